@@ -1,0 +1,40 @@
+"""Token Almanac: what text costs in tokens, by language and format."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from token_almanac.bundle import VERSION as __version__
+from token_almanac.errors import UserError
+
+if TYPE_CHECKING:
+    from token_almanac.api import compare_formats, load_tokenizer, open_run, render_format, train
+    from token_almanac.encodings.base import Piece, Tokenizer
+    from token_almanac.runs.run import Run
+    from token_almanac.training.settings import Settings
+
+__all__ = [
+    "Piece",
+    "Run",
+    "Settings",
+    "Tokenizer",
+    "UserError",
+    "__version__",
+    "compare_formats",
+    "load_tokenizer",
+    "open_run",
+    "render_format",
+    "train",
+]
+_HOMES = {
+    "Piece": "encodings.base",
+    "Tokenizer": "encodings.base",
+    "Run": "runs.run",
+    "Settings": "training.settings",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, since every job and command passes through this file."""
+    if name not in __all__:
+        raise AttributeError(f"module 'token_almanac' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"token_almanac.{_HOMES.get(name, 'api')}"), name)

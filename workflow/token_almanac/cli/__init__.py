@@ -1,0 +1,1 @@
+"""The `almanac` command: one module per subcommand."""

@@ -1,0 +1,27 @@
+"""almanac cite"""
+
+from argparse import ArgumentParser, Namespace
+
+from token_almanac.api import open_run
+from token_almanac.cli import options
+from token_almanac.errors import note
+from token_almanac.files import read_text
+from token_almanac.runs import citation
+from token_almanac.runs.errata import notes_for
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_runs(parser, "run")
+    parser.add_argument("--format", choices=("bibtex", "cff", "text"), default="bibtex")
+
+
+def run(args: Namespace) -> int:
+    cited = open_run(args.run, args.reports)
+    for erratum in notes_for(cited):
+        note(f"erratum: {erratum}")
+    if args.format == "text":
+        print(citation.plain(cited.folder))
+    else:
+        file = citation.CFF if args.format == "cff" else citation.BIBTEX
+        print(read_text(cited.folder / file), end="")
+    return 0

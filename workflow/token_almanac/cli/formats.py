@@ -1,0 +1,97 @@
+"""almanac formats"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from token_almanac.cli import options
+from token_almanac.cli.output import loss, print_json, print_table
+from token_almanac.encodings.base import Tokenizer
+from token_almanac.errors import UserError, note
+from token_almanac.formats.comparison import MAX_MB, Comparison, aliased, compare
+from token_almanac.formats.registry import BASELINE, FORMATS, emit
+from token_almanac.readers import records
+from token_almanac.readers.json_text import Json
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="JSON, JSON Lines, CSV or TSV; - for stdin")
+    options.add_tokenizers(parser)
+    options.add_json(parser)
+    options.add_encoding(parser)
+    parser.add_argument("--emit", choices=FORMATS, metavar="FORMAT", help="print this rendering")
+    parser.add_argument("--from", dest="kind", choices=records.KINDS, help="the file's format")
+    parser.add_argument("--delimiter", help="of a CSV file: a character, or `tab`")
+    parser.add_argument("--select", default="", metavar="POINTER", help="a part, as in /data/items")
+
+
+def _emit(value: Json, name: str) -> None:
+    made = emit(value, name)
+    if made.fidelity == "lossy":
+        note(f"{name} is lossy here: {made.note}")
+    print(made.text)
+
+
+def _against(tokens: int, given: int) -> str:
+    change = abs(tokens - given)
+    words = "the same as"
+    if change and given:
+        words = f"{change:,} ({change / given:.0%}) {'fewer' if tokens < given else 'more'} than"
+    return f"{tokens:,} tokens, {words} the file as given"
+
+
+def _print(comparison: Comparison, tokenizer: Tokenizer, text: str) -> None:
+    costs = [cost for cost in comparison.costs if cost.tokenizer == tokenizer.name]
+    base = next(cost.tokens for cost in costs if cost.format == BASELINE)
+    given = tokenizer.count(text)
+    estimate = " (estimates)" if tokenizer.info.estimate else ""
+    print(f"{tokenizer.name}{estimate}: the file as given is {given:,} tokens\n")
+    rows = [
+        (cost.format, cost.tokens, cost.chars, f"{cost.tokens / max(base, 1):.2f}x", cost.fidelity)
+        + (cost.note if cost.ranked else f"not ranked; {loss(cost.valid, cost.preserves_text)}",)
+        for cost in costs
+    ]
+    rows_without = [(name, "", "", "", "-", why) for name, why in comparison.unsupported.items()]
+    header = ("format", "tokens", "chars", "vs compact", "fidelity", "")
+    print_table(header, [*rows, *rows_without], "<>>><<")
+    print()
+    for fidelity in ("exact", "untyped"):
+        best = comparison.cheapest(fidelity, tokenizer.name)
+        verdict = f"{best.format}, {_against(best.tokens, given)}" if best else "none"
+        print(f"Cheapest {fidelity}: {verdict}")
+    shortened, distinct = aliased(text)
+    if distinct and any(cost.ranked for cost in costs):
+        tokens = tokenizer.count(shortened)
+        print(
+            f"Aliasing its {distinct:,} distinct UUIDs and hashes (t1, t2, ...): "
+            + _against(tokens, given)
+        )
+    elif not distinct:
+        print("Aliasing would save nothing: the file has no UUIDs or hashes")
+
+
+def run(args: Namespace) -> int:
+    if args.select[:1] not in ("", "/"):
+        raise UserError(f"--select takes a JSON Pointer. Write /{args.select}.")
+    name, text = options.label(args.file), options.whole_text(args.file, args.encoding, MAX_MB)
+    value = records.select(records.parse(text, name, args.kind, args.delimiter), args.select, name)
+    if args.emit:
+        _emit(value, args.emit)
+        return 0
+    tokenizers = options.tokenizers(args)
+    comparison = compare(value, tokenizers)
+    if args.json:
+        for form, why in comparison.unsupported.items():
+            note(f"{form} can't hold this data: {why}")
+        print_json([asdict(cost) for cost in comparison.costs])
+        return 0
+    for index, tokenizer in enumerate(tokenizers):
+        print(end="\n" * bool(index))
+        _print(comparison, tokenizer, text)
+    if args.select:
+        print(f"The formats hold only {args.select}; the file as given is all of it.")
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            if isinstance(inner, list) and len(inner) > 1 and isinstance(inner[0], dict):
+                pointer = "/" + key.replace("~", "~0").replace("/", "~1")
+                note(f"{pointer} holds {len(inner):,} records; --select compares them alone")
+    return 0

@@ -1,0 +1,69 @@
+"""Choose the subcommand, and turn a user's mistake into one line and exit status 2."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from token_almanac.bundle import VERSION
+from token_almanac.errors import UserError, describe, suggest
+
+COMMANDS = {
+    "run": "Run the workflow in this folder, with any Snakemake options",
+    "count": "Count the tokens in files, folders or standard input",
+    "show": "Show how a text is cut into tokens",
+    "formats": "Rank the formats for a JSON, JSON Lines or CSV file",
+    "train": "Train a BPE tokenizer",
+    "tokenizers": "List the configured tokenizers",
+    "fetch": "Download the inputs ahead of a run, or supply one by hand",
+    "update": "Move the pins in almanac.lock",
+    "verify": "Check a run folder against its manifest",
+    "render": "Draw a run's page again",
+    "cite": "Print a run's citation",
+    "diff": "Say what changed between two runs",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}. See `{self.prog} --help`.")
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    if not arguments or arguments[0] in ("-h", "--help"):
+        listing = "".join(f"  {name:<12}{about}\n" for name, about in COMMANDS.items())
+        print(f"usage: almanac COMMAND ...\n\n{listing}\n`almanac COMMAND --help` tells more.")
+        return 0
+    name, *rest = arguments
+    if name == "--version":
+        print(f"almanac {VERSION}")
+        return 0
+    if name not in COMMANDS:
+        raise UserError(f"no command '{name}'. {suggest(name, COMMANDS)}")
+    command = importlib.import_module(f"token_almanac.cli.{name}")
+    parser = _Parser(prog=f"almanac {name}", description=f"{COMMANDS[name]}.", allow_abbrev=False)
+    command.add_arguments(parser)
+    if name == "run":  # whatever it doesn't know is Snakemake's
+        return int(command.run(parser.parse_known_args(rest)[0], rest))
+    return int(command.run(parser.parse_intermixed_args(rest)))
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    try:
+        status = _dispatch(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `almanac ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (UserError, OSError) as error:
+        print(describe(error), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("almanac: interrupted", file=sys.stderr)
+        return 130
+    return status

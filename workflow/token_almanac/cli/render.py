@@ -1,0 +1,16 @@
+"""almanac render"""
+
+from argparse import ArgumentParser, Namespace
+
+from token_almanac.api import open_run
+from token_almanac.cli import options
+from token_almanac.report.site import write_page
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_runs(parser, "run")
+
+
+def run(args: Namespace) -> int:
+    print(write_page(open_run(args.run, args.reports)))
+    return 0

@@ -1,0 +1,25 @@
+"""almanac verify"""
+
+from argparse import ArgumentParser, Namespace
+
+from token_almanac.cli import options
+from token_almanac.errors import note, printable
+from token_almanac.runs.errata import notes_for
+from token_almanac.runs.run import Run, find
+from token_almanac.runs.verify import problems
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_runs(parser, "run")
+
+
+def run(args: Namespace) -> int:
+    folder = find(args.run, args.reports)
+    if found := problems(folder):
+        print("\n".join(map(printable, found)))
+        return 1
+    verified = Run(folder)
+    for erratum in notes_for(verified):
+        note(f"erratum: {erratum}")
+    print(f"{verified.id} is intact: {len(verified.tables)} tables, digest {verified.digest}")
+    return 0

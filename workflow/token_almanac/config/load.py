@@ -1,0 +1,130 @@
+"""Lay a user's config over the defaults, entry by entry, and validate the result."""
+
+import functools
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from token_almanac.bundle import ROOT
+from token_almanac.config.schema import SECTIONS, Config, Mix, Slice, Strict, Translations
+from token_almanac.errors import UserError, suggest
+from token_almanac.readers.yaml_file import read_yaml
+
+
+@functools.cache
+def default_settings() -> dict[str, Any]:
+    return read_settings(ROOT / "config" / "config.yaml")
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    settings = read_yaml(path) or {}
+    if not isinstance(settings, dict):
+        raise UserError(f"{path} must hold keys and values, such as `studies: [languages]`.")
+    return settings
+
+
+def load_files(paths: Iterable[str | Path]) -> Config:
+    return load(*(read_settings(Path(path)) for path in paths))
+
+
+def load(*layers: Mapping[str, Any]) -> Config:
+    """The defaults, with each layer laid over them in turn."""
+    defaults = default_settings()
+    merged = {} if any(layer.get("defaults") is False for layer in layers) else dict(defaults)
+    for layer in layers:
+        for key, value in layer.items():
+            if key in SECTIONS and isinstance(value, Mapping):
+                merged[key] = _overlay(key, merged.get(key, {}), value)
+            elif value is None and key in Config.model_fields:
+                merged.pop(key, None)
+            else:
+                merged[key] = value
+    try:
+        config = Config.model_validate(merged)
+    except ValidationError as error:
+        raise UserError(_explain(error)) from None
+    own = {(s, name) for layer in layers for s in SECTIONS for name in layer.get(s) or {}}
+    return _without_dangling(config, own)
+
+
+def _overlay(section: str, base: Mapping[str, Any], layer: Mapping[str, Any]) -> dict[str, Any]:
+    known = {*base, *default_settings().get(section, {})}
+    for name, entry in layer.items():
+        if entry is None and name not in known:
+            raise UserError(
+                f"config: {section}.{name} is empty, which drops an entry, but none has that "
+                f"name. {suggest(str(name), known)}"
+            )
+    return {name: entry for name, entry in {**base, **layer}.items() if entry is not None}
+
+
+def references(entry: Translations | Mix | Slice) -> Iterator[tuple[str, str]]:
+    """The section and name of each input that an entry is built on."""
+    if isinstance(entry, Translations):
+        yield "corpora", entry.corpus
+    else:
+        parts = entry.train if isinstance(entry, Mix) else [entry]
+        yield from (part.entry for part in parts if part.entry)
+
+
+def _without_dangling(config: Config, own: set[tuple[str, str]]) -> Config:
+    """A default goes with an input that it needs; a user's own entry must name real ones."""
+
+    def present(section: str, name: str, target: str, wanted: str) -> bool:
+        entries = getattr(config, target)
+        if wanted not in entries and (section, name) in own:
+            raise UserError(
+                f"config: {section}.{name} needs '{wanted}', which is not under {target}. "
+                + suggest(wanted, entries)
+            )
+        return wanted in entries
+
+    update: dict[str, Any] = {
+        section: {
+            name: entry
+            for name, entry in getattr(config, section).items()
+            if all(present(section, name, *needed) for needed in references(entry))
+        }
+        for section in ("translations", "mixes", "evaluations")
+    }
+    update["models"] = {
+        name: model
+        if model.tokenizer and present("models", name, "tokenizers", model.tokenizer)
+        else model.model_copy(update={"tokenizer": None})
+        for name, model in config.models.items()
+    }
+    return config.model_copy(update=update)
+
+
+def _keys_at(location: tuple[int | str, ...]) -> Iterable[str]:
+    """The keys that are allowed beside the last one of `location`."""
+    model: type[Strict] = Config
+    steps = iter(location[:-1])
+    for step in steps:
+        inner: Any = model.model_fields[str(step)].annotation
+        if get_args(inner):  # a list or a dict of entries: the next step is its index or name
+            inner = get_args(inner)[-1]
+            next(steps, None)
+        model = inner
+    return model.model_fields
+
+
+def _explain(error: ValidationError) -> str:
+    # A misspelt key also leaves a required one missing; the misspelling is the cause.
+    problem = min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
+    location, value, kind = problem["loc"], problem["input"], problem["type"]
+    where = ".".join(str(step) for step in location if step != "[key]")
+    if kind == "extra_forbidden":
+        return f"config: unknown key {where}. {suggest(str(location[-1]), _keys_at(location))}"
+    if kind == "missing":
+        return f"config: {where} is missing. Add it; config/README.md describes it."
+    if kind == "string_type" and not isinstance(value, dict | list):
+        example = ', as in "no"' if value is False else ""
+        return f"config: {where} was read by YAML as {value}, not as text. Quote it{example}."
+    if kind in ("model_type", "dict_type"):
+        return f"config: {where} must hold keys and values, as in {{path: FILE}}."
+    if kind == "value_error":
+        return f"config: {where}: {problem['msg'].removeprefix('Value error, ')}."
+    return f"config: {where}: {problem['msg']}, not {value!r:.60}."

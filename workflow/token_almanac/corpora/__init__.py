@@ -1,0 +1,1 @@
+"""Bytes to aligned texts, records and plain documents."""

@@ -1,0 +1,1 @@
+"""One Tokenizer protocol over rank files, tokenizer.json, SentencePiece and provider APIs."""

@@ -1,0 +1,133 @@
+"""The Tokenizer protocol, and what every local vocabulary does alike."""
+
+import codecs
+import unicodedata
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from token_almanac.encodings.seams import Seam
+
+MAX_UNKNOWN_RATE = 0.01
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Whole characters and the ids that spell them: several, if tokens cut a character."""
+
+    text: str
+    ids: tuple[int, ...]
+
+
+class Measure(NamedTuple):
+    tokens: int = 0
+    unknown: int = 0
+    fragments: int = 0  # tokens that hold part of a character
+    preserved: bool = True
+
+    def plus(self, other: "Measure") -> "Measure":
+        return Measure(
+            self.tokens + other.tokens,
+            self.unknown + other.unknown,
+            self.fragments + other.fragments,
+            self.preserved and other.preserved,
+        )
+
+    @property
+    def valid(self) -> bool:
+        return self.unknown <= MAX_UNKNOWN_RATE * self.tokens
+
+
+@dataclass(frozen=True)
+class Info:
+    algorithm: str
+    size: int | None  # ordinary tokens
+    special_tokens: int | None
+    estimate: bool = False  # counted by a provider, which shows no pieces
+    id_range: int | None = None  # tiktoken's n_vocab, which counts special tokens and gaps
+
+
+class Tokenizer(Protocol):
+    """Counts the text alone: no framing, padding or truncation, and no special tokens."""
+
+    name: str
+    info: Info
+    seam: Seam | None  # where a long text can be cut without changing its tokens
+
+    def count(self, text: str) -> int: ...
+
+    def encode(self, text: str) -> list[int]: ...
+
+    def pieces(self, text: str) -> list[Piece]: ...
+
+    def measure(self, text: str) -> Measure: ...
+
+    def measure_bulk(self, text: str) -> Measure:
+        """Like `measure`, for a part of a very long text. It may leave `fragments` at 0."""
+
+
+def same_text(decoded: str, text: str) -> bool:
+    normalize = unicodedata.normalize
+    return decoded == text or normalize("NFKC", decoded) == normalize("NFKC", text)
+
+
+class Vocabulary(ABC):
+    """A tokenizer that runs here. Subclasses give the ids, and the bytes behind each."""
+
+    seam: Seam | None = None
+    unknown_id: int | None = None
+
+    def __init__(self, name: str, info: Info) -> None:
+        self.name = name
+        self.info = info
+        self._seen: set[int] = set()
+        self._fragments: set[int] = set()
+
+    @abstractmethod
+    def encode(self, text: str) -> list[int]: ...
+
+    @abstractmethod
+    def decode(self, ids: list[int]) -> str: ...
+
+    @abstractmethod
+    def token_bytes(self, token: int) -> bytes: ...
+
+    def count(self, text: str) -> int:
+        return len(self.encode(text))
+
+    def measure(self, text: str) -> Measure:
+        ids = self.encode(text)
+        unknown = 0 if self.unknown_id is None else ids.count(self.unknown_id)
+        fragments = 0 if text.isascii() else self._count_fragments(ids)
+        return Measure(len(ids), unknown, fragments, same_text(self.decode(ids), text))
+
+    def measure_bulk(self, text: str) -> Measure:
+        return self.measure(text)
+
+    def _count_fragments(self, ids: list[int]) -> int:
+        for token in set(ids) - self._seen:
+            self._seen.add(token)
+            data = self.token_bytes(token)
+            if data.decode(errors="ignore").encode() != data:
+                self._fragments.add(token)
+        return sum(map(self._fragments.__contains__, ids)) if self._fragments else 0
+
+    def pieces(self, text: str) -> list[Piece]:
+        decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
+        pieces, held, ids = [], "", []
+        for token in self.encode(text):
+            held += decoder.decode(self.token_bytes(token))
+            ids.append(token)
+            if not decoder.getstate()[0]:  # no character is left open
+                pieces.append(Piece(held, tuple(ids)))
+                held, ids = "", []
+        if ids:
+            pieces.append(Piece(held + decoder.decode(b"", final=True), tuple(ids)))
+        if pieces and pieces[0].text.startswith(" ") and self._adds_space(text, pieces):
+            pieces[0] = Piece(pieces[0].text[1:], pieces[0].ids)
+        return pieces
+
+    def _adds_space(self, text: str, pieces: list[Piece]) -> bool:
+        """Whether the first space is the tokenizer's own mark for the start of a word."""
+        spelled = "".join(piece.text for piece in pieces)
+        return len(spelled) - len(spelled.lstrip(" ")) > len(text) - len(text.lstrip(" "))

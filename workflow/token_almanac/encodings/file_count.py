@@ -1,0 +1,72 @@
+"""Count one file on several tokenizers in a single pass, and notice what its saved form costs."""
+
+import itertools
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from token_almanac.encodings.base import Measure, Tokenizer
+from token_almanac.encodings.stream import Tally
+from token_almanac.files import clean_blocks
+
+NFC_WORTH_A_NOTE = 0.01
+
+
+@dataclass
+class FileCount:
+    measures: list[Measure] = field(default_factory=list)  # one for each tokenizer
+    chars: int = 0
+    size: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+def _pairs(blocks: Iterable[str], raw: bool) -> Iterator[tuple[str, str]]:
+    """Each block as it was saved, and as it is counted."""
+    if raw:
+        return ((block, block) for block in blocks)
+    saved, counted = itertools.tee(blocks)
+    return itertools.zip_longest(saved, clean_blocks(counted), fillvalue="")
+
+
+def count_file(
+    blocks: Iterable[str],
+    tokenizers: Sequence[Tokenizer],
+    raw: bool,
+    on_block: Callable[[int], object],
+) -> FileCount:
+    result, tallies = FileCount(), [Tally(tokenizer) for tokenizer in tokenizers]
+    # To stay in flat memory, each note is measured on the first block that calls for it.
+    cleaned = decomposed = None
+    for saved, text in _pairs(blocks, raw):
+        for tally in tallies:
+            tally.feed(text)
+        size = len(text) if text.isascii() else len(text.encode())
+        result.chars += len(text)
+        result.size += size
+        on_block(size)
+        if cleaned is None and saved != text:
+            cleaned = saved, "".join(clean_blocks([saved]))
+        if decomposed is None and not text.isascii() and not unicodedata.is_normalized("NFC", text):
+            decomposed = text
+    result.measures = [tally.finish() for tally in tallies]
+
+    def scope(part: str) -> str:
+        return "" if len(part) == result.chars else f" in a part of {len(part):,} characters"
+
+    for tokenizer in (each for each in tokenizers if not each.info.estimate):
+        if cleaned and (kept := tokenizer.count(cleaned[0])) != (
+            now := tokenizer.count(cleaned[1])
+        ):
+            result.notes.append(
+                f"dropping the BOM or the CR of its line ends took {tokenizer.name}'s count from "
+                f"{kept:,} to {now:,}{scope(cleaned[1])}; --raw keeps them"
+            )
+        if decomposed:
+            given = tokenizer.count(decomposed)
+            composed = tokenizer.count(unicodedata.normalize("NFC", decomposed))
+            if abs(given - composed) > NFC_WORTH_A_NOTE * given:
+                result.notes.append(
+                    f"counted as given; in NFC, {tokenizer.name} would count {composed:,} tokens "
+                    f"and not {given:,}{scope(decomposed)}"
+                )
+    return result

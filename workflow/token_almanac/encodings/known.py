@@ -1,0 +1,60 @@
+"""Patterns by name, and the rank files that we know by their hash.
+
+A rank file doesn't say how to split text, and a wrong pattern gives counts that look right. So a
+pattern is never guessed.
+"""
+
+from typing import Literal, NamedTuple
+
+from tiktoken_ext import openai_public
+
+_CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
+_LEAD = r"[^\r\n\p{L}\p{N}]?"
+_UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
+_LOWER = r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_SIGNS = r" ?[^\s\p{L}\p{N}]+"
+_SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
+
+
+def _caseless(digits: str) -> str:
+    return rf"{_CONTRACTION}|{_LEAD}\p{{L}}+|{digits}|{_SIGNS}[\r\n]*|{_SPACES}"
+
+
+def _cased(suffix: str, digits: str) -> str:
+    words = f"{_LEAD}{_UPPER}*{_LOWER}+{suffix}|{_LEAD}{_UPPER}+{_LOWER}*{suffix}"
+    return rf"{words}|{digits}|{_SIGNS}[\r\n/]*|{_SPACES}"
+
+
+PATTERNS: dict[str, str] = {
+    "r50k_base": openai_public.r50k_pat_str,
+    "p50k_base": openai_public.r50k_pat_str,
+    "cl100k_base": (
+        r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+"
+        r"| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
+    ),
+    "o200k_base": _cased(f"{_CONTRACTION}?", r"\p{N}{1,3}"),
+    "llama3": _caseless(r"\p{N}{1,3}"),
+    "qwen": _caseless(r"\p{N}"),
+    "tekken": _cased("", r"\p{N}"),
+}
+
+
+class Known(NamedTuple):
+    pattern: str  # a name in PATTERNS
+    special_tokens: int
+    normalize: Literal["NFC", "NFKC"] | None = None
+
+
+OPENAI = {
+    "306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930": Known("r50k_base", 1),
+    "94b5ca7dff4d00767bc256fdd1b27e5b17361d7b8a5f968547f9f23eb70d2069": Known("p50k_base", 1),
+    "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7": Known("cl100k_base", 5),
+    "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d": Known("o200k_base", 2),
+}
+RANK_FILES = {
+    **OPENAI,
+    "82e9d31979e92ab929cd544440f129d9ecd797b69e327f80f17e1c50d5551b55": Known("llama3", 256),
+    # Llama 4
+    "d0bdbaf59b0762c8c807617e2d8ea51420eb1b1de266df2495be755c8e0ed6ed": Known("o200k_base", 2048),
+    "b2b1b8dfb5cc5f024bafc373121c6aba3f66f9a5a0269e243470a1de16a33186": Known("qwen", 208, "NFC"),
+}

@@ -1,0 +1,123 @@
+"""Hugging Face's tokenizer.json, run by the tokenizers library."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import tokenizers
+
+from token_almanac.encodings import seams
+from token_almanac.encodings.base import Info, Vocabulary
+from token_almanac.encodings.known import PATTERNS
+
+Spec = dict[str, Any]
+_NEVER_TYPED = "\ufdd0"  # a Unicode noncharacter
+_BYTE_TOKEN = re.compile(r"<0x([0-9A-F]{2})>")
+# Byte-level files write each byte as a visible character: itself, or else one from U+0100 on.
+_VISIBLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+_BYTE_OF = {chr(byte): byte for byte in _VISIBLE} | {
+    chr(0x100 + index): byte for index, byte in enumerate(sorted({*range(256)} - {*_VISIBLE}))
+}
+_LOCAL_NORMALIZERS = {
+    *("NFC", "NFD", "NFKC", "NFKD", "Lowercase", "StripAccents", "BertNormalizer", "Precompiled")
+}
+
+
+def _parts(component: Spec | None) -> Iterator[Spec]:
+    """The steps of a normalizer, pre-tokenizer or decoder, with sequences opened."""
+    if component and component.get("type") == "Sequence":
+        for inner in next(value for value in component.values() if isinstance(value, list)):
+            yield from _parts(inner)
+    elif component:
+        yield component
+
+
+def _model_type(model: Spec) -> str:
+    """Older files leave the type out."""
+    if "type" in model:
+        return str(model["type"])
+    if isinstance(model["vocab"], list):
+        return "Unigram"
+    return "BPE" if "merges" in model else "WordPiece" if "unk_token" in model else "WordLevel"
+
+
+def _splits_at_spaces(step: Spec) -> bool:
+    match step["type"]:
+        case "ByteLevel":
+            return bool(step.get("use_regex", True))
+        case "Metaspace":
+            return bool(step.get("split", True))
+        case "Split":
+            return step["pattern"].get("Regex") in PATTERNS.values()
+    return step["type"] in ("BertPreTokenizer", "Whitespace", "WhitespaceSplit")
+
+
+def _words_stand_alone(spec: Spec) -> bool:
+    """Whether nothing in the file can act across a space between two words."""
+    steps = [s for s in _parts(spec.get("pre_tokenizer")) if s["type"] != "Digits"]
+    return (
+        bool(steps)
+        and _splits_at_spaces(steps[0])
+        and all(step.get("prepend_scheme") != "first" for step in steps)
+        and all(step["type"] in _LOCAL_NORMALIZERS for step in _parts(spec.get("normalizer")))
+        and not any(
+            token.get("lstrip") or token.get("rstrip") or re.search(r"\S |^ \S", token["content"])
+            for token in spec.get("added_tokens") or []
+            if not token["special"]
+        )
+    )
+
+
+class JsonVocabulary(Vocabulary):
+    def __init__(self, name: str, spec: Spec) -> None:
+        model, kind = spec["model"], _model_type(spec["model"])
+        special = [token for token in spec.get("added_tokens") or [] if token["special"]]
+        if kind == "Unigram":
+            # Special tokens are also pieces of the model, which would match "<s>" in plain text.
+            for token in special:
+                token["content"] = _NEVER_TYPED + token["content"]
+                if token["id"] < len(model["vocab"]):
+                    model["vocab"][token["id"]][0] = token["content"]
+        if model.get("dropout"):
+            model["dropout"] = None  # it would make the count random
+        self._compiled = tokenizers.Tokenizer.from_str(json.dumps(spec)).compile()
+        steps = [*_parts(spec.get("pre_tokenizer")), *_parts(spec.get("decoder"))]
+        self._byte_level = any(step["type"] == "ByteLevel" for step in steps)
+        self._byte_level |= bool(model.get("byte_level"))
+        self._prefix = model.get("continuing_subword_prefix") or ""
+        self._suffix = model.get("end_of_word_suffix") or ""
+        self._added = {token["id"] for token in spec.get("added_tokens") or []}
+        algorithm = "byte-level BPE" if kind == "BPE" and self._byte_level else kind
+        size = self._compiled.get_vocab_size() - len(special)
+        super().__init__(name, Info(algorithm, size, len(special)))
+        unknown = model.get("unk_token")
+        self.unknown_id = self._compiled.token_to_id(unknown) if unknown else model.get("unk_id")
+        if _words_stand_alone(spec):
+            self.seam = seams.space_seam(self.encode)
+
+    def encode(self, text: str) -> list[int]:
+        return self._compiled.encode(
+            text,
+            add_special_tokens=False,
+            encode_special_tokens=True,
+            padding=None,
+            truncation=None,
+        ).ids
+
+    def decode(self, ids: list[int]) -> str:
+        return self._compiled.decode(ids, skip_special_tokens=False)
+
+    def token_bytes(self, token: int) -> bytes:
+        text = (self._compiled.id_to_token(token) or "").removeprefix(_NEVER_TYPED)
+        if self._prefix:
+            text = text[len(self._prefix) :] if text.startswith(self._prefix) else " " + text
+        if token in self._added:
+            return text.encode()
+        space = b" " if self._suffix and text.endswith(self._suffix) else b""
+        text = text.removesuffix(self._suffix)
+        if self._byte_level and all(character in _BYTE_OF for character in text):
+            return bytes(_BYTE_OF[character] for character in text) + space
+        if byte := _BYTE_TOKEN.fullmatch(text):
+            return bytes.fromhex(byte[1])
+        return text.replace("▁", " ").encode() + space

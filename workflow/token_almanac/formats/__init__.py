@@ -1,0 +1,1 @@
+"""JSON values to text and back, in twelve formats."""

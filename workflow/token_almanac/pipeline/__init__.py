@@ -1,0 +1,1 @@
+"""A config to the list of jobs that Snakemake runs."""

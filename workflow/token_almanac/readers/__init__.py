@@ -1,0 +1,1 @@
+"""Users' JSON and delimited files, read without retyping a value."""

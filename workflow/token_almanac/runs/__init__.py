@@ -1,0 +1,1 @@
+"""Run folders: manifest, digest, publishing, verifying, comparing and citing."""

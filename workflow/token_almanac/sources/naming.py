@@ -1,0 +1,40 @@
+"""How a source is named in messages and runs: no absolute path and no credential."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from token_almanac.config.schema import Entry, Source
+from token_almanac.sources.selection import below_fixed_folder, is_pattern
+
+
+def public_address(source: Source) -> str:
+    if source.url:
+        parts = urlsplit(source.url)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    path = Path(source.address).expanduser()
+    if not path.is_absolute():
+        return source.address
+    if path.is_relative_to(Path.cwd()):
+        return path.relative_to(Path.cwd()).as_posix()
+    return below_fixed_folder([path.as_posix()])[1][0] if is_pattern(str(path)) else path.name
+
+
+def public_label(source: Source) -> str:
+    revision = f"@{source.revision}" if source.revision else ""
+    return f"{source.via} {public_address(source)}{revision}"
+
+
+def entry_label(entry: Entry) -> str:
+    for kind in ("tiktoken", "anthropic", "openai"):
+        if name := getattr(entry, kind, None):
+            return f"{kind} {name}"
+    return ", or ".join(map(public_label, entry.candidates))
+
+
+def public_entry(entry: Entry) -> dict[str, Any]:
+    """The entry as a run or a lock records it."""
+    plain = entry.plain()
+    for source, record in zip(entry.candidates, plain.get("sources", [plain]), strict=False):
+        record[source.via] = public_address(source)
+    return plain

@@ -1,0 +1,1 @@
+"""Published figures beside fresh measurements of them."""

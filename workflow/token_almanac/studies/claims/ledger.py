@@ -1,0 +1,69 @@
+"""The claims in data/claims.yaml, each measured and given its verdict."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from token_almanac.bundle import ROOT
+from token_almanac.readers.yaml_file import read_yaml
+from token_almanac.studies.claims import measurements
+from token_almanac.studies.claims.bench import Bench, NotMeasured
+from token_almanac.tables.schema import Row, Tables
+
+CLOSE = 0.10
+_NUMBER = r"[+-]?\d+(?:\.(\d+))?"
+
+
+def judge(published: str, measured: Any) -> tuple[str, str]:
+    """The measurement as text, and the verdict.
+
+    `published` is a number, a range ("5 to 10"), an ordering ("a < b") or any other exact text.
+    """
+    if isinstance(measured, dict):
+        first, second = (measured[name] for name in published.split(" < "))
+        sign = "<" if first < second else "=" if first == second else ">"
+        shown = f" {sign} ".join(f"{name} ({measured[name]})" for name in published.split(" < "))
+        return shown, "reproduced" if first < second else "differs"
+    if isinstance(measured, str):
+        return measured, "reproduced" if measured == published else "differs"
+    if " to " in published:
+        low, high = map(float, published.split(" to "))
+        return f"{measured:.1f}", "reproduced" if low <= measured <= high else "differs"
+    match = re.fullmatch(_NUMBER, published)
+    assert match, f"{published} is not a number"
+    shown = f"{measured:{'+' if published[0] in '+-' else ''}.{len(match[1] or '')}f}"
+    if float(shown) == float(published):
+        return shown, "reproduced"
+    return shown, "close" if abs(measured / float(published) - 1) <= CLOSE else "differs"
+
+
+def _claims() -> Iterator[dict[str, Any]]:
+    """Each claim alone. One with `each:` stands for several, which differ in the last argument."""
+    ledger = read_yaml(ROOT / "data" / "claims.yaml")
+    for name, claim in ledger["claims"].items():
+        claim = claim | {"source": ledger["sources"][name[0]]}
+        if "each" not in claim:
+            yield claim | {"id": name}
+        for variant, published in claim.get("each", {}).items():
+            yield claim | {
+                "id": f"{name}.{re.sub(r'[^A-Za-z0-9]+', '_', str(variant))}",
+                "claim": claim["claim"].format(claim.get("names", {}).get(variant, variant)),
+                "published": published,
+                "measure": [*claim["measure"], variant],
+                "cause": claim.get("causes", {}).get(variant, claim.get("cause")),
+            }
+
+
+def _row(claim: dict[str, Any], bench: Bench) -> Row:
+    function, *arguments = claim["measure"]
+    try:
+        measured = getattr(measurements, function)(bench, *arguments)
+    except NotMeasured as reason:
+        return claim | {"verdict": "not measured", "cause": str(reason)}
+    shown, verdict = judge(claim["published"], measured)
+    cause = "" if verdict == "reproduced" else claim.get("cause")
+    return claim | {"measured": shown, "verdict": verdict, "cause": cause}
+
+
+def tabulate(bench: Bench) -> Tables:
+    return {"claims": [_row(claim, bench) for claim in _claims()]}

@@ -1,0 +1,156 @@
+"""What data/claims.yaml names. Each takes the bench, and then the claim's arguments."""
+
+import functools
+from collections.abc import Sequence
+
+from token_almanac.corpora import identifiers
+from token_almanac.studies import examples, sampling
+from token_almanac.studies.claims import payloads
+from token_almanac.studies.claims.bench import Bench, NotMeasured
+from token_almanac.training import bpe
+from token_almanac.training.settings import Settings
+
+_SHAPES = {"flat": payloads.flat, "nested": payloads.nested}
+
+
+def merge_list(bench: Bench, example: str, merges: int) -> str:
+    model = examples.load(example).model
+    return ", ".join(
+        f"{model.spell(left)}+{model.spell(right)} {seen}"
+        for (left, right), seen in model.merges[:merges]
+    )
+
+
+def merges_achieved(bench: Bench, example: str) -> int:
+    return len(examples.load(example).model.merges)
+
+
+def word_pieces(bench: Bench, example: str, merges: int, word: str) -> str:
+    return " ".join(examples.load(example).model.pieces(word, merges))
+
+
+def corpus_cost(bench: Bench, example: str, merges: int) -> int:
+    return examples.load(example).cost(merges)
+
+
+def whole_from_merge(bench: Bench, example: str, word: str) -> int:
+    model = examples.load(example).model
+    return model.curve(word).index(1)
+
+
+def tokens(bench: Bench, text: str) -> int:
+    return bench.count(text)
+
+
+def same_tokens(bench: Bench, text: str, other: str) -> str:
+    encode = bench.tokenizer().encode
+    return "same" if encode(text) == encode(other) else "different"
+
+
+def vocabulary_size(bench: Bench, tokenizer: str) -> int:
+    if size := bench.tokenizer(tokenizer).info.id_range:
+        return size
+    raise NotMeasured(f"It needs the special tokens of {tokenizer}, which a rank file lacks.")
+
+
+def incident_chars(bench: Bench, shape: str, count: int, form: str) -> int:
+    return len(_SHAPES[shape](count, form))
+
+
+def incident_tokens(bench: Bench, shape: str, count: int, form: str) -> int:
+    return bench.count(_SHAPES[shape](count, form))
+
+
+def incident_order(bench: Bench, forms: Sequence[str], count: int, shape: str) -> dict[str, int]:
+    return {form: incident_tokens(bench, shape, count, form) for form in forms}
+
+
+def record_order(bench: Bench, dataset: str, forms: Sequence[str]) -> dict[str, int]:
+    return {form: bench.count(bench.rendering(dataset, form, 50)) for form in forms}
+
+
+def record_overhead(bench: Bench, dataset: str, form: str, base: str) -> float:
+    cost = record_order(bench, dataset, [form, base])
+    return 100 * (cost[form] / cost[base] - 1)
+
+
+def service_tokens(bench: Bench, form: str) -> int:
+    return bench.count(payloads.services_as(form))
+
+
+def identifier_tokens(bench: Bench, kind: str) -> float:
+    return bench.count(identifiers.one_per_line(kind)) / identifiers.ITEMS
+
+
+def _first_10_kb(bench: Bench, language: str) -> str:
+    return "\n".join(bench.articles(language)).encode()[:10_000].decode(errors="ignore")
+
+
+def chars_per_token(bench: Bench, tokenizer: str, language: str) -> float:
+    text = _first_10_kb(bench, language)
+    return len(text) / bench.tokenizer(tokenizer).count(text)
+
+
+def saving_over_cl100k(bench: Bench, language: str) -> float:
+    newer, older = (chars_per_token(bench, t, language) for t in ("o200k_base", "cl100k_base"))
+    return newer / older
+
+
+def _content(bench: Bench, kind: str) -> str:
+    if kind in identifiers.KINDS:
+        return identifiers.one_per_line(kind)
+    if kind == "json_indented":
+        return payloads.services_as(kind)
+    return "".join(bench.documents(kind)) if kind == "python" else _first_10_kb(bench, kind)
+
+
+def len4_error(bench: Bench, kind: str) -> float:
+    text = _content(bench, kind)
+    return 100 * (len(text) / 4 / bench.count(text) - 1)
+
+
+def share_of_content(bench: Bench, language: str) -> float:
+    english, other = (sum(map(bench.count, bench.articles(code))) for code in ("eng", language))
+    return 100 * english / other
+
+
+@functools.cache
+def _toy(text: str) -> bpe.Model:
+    settings = Settings(split="none", ties="first-seen", min_count=2)
+    return bpe.train({text: 1}, 1024 - 256, settings)
+
+
+def toy_bytes_per_token(bench: Bench, kind: str) -> float:
+    text = _content(bench, kind)[:100_000]
+    return len(text.encode()) / _toy(_content(bench, "eng")).curve(text)[-1]
+
+
+def _rate(bench: Bench, names: Sequence[str], unit: str) -> float:
+    """Tokens per character, word or line of the named documents."""
+    texts = [text for name in names for text in bench.documents(name)]
+    units = sum(
+        len(text if unit == "char" else text.split() if unit == "word" else text.splitlines())
+        for text in texts
+    )
+    return sum(map(bench.count, texts)) / units
+
+
+def units_per_token(bench: Bench, names: Sequence[str], unit: str) -> float:
+    return 1 / _rate(bench, names, unit)
+
+
+def tokens_per_line(bench: Bench, names: Sequence[str]) -> float:
+    return _rate(bench, names, "line")
+
+
+def json_tokens_per_200_kb(bench: Bench, datasets: Sequence[str]) -> float:
+    texts = [bench.rendering(dataset, "json_indented") for dataset in datasets]
+    return 200_000 * sum(map(bench.count, texts)) / sum(len(text.encode()) for text in texts)
+
+
+def dollars(bench: Bench, tokens_and_prices: Sequence[Sequence[float]], steps: int) -> float:
+    return steps * sum(count * price for count, price in tokens_and_prices) / 1e6
+
+
+def probability(bench: Bench, rule: str, rank: int) -> float:
+    return sampling.reshape(rule)[rank - 1]

@@ -1,0 +1,31 @@
+"""How each decoding rule reshapes one next-token distribution."""
+
+from itertools import accumulate
+
+from token_almanac.studies import examples
+from token_almanac.tables.schema import Tables
+
+
+def reshape(rule: str) -> list[float]:
+    """A rule is `unchanged`, `greedy`, or `temperature`, `top-k` or `top-p` and its setting."""
+    weights: list[float] = examples.data()["sampling"]["probabilities"]  # the likeliest first
+    kind, _, setting = rule.partition(" ")
+    kept = len(weights)
+    if kind == "temperature":
+        weights = [weight ** (1 / float(setting)) for weight in weights]
+    elif kind == "top-p":
+        kept = 1 + sum(total < float(setting) for total in accumulate(weights))
+    elif kind != "unchanged":
+        kept = 1 if kind == "greedy" else int(setting)
+    total = sum(weights[:kept])
+    return [weight / total if rank < kept else 0.0 for rank, weight in enumerate(weights)]
+
+
+def tabulate() -> Tables:
+    return {
+        "sampling": [
+            {"rule": rule, "rank": rank, "probability": probability}
+            for rule in examples.data()["sampling"]["rules"]
+            for rank, probability in enumerate(reshape(rule), 1)
+        ]
+    }

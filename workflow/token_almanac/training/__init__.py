@@ -1,0 +1,1 @@
+"""Toy tokenizers and their budget curves."""

@@ -1,0 +1,48 @@
+"""The choices that a BPE trainer has to make."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, get_args
+
+import regex
+
+from token_almanac.encodings.ranks import expand_pattern
+from token_almanac.errors import UserError, suggest
+
+Units = Literal["bytes", "characters"]
+Ties = Literal["lowest-ids", "first-seen", "sorts-first"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    units: Units = "bytes"
+    split: str = "cl100k_base"  # none, words, a known pattern's name, or a regular expression
+    ties: Ties = "lowest-ids"
+    end_marker: str = ""
+    min_count: int = 1
+
+    def __post_init__(self) -> None:
+        for value, choices in ((self.units, get_args(Units)), (self.ties, get_args(Ties))):
+            if value not in choices:
+                raise UserError(f"'{value}' is not a setting. {suggest(value, choices)}")
+        if self.end_marker and self.units == "bytes":
+            raise UserError("an end marker needs characters as units. Add --units characters.")
+        if self.min_count < 1:
+            raise UserError(f"the minimum count is {self.min_count}. Give 1 or more.")
+        _ = self.pattern
+
+    @cached_property
+    def pattern(self) -> str:
+        if self.split == "none":
+            return r"[\s\S]+"
+        if self.split == "words":
+            # The textbook form drops the spaces. On bytes they stay, so that text decodes back.
+            return r"\S+" if self.units == "characters" else r"\S+|\s+"
+        return expand_pattern(self.split)
+
+    def split_text(self, text: str) -> list[str]:
+        pattern = regex.compile(self.pattern)
+        words = [m[0] for m in pattern.finditer(text)] if pattern.groups else pattern.findall(text)
+        if self.units == "bytes" and sum(map(len, words)) != len(text):
+            raise UserError("the pattern skips some of the text. Make it match every character.")
+        return words
