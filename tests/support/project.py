@@ -1,0 +1,64 @@
+"""A small project folder, and running the workflow in it. The scripts use this too."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+CLONE = Path(__file__).resolve().parents[2]
+ALMANAC = str(Path(sys.executable).with_name("almanac"))
+
+
+def lay_out(folder, **changes):
+    """Write the small config as config.yaml, with top-level keys replaced, and its inputs."""
+    (folder / "notes").mkdir(parents=True, exist_ok=True)
+    shutil.copy(CLONE / "config/examples/tickets.csv", folder)
+    orders = [{"id": n, "item": f"part {n * 7}", "paid": n % 3 == 0} for n in range(12)]
+    (folder / "orders.json").write_text(json.dumps(orders))
+    (folder / "notes/a.txt").write_text("The quick brown fox jumps over the lazy dog.\n" * 3)
+    (folder / "notes/b.txt").write_text("def add(a, b):\n    return a + b\n")
+    configure(folder, **changes)
+    return folder
+
+
+def configure(folder, **changes):
+    settings = yaml.safe_load((CLONE / "tests/data/small.yaml").read_text()) | changes
+    (folder / "config.yaml").write_text(yaml.safe_dump(settings, sort_keys=False))
+
+
+def command(*options, cores=2, almanac=ALMANAC, config="config.yaml"):
+    return [almanac, "run", "--cores", str(cores), "--configfile", config, *options]
+
+
+def call(words, folder, env=None):
+    return subprocess.run(
+        words, cwd=folder, env=os.environ | (env or {}), capture_output=True, text=True, timeout=900
+    )
+
+
+def run(folder, *options, env=None, **keywords):
+    return call(command(*options, **keywords), folder, env)
+
+
+def published(done, folder):
+    """The run folder whose page a finished workflow printed."""
+    assert done.returncode == 0, done.stderr[-3000:]
+    return (folder / done.stdout.strip().splitlines()[-1]).parent
+
+
+def digest(done, folder):
+    return json.loads((published(done, folder) / "manifest.json").read_text())["digest"]
+
+
+def jobs_run(done):
+    """The stage and name of each job that ran, such as counts/r50k_base.shared."""
+    return set(re.findall(r"^    output: data/prepared/(\S+)-[0-9a-f]{12}$", done.stderr, re.M))
+
+
+def runs_in(folder):
+    return sorted((folder / "reports").glob("2*"))

@@ -1,0 +1,108 @@
+import csv
+import io
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from token_almanac import UserError
+from token_almanac.files import BLOCK, read_stream
+from token_almanac.formats.base import compact
+from token_almanac.readers import delimited, records
+
+CLEAN = [{"id": 1, "name": "Ann, Jr", "zip": "01234"}, {"id": 2, "name": "Bo", "zip": "99501"}]
+
+
+def parse(data, name="f.csv", **keywords):
+    return records.parse(read_stream(io.BytesIO(data.encode()), name, "utf-8", 1), name, **keywords)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,name,zip\n1,"Ann, Jr",01234\n2,Bo,99501',
+        '\ufeffid,name,zip\r\n1,"Ann, Jr",01234\r\n2,Bo,99501\r\n',
+        "id;name;zip\n1;Ann, Jr;01234\n2;Bo;99501\n",
+        "id\tname\tzip\n1\tAnn, Jr\t01234\n2\tBo\t99501\n",
+        "sep=;\nid;name;zip\n1;Ann, Jr;01234\n2;Bo;99501\n",
+        '\nid,name,zip\n\n1,"Ann, Jr",01234\n,,\n2,Bo,99501\n\n',
+        'Staff list\n\nid,name,zip\n1,"Ann, Jr",01234\n2,Bo,99501\n',
+        'Staff list,,,\n,,,\nid,name,zip,\n1,"Ann, Jr",01234,\n2,Bo,99501,\n',
+        "Staff, by id\nid;name;zip\n1;Ann, Jr;01234\n2;Bo;99501\n",
+    ],
+)
+def test_a_table_as_people_save_it(text):
+    assert parse(text) == parse(text, "F.CSV") == CLEAN
+
+
+def test_csv_values_are_not_retyped():
+    assert parse("lang,zip,price,word\nnan,01234,1.10,null") == [
+        {"lang": "nan", "zip": "01234", "price": "1.10", "word": "null"}
+    ]
+    rows = parse("a,b,c,d\n1,1,0E8,true\n,x,1,false\n2.5,2,2,true")
+    assert compact([list(row.values()) for row in rows]) == (
+        '[[1,"1","0E8","true"],["","x","1","false"],[2.5,"2","2","true"]]'
+    )
+
+
+def test_json_comes_through_digit_for_digit():
+    text = '{"z":1.10,"a":[1e5,-0,12345678901234567890123,0.1000000000000000055],"d":"2024-01-01"}'
+    assert compact(parse(text, "f.json")) == text
+
+
+def test_json_lines_end_only_at_a_line_feed():
+    assert parse('{"a":"x\u2028y"}\n\n{"a":2}\n', "f.jsonl") == [{"a": "x\u2028y"}, {"a": 2}]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("f.json", '{"a": 1,\n "b": }', "line 2, column 7"),
+        ("f.jsonl", '{"a": 1}\n{"b": }', "line 2, column 7"),
+        ("f.json", '{"a":1}\n{"a":2}', ".jsonl"),
+        ("f.json", '{"a": 1, "a": 2}', "duplicate key 'a'"),
+        ("f.json", "[NaN]", "NaN is not JSON"),
+        ("f.json", "[" * 66 + "]" * 66, "limit of 64 levels"),
+        ("f.json", "[" * 100_000, "limit of 64 levels"),
+        ("f.json", '"\\ud800"', "surrogate"),
+        ("f.json", "1" * 5000, "limit of 1000 digits"),
+        ("f.json", " \n", "is empty"),
+        ("f.csv", "x" * (2 * BLOCK), "limit of 1 MB"),
+        ("f.csv", "a,b\n1,2\n3,4,5\n6,7", "line 3: 3 cells"),
+        ("f.csv", "a,b\n1,2,3\n4,5,6", "line 2: 3 cells"),
+        ("f.csv", "Exported,today,\na,b,c\n1,2,3", "title"),
+        ("f.csv", 'a,b\n1,"2\n3,4', "line 2: a quoted cell"),
+        ("f.csv", "a,a\n1,2", "duplicate column"),
+        ("f.csv", "a,b;c\n1,2;3", "commas or by semicolons"),
+        ("f.csv", "price\n1,5\n2,5", "doesn't look like a header"),
+        ("f.csv", "a,b\n", "no rows"),
+        ("f.xlsx", "PK", "Save it as one"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_input_is_named(name, text, message):
+    with pytest.raises(UserError, match=re.escape(message)):
+        parse(text, name)
+
+
+def test_a_bad_byte_is_located_across_blocks():
+    data = b"a" * (BLOCK - 1) + "é".encode() + b"\xff"
+    with pytest.raises(UserError, match=f"f is not UTF-8: bad byte at offset {BLOCK + 1}"):
+        read_stream(io.BytesIO(data), "f", "utf-8", 5)
+
+
+def test_a_line_end_across_blocks_is_one():
+    assert read_stream(io.BytesIO(b"a" * (BLOCK - 1) + b"\r\nb"), "f", "utf-8", 5)[-3:] == "a\nb"
+
+
+cells = st.text('ab1,;\t"\n |', max_size=5)
+
+
+@given(st.lists(st.tuples(cells, cells), min_size=1, max_size=5), st.sampled_from(",;\t"))
+def test_what_the_csv_module_writes_is_read_back(rows, delimiter):
+    rows = [[f"r{number}", *row] for number, row in enumerate(rows)]
+    out = io.StringIO()
+    csv.writer(out, delimiter=delimiter, lineterminator="\n").writerows([["k", "x", "y"], *rows])
+    sheet = delimited.read(out.getvalue(), "f")
+    assert (sheet.header, [cells for _, cells in sheet.rows]) == (["k", "x", "y"], rows)

@@ -1,0 +1,103 @@
+import json
+import shutil
+
+import jsonschema
+import pytest
+import yaml
+
+from support.project import CLONE
+from token_almanac import open_run
+from token_almanac.config.schema import TokenizerEntry
+from token_almanac.report.site import refresh
+from token_almanac.runs import citation
+from token_almanac.sources.fetch import fetch
+
+(FORMAT_1,) = CLONE.glob("tests/data/runs/2*")
+
+
+@pytest.fixture
+def folder(here):
+    return shutil.copytree(FORMAT_1, here / "reports" / FORMAT_1.name)
+
+
+def test_a_format_1_run_opens_whole(folder, almanac):
+    run = open_run(folder)
+    assert run.manifest["format"] == 1
+    for name in run.tables:
+        header = run.path(name).read_text().partition("\n")[0]
+        assert list(run.table(name).columns) == header.split(",")
+    assert run.table("languages").query("language == 'en'").premium.tolist() == [1, 1]
+    assert [almanac(command, folder).status for command in ("verify", "cite", "render")] == [
+        0,
+        0,
+        0,
+    ]
+    assert run.id in (folder / "index.html").read_text()
+
+
+def test_a_run_is_found_by_prefix_or_latest(folder, almanac, refusal):
+    digest = open_run(folder).digest
+    for name in ("latest", digest[:4], digest, folder.name):
+        assert almanac("verify", name).status == 0
+    assert "no run" in refusal("verify", digest[:12] + "xx")
+    assert "nothing differs" in almanac("diff", "latest", folder).out
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("tables/formats.csv", "x"),
+        ("tables/formats.csv", None),
+        ("tables/extra.csv", "x"),
+        ("config.yaml", "x"),
+        ("citation.bib", None),
+        ("manifest.json", "{"),
+        ("manifest.json", None),
+    ],
+)
+def test_verify_names_a_changed_or_missing_file(folder, almanac, refusal, file, content):
+    (folder / file).write_text(content) if content else (folder / file).unlink()
+    done = almanac("verify", folder)
+    assert done.status == 1 and file in done.out
+    assert file in refusal("render", folder)
+
+
+def test_an_edited_manifest_and_a_newer_format(folder, almanac, refusal):
+    manifest = json.loads((folder / "manifest.json").read_text())
+    manifest["inputs"][0]["sha256"] = "0" * 64
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    assert "don't give its digest" in almanac("verify", folder).out
+    (folder / "manifest.json").write_text(json.dumps({"format": 99}))
+    assert "Upgrade" in refusal("verify", folder)
+
+
+def test_the_citation_is_valid_and_keeps_a_name_as_text(folder, almanac):
+    run = open_run(folder)
+    citation.write(folder, run.manifest, {"author": "R&D } \\x", "base_url": "https://example.org"})
+    published = TokenizerEntry(
+        pypi="cffconvert==2.0.0",
+        files=["cffconvert/schemas/1.2.0/schema.json"],
+        sha256="0b8d22140da702d766df318dcff3a91af2f39521298dcf36d76315fd99cc169b",
+    )
+    schema = json.loads(fetch("the CFF schema", published).files["schema.json"].read_bytes())
+    jsonschema.validate(yaml.safe_load(almanac("cite", "latest", "--format", "cff").out), schema)
+    assert r"author = {{R\&D \textbraceright{} \textbackslash{}x}}" in almanac("cite", "latest").out
+    assert f"https://example.org/{run.id}/" in almanac("cite", "latest", "--format", "text").out
+
+
+def test_an_erratum_shows_on_the_page_and_the_index(folder, almanac):
+    refresh(folder.parent)
+    (folder.parent / "errata.yaml").write_text(
+        f"- {{run: {folder.name}, note: A <b>count</b> is off}}"
+    )
+    refresh(folder.parent)
+    for page in (folder / "index.html", folder.parent / "index.html"):
+        assert "A &lt;b&gt;count&lt;/b&gt; is off" in page.read_text()
+    assert "is off" in almanac("cite", "latest").err
+
+
+@pytest.mark.parametrize(
+    "manifest", sorted(CLONE.glob("reports/*/manifest.json")), ids=lambda p: p.parent.name
+)
+def test_every_published_run_verifies(manifest, almanac):
+    assert almanac("verify", manifest.parent).status == 0

@@ -1,0 +1,1 @@
+"""The page's sections. Each has `build(view)`, which gives None if the run has nothing for it."""
