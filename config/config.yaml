@@ -87,7 +87,7 @@ tokenizers:
 corpora:
   udhr:
     <<: &public {samples: true, send_to_providers: true}
-    title: Universal Declaration of Human Rights
+    title: the Universal Declaration of Human Rights
     reader: udhr
     reference: eng
     sources:

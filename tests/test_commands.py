@@ -81,7 +81,7 @@ def test_show(almanac):
 def test_quick_commands_import_nothing_heavy(here):
     code = (
         "import sys; from token_almanac.cli.main import main\n"
-        "for words in (['count', sys.argv[1]], ['show', 'x'], ['tokenizers']): assert not main(words)\n"
+        "for w in (['count', sys.argv[1]], ['show', 'x'], ['tokenizers']): assert not main(w)\n"
         "assert not {'pandas', 'snakemake', 'datasets', 'pyarrow', 'gigatoken'} & set(sys.modules)"
     )
     done = project.call([sys.executable, "-c", code, __file__], here)

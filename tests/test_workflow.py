@@ -58,11 +58,12 @@ def test_a_runs_config_reproduces_it(small):
     assert published(run(small, config=str(folder / "config.yaml")), small) == folder
 
 
-def test_a_new_tokenizer_runs_its_own_jobs_and_moves_no_other_row(small):
+@pytest.mark.parametrize("entry", [{"path": "mine.tiktoken"}, {"tiktoken": "p50k_edit"}])
+def test_a_new_tokenizer_runs_its_own_jobs_and_moves_no_other_row(small, entry):
     old = open_run("latest", small / "reports")
     trained = [project.ALMANAC, "train", "tickets.csv", "--merges", "200", "--out", "mine.tiktoken"]
     assert project.call(trained, small).returncode == 0
-    configure(small, tokenizers=SMALL["tokenizers"] | {"mine": {"path": "mine.tiktoken"}})
+    configure(small, tokenizers=SMALL["tokenizers"] | {"mine": entry})
     done = run(small)
     assert {job for job in jobs_run(done) if not job.startswith("counts/mine.")} == {TABULATE}
     new = open_run(published(done, small))
@@ -130,7 +131,7 @@ def test_a_new_citation_rewrites_only_the_citation(small):
 
 
 def test_private_text_and_paths_stay_out_of_a_run(tmp_path):
-    secret, outside = "Zanzibar", tmp_path / "outside"
+    secret, outside = "Quixotry", tmp_path / "outside"
     outside.mkdir()
     rows = "".join(
         f"{secret}{n},{lang},{secret} {secret} {n}\n" for n in (1, 2) for lang in ("en", "de")

@@ -5,6 +5,8 @@
 rule publish:
     input:
         PLAN.tables,
+        # Not ancient, as it is elsewhere: Snakemake would then stop after a changed fetch.
+        FETCHED,
     params:
         order=PLAN.publish_order,
     log:

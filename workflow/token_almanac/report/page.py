@@ -22,7 +22,7 @@ from token_almanac.report.sections import (
 from token_almanac.report.view import Finding, Section, View
 from token_almanac.runs.errata import notes_for
 from token_almanac.runs.run import Run
-from token_almanac.tables.schema import TYPES
+from token_almanac.tables.schema import TYPES, Row
 
 HERE = Path(__file__).parent
 SECTIONS = (languages, tokens, formats, content, lab, planner, claims, methods)
@@ -51,6 +51,7 @@ def environment() -> jinja2.Environment:
         "times": formatting.times,
         "signed": formatting.signed,
         "plural": formatting.plural,
+        "spoken": formatting.spoken,
         "number": lambda value: "–" if value is None else f"{value:,}",
     }
     return templates
@@ -67,12 +68,18 @@ def _findings(sections: list[Section]) -> list[Finding]:
     return [finding for section in sections for finding in section.findings if finding in chosen]
 
 
+def _mentioned(tokenizer: Row, findings: list[Finding]) -> bool:
+    words = {word.rstrip(".,;:") for finding in findings for word in finding.sentence.split()}
+    return tokenizer["tokenizer"] in words
+
+
 def render(run: Run, stamp: str) -> str:
     from plotly.offline import get_plotlyjs
 
     view = View(run)
     built = {module.__name__.rpartition(".")[2]: module.build(view) for module in SECTIONS}
     sections = {name: section for name, section in built.items() if section}
+    findings = _findings(list(sections.values()))
     styles = {
         name: {"colour": _COLOURS[at % len(_COLOURS)], "symbol": _SYMBOLS[at % len(_SYMBOLS)]}
         for at, name in enumerate(view.tokenizers)
@@ -87,9 +94,12 @@ def render(run: Run, stamp: str) -> str:
         stamp=stamp,
         errata=notes_for(run),
         tokenizers=view.tokenizers,
+        named=[
+            row for row in run.rows("tokenizers") if row["models"] and _mentioned(row, findings)
+        ],
         styles=styles,
         sections=sections,
-        findings=_findings(list(sections.values())),
+        findings=findings,
         tables={
             t: _base64(gzip.compress(run.path(t).read_bytes(), 6, mtime=0)) for t in run.tables
         },

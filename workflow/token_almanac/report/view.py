@@ -11,6 +11,25 @@ from token_almanac.tables.schema import Row
 
 _USUAL = ("o200k_base", "cl100k_base", "llama4")
 
+# How the built-in formats and the default content are named in a sentence.
+_SPOKEN = {
+    "json_indented": "indented JSON",
+    "json_compact": "compact JSON",
+    "jsonl": "JSON Lines",
+    "json_escaped": "escaped JSON",
+    "json_columnar": "columnar JSON",
+    "markdown": "Markdown",
+    **{name: name.upper() for name in ("yaml", "toml", "xml", "csv", "tsv", "toon", "css", "html")},
+    "python": "Python",
+    "java": "Java",
+    "javascript": "JavaScript",
+    "c": "C",
+    "cpp": "C++",
+    "uuid4": "UUIDs",
+    "sha256": "SHA-256 hashes",
+    "english": "English",
+}
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -38,6 +57,10 @@ def times(value: float) -> str:
 
 def signed(share: float) -> str:
     return f"{share:+z.0%}".replace("-", "−")
+
+
+def spoken(name: str) -> str:
+    return _SPOKEN.get(name, name)
 
 
 def plural(count: int, noun: str) -> str:

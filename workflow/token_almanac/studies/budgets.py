@@ -128,7 +128,7 @@ def tabulate(
             for key, each in evaluations.items()
         ],
         "merges": [
-            {"mix": name, "merges": number, "seen": seen}
+            {"mix": name, "merges": number, "seen": seen, "token": model.spell(255 + number)}
             | {"left": model.spell(left), "right": model.spell(right)}
             for number, ((left, right), seen) in enumerate(shown, 1)
         ],

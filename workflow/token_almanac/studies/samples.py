@@ -1,5 +1,6 @@
 """Short excerpts, and where each tokenizer cuts them."""
 
+import re
 import string
 from collections.abc import Iterable, Sequence
 
@@ -24,8 +25,10 @@ def excerpt_of_document(text: str) -> str:
     if len(text) <= 4 * CHARS:
         return excerpt(text)
     middle = len(text) // 2
-    start = text.find("\n\n", middle, middle + 2 * CHARS)
-    return excerpt(text[middle if start < 0 else start :].lstrip("\n"))
+    nearby = text[middle : middle + 20 * CHARS]
+    # Of the paragraphs that start there, the first of the least indented.
+    start = min(re.finditer(r"\n\n([ \t]*)\w", nearby), key=lambda m: len(m[1]), default=None)
+    return excerpt(text[middle + (start.start(1) if start else 0) :])
 
 
 def choose_units(reference: dict[str, str], texts: dict[str, dict[str, str]]) -> dict[str, str]:

@@ -81,7 +81,7 @@ TABLES = {
     "budget_references": _table(
         f"evaluation* tokenizer* bytes tokens bytes_per_token premium {_QUALITY}"
     ),
-    "merges": _table("mix* merges* left right seen"),
+    "merges": _table("mix* merges* left right token seen"),
     "example_merges": _table("example* merges* left right seen tokens"),
     "example_pieces": _table("example* merges* position* word occurrences pieces tokens shadowed"),
     "claims": _table("id* source claim published measured verdict method cause"),

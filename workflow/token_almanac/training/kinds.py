@@ -42,10 +42,11 @@ def _whole_words(words: Words, size: int) -> Toy:
     return Toy("words", len(kept) + 1, lambda word: (1, word not in kept))
 
 
-def _unigram(lines: Sequence[str], size: int) -> Toy:
+def unigram(texts: Sequence[str], size: int) -> Toy:
+    line = re.compile(rf".{{1,{_LINE}}}(?= |$)|.{{1,{_LINE}}}")
     out = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(lines),
+        sentence_iterator=(found for t in texts for found in line.findall(t.translate(_VISIBLE))),
         max_sentence_length=4 * _LINE,
         model_writer=out,
         vocab_size=size,
@@ -78,12 +79,10 @@ def train_others(texts: Sequence[str], words: Words, sizes: Sequence[int]) -> It
         "wordpiece_gain": wordpiece.train(words, max(sizes) - 1, by_gain=True),
     }
     alphabet = len(wordpiece.alphabet(words))
-    line = re.compile(rf".{{1,{_LINE}}}(?= |$)|.{{1,{_LINE}}}")
-    lines = [found for text in texts for found in line.findall(text.translate(_VISIBLE))]
     for size in sizes:
         yield _whole_words(words, size)
         if size > alphabet + 1:
             yield from (_wordpiece(name, pieces[: size - 1]) for name, pieces in learned.items())
-            yield _unigram(lines, size)
+            yield unigram(texts, size)
         else:
             note(f"no WordPiece or Unigram of {size} entries: the alphabet alone has {alphabet}")

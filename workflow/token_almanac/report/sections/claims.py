@@ -31,6 +31,7 @@ def build(view: View) -> Section | None:
     context = {
         "verdicts": verdicts,
         "measured": measured,
+        "differing": where(rows, verdict="differs"),
         "sources": {source: claims for (source,), claims in grouped(rows, "source").items()},
     }
     return Section("Claims", context, findings)

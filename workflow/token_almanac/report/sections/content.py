@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from token_almanac.report.view import Finding, Section, View, marked, signed, where
+from token_almanac.report.view import Finding, Section, View, marked, signed, spoken, where
 from token_almanac.tables.ranking import is_ranked
 from token_almanac.tables.schema import Row, grouped
 
@@ -15,7 +15,8 @@ def _findings(context: Row, named: dict[tuple[str, str], Row]) -> Iterator[Findi
         yield Finding(
             signed(low["len4_error"]),
             f"On {lead}, dividing characters by four is off by {signed(low['len4_error'])} for "
-            f"{low['name']} and by {signed(high['len4_error'])} for {high['name']}.",
+            f"{spoken(low['name'])} and by {signed(high['len4_error'])} for "
+            f"{spoken(high['name'])}.",
             "len4",
         )
     for (kind, name), row in named.items():

@@ -2,7 +2,17 @@
 
 from collections.abc import Iterator
 
-from token_almanac.report.view import Cell, Finding, Section, View, marked, plural, times, where
+from token_almanac.report.view import (
+    Cell,
+    Finding,
+    Section,
+    View,
+    marked,
+    plural,
+    spoken,
+    times,
+    where,
+)
 from token_almanac.tables.ranking import is_ranked
 from token_almanac.tables.schema import Row, grouped
 
@@ -24,8 +34,8 @@ def _findings(context: Row, largest: dict[str, list[Row]]) -> Iterator[Finding]:
     if best := context["best"]:
         size = f"{plural(best['records'], 'record')} of {best['dataset']} on {lead}"
         sentence = (
-            f"For {size}, the cheapest format that keeps the data exact is {best['format']}, "
-            f"at {times(best[RATIO])} the tokens of compact JSON."
+            f"For {size}, the cheapest format that keeps the data exact is "
+            f"{spoken(best['format'])}, at {times(best[RATIO])} the tokens of compact JSON."
             if best[RATIO] < 1
             else f"For {size}, no format that keeps the data exact costs less than compact JSON."
         )

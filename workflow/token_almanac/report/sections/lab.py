@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from token_almanac.report.view import Finding, Section, View, plural, times, where
+from token_almanac.report.view import Finding, Section, View, plural, spoken, times, where
 from token_almanac.tables.schema import Row, grouped
 
 EARLY = 1024
@@ -13,9 +13,9 @@ def _findings(context: Row) -> Iterator[Finding]:
     if early:
         yield Finding(
             f"{early['share']:.0%}",
-            f"Trained on the {mix} mix, the first {early['merges']:,} merges make "
-            f"{early['share']:.0%} of the saving that all {last['merges']:,} make on the "
-            f"{context['label']} text.",
+            f"In a toy tokenizer trained on the {spoken(mix)} mix, the first {early['merges']:,} "
+            f"merges make {early['share']:.0%} of the saving that all {last['merges']:,} make on "
+            f"the {context['label']} text.",
             "budget-curves",
         )
     if dearest := context["dearest"]:
@@ -59,7 +59,7 @@ def build(view: View) -> Section | None:
         "mixes": mixes,
         "mix": mix,
         "evaluation": evaluation,
-        "label": evaluation if evaluation == "training" else f"{names[evaluation]} evaluation",
+        "label": evaluation if evaluation == "training" else f"{spoken(names[evaluation])} test",
         "evaluations": [
             (key, f"{name} ({key})" if name != key else key) for key, name in names.items()
         ],

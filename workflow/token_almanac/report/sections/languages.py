@@ -30,7 +30,7 @@ def starting_set(rows: list[Row]) -> list[str]:
     return list(dict.fromkeys(chosen)) if len(chosen) > 5 else list(texts)[:FEW]
 
 
-def _change(view: View, corpus: str, old: str, new: str, among: list[str]) -> Row | None:
+def _change(view: View, corpus: str, old: str, new: str, among: set[str]) -> Row | None:
     """The valid text whose count moves most from one tokenizer to the other."""
     forward = old < new
     pair = {"from_tokenizer": min(old, new), "to_tokenizer": max(old, new)}
@@ -43,22 +43,24 @@ def _change(view: View, corpus: str, old: str, new: str, among: list[str]) -> Ro
 
 
 def _findings(context: Row) -> Iterator[Finding]:
-    lead, reference, text = context["lead"], context["reference"], context["corpus"]
+    lead, reference, text = context["lead"], context["reference"], context["title"]
     names, summary, dearest = context["names"], context["summary"], context["dearest"]
     if summary and summary["languages"] > 2:
         yield Finding(
             times(summary["median_premium"]),
-            f"On {lead}, the median of {plural(summary['languages'], 'language')} in {text} takes "
-            f"{times(summary['median_premium'])} the tokens of {reference} to say the same. The "
-            f"costliest text, {names[summary['worst_language']]}, takes "
+            f"The median language takes {times(summary['median_premium'])} the tokens of "
+            f"{reference} for {text} on {lead}. The costliest of its "
+            f"{plural(summary['texts'], 'valid text')}, {names[summary['worst_language']]}, takes "
             f"{times(summary['worst_premium'])}.",
             "spread",
         )
     if change := context["change"]:
+        base = context["reference_change"]
         yield Finding(
             signed(change["change"]),
-            f"Moving from {context['old']} to {lead} changes the count of "
-            f"{names[change['language']]} in {text} by {signed(change['change'])}.",
+            f"Moving from {context['old']} to {lead} changes the tokens for the same "
+            f"{names[change['language']]} text by {signed(change['change'])}"
+            + (f", and for {reference} by {signed(base['change'])}." if base else "."),
             "migration",
         )
     if dearest:
@@ -133,7 +135,10 @@ def build(view: View) -> Section | None:
             default=None,
         ),
         "script": max(scripts, key=lambda r: r["median_premium"]) if len(scripts) > 1 else None,
-        "change": _change(view, corpus, old, lead, starts[corpus]),
+        "change": _change(view, corpus, old, lead, {*starts[corpus]} - {rows[0]["reference"]}),
+        "reference_change": _change(view, corpus, old, lead, {rows[0]["reference"]}),
+        "title": view.title("corpora", corpus) or corpus,
+        "titles": {name: title for name in corpora if (title := view.title("corpora", name))},
         "pairs": list(grouped(agreements, "corpus", "other_corpus")),
         "agreement": next(iter(where(agreements, tokenizer=lead)), None),
         "coverages": _coverages(view.rows("language_summary")),

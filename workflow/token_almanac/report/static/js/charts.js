@@ -4,7 +4,7 @@ import { sorted } from "almanac/data";
 import { escape, number } from "almanac/text";
 
 const LABEL_HEIGHT = 13;
-const tips = (lines) => lines.filter(Boolean).map(escape).join("<br>");
+const tips = (parts) => parts.filter(Boolean).map(escape).join("<br>");
 const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
 function axis(canvas, { title, log, range, format = number, ...rest }) {
@@ -144,13 +144,13 @@ export function apart(wanted, height) {
  * Series of {name, colour, dash, width, symbol, points: [{x, y, tip}]}. Each is named in the right
  * margin, with a leader to its last point. The x axis is logarithmic.
  */
-export function lines(canvas, all, x, y) {
+export function lines(canvas, all, x, y, tall = 440) {
   const series = all.filter(({ points }) => points.length);
   if (!series.length) return undefined;
   const values = (key) => series.flatMap(({ points }) => points.map((point) => point[key]));
   const across = around(values("x"), 1.08);
-  const up = y.log ? around(values("y")) : [0, 1.06 * Math.max(...values("y"))];
-  const height = Math.max(canvas.narrow ? 380 : 440, series.length * LABEL_HEIGHT + 90);
+  const up = y.log ? around(values("y")) : [0.85 * Math.min(...values("y")), 1.08 * Math.max(...values("y"))];
+  const height = Math.max(canvas.narrow ? tall - 60 : tall, series.length * LABEL_HEIGHT + 90);
   const scale = y.log ? Math.log10 : (value) => value;
   const inner = height - 58;
   const wanted = series.map(({ points }) => (inner * (scale(points.at(-1).y) - scale(up[0]))) / (scale(up[1]) - scale(up[0])));

@@ -1,9 +1,10 @@
 import { bars } from "almanac/charts";
-import { caveat, isRanked, rows, sorted, style } from "almanac/data";
+import { caveat, isRanked, rows, settings, sorted, style } from "almanac/data";
 import { get } from "almanac/state";
 import { number, signed, table } from "almanac/text";
 
 const TEXTS = ["code", "prose", "documents"];
+const SHOWN_LANGUAGES = ["eng", "spa", "rus", "hin", "jpn"];
 const cellsOf = (kinds) => rows("content", { tokenizer: get("content-tokenizer") }).filter((row) => kinds.includes(row.kind) && row.tokens);
 
 function ranking(canvas, cells, column, format, x) {
@@ -17,7 +18,19 @@ function ranking(canvas, cells, column, format, x) {
   };
 }
 
-const len4 = (canvas) => ranking(canvas, cellsOf([...TEXTS, "identifier_per_line"]), "len4_error", signed, { title: "The error of len/4", tickformat: "+.0%" });
+// A few languages beside the content, from the corpus chosen above.
+function languageCells() {
+  const corpus = document.querySelector('[data-key="corpus"]') && get("corpus");
+  return rows("languages", { corpus, tokenizer: get("content-tokenizer") })
+    .filter((row) => settings.starts[corpus].includes(row.language) && SHOWN_LANGUAGES.includes(row.iso639_3))
+    .map((row) => ({ ...row, name: `${row.name} (${corpus})`, len4_error: row.chars / 4 / row.tokens - 1 }));
+}
+
+function len4(canvas) {
+  const cells = [...cellsOf([...TEXTS, "identifier_per_line"]), ...languageCells()];
+  return ranking(canvas, cells, "len4_error", signed, { title: "The error of len/4", tickformat: ".0%" });
+}
+
 const identifiers = (canvas) => ranking(canvas, cellsOf([get("lines")]), "tokens_per_item", (value) => number(value, 1), { title: "Tokens for one identifier" });
 
 function rates() {

@@ -59,14 +59,14 @@ async function exportSvg(figure) {
   // The page's title states a finding of the first view, so the picture says what it shows itself.
   const top = lines(figure.querySelector(".showing")?.textContent || figure.querySelector("h3").textContent);
   const foot = lines(`Token Almanac, run ${settings.run}. ${figure.querySelector("figcaption p + p").textContent}`);
-  const start = LINE * top.length + 12;
-  const height = start + picture.height + LINE * foot.length + 14;
+  const offset = LINE * top.length + 12;
+  const height = offset + picture.height + LINE * foot.length + 14;
   const { color, backgroundColor } = getComputedStyle(document.body);
   const markup = `<svg xmlns="${SVG}" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="13" fill="${color}">`
     + `<rect width="100%" height="100%" fill="${backgroundColor}"/>`
     + top.map((line, at) => textAt(12, LINE * (at + 1), line, true)).join("")
-    + `<g transform="translate(0 ${start})">${picture.markup}</g>`
-    + foot.map((line, at) => textAt(12, start + picture.height + LINE * (at + 1), line)).join("")
+    + `<g transform="translate(0 ${offset})">${picture.markup}</g>`
+    + foot.map((line, at) => textAt(12, offset + picture.height + LINE * (at + 1), line)).join("")
     + "</svg>";
   save(`${figure.id}-${settings.run}.svg`, markup, "image/svg+xml");
 }

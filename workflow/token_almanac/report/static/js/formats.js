@@ -32,7 +32,7 @@ function ranking(canvas) {
   };
 }
 
-function sizes(canvas) {
+function bySize(canvas) {
   const { dataset, tokenizer } = chosen();
   const cells = rows("formats", { dataset, tokenizer });
   const ranked = cells.filter(isRanked);
@@ -93,4 +93,4 @@ function languages(canvas) {
   };
 }
 
-export default { "format-ranking": ranking, "format-sizes": sizes, renderings, "format-languages": languages };
+export default { "format-ranking": ranking, "format-sizes": bySize, renderings, "format-languages": languages };

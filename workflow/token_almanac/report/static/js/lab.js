@@ -55,7 +55,7 @@ function references(canvas) {
     const [{ size }] = rows("tokenizers", { tokenizer: row.tokenizer });
     return size ? [{ name: row.tokenizer, ...style(row.tokenizer), points: [point(row.tokenizer, size, row)] }] : [];
   });
-  return { showing: `Measured on ${nameOf(evaluation)}. Higher is cheaper.`, plot: lines(canvas, [...toys, ...real], { title: "Vocabulary size (log scale)" }, PER_TOKEN) };
+  return { showing: `Measured on ${nameOf(evaluation)}. Higher is cheaper.`, plot: lines(canvas, [...toys, ...real], { title: "Vocabulary size (log scale)" }, PER_TOKEN, 540) };
 }
 
 function kinds(canvas) {
@@ -69,7 +69,7 @@ function kinds(canvas) {
   const items = cells.map((row) => ({
     label: fixed(row) ? `${row.trainer} (${number(row.vocabulary)})` : row.trainer,
     x: row.tokens,
-    text: `${row.valid ? "" : "✕ "}${number(100 * row.unknown_rate, 1)}% unknown`,
+    text: `${row.valid ? "" : "✕ "}${canvas.narrow ? "" : `${number(row.tokens)}, `}${number(100 * row.unknown_rate, 1)}% unknown`,
     colour: canvas.muted,
     pattern: row.valid ? "" : "/",
   }));

@@ -141,7 +141,7 @@ function migration(canvas) {
     showing: `Change in tokens from ${from} to ${to}, for ${summary}.`
       + (valid.length < chosen.length ? ` Invalid on one of them, and left out: ${number(chosen.length - valid.length)}.` : "")
       + (largest.length < valid.length ? ` The ${MOST_ROWS} largest changes are drawn.` : ""),
-    plot: bars(canvas, items, { title: "Change in tokens", tickformat: "+.0%" }),
+    plot: bars(canvas, items, { title: "Change in tokens", tickformat: ".0%" }),
   };
 }
 
@@ -160,7 +160,7 @@ function agreement(canvas) {
       hovertext: points.map((row) => escape(`${row.name}: ${times(row.premium)} in ${corpus}, ${times(row.other_premium)} in ${other}`)),
     },
   ];
-  const annotations = furthest.map((row) => ({ x: Math.log10(row.premium), y: Math.log10(row.other_premium), text: escape(row.name), showarrow: false, yshift: 13 }));
+  const annotations = furthest.map((row) => ({ x: Math.log10(row.premium), y: Math.log10(row.other_premium), text: escape(row.name), arrowhead: 0, arrowwidth: 0.7, arrowcolor: canvas.muted, standoff: 4, ax: row.premium > row.other_premium ? 40 : -40, ay: row.premium > row.other_premium ? 18 : -18 }));
   const scale = (name) => ({ title: `Premium in ${name}`, log: true, range, format: multiple });
   return {
     showing: `${plural(summary.languages, "language")} on ${wanted.tokenizer}: a median gap of ${number(100 * summary.median_gap)}%`

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PAGE_SCRIPTS := workflow/token_almanac/report/static/js
+
+.PHONY: report test lint faults installed slurm benchmarks lock
+
+report: .venv/requirements.done
+	$(BIN)/snakemake --cores 4 --quiet rules
+
+test: .venv/requirements-dev.done
+	$(BIN)/almanac fetch
+	$(BIN)/pytest -n 2
+
+lint: .venv/requirements-dev.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/snakemake --lint
+	npx --yes eslint@9.39.1 --max-warnings 0 $(PAGE_SCRIPTS)
+
+faults installed: .venv/requirements.done
+	PYTHONPATH=tests $(BIN)/python scripts/$@.py $(ARGS)
+
+slurm: .venv/requirements-dev.done
+	PATH="$(CURDIR)/$(BIN):$$PATH" scripts/slurm.sh $(ARGS)
+
+benchmarks: .venv/requirements-dev.done
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+# Needs uv. Unlike uv.lock, these files name no registry.
+lock:
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --all-extras -c requirements.txt -o requirements-dev.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Token Almanac needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/%.done: %.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r $<
+	$(BIN)/python -m pip install --quiet --no-deps -e .
+	@touch $@

@@ -1,0 +1,78 @@
+"""Check that a wheel, a git install and another workflow's `module` give the clone's digest.
+
+They run the small config. With --default, the wheel also runs the default one.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from support import project
+from support.project import CLONE
+from token_almanac import open_run
+
+OUTER_SNAKEFILE = """
+from token_almanac.bundle import ROOT
+
+module almanac:
+    snakefile: str(ROOT / "workflow" / "Snakefile")
+    config: config["almanac"]
+
+use rule * from almanac as almanac_*
+"""
+
+
+def pip(*words):
+    subprocess.run([sys.executable, "-m", "pip", "--quiet", *map(str, words)], check=True)
+
+
+def environment(folder, target):
+    """A clean environment with the package and whatever its own metadata asks for."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
+    pip("--python", folder / "bin/python", "install", "--no-compile", target)
+    return folder / "bin"
+
+
+def digest_of(words, folder):
+    return project.digest(project.call([*map(str, words), "--cores", "4"], folder), folder)
+
+
+def check(work, default):
+    def small(name, *words):
+        return digest_of([*words, "--configfile", "config.yaml"], project.lay_out(work / name))
+
+    expected = small("clone", sys.executable, "-m", "snakemake", "-s", CLONE / "Snakefile")
+    pip("wheel", "--no-deps", "--wheel-dir", work, CLONE)
+    from_wheel = environment(work / "wheel-env", next(work.glob("*.whl")))
+    from_git = environment(work / "git-env", f"git+{CLONE.as_uri()}")
+    yield "wheel", small("wheel", from_wheel / "almanac", "run"), expected
+    yield "git", small("git", from_git / "almanac", "run"), expected
+
+    outer = project.lay_out(work / "module")
+    (outer / "Snakefile").write_text(OUTER_SNAKEFILE)
+    nested = (outer / "config.yaml").read_text().replace("\n", "\n  ")
+    (outer / "outer.yaml").write_text(f"almanac:\n  {nested}")
+    words = [from_wheel / "snakemake", "almanac_publish", "--configfile", "outer.yaml"]
+    yield "module", digest_of(words, outer), expected
+
+    if default:
+        (work / "empty").mkdir()
+        found = digest_of([from_wheel / "almanac", "run"], work / "empty")
+        yield "wheel, default config", found, open_run("latest", CLONE / "reports").digest
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--default", action="store_true")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        for name, found, expected in check(Path(work), args.default):
+            print(f"{name}: {found}", flush=True)
+            if found != expected:
+                sys.exit(f"but the clone gives {expected}")
+
+
+if __name__ == "__main__":
+    main()

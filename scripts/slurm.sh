@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Run the default workflow on a one-node SLURM, and check that it gives the digest of the newest
+# run in reports/. Needs root and Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
+# The cluster lives in namespaces of its own: it has only loopback, and leaves nothing behind.
+set -euo pipefail
+clone=$(cd "$(dirname "$0")/.." && pwd)
+
+if [ "${1:-}" != --inside ]; then
+  for program in slurmctld slurmd sbatch munged ip almanac; do
+    command -v "$program" >/dev/null || { echo "$program is not installed" >&2; exit 2; }
+  done
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  almanac fetch # here, where there is a network
+  timeout -k 10 3600 unshare --net --mount --uts --pid --fork --kill-child --mount-proc "$0" --inside "$work"
+  exit
+fi
+
+cd "$2"
+hostname localhost
+ip link set lo up
+for folder in /etc/slurm /run; do mount -t tmpfs -o mode=755 tmpfs "$folder"; done
+mkdir -p /run/munge /run/slurm/{state,spool}
+mungekey --create --keyfile /run/munge/key
+munged --force --key-file /run/munge/key --log-file /run/munge/log --seed-file /run/munge/seed 2>/dev/null
+
+cat >/etc/slurm/slurm.conf <<CONF
+ClusterName=almanac
+SlurmctldHost=localhost(127.0.0.1)
+SlurmUser=root
+StateSaveLocation=/run/slurm/state
+SlurmdSpoolDir=/run/slurm/spool
+SlurmctldLogFile=/run/slurm/slurmctld.log
+SlurmdLogFile=/run/slurm/slurmd.log
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU_Memory
+SlurmdParameters=config_overrides
+MinJobAge=600
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=8000
+PartitionName=main Nodes=localhost Default=YES MaxTime=INFINITE State=UP
+CONF
+slurmctld
+slurmd
+for _ in $(seq 30); do
+  [ "$(sinfo -h -o %t 2>/dev/null)" = idle ] && break
+  sleep 1
+done
+[ "$(sinfo -h -o %t)" = idle ] || { tail /run/slurm/*.log >&2; exit 1; }
+
+# This cluster keeps no accounts, so jobs are watched with squeue.
+almanac run --slurm --quiet rules --slurm-status-command squeue --slurm-no-account \
+  --slurm-init-seconds-before-status-checks 5
+echo "SLURM completed $(squeue -h -t COMPLETED | wc -l) jobs in its last ten minutes"
+ours=$(almanac verify latest)
+expected=$(almanac verify latest --reports "$clone/reports")
+echo "SLURM: ${ours##* }"
+echo "clone: ${expected##* }"
+[ "${ours##* }" = "${expected##* }" ]
