@@ -70,7 +70,7 @@ def test_the_engines_class_every_undisputed_character_alike(pattern):
     points = [p for p in (*range(0x40000), *range(0xE0000, 0xE0200)) if p not in skipped]
     for start in range(0, len(points), 512):
         chars = map(chr, points[start : start + 512])
-        text = "".join(f"a{c}\nA{c}\n1{c}\n.{c}\n{c}A\n{c}.\n\t{c}\n" for c in chars)
+        text = "".join(f"a{c}\nA{c}\n1{c}\n.{c}\n{c}Ab\n{c}.\n\t{c}\n" for c in chars)
         assert fast._engine.encode(text).tolist() == reference.encode_ordinary(text), hex(
             points[start]
         )

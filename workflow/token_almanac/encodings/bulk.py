@@ -14,23 +14,35 @@ import numpy as np
 from token_almanac.encodings import rank_file
 
 _SCHEMES = {"r50k_base": "gpt2", "p50k_base": "gpt2", "cl100k_base": "gpt4", "o200k_base": "o200k"}
-# Inclusive ranges that cover the letters, marks and digits new or changed in Unicode 17. A test
+# Inclusive ranges of the letters, marks and digits new or changed in Unicode 17. A test
 # compares the engines on every other code point.
 DISPUTED = (
     (0x0295, 0x0295),
     (0x088F, 0x088F),
     (0x0C5C, 0x0C5C),
     (0x0CDC, 0x0CDC),
-    (0x1ACF, 0x1AFF),
-    (0xA7CE, 0xA7F1),
-    (0x10900, 0x11DFF),
-    (0x16E00, 0x18DFF),
-    (0x1E600, 0x1E6FF),
-    (0x2B700, 0x2CEFF),
-    (0x32300, 0x334FF),
+    (0x1ACF, 0x1AEB),
+    (0xA7CE, 0xA7CF),
+    (0xA7D2, 0xA7D2),
+    (0xA7D4, 0xA7D4),
+    (0xA7F1, 0xA7F1),
+    (0x10940, 0x10959),
+    (0x10EC5, 0x10EC7),
+    (0x10EFA, 0x10EFB),
+    (0x11B60, 0x11B67),
+    (0x11DB0, 0x11DE9),
+    (0x16EA0, 0x16ED3),
+    (0x16FF2, 0x16FF6),
+    (0x187F8, 0x187FF),
+    (0x18D09, 0x18D1E),
+    (0x18D80, 0x18DF2),
+    (0x1E6C0, 0x1E6FF),
+    (0x2B73A, 0x2B73F),
+    (0x2CEA2, 0x2CEAD),
+    (0x323B0, 0x33479),
 )
 # The engine remembers every word that it has seen, so it is replaced after this many characters.
-_LIFETIME = 64_000_000
+_LIFETIME = 100_000_000
 
 
 class BulkCounter:

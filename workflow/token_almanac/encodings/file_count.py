@@ -10,6 +10,7 @@ from token_almanac.encodings.stream import Tally
 from token_almanac.files import clean_blocks
 
 NFC_WORTH_A_NOTE = 0.01
+NFC_SAMPLE = 30_000  # of each block after the first: checking it all takes longer than counting
 
 
 @dataclass
@@ -46,8 +47,9 @@ def count_file(
         on_block(size)
         if cleaned is None and saved != text:
             cleaned = saved, "".join(clean_blocks([saved]))
-        if decomposed is None and not text.isascii() and not unicodedata.is_normalized("NFC", text):
-            decomposed = text
+        checked = text if len(text) == result.chars else text[:NFC_SAMPLE]
+        if decomposed is None and not unicodedata.is_normalized("NFC", checked):
+            decomposed = checked
     result.measures = [tally.finish() for tally in tallies]
 
     def scope(part: str) -> str:

@@ -4,7 +4,7 @@ from token_almanac.encodings.base import Measure, Tokenizer
 from token_almanac.errors import UserError
 
 CHUNK = 1 << 19  # characters to gather before looking for a seam
-BULK_AFTER = 3 << 20  # characters after which a faster engine is worth its start-up
+BULK_AFTER = 2 << 20  # characters after which a faster engine is worth its start-up
 MAX_UNBROKEN = 32_000_000
 
 

@@ -80,6 +80,7 @@ def render(run: Run, stamp: str) -> str:
     built = {module.__name__.rpartition(".")[2]: module.build(view) for module in SECTIONS}
     sections = {name: section for name, section in built.items() if section}
     findings = _findings(list(sections.values()))
+    of_languages = sections["languages"].context if "languages" in sections else {}
     styles = {
         name: {"colour": _COLOURS[at % len(_COLOURS)], "symbol": _SYMBOLS[at % len(_SYMBOLS)]}
         for at, name in enumerate(view.tokenizers)
@@ -107,7 +108,8 @@ def render(run: Run, stamp: str) -> str:
             "run": run.id,
             "styles": list(styles.items()),
             "types": {column: kind.__name__ for column, kind in TYPES.items()},
-            "starts": sections["languages"].context["starts"] if "languages" in sections else {},
+            "starts": of_languages.get("starts", {}),
+            "lead": of_languages.get("lead"),
         },
         import_map={"imports": modules},
         plotly=get_plotlyjs(),

@@ -56,7 +56,7 @@ def times(value: float) -> str:
 
 
 def signed(share: float) -> str:
-    return f"{share:+z.0%}".replace("-", "−")
+    return f"{share:+z.0%}".replace("-", "−").replace("+0%", "0%")
 
 
 def spoken(name: str) -> str:

@@ -9,11 +9,13 @@ from token_almanac.studies.counts import Counted
 from token_almanac.tables.schema import Row, Tables
 
 CHARS = 400
+LINES = 10
 _LENGTHS = string.ascii_lowercase + string.ascii_uppercase
 
 
 def excerpt(text: str) -> str:
     """The start of a text, up to the end of a line where there is one."""
+    text = "\n".join(text[: CHARS + 1].split("\n")[:LINES])
     if len(text) <= CHARS:
         return text
     end = text.rfind("\n", CHARS // 2, CHARS)

@@ -96,7 +96,7 @@ export function dots(canvas, labels, series, title) {
   }));
   const range = around([1, ...series.flatMap(({ points }) => points.flatMap((point) => [point.x, point.low, point.high]))]);
   const key = legend(canvas, series.map(({ name }) => name));
-  return byRow(canvas, labels, data, { x: { title, log: true, range, format: multiple }, rule: 1, step: 17 + 3 * series.length, ...key });
+  return byRow(canvas, labels, data, { x: { title, log: true, range, format: multiple }, rule: 1, step: 13 + 3 * series.length, ...key });
 }
 
 /** Bars of {label, x, text, colour, pattern, low, high}, each with its text at its end. */
@@ -117,11 +117,12 @@ export function bars(canvas, items, x) {
     hoverinfo: "skip",
   };
   const annotations = items.map((item, at) => ({
-    x: (item.x < 0 ? item.low : item.high) ?? item.x, y: at, text: escape(item.text), showarrow: false, xanchor: item.x < 0 ? "right" : "left",
+    x: (item.x < 0 ? item.low : item.high) ?? item.x, y: at, text: escape(item.text), showarrow: false,
+    xanchor: item.x < 0 ? "right" : "left", xshift: item.x < 0 ? -3 : 3,
   }));
   const made = byRow(canvas, items.map((item) => item.label), [trace], { x, annotations, bargap: 0.3 });
   // Leave room for the texts, in the axis's units.
-  const pixels = 8 + Math.max(...items.map((item) => item.text.length)) * (canvas.narrow ? 5.8 : 7);
+  const pixels = 12 + Math.max(...items.map((item) => item.text.length)) * (canvas.narrow ? 5.8 : 7);
   const [before, after] = [least < 0, items.some((item) => item.x >= 0)];
   const free = Math.max(40, canvas.width - made.layout.margin.l - 16 - pixels * (before + after));
   const room = ((most - least || 1) * pixels) / free;

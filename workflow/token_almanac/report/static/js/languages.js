@@ -7,13 +7,17 @@ const MOST_ROWS = 40;
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const interval = (row) => (row.premium_low === null ? "" : `${number(row.premium_low, 2)}–${number(row.premium_high, 2)}`);
 
+const alphabetical = new Intl.Collator("en", { ignorePunctuation: true }).compare;
+/** The chosen tokenizers, with the one that the findings are about first. */
+const compared = () => sorted(list("compare"), (name) => name !== settings.lead);
+
 /** One row for each text of a corpus. `label` tells apart the texts that share a name. */
 export function textsOf(corpus) {
   const texts = [...groups(rows("languages", { corpus }), "language").values()].map(([row]) => row);
   const names = groups(texts, "name");
   return texts
     .map((text) => ({ ...text, label: names.get(text.name).length > 1 ? `${text.name} (${text.language})` : text.name }))
-    .sort((a, b) => a.label.localeCompare(b.label, "en", { ignorePunctuation: true }));
+    .sort((a, b) => alphabetical(a.label, b.label));
 }
 
 function chosenTexts() {
@@ -34,14 +38,13 @@ function premiumCell(row) {
 
 function premiums(canvas) {
   const { chosen, summary } = chosenTexts();
-  const names = list("compare").reverse();
+  const names = compared();
   if (!names.length) return { showing: "Choose a tokenizer." };
   if (!chosen.length) return { showing: "No text matches. Try a name in English, a code or a script." };
   const cells = names.map((tokenizer) => groups(rows("languages", { corpus: get("corpus"), tokenizer }), "language"));
   const cell = (at, text) => cells[at].get(text.language)?.[0];
   const valid = (at, text) => cell(at, text) && isValid(cell(at, text));
-  const lead = Math.max(0, names.indexOf("o200k_base"));
-  const ordered = sorted(chosen, (text) => (valid(lead, text) ? -cell(lead, text).premium : 0));
+  const ordered = sorted(chosen, (text) => (valid(0, text) ? -cell(0, text).premium : 0));
   const drawn = ordered.slice(0, MOST_ROWS);
   const series = names.map((name, at) => ({
     name,
@@ -55,13 +58,13 @@ function premiums(canvas) {
   }));
   const lost = chosen.flatMap((text) => names.filter((_, at) => cell(at, text) && !valid(at, text))).length;
   return {
-    showing: `Premiums for ${summary}, in order on ${names[lead]}.`
+    showing: `Premiums for ${summary}, in order on ${names[0]}.`
       + (drawn.length < chosen.length ? ` The figure has the costliest ${MOST_ROWS}; the table has all.` : "")
       + (lost ? ` Invalid and not drawn: ${plural(lost, "cell")}; the table says why.` : ""),
     plot: dots(canvas, drawn.map((text) => text.label), series, "Premium (log scale)"),
     detail: [table(
-      ["Language", "Code", "Script", ...names.flatMap((name) => [name, "tokens / reference's"])],
-      ordered.map((text) => [text.name, text.language, text.script, ...names.flatMap((_, at) => premiumCell(cell(at, text)))]),
+      ["Language", ...names.flatMap((name) => [name, "tokens / reference's"]), "Code", "Script"],
+      ordered.map((text) => [text.name, ...names.flatMap((_, at) => premiumCell(cell(at, text))), text.language, text.script]),
     )],
   };
 }
@@ -100,10 +103,10 @@ function spread(canvas) {
 }
 
 function scripts(canvas) {
-  const names = list("compare").reverse();
+  const names = compared();
   const all = rows("scripts", { corpus: get("corpus") }).filter((row) => names.includes(row.tokenizer));
   if (!all.length) return { showing: "Choose a tokenizer that counted this corpus." };
-  const lead = names.includes("o200k_base") ? "o200k_base" : names[0];
+  const [lead] = names;
   const ordered = sorted(groups(all, "script").values(), (cells) => -(cells.find((cell) => cell.tokenizer === lead)?.median_premium ?? 0));
   const series = names.map((name) => ({
     name,

@@ -1,8 +1,7 @@
 // Numbers as text, and elements built so that users' text stays text.
 
-export const number = (value, digits = 0) => (value === null || value === undefined
-  ? "–"
-  : value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace("-", "−"));
+const FIXED = [0, 1, 2, 3, 4].map((digits) => new Intl.NumberFormat("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits }));
+export const number = (value, digits = 0) => (value === null || value === undefined ? "–" : FIXED[digits].format(value).replace("-", "−"));
 export const times = (value) => `${number(value, value < 10 ? 2 : 1)}×`;
 export const signed = (share, digits = 0) => {
   const size = number(Math.abs(100 * share), digits);

@@ -1,0 +1,47 @@
+import doctest
+import re
+
+import pytest
+import yaml
+from support.project import CLONE
+
+from token_almanac import render_format
+from token_almanac.config.load import load
+from token_almanac.formats.registry import FORMATS
+from token_almanac.tables.schema import TABLES
+
+PAGES = [CLONE / "README.md", CLONE / "config/README.md", *sorted(CLONE.glob("docs/*.md"))]
+
+
+def test_the_api_examples(monkeypatch):
+    monkeypatch.chdir(CLONE)
+    result = doctest.testfile("docs/api.md", module_relative=False, encoding="utf-8")
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(CLONE)))
+def test_links_lead_somewhere_and_configs_are_valid(page):
+    text = page.read_text()
+    assert [t for t in re.findall(r"\]\(([^)#]+)", text) if not (page.parent / t).exists()] == []
+    for block in re.findall(r"```yaml\n(.*?)```", text, re.DOTALL):
+        load(yaml.safe_load(block))
+
+
+def test_the_formats_page_shows_what_is_written():
+    text = (CLONE / "docs/formats.md").read_text()
+    example = yaml.safe_load(re.search(r"```json\n(.*?)```", text, re.DOTALL)[1])
+    assert [
+        name for name in FORMATS if f"```\n{render_format(example, name)}\n```" not in text
+    ] == []
+
+
+def test_the_tables_page_lists_every_column():
+    listed = re.findall(
+        r"^\| (\w+)\.csv \|.*\| (.*) \|$", (CLONE / "docs/tables.md").read_text(), re.M
+    )
+    found = {name: tuple(columns.replace("*", "").split(", ")) for name, columns in listed}
+    assert found == {name: table.columns for name, table in TABLES.items()}
+
+
+def test_the_readme_names_the_committed_run(default_run):
+    assert default_run.id in (CLONE / "README.md").read_text()
