@@ -25,6 +25,7 @@ def parse(data, name="f.csv", **keywords):
         '\ufeffid,name,zip\r\n1,"Ann, Jr",01234\r\n2,Bo,99501\r\n',
         "id;name;zip\n1;Ann, Jr;01234\n2;Bo;99501\n",
         "id\tname\tzip\n1\tAnn, Jr\t01234\n2\tBo\t99501\n",
+        'id, name, zip\n1, "Ann, Jr", 01234\n2, Bo, 99501\n',
         "sep=;\nid;name;zip\n1;Ann, Jr;01234\n2;Bo;99501\n",
         '\nid,name,zip\n\n1,"Ann, Jr",01234\n,,\n2,Bo,99501\n\n',
         'Staff list\n\nid,name,zip\n1,"Ann, Jr",01234\n2,Bo,99501\n',

@@ -34,6 +34,8 @@ class Corpus:
 
     def align(self, reference: str, label: str) -> None:
         """Keep only what can be compared with the reference, and record what can't."""
+        if not any(text.units for text in self.texts.values()):
+            raise UserError(f"{label} has no text at all. Check its files and its `text:` column.")
         if reference not in self.texts or not self.texts[reference].units:
             others = [language for language, text in self.texts.items() if text.units]
             raise UserError(

@@ -26,7 +26,12 @@ class Sheet:
 
 
 def _lines(text: str, delimiter: str, name: str) -> Iterator[Line]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
+    # In a file typed as "a, b", a space follows every separator, and is a part of it.
+    unquoted = re.sub(r'"[^"]*"?', "q", text[:20_000])
+    spaced = not re.search(re.escape(delimiter) + r"[^ \n]", unquoted)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=spaced
+    )
     start = 1
     try:
         for cells in reader:
