@@ -22,8 +22,8 @@ lint: .venv/requirements-dev.done
 faults installed: .venv/requirements.done
 	PYTHONPATH=tests $(BIN)/python scripts/$@.py $(ARGS)
 
-slurm: .venv/requirements-dev.done
-	PATH="$(CURDIR)/$(BIN):$$PATH" scripts/slurm.sh $(ARGS)
+slurm:
+	PYTHON=$(PYTHON) scripts/slurm.sh
 
 benchmarks: .venv/requirements-dev.done
 	$(BIN)/python benchmarks/run.py $(ARGS)
@@ -31,7 +31,7 @@ benchmarks: .venv/requirements-dev.done
 # Needs uv. Unlike uv.lock, these files name no registry.
 lock:
 	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
-	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --all-extras -c requirements.txt -o requirements-dev.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev --extra providers -c requirements.txt -o requirements-dev.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Token Almanac needs Python 3.11 or later: make PYTHON=python3.12")'

@@ -6,11 +6,14 @@ set -euo pipefail
 clone=$(cd "$(dirname "$0")/.." && pwd)
 
 if [ "${1:-}" != --inside ]; then
-  for program in slurmctld slurmd sbatch munged ip almanac; do
+  for program in slurmctld slurmd sbatch munged ip; do
     command -v "$program" >/dev/null || { echo "$program is not installed" >&2; exit 2; }
   done
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
+  "${PYTHON:-python3}" -m venv "$work/env"
+  export PATH="$work/env/bin:$PATH"
+  pip install --quiet --constraint "$clone/requirements.txt" "${clone}[slurm]"
   almanac fetch # here, where there is a network
   timeout -k 10 3600 unshare --net --mount --uts --pid --fork --kill-child --mount-proc "$0" --inside "$work"
   exit
