@@ -22,6 +22,7 @@ fi
 cd "$2"
 hostname localhost
 ip link set lo up
+ip address add 127.0.0.2/8 dev lo # with only 127.0.0.1, getaddrinfo takes IPv4 to be off
 for folder in /etc/slurm /run; do mount -t tmpfs -o mode=755 tmpfs "$folder"; done
 mkdir -p /run/munge /run/slurm/{state,spool}
 mungekey --create --keyfile /run/munge/key
@@ -48,7 +49,7 @@ CONF
 slurmctld
 slurmd
 for _ in $(seq 30); do
-  [ "$(sinfo -h -o %t 2>/dev/null)" = idle ] && break
+  [ "$(timeout 2 sinfo -h -o %t 2>/dev/null)" = idle ] && break
   sleep 1
 done
 [ "$(sinfo -h -o %t)" = idle ] || { tail /run/slurm/*.log >&2; exit 1; }

@@ -20,7 +20,7 @@ def test_count_files_folders_and_standard_input(almanac, here):
     (here / "d/.git/x").write_text("hidden")
     (here / "d/a.txt").write_text("Привет")
     (here / "d/b.png").write_bytes(b"\x89PNG\0")
-    done = almanac("count", "d", "-", "--json", "-t", "gpt-4o", stdin=b"")
+    done = almanac("count", "d", "d/a.txt", "-", "--json", "-t", "gpt-4o", stdin=b"")
     rows = [
         [row[key] for key in ("file", "tokens", "chars", "bytes")] for row in json.loads(done.out)
     ]
@@ -106,6 +106,9 @@ def test_formats(almanac, here):
 def test_formats_unwraps_only_when_asked(almanac):
     words, data = ("formats", "-", "--emit", "json_compact"), b'{"data": [{"b": 1.50, "a": 1}]}'
     assert almanac(*words, stdin=data).out == '{"data":[{"b":1.50,"a":1}]}\n'
+    assert (
+        "/data as compact JSON is" in almanac("formats", "-", "--select", "/data", stdin=data).out
+    )
     assert almanac(*words, "--select", "/data", stdin=data).out == '[{"b":1.50,"a":1}]\n'
 
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 import yaml
-from support.project import CLONE
 
+from support.project import CLONE
 from token_almanac import render_format
 from token_almanac.config.load import load
 from token_almanac.formats.registry import FORMATS

@@ -3,11 +3,11 @@
 import shutil
 
 import yaml
+
 from support import project
 from support.project import CLONE
 from support.server import serving
 from test_sources import tarball
-
 from token_almanac import open_run
 
 FEW = {"tokenizers": {"o200k_base": {"tiktoken": "o200k_base"}}, "defaults": False}

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support import project
+from support.project import BARE
 from token_almanac import open_run
 from token_almanac.report.site import write_page
 
@@ -76,6 +77,8 @@ def draw_all(page):
 def assert_sound(page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     text = page.locator("body").inner_text()
+    for quoted in page.locator("#other-pieces .body").all_inner_texts():
+        text = text.replace(quoted, "")  # source code may say these words
     assert not re.findall(r".{0,40}\b(?:undefined|NaN|Infinity|False)\b.{0,20}", text)
     targets = page.eval_on_selector_all('a[href^="#"]', "links => links.map(a => a.hash.slice(1))")
     assert [t for t in targets if not page.evaluate("id => !!document.getElementById(id)", t)] == []
@@ -201,7 +204,6 @@ def test_printing_draws_every_figure(visit):
 
 
 ONE = {"tokenizers": {"r50k_base": {"tiktoken": "r50k_base"}}, "models": {}}
-BARE = {"translations": {}, "mixes": {}, "evaluations": {}}
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_a_format_1_run_opens_whole(folder, almanac):
 
 def test_a_run_is_found_by_prefix_or_latest(folder, almanac, refusal):
     digest = open_run(folder).digest
-    for name in ("latest", digest[:4], digest, folder.name):
+    for name in ("latest", digest[:4], digest, folder.name[:15]):
         assert almanac("verify", name).status == 0
     assert "no run" in refusal("verify", digest[:12] + "xx")
     assert "nothing differs" in almanac("diff", "latest", folder).out

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from support import project
-from support.project import CLONE, configure, digest, jobs_run, published, run, runs_in
+from support.project import BARE, CLONE, configure, digest, jobs_run, published, run, runs_in
 from token_almanac import open_run
 from token_almanac.pipeline import code
 from token_almanac.runs.verify import problems
@@ -160,6 +160,7 @@ def test_private_text_and_paths_stay_out_of_a_run(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
+        ({"studies": ["languages"], "corpora": {}} | BARE, "nothing to measure"),
         ({"corpra": {}}, "Did you mean 'corpora'"),
         ({"tokenizers": {"x": {"tiktoken": "o200k"}}, "models": {}}, "Did you mean 'o200k_base'"),
         ({"records": {"x": {"path": "absent.json"}}}, "absent.json: no such file"),

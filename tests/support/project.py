@@ -11,6 +11,7 @@ from pathlib import Path
 import yaml
 
 CLONE = Path(__file__).resolve().parents[2]
+BARE = {"translations": {}, "mixes": {}, "evaluations": {}}  # what is built on the small corpus
 ALMANAC = str(Path(sys.executable).with_name("almanac"))
 
 

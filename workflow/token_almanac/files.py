@@ -77,11 +77,13 @@ def raw_blocks(stream: BinaryIO, name: str, encoding: str = "utf-8") -> Iterator
         try:
             text = decoder.decode(data, final=not data)
         except UnicodeError as error:
-            located = isinstance(error, UnicodeDecodeError)
-            at = offset - len(error.object) + error.start if located else 0  # type: ignore[attr-defined]
+            at = 0
+            if isinstance(error, UnicodeDecodeError):
+                at = offset - len(error.object) + error.start
             raise UserError(
-                f"{name} is not {encoding.upper()}: bad byte at offset {at}. Name its encoding "
-                "with --encoding, or `encoding:` in its entry (such as cp1252 or utf-16)."
+                f"{name} is not {encoding.upper()}: bad byte at offset {at}. If it is text, read "
+                "it apart from other files with --encoding, or `encoding:` in its entry (such as "
+                "cp1252 or utf-16)."
             ) from None
         if text:
             yield text

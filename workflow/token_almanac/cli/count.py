@@ -1,14 +1,13 @@
 """almanac count"""
 
-import codecs
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 from token_almanac.cli import options
+from token_almanac.cli.folders import text_files
 from token_almanac.cli.output import loss, print_json, print_table
 from token_almanac.encodings.base import Tokenizer
 from token_almanac.encodings.file_count import count_file
@@ -32,34 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--request", metavar="FILE", help="a provider's whole request, as JSON")
 
 
-def _is_binary(path: Path) -> bool:
-    with path.open("rb") as file:
-        start = file.read(8192)
-    return b"\0" in start and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-
-
-def _expand(names: Sequence[str], encoding: str) -> Iterator[str]:
-    """A folder stands for the files below it, but for the hidden and the binary ones."""
-    for name in names:
-        if name == "-" or not os.path.isdir(name):
-            yield name
-            continue
-        found = []
-        for folder, inner, files in os.walk(name):
-            inner[:] = [each for each in inner if not each.startswith(".")]
-            found += [Path(folder, each) for each in files if not each.startswith(".")]
-        found = sorted(filter(Path.is_file, found))
-        texts = [path for path in found if encoding != "utf-8" or not _is_binary(path)]
-        if len(texts) < len(found):
-            first = min({*found} - {*texts})
-            note(f"{name}: left out {len(found) - len(texts)} binary file(s), such as {first}")
-        if not texts:
-            raise UserError(f"{name} holds no text files. Name some.")
-        yield from map(str, texts)
-
-
 def _count_files(args: Namespace, tokenizers: list[Tokenizer]) -> Iterator[Row]:
-    files = list(_expand(args.files, args.encoding))
+    files = text_files(args.files, args.encoding)
     total = None if "-" in files else sum(os.path.getsize(file) for file in files)
     with bar("counting", total, "B") as progress:
         for file in files:

@@ -31,20 +31,20 @@ def _emit(value: Json, name: str) -> None:
     print(made.text)
 
 
-def _against(tokens: int, given: int) -> str:
+def _against(tokens: int, given: int, what: str) -> str:
     change = abs(tokens - given)
     words = "the same as"
     if change and given:
         words = f"{change:,} ({change / given:.0%}) {'fewer' if tokens < given else 'more'} than"
-    return f"{tokens:,} tokens, {words} the file as given"
+    return f"{tokens:,} tokens, {words} {what}"
 
 
-def _print(comparison: Comparison, tokenizer: Tokenizer, text: str) -> None:
+def _print(comparison: Comparison, tokenizer: Tokenizer, text: str, what: str) -> None:
     costs = [cost for cost in comparison.costs if cost.tokenizer == tokenizer.name]
     base = next(cost.tokens for cost in costs if cost.format == BASELINE)
     given = tokenizer.count(text)
     estimate = " (estimates)" if tokenizer.info.estimate else ""
-    print(f"{tokenizer.name}{estimate}: the file as given is {given:,} tokens\n")
+    print(f"{tokenizer.name}{estimate}: {what} is {given:,} tokens\n")
     rows = [
         (cost.format, cost.tokens, cost.chars, f"{cost.tokens / max(base, 1):.2f}x", cost.fidelity)
         + (cost.note if cost.ranked else f"not ranked; {loss(cost.valid, cost.preserves_text)}",)
@@ -56,14 +56,14 @@ def _print(comparison: Comparison, tokenizer: Tokenizer, text: str) -> None:
     print()
     for fidelity in ("exact", "untyped"):
         best = comparison.cheapest(fidelity, tokenizer.name)
-        verdict = f"{best.format}, {_against(best.tokens, given)}" if best else "none"
+        verdict = f"{best.format}, {_against(best.tokens, given, what)}" if best else "none"
         print(f"Cheapest {fidelity}: {verdict}")
     shortened, distinct = aliased(text)
     if distinct and any(cost.ranked for cost in costs):
         tokens = tokenizer.count(shortened)
         print(
             f"Aliasing its {distinct:,} distinct UUIDs and hashes (t1, t2, ...): "
-            + _against(tokens, given)
+            + _against(tokens, given, what)
         )
     elif not distinct:
         print("Aliasing would save nothing: the file has no UUIDs or hashes")
@@ -84,12 +84,13 @@ def run(args: Namespace) -> int:
             note(f"{form} can't hold this data: {why}")
         print_json([asdict(cost) for cost in comparison.costs])
         return 0
+    what = "the file as given"
+    if args.select:  # dropping the rest of the file is no saving of a format's
+        text, what = FORMATS[BASELINE].write(value), f"{args.select} as compact JSON"
     for index, tokenizer in enumerate(tokenizers):
         print(end="\n" * bool(index))
-        _print(comparison, tokenizer, text)
-    if args.select:
-        print(f"The formats hold only {args.select}; the file as given is all of it.")
-    elif isinstance(value, dict):
+        _print(comparison, tokenizer, text, what)
+    if isinstance(value, dict) and not args.select:
         for key, inner in value.items():
             if isinstance(inner, list) and len(inner) > 1 and isinstance(inner[0], dict):
                 pointer = "/" + key.replace("~", "~0").replace("/", "~1")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from token_almanac.cli import options
+from token_almanac.cli.folders import text_files
 from token_almanac.encodings.rank_file import companion
 from token_almanac.errors import UserError, note, printable
 from token_almanac.progress import bar
@@ -13,11 +14,12 @@ from token_almanac.training import bpe
 from token_almanac.training.settings import Settings, Ties, Units
 
 MAX_MB = 200
+WORDS_SHOWN = 40  # a trace of a text this small ends with each word's pieces
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="each is one text; - for standard input")
+    add("files", nargs="+", metavar="FILE", help="a file, a folder, or - for standard input")
     add("--merges", type=int, required=True, metavar="N", help="the most merges to learn")
     add("--out", type=Path, metavar="X.tiktoken", help="the rank file to write")
     add("--trace", action="store_true", help="print each merge as it is learned")
@@ -54,6 +56,7 @@ def _check_output(out: Path | None, args: Namespace) -> None:
 
 def run(args: Namespace) -> int:
     settings = Settings(args.units, args.split, args.ties, args.end_marker, args.min_count)
+    args.files = text_files(args.files, args.encoding)
     _check_output(args.out, args)
     texts = (options.whole_text(file, args.encoding, MAX_MB) for file in args.files)
     words = bpe.count_words(texts, settings)
@@ -64,9 +67,8 @@ def run(args: Namespace) -> int:
             a, b, both = (
                 printable(model.spell(t)) for t in (left, right, len(model.vocabulary) - 1)
             )
-            print(
-                f'{len(model.merges):>5}  "{a}" + "{b}" -> "{both}"  seen {seen:,}  cost {cost:,}'
-            )
+            merge = f'"{a}" + "{b}" -> "{both}"'
+            print(f"{len(model.merges):>5}  {merge}  seen {seen:,}  tokens left {cost:,}")
         else:
             progress.update()
 
@@ -75,6 +77,10 @@ def run(args: Namespace) -> int:
     learned = len(model.merges)
     if learned < args.merges:
         note(f"the pairs ran out after {learned:,} of the {args.merges:,} merges")
+    if args.trace and len(words) <= WORDS_SHOWN and max(map(len, words)) <= WORDS_SHOWN:
+        print()
+        for word, count in words.items():
+            print(f"{count:>5}x " + printable("│".join(model.pieces(word))))
     if args.out:
         model.save(args.out)
         print(f"{args.out}: {learned:,} merges, {len(model.vocabulary):,} tokens")

@@ -21,5 +21,6 @@ def run(args: Namespace) -> int:
     verified = Run(folder)
     for erratum in notes_for(verified):
         note(f"erratum: {erratum}")
-    print(f"{verified.id} is intact: {len(verified.tables)} tables, digest {verified.digest}")
+    tables = len(verified.tables)
+    print(f"{verified.id} has its config and {tables} tables intact: digest {verified.digest}")
     return 0

@@ -49,8 +49,8 @@ def _column(wanted: str, columns: Iterable[str], where: str) -> str:
     alike = [name for name in columns if name.strip().casefold() == wanted.strip().casefold()]
     if len(alike) != 1:
         raise UserError(
-            f"{where}: no column '{wanted}'. Name the columns with `text:`, `language:` and "
-            f"`unit:`. {suggest(wanted, columns)}"
+            f"{where}: no column '{wanted}'. A corpus has a row for each unit and language; name "
+            f"its columns with `text:`, `language:` and `unit:`. {suggest(wanted, columns)}"
         )
     return alike[0]
 

@@ -12,6 +12,8 @@ from token_almanac.files import clean_blocks
 NFC_WORTH_A_NOTE = 0.01
 NFC_SAMPLE = 30_000  # of each block after the first: checking it all takes longer than counting
 
+_NUL = "it has NUL characters, so it may be binary or UTF-16; they were counted as text"
+
 
 @dataclass
 class FileCount:
@@ -47,6 +49,8 @@ def count_file(
         on_block(size)
         if cleaned is None and saved != text:
             cleaned = saved, "".join(clean_blocks([saved]))
+        if "\0" in text and _NUL not in result.notes:
+            result.notes.append(_NUL)
         checked = text if len(text) == result.chars else text[:NFC_SAMPLE]
         if decomposed is None and not unicodedata.is_normalized("NFC", checked):
             decomposed = checked

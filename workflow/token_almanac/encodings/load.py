@@ -1,6 +1,7 @@
 """A config entry, a name or a file to a Tokenizer."""
 
 import codecs
+import difflib
 import json
 import re
 from pathlib import Path
@@ -11,7 +12,7 @@ from token_almanac.config.schema import Config, TokenizerEntry
 from token_almanac.encodings import rank_file, ranks, tiktoken_names
 from token_almanac.encodings.base import Tokenizer
 from token_almanac.encodings.known import RANK_FILES, Known
-from token_almanac.errors import UserError, suggest
+from token_almanac.errors import UserError
 from token_almanac.files import sha256_json
 from token_almanac.sources.fetch import fetch
 from token_almanac.sources.pin import Pinned, pin
@@ -127,7 +128,13 @@ def find_entry(name: str, config: Config, pattern: str | None = None) -> Tokeniz
         return TokenizerEntry(tiktoken=tiktoken.encoding_name_for_model(name))
     except KeyError:
         known = {*config.tokenizers, *encodings, *tiktoken.model.MODEL_TO_ENCODING}
+        near = difflib.get_close_matches(name, known, n=1)
+        hint = (
+            f"Did you mean '{near[0]}'?" if near else "`almanac tokenizers` lists those configured."
+        )
+        if name.startswith("claude-"):
+            hint = f"Its provider can count for it: -t anthropic:{name}"
         raise UserError(
-            f"'{name}' is no configured tokenizer, vocabulary file or model that tiktoken knows. "
-            + suggest(name, known)
+            f"'{name}' is no configured tokenizer, existing file or model that tiktoken knows. "
+            + hint
         ) from None

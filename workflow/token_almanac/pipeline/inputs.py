@@ -8,7 +8,7 @@ from token_almanac.config.load import default_settings, references
 from token_almanac.config.schema import INPUT_SECTIONS, SECTIONS, Config, Entry
 from token_almanac.encodings.known import OPENAI
 from token_almanac.encodings.load import pin_tokenizer
-from token_almanac.errors import UserError
+from token_almanac.errors import UserError, note
 from token_almanac.sources.naming import entry_label, public_entry
 from token_almanac.sources.pin import Pinned, pin
 
@@ -64,6 +64,16 @@ def only_used(config: Config) -> Config:
     kept["models"] = config.models if "languages" in studies and config.corpora else {}
     if not config.tokenizers and {"languages", "formats", "content"} & {*studies}:
         raise UserError("config: no tokenizer is left. Add one under `tokenizers:`.")
+    if not any(kept.values()) and {*studies} <= {"languages", "formats"}:
+        raise UserError(
+            "config: its studies have nothing to measure. Add `corpora:` or `records:`."
+        )
+    for section in INPUT_SECTIONS[1:]:
+        for name in getattr(config, section).keys() - {
+            *kept[section],
+            *default_settings()[section],
+        }:
+            note(f"{section}.{name} is not used: nothing under `studies:` reads it")
     return config.model_copy(update=kept)
 
 

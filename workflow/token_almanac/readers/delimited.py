@@ -13,6 +13,7 @@ from token_almanac.errors import UserError, note
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _SAMPLE = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
+_NUMBER = re.compile(r"\s*-?[\d.]+\s*")
 _NAME_IT = "name the separator with --delimiter or `delimiter:`"
 csv.field_size_limit(1 << 30)
 
@@ -78,13 +79,30 @@ def _without_title(lines: list[Line], name: str) -> list[Line]:
     if not start:
         return lines
     number, cells = lines[start]
-    if len(lines) == start + 1 or any(re.fullmatch(r"\s*-?[\d.]+\s*", cell) for cell in cells):
+    # Two cells right under one may be a single column, with a separator inside its values.
+    one_column = len(cells) == 2 and number == lines[0][0] + 1
+    if one_column or len(lines) == start + 1 or any(map(_NUMBER.fullmatch, cells)):
         raise UserError(
             f"{name}: line {lines[0][0]} has one cell, and line {number} has {len(cells)} but "
-            f"doesn't look like a header. Remove any title, name every column, or {_NAME_IT}."
+            f"may not be a header. Remove any title, quote cells that hold the separator, "
+            f"or {_NAME_IT}."
         )
     note(f"{name}: took line {number} as the header, and what stands above it as a title")
     return lines[start:]
+
+
+def _check_header(header: list[str], where: str) -> None:
+    # The first column may go unnamed, as an exported index does.
+    for position, column in enumerate(header[1:], 2):
+        if not column.strip():
+            raise UserError(
+                f"{where}: column {position} has no name. Name it, or remove any title."
+            )
+    for column, count in Counter(header).items():
+        if count > 1:
+            raise UserError(f"{where}: duplicate column name {column!r:.60}. Give each its own.")
+    if any(map(_NUMBER.fullmatch, header)):
+        note(f"{where}: took this as the header, though it has numbers; add one if it is data")
 
 
 def read(text: str, name: str, delimiter: str | None = None, usual: str = ",") -> Sheet:
@@ -111,9 +129,5 @@ def read(text: str, name: str, delimiter: str | None = None, usual: str = ",") -
                 f"or {_NAME_IT}."
             )
         del cells[width:]
-    for column, count in Counter(header).items():
-        if count > 1:
-            raise UserError(
-                f"{name}, line {at}: duplicate column name {column!r:.60}. Give each its own."
-            )
+    _check_header(header, f"{name}, line {at}")
     return Sheet(header, rows)

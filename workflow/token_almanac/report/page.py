@@ -30,7 +30,7 @@ FINDINGS = 6
 # Mid tones that show on light and dark. The first few are Okabe and Ito's colour-blind-safe set.
 _COLOURS = (
     *("#e69f00", "#56b4e9", "#d55e00", "#0072b2", "#cc79a7", "#009e73", "#9a8b1c", "#8e6fd8"),
-    *("#a9623d", "#7b8794", "#d1397a", "#1aa7b8", "#6a9a23"),
+    *("#a9623d", "#7b8794", "#d1397a", "#1aa7b8", "#6a9a23", "#b04fc4", "#5468e0", "#c0914f"),
 )
 _SYMBOLS = (
     *("triangle-left", "triangle-right", "square", "circle", "triangle-down", "diamond"),

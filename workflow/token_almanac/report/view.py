@@ -89,6 +89,9 @@ class View:
         self.rows = run.rows
         self.config: dict[str, Any] = read_yaml(run.folder / "config.yaml")
         self.tokenizers = list(self.config.get("tokenizers", {}))
+        self.added_tokenizers = [
+            name for name in self.tokenizers if not self.config["tokenizers"][name].get("credit")
+        ]
 
     def leading(self, rows: Iterable[Row], count: int = 1) -> list[str]:
         """The tokenizers to show first: those that lose least text, and of them the usual ones."""
@@ -108,7 +111,7 @@ class View:
         return str(self.config[section][name].get("title", ""))
 
     def credit(self, section: str, names: Iterable[str]) -> str:
-        entries = {name: self.config[section][name] for name in names}
+        entries = [self.config[section][name] for name in names]
         return "; ".join(
-            dict.fromkeys(entry.get("credit") or name for name, entry in entries.items())
+            dict.fromkeys(entry.get("credit") or "this run's own input" for entry in entries)
         )

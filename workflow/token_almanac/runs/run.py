@@ -89,8 +89,16 @@ def folders_in(reports: Path) -> list[Path]:
     return sorted(found, key=lambda folder: (folder.name[:10], sequence(folder), folder.name))
 
 
+def _is_named(folder: Path, prefix: str) -> bool:
+    if "-" in prefix:
+        return folder.name.startswith(prefix)
+    return folder.name[11:].startswith(prefix[:12]) and (
+        len(prefix) <= 12 or Run(folder).digest.startswith(prefix)
+    )
+
+
 def find(reference: str | Path, reports: Path) -> Path:
-    """A run's folder, given as itself, its name, a prefix of its digest, or `latest`."""
+    """A run's folder, given as itself, a prefix of its id or digest, or `latest`."""
     path, wanted = Path(reference), str(reference).lower()
     if path.is_dir() and any((path / name).exists() for name in (manifest.NAME, "tables")):
         return path
@@ -98,13 +106,7 @@ def find(reference: str | Path, reports: Path) -> Path:
     if wanted == "latest":
         matches = folders[-1:]
     else:
-        matches = [
-            folder
-            for folder in folders
-            if wanted == folder.name
-            or (wanted and folder.name[11:].startswith(wanted[:12]))
-            and (len(wanted) <= 12 or Run(folder).digest.startswith(wanted))
-        ]
+        matches = [folder for folder in folders if wanted and _is_named(folder, wanted)]
     if len(matches) > 1:
         names = ", ".join(folder.name for folder in matches)
         raise UserError(f"'{reference}' fits {names}. Give more of the digest.")

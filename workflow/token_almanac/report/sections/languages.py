@@ -16,6 +16,7 @@ WIDELY_SPOKEN = {
     "pes": "pes_1",
 }
 FEW = 30
+MEDIAN_OF = 10  # with fewer languages, a median says less than the languages themselves
 
 
 def starting_set(rows: list[Row]) -> list[str]:
@@ -45,11 +46,11 @@ def _change(view: View, corpus: str, old: str, new: str, among: set[str]) -> Row
 def _findings(context: Row) -> Iterator[Finding]:
     lead, reference, text = context["lead"], context["reference"], context["title"]
     names, summary, dearest = context["names"], context["summary"], context["dearest"]
-    if summary and summary["languages"] > 2:
+    if summary and summary["languages"] >= MEDIAN_OF:
         yield Finding(
             times(summary["median_premium"]),
             f"The median language takes {times(summary['median_premium'])} the tokens of "
-            f"{reference} for {text} on {lead}. The costliest of its "
+            f"{reference} for {text} on {lead}, with {reference} itself counted. The costliest of "
             f"{plural(summary['texts'], 'valid text')}, {names[summary['worst_language']]}, takes "
             f"{times(summary['worst_premium'])}.",
             "spread",
@@ -58,7 +59,7 @@ def _findings(context: Row) -> Iterator[Finding]:
         base = context["reference_change"]
         yield Finding(
             signed(change["change"]),
-            f"Moving from {context['old']} to {lead} changes the tokens for the same "
+            f"Moving from {context['old']} to {context['new']} changes the tokens for the same "
             f"{names[change['language']]} text by {signed(change['change'])}"
             + (f", and for {reference} by {signed(base['change'])}." if base else "."),
             "migration",
@@ -110,7 +111,11 @@ def build(view: View) -> Section | None:
     corpus, rows = corpora[0], by_corpus[corpora[0]]
     starts = {name: starting_set(by_corpus[name]) for name in corpora}
     shown = view.leading(rows, 3)
-    lead, old = shown[0], shown[min(1, len(shown) - 1)]
+    lead = shown[0]
+    # Whoever added a tokenizer came to see it.
+    added = [name for name in view.added_tokenizers if name != lead and where(rows, tokenizer=name)]
+    old, new = (lead, added[0]) if added else (shown[min(1, len(shown) - 1)], lead)
+    shown = list(dict.fromkeys([lead, *added, *shown]))[:3]
     names = {row["language"]: row["name"] for row in rows}
     cells = {(row["language"], row["tokenizer"]): row for row in rows}
     others = [row for row in rows if row["language"] != row["reference"]]
@@ -126,6 +131,7 @@ def build(view: View) -> Section | None:
         "shown": shown,
         "lead": lead,
         "old": old,
+        "new": new,
         "names": names,
         "reference": names[rows[0]["reference"]],
         "summary": next(iter(summaries), None),
@@ -135,8 +141,8 @@ def build(view: View) -> Section | None:
             default=None,
         ),
         "script": max(scripts, key=lambda r: r["median_premium"]) if len(scripts) > 1 else None,
-        "change": _change(view, corpus, old, lead, {*starts[corpus]} - {rows[0]["reference"]}),
-        "reference_change": _change(view, corpus, old, lead, {rows[0]["reference"]}),
+        "change": _change(view, corpus, old, new, {*starts[corpus]} - {rows[0]["reference"]}),
+        "reference_change": _change(view, corpus, old, new, {rows[0]["reference"]}),
         "title": view.title("corpora", corpus) or corpus,
         "titles": {name: title for name in corpora if (title := view.title("corpora", name))},
         "pairs": list(grouped(agreements, "corpus", "other_corpus")),
@@ -149,6 +155,6 @@ def build(view: View) -> Section | None:
             ]
             for language in sorted(starts[corpus], key=names.__getitem__)
         },
-        "source": view.credit("corpora", corpora),
+        "source": "; ".join(f"for {name}, {view.credit('corpora', [name])}" for name in corpora),
     }
     return Section("Languages", context, list(_findings(context)))
