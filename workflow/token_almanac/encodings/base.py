@@ -117,7 +117,10 @@ class Vocabulary(ABC):
     def measure_encoded(self, text: str, ids: list[int]) -> Measure:
         unknown = 0 if self.unknown_id is None else ids.count(self.unknown_id)
         fragments = 0 if text.isascii() else self._count_fragments(ids)
-        return Measure(len(ids), unknown, fragments, same_text(self.decode(ids), text))
+        return Measure(len(ids), unknown, fragments, self._preserves(text, ids))
+
+    def _preserves(self, text: str, ids: list[int]) -> bool:
+        return same_text(self.decode(ids), text)
 
     def measure_bulk(self, text: str) -> Measure:
         return self.measure(text)
@@ -128,7 +131,7 @@ class Vocabulary(ABC):
             data = self.token_bytes(token)
             if data.decode(errors="ignore").encode() != data:
                 self._fragments.add(token)
-        return sum(map(self._fragments.__contains__, ids)) if self._fragments else 0
+        return len([*filter(self._fragments.__contains__, ids)]) if self._fragments else 0
 
     def pieces(self, text: str) -> list[Piece]:
         decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")

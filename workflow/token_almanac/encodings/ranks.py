@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MAX_WHITESPACE = 500_000
 SHORT = 50_000  # characters
 _SHORT_COUNTS = 3  # after so many, loading every token is the cheaper way
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _TOO_MUCH_SPACE = re.compile(rf"(?<!\s)\s{{{MAX_WHITESPACE + 1}}}")
 
 
@@ -117,6 +118,10 @@ class RankVocabulary(Vocabulary):
 
     def decode(self, ids: list[int]) -> str:
         return self._encoding.decode(ids)
+
+    def _preserves(self, text: str, ids: list[int]) -> bool:
+        is_sure = self.is_lossless and (text.isascii() or not _SURROGATE.search(text))
+        return is_sure or super()._preserves(text, ids)
 
     def token_bytes(self, token: int) -> bytes:
         return self._encoding.decode_single_token_bytes(token)

@@ -3,7 +3,7 @@
 import json
 import string
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from token_almanac.corpora import text_set
 from token_almanac.encodings.base import Measure, Piece, Tokenizer, Vocabulary
 from token_almanac.encodings.load import load_entry
+from token_almanac.encodings.repeats import Repeats
 from token_almanac.encodings.stream import Tally
 from token_almanac.errors import note
 from token_almanac.files import sha256_json, write_text
@@ -56,7 +57,12 @@ def pack(pieces: Sequence[Piece]) -> str:
 
 
 def _measure(
-    tokenizer: Tokenizer, blocks: Iterator[str], lines: int, sample: bool, met: Counter[int] | None
+    tokenizer: Tokenizer,
+    measure: Callable[[str], Measure],
+    blocks: Iterator[str],
+    lines: int,
+    sample: bool,
+    met: Counter[int] | None,
 ) -> Sequence[Any]:
     if lines > 1:
         tally = Tally(tokenizer)
@@ -68,7 +74,7 @@ def _measure(
         met.update(ids := tokenizer.encode(text))
         found = tokenizer.measure_encoded(text, ids)
     else:
-        found = tokenizer.measure(text)
+        found = measure(text)
     if not sample or not tokenizer.info.has_pieces:
         return found
     pieces = tokenizer.pieces(text)
@@ -87,6 +93,8 @@ def _count_set(
     # A corpus also has its tokens' frequencies, so it is reused whole or not at all.
     whole = sha256_json(keys[lines.start : lines.stop]) if label.startswith("corpora.") else ""
     met: Counter[int] | None = Counter() if whole and whole not in old.frequencies else None
+    repeats = label.startswith("records.") and isinstance(tokenizer, Vocabulary)
+    measure = Repeats(tokenizer).measure if repeats else tokenizer.measure
     results: list[Sequence[Any]] = []
     withheld, waiting, counted, reused = [], 0, 0, 0
     blocks = text_set.stream(folder, lines)
@@ -104,7 +112,8 @@ def _count_set(
                 found = new.texts[key] = known
                 reused += 1
             else:
-                found = new.texts[key] = _measure(tokenizer, blocks, waiting, samples[line], met)
+                found = _measure(tokenizer, measure, blocks, waiting, samples[line], met)
+                new.texts[key] = found
                 waiting, counted = 0, counted + 1
             for _ in range(waiting):
                 next(blocks)
