@@ -7,6 +7,9 @@ from pathlib import Path
 def main() -> int:
     rule = globals()["snakemake"]
     sys.path.insert(0, str(Path(rule.scriptdir).resolve().parent))  # as in the Snakefile
+    from token_almanac import startup
+
+    startup.tune()
     from token_almanac.pipeline.order import Order
     from token_almanac.pipeline.runner import run
 

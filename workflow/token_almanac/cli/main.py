@@ -1,7 +1,6 @@
 """Choose the subcommand, and turn a user's mistake into one line and exit status 2."""
 
 import argparse
-import gc
 import importlib
 import io
 import os
@@ -9,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from token_almanac import startup
 from token_almanac.bundle import VERSION
 from token_almanac.errors import UserError, describe, suggest
 
@@ -58,9 +58,8 @@ def _dispatch(arguments: Sequence[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if arguments is None:  # the process is ours, and imports make many objects and little garbage
-        gc.set_threshold(100_000)
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or importing NumPy spins every core
+    if arguments is None:
+        startup.tune()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:

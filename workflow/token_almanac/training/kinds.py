@@ -12,8 +12,14 @@ from token_almanac.training import wordpiece
 
 Words = Mapping[str, int]
 # Stand-ins for the characters that sentencepiece won't read inside a line.
-_VISIBLE = str.maketrans("\n\r\t\0", "␊␍␉␀")
+_STAND_INS = {"\n": "␊", "\r": "␍", "\t": "␉", "\0": "␀"}
 _LINE = 2000
+
+
+def _visible(text: str) -> str:
+    for character, stand_in in _STAND_INS.items():  # far quicker than str.translate
+        text = text.replace(character, stand_in)
+    return text
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ def unigram(texts: Sequence[str], size: int) -> Toy:
     line = re.compile(rf".{{1,{_LINE}}}(?= |$)|.{{1,{_LINE}}}")
     out = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=(found for t in texts for found in line.findall(t.translate(_VISIBLE))),
+        sentence_iterator=(found for t in texts for found in line.findall(_visible(t))),
         max_sentence_length=4 * _LINE,
         model_writer=out,
         vocab_size=size,
@@ -68,7 +74,7 @@ def unigram(texts: Sequence[str], size: int) -> Toy:
     unknown = model.unk_id()
 
     def cost(word: str) -> tuple[int, int]:
-        ids = model.encode(word.translate(_VISIBLE))
+        ids = model.encode(_visible(word))
         return len(ids), ids.count(unknown)
 
     return Toy("unigram", model.get_piece_size(), cost)
