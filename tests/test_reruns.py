@@ -33,6 +33,23 @@ def test_a_second_run_does_and_rewrites_nothing(small):
     assert {path: path.stat().st_mtime_ns for path in folder.rglob("*")} == before
 
 
+def test_a_repeat_runs_no_job_until_something_in_reports_is_lost_or_added(small):
+    folder = published(run(small), small)
+    done = run(small, "--quiet", "rules")
+    assert published(done, small) == folder
+    assert done.stderr.endswith("Everything is up to date\n")
+    assert run(small, "formats").stdout == ""
+    (folder / "index.html").unlink()
+    assert (published(run(small), small) / "index.html").exists()
+    (small / "reports/errata.yaml").write_text(
+        f"- {{run: {folder.name}, note: Hindi is off by one}}"
+    )
+    assert "off by one" in (published(run(small), small) / "index.html").read_text()
+    shutil.rmtree(small / "reports")
+    assert published(run(small), small).name[-12:] == folder.name[-12:]
+    assert len(runs_in(small)) == 1
+
+
 def test_a_new_tokenizer_counts_alone_and_moves_no_other_row(small):
     old = open_run("latest", small / "reports")
     configure(small, tokenizers=SMALL["tokenizers"] | {"mine": {"tiktoken": "p50k_edit"}})

@@ -3,12 +3,13 @@
 from token_almanac.pipeline.publish import Publish
 
 
-# It declares no output, because Snakemake deletes outputs and a published run must never go.
-# So it leaves no stamp, and always runs.
+# Its output only names the page, because Snakemake deletes outputs and a run must never go.
 rule publish:
     input:
         tables=almanac.tables(),
         changed=almanac.changed(Publish),
+    output:
+        "results/published.txt",
     params:
         job=almanac.job(Publish),
     log:

@@ -1,6 +1,7 @@
 """Where the workflow's files are, below the working directory or a module's prefix."""
 
 FETCHED = "data/prepared/fetched.txt"
+PUBLISHED = "results/published.txt"  # the path of the page
 FAILURE = "results/logs/failure.txt"
 
 

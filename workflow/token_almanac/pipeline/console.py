@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.shell import shell
 
 from token_almanac.jobs import layout
+from token_almanac.pipeline.rules import Almanac
 
 # By the start of a rule's name. Any other rule makes a study's tables.
 _STAGES = {
@@ -32,11 +34,13 @@ def _stage(rule: str) -> str:
 class Console(logging.Filter):
     """With `--quiet rules`, as `make` has it, the stages stand in for Snakemake's remarks."""
 
-    def __init__(self, workflow: Any, root: str, logger: logging.Logger) -> None:
+    def __init__(self, workflow: Any, almanac: Almanac, logger: logging.Logger) -> None:
         super().__init__()
         quiet = workflow.output_settings.quiet or ()
         self._brief = "rules" in map(str, quiet) and not workflow.dryrun
-        self._failure = Path(root, layout.FAILURE)
+        self._failure = Path(almanac.root, layout.FAILURE)
+        self._almanac = almanac
+        self._dry = bool(workflow.dryrun)
         self._waiting: Counter[str] = Counter()
         self._said: set[str] = set()
         self._started = self._interrupted = False
@@ -58,11 +62,19 @@ class Console(logging.Filter):
             with suppress(psutil.NoSuchProcess):
                 job.terminate()
 
+    def _name_the_page(self) -> None:
+        if self._brief:
+            self._say("Everything is up to date")
+        if page := self._almanac.page():
+            print(page, flush=True)
+
     def filter(self, record: logging.LogRecord) -> bool:
         if str(record.msg).startswith(_INTERRUPTED):
             self._stop()
         if self._interrupted:
             return False
+        if record.msg == NOTHING_TO_BE_DONE_MSG and not self._dry:
+            self._name_the_page()
         if not self._brief:
             return True
         details = vars(record)

@@ -13,6 +13,14 @@ if TYPE_CHECKING:
     from token_almanac.jobs.work import Work
 
 
+def inputs_of(config: Config) -> list[Input[Entry]]:
+    return [
+        Input.model_construct(label=f"{section}.{name}", entry=entry)
+        for section in INPUT_SECTIONS
+        for name, entry in getattr(config, section).items()
+    ]
+
+
 class Fetch(Job):
     remote: Config
 
@@ -24,22 +32,15 @@ class Fetch(Job):
         }
         return cls(remote=Config().model_copy(update=sections))
 
-    def _inputs(self) -> list[Input[Entry]]:
-        return [
-            Input.model_construct(label=f"{section}.{name}", entry=entry)
-            for section in INPUT_SECTIONS
-            for name, entry in getattr(self.remote, section).items()
-        ]
-
     def outside(self) -> list[str]:
-        return [each.state() for each in self._inputs()]
+        return [each.state() for each in inputs_of(self.remote)]
 
     def run(self, work: "Work") -> None:
         from token_almanac.encodings.load import file_entry
 
         lines = []
         with downloads() as pool:
-            for each in self._inputs():
+            for each in inputs_of(self.remote):
                 entry = each.pinned()
                 if wanted := file_entry(entry) if isinstance(entry, TokenizerEntry) else entry:
                     files = fetch(each.label, wanted, pool).files.values()

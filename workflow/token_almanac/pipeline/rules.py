@@ -74,9 +74,18 @@ class Almanac:
                     self._stale.add(name)
         return self._jobs[name]
 
-    def job(self, kind: type[Job]) -> Callable[[Wildcards], list[str]]:
-        """The rule's parameter `job`, which scripts/job.py runs."""
-        return lambda wildcards: list(self._job(kind, wildcards)[1])
+    def page(self) -> str | None:
+        """The path of the page as it was last published, if the targets include publishing."""
+        wanted = "pipeline/Publish" in self._jobs
+        return os.fsdecode(Path(self.root, layout.PUBLISHED).read_bytes()) if wanted else None
+
+    def job(self, kind: type[Job]) -> Callable[[Wildcards, object], list[str]]:
+        """The rule's parameter `job`, which scripts/job.py runs.
+
+        The stamps notice when it changes. Taking `output` tells Snakemake not to track it too, for
+        which even a run with nothing to do would import pandas.
+        """
+        return lambda wildcards, output: list(self._job(kind, wildcards)[1])
 
     def sources(self, kind: type[Job]) -> Callable[[Wildcards], list[str]]:
         """The text sets that the job's settings name."""

@@ -31,8 +31,7 @@ def _run(order: Order, inputs: list[Path], outputs: list[Path], lines: list[str]
     finally:
         for draft in drafts.values():
             remove(draft)
-    if outputs:
-        stamps.leave(order, job, [*inputs, *outputs])
+    stamps.leave(order, job, [*inputs, *outputs])
 
 
 def run(order: Order, inputs: Sequence[str], outputs: Sequence[str], log: str) -> int:
@@ -47,7 +46,8 @@ def run(order: Order, inputs: Sequence[str], outputs: Sequence[str], log: str) -
     status = 0
     try:
         _run(order, read, [Path(path) for path in outputs], lines)
-        lines.append(f"finished in {time.monotonic() - started:.1f} s")
+        seconds = time.monotonic() - started
+        lines.append(f"finished in {seconds:.1f} s, with {time.process_time():.1f} s of CPU time")
     except KeyboardInterrupt:
         status = 130
         lines.append("interrupted")

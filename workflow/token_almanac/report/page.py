@@ -1,40 +1,16 @@
 """Put the sections, the data and the scripts of one run into one HTML file."""
 
-import functools
 import importlib
 from itertools import chain, zip_longest
-from pathlib import Path
 
-import jinja2
-
-from token_almanac.report import payload, words
+from token_almanac.report import payload
 from token_almanac.report.notices import notices_for
 from token_almanac.report.sections import NAMES
+from token_almanac.report.templating import environment
 from token_almanac.report.view import Finding, Section, View
 from token_almanac.runs.run import Run
 
-HERE = Path(__file__).parent
 FINDINGS = 12
-
-
-@functools.cache
-def environment() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([HERE / "templates", HERE / "static"]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {
-        "plural": words.plural,
-        "listed": words.listed,
-        "number": lambda value: "–" if value is None else f"{value:,}",
-    }
-    # The page's own sheet is first, so that a section's may override it.
-    sheets = sorted(HERE.glob("static/css/*.css"), key=lambda path: (path.stem != "page", path))
-    templates.globals["sheets"] = [f"css/{path.name}" for path in sheets]
-    return templates
 
 
 def sections_of(view: View) -> dict[str, Section]:

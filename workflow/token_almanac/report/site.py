@@ -3,15 +3,14 @@
 A folder of runs inside it, such as reports/wide, is a site of its own, and the two link.
 """
 
-import functools
 from pathlib import Path
 from typing import Any
 
 from token_almanac.errors import UserError, note
-from token_almanac.files import sha256_files, sha256_json, write_text
-from token_almanac.report import page
+from token_almanac.files import sha256_json, write_text
+from token_almanac.report import templating
+from token_almanac.report.context import context_of
 from token_almanac.report.notices import notices_for
-from token_almanac.report.sections.methods import context_of
 from token_almanac.runs.diff import changed_inputs, changed_tables
 from token_almanac.runs.run import Run, folders_in
 from token_almanac.runs.verify import open_verified
@@ -20,15 +19,9 @@ PAGE = "index.html"
 _INDEX_TITLE = "Token Almanac: runs"
 
 
-@functools.cache
-def _renderer() -> str:
-    kinds = (".py", ".html", ".css", ".js")
-    return sha256_files(sorted(path for path in page.HERE.rglob("*") if path.suffix in kinds))
-
-
 def _stamp(run: Run) -> str:
     """A digest of all that a page depends on and that can change after its run is published."""
-    return sha256_json([_renderer(), run.digest, context_of(run), notices_for(run)])
+    return sha256_json([templating.digest(), run.digest, context_of(run), notices_for(run)])
 
 
 def _begins_with(path: Path, text: str) -> bool:
@@ -39,7 +32,9 @@ def _begins_with(path: Path, text: str) -> bool:
 
 
 def write_page(run: Run) -> Path:
-    write_text(run.folder / PAGE, page.render(run, _stamp(run)))
+    from token_almanac.report.page import render  # slow to import, and most pages are up to date
+
+    write_text(run.folder / PAGE, render(run, _stamp(run)))
     return run.folder / PAGE
 
 
@@ -85,7 +80,7 @@ def _draw(reports: Path, *, inner: bool) -> list[dict[str, Any]]:
     if index.exists() and not _begins_with(index, _INDEX_TITLE):
         note(f"{index} is not an index of runs, so it is left as it is")
     else:
-        template = page.environment().get_template("runs.html")
+        template = templating.environment().get_template("runs.html")
         write_text(index, template.render(title=_INDEX_TITLE, runs=runs, sites=sites, inner=inner))
     return runs
 
