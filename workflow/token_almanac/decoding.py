@@ -27,9 +27,9 @@ def _codec(start: bytes, encoding: str) -> codecs.CodecInfo:
 
 
 def raw_blocks(
-    stream: BinaryIO, name: str, encoding: str = "utf-8", errors: str = "strict"
+    stream: BinaryIO, name: str, encoding: str = "utf-8", errors: str = "strict", later: int = BLOCK
 ) -> Iterator[str]:
-    """Decode a stream block by block, keeping its BOM and line ends."""
+    """Decode a stream, keeping its BOM and line ends: one BLOCK, then `later` bytes at a time."""
     data, offset = stream.read(BLOCK), 0
     codec = _codec(data[:4], encoding)
     decoder = codec.incrementaldecoder(errors)
@@ -50,7 +50,7 @@ def raw_blocks(
             yield text
         if not data:
             return
-        data = stream.read(BLOCK)
+        data = stream.read(later)
 
 
 def clean_blocks(blocks: Iterable[str]) -> Iterator[str]:

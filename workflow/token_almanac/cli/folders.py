@@ -14,6 +14,7 @@ from token_almanac.errors import UserError, note
 from token_almanac.readers.binary import check_encoding, holds_text, is_binary
 
 T = TypeVar("T")
+_READ = 1 << 18  # bytes. A whole megabyte at a time is several times slower to decode
 
 
 class _NotText(UserError):
@@ -142,7 +143,7 @@ class Listing:
     def blocks(self, file: str) -> Iterator[str]:
         with options.opened(file) as stream:
             try:
-                yield from raw_blocks(stream, options.label(file), self._encoding)
+                yield from raw_blocks(stream, options.label(file), self._encoding, later=_READ)
             except UserError as error:
                 raise _NotText(str(error)) from None
 

@@ -97,10 +97,12 @@ for _low, _high in DISPUTED:
 
 
 def _is_disputed(data: bytes) -> bool:
-    leads = np.flatnonzero(np.frombuffer(data, np.uint8) >= _EDGES[0] >> 24)
+    octets = np.frombuffer(data + b"\0\0\0", np.uint8)
+    (leads,) = (octets >= int(_EDGES[0] >> 24)).nonzero()
+    starts = octets.take(leads).astype(np.uint16) << 8 | octets[1:].take(leads)
     # The four bytes from each place. Those past a character's end can't lift it over an edge.
-    keys = np.ndarray(len(data), ">u4", data + b"\0\0\0", strides=1)[leads]
-    return bool((_EDGES.searchsorted(keys[_STARTS.take(keys >> 16)], "right") & 1).any())
+    keys = np.ndarray(len(data), ">u4", octets, strides=1)[leads.compress(_STARTS.take(starts))]
+    return bool((_EDGES.searchsorted(keys, "right") & 1).any())
 
 
 class BulkCounter:

@@ -10,7 +10,7 @@ from token_almanac.encodings.base import Measure, Tokenizer
 from token_almanac.encodings.stream import QuickTally
 
 NFC_WORTH_A_NOTE = 0.01
-NFC_SAMPLE = 30_000  # of each block after the first: checking it all takes longer than counting
+NFC_SAMPLE = 8_000  # of each block after the first: checking it all takes longer than counting
 
 _NUL = "it has NUL characters, so it may be binary or UTF-16; they were counted as text"
 

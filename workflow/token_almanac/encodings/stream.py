@@ -8,7 +8,7 @@ CHUNK = 1 << 19  # characters to gather before looking for a seam
 BULK_AFTER = 2 << 20  # characters after which a faster engine is worth its start-up
 BULK_ALONE = 1 << 18  # the same, where it spares the start-up of the other
 MAX_UNBROKEN = 32_000_000
-_EDGE = 512  # characters at each end of a block, in which to look for a seam
+_EDGE = 160  # characters at each end of a block, in which to look for a seam
 
 
 class Tally:
@@ -59,7 +59,7 @@ class QuickTally(Tally):
     def feed_encoded(self, block: str, data: bytes) -> None:
         """With the block's UTF-8, the middle of a long one is not copied and encoded again."""
         tokenizer, seam = self._tokenizer, self._tokenizer.seam
-        if seam and isinstance(tokenizer, RankVocabulary) and len(block) > BULK_ALONE:
+        if seam and isinstance(tokenizer, RankVocabulary) and self._fed + len(block) > BULK_ALONE:
             first, last = seam.last(block[:_EDGE]), seam.last(block, max(1, len(block) - _EDGE))
             if first and last and first < last:
                 head, tail = block[: first[0]], block[last[0] :]
