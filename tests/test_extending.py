@@ -113,6 +113,7 @@ def test_the_command_on_a_real_vocabulary(udhr, tokenizer, here, almanac, monkey
         ids = encoding(cut, PATTERNS["qwen"]).encode_ordinary(normal)
         assert curve[budget] == len(ids) < curve[0]
     assert load_tokenizer("x.tiktoken").encode(unseen) == ids
+    assert load_tokenizer("x.tiktoken", pattern="qwen").encode(unseen) == ids
     assert load_tokenizer("x.tokenizer.json").encode(unseen) == ids
 
 

@@ -50,7 +50,7 @@ def test_the_file_beside_keeps_the_pattern_and_the_normal_form(here):
     path = here / "x.tiktoken"
     rank_file.save(path, {b"b": 9, b"a": 0}, r"\w+", "NFC")
     assert path.read_text() == "YQ== 0\nYg== 9\n"
-    assert (rank_file.pattern_beside(path), rank_file.normalize_beside(path)) == (r"\w+", "NFC")
+    assert rank_file.saved_beside(path) == (r"\w+", "NFC")
 
 
 @pytest.mark.parametrize("name", ["o200k_base", "qwen"])

@@ -38,11 +38,10 @@ def pin_tokenizer(name: str, entry: TokenizerEntry) -> Pinned[TokenizerEntry]:
         sha256, detail = tiktoken_names.identify(label, entry.tiktoken)
         return Pinned(_with_hash(label, entry, sha256), detail=detail)
     entry = _naming_files(name, entry)
-    if entry.path and not entry.pattern and Path(entry.path).expanduser().is_file():
-        path = Path(entry.path).expanduser()
-        normalize = entry.normalize or rank_file.normalize_beside(path)
+    if entry.path and (path := Path(entry.path).expanduser()).is_file():
+        pattern, normalize = rank_file.saved_beside(path, needed=not entry.pattern)
         entry = entry.model_copy(
-            update={"pattern": rank_file.pattern_beside(path), "normalize": normalize}
+            update={"pattern": entry.pattern or pattern, "normalize": entry.normalize or normalize}
         )
     return pin(label, entry)
 

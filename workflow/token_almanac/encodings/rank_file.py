@@ -76,8 +76,8 @@ def save(
     write_text(path, text)
 
 
-def _beside(path: Path) -> tuple[str | None, Normalize | None]:
-    """What `save` left, if it belongs to this very file."""
+def saved_beside(path: Path, needed: bool = True) -> tuple[str | None, Normalize | None]:
+    """The pattern and normalisation that `save` left, if they belong to this very file."""
     beside = companion(path)
     if not beside.is_file():
         return None, None
@@ -88,15 +88,9 @@ def _beside(path: Path) -> tuple[str | None, Normalize | None]:
             return str(record["pattern"]), record.get("normalize")
     except (ValueError, KeyError, TypeError):
         pass
+    if not needed:
+        return None, None
     raise UserError(
         f"{beside} was not written for this {path.name}. Train again, or give the pattern "
         "with --pattern or `pattern:`."
     )
-
-
-def pattern_beside(path: Path) -> str | None:
-    return _beside(path)[0]
-
-
-def normalize_beside(path: Path) -> Normalize | None:
-    return _beside(path)[1]
