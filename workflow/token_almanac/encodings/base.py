@@ -1,4 +1,4 @@
-"""The Tokenizer protocol, and what every local vocabulary does alike."""
+"""The Tokenizer protocol, and what the local vocabularies, and the closed ones, each do alike."""
 
 import codecs
 import itertools
@@ -6,9 +6,10 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, NoReturn, Protocol
 
 from token_almanac.encodings.seams import Seam
+from token_almanac.errors import UserError
 
 MAX_UNKNOWN_RATE = 0.01
 
@@ -68,6 +69,28 @@ class Tokenizer(Protocol):
 
     def measure_bulk(self, text: str) -> Measure:
         """Like `measure`, for a part of a very long text. It may leave `fragments` at 0."""
+
+
+class CountsOnly(ABC):
+    """A closed model's tokenizer, which gives no ids."""
+
+    name: str
+
+    @abstractmethod
+    def count(self, text: str) -> int: ...
+
+    def measure(self, text: str) -> Measure:
+        return Measure(self.count(text))
+
+    measure_bulk = measure
+
+    def encode(self, text: str) -> NoReturn:
+        raise UserError(
+            f"{self.name} gives estimated counts and no pieces, since its maker's are not public. "
+            "Use `almanac count`."
+        )
+
+    pieces = encode
 
 
 def same_text(decoded: str, text: str) -> bool:

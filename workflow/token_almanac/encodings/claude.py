@@ -14,13 +14,12 @@ from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, NoReturn
+from typing import Any
 
 from token_almanac.config.base import Source
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings.base import Info, Measure, Piece
+from token_almanac.encodings.base import CountsOnly, Info
 from token_almanac.encodings.seams import Seam
-from token_almanac.errors import UserError
 from token_almanac.sources.fetch import fetch
 
 SHA256 = "84442682eeb2013ecb86861f9477b4ad3e19cc174099df98e9b5016450013217"
@@ -54,7 +53,7 @@ def _import(wheel: Path) -> SimpleNamespace:
     return ctok
 
 
-class ClaudeEstimate:
+class ClaudeEstimate(CountsOnly):
     """ctok's count of a message, less the framing. Its pieces are not Anthropic's, so none show."""
 
     # A space between two words is in neither's tokens, and no piece reaches across it.
@@ -92,20 +91,3 @@ class ClaudeEstimate:
             part, model.trie, lambda at: engine.char_cost(model, part[at])
         )
         return int(tokens)
-
-    def measure(self, text: str) -> Measure:
-        return Measure(self.count(text))
-
-    measure_bulk = measure
-
-    def encode(self, text: str) -> list[int]:
-        self._no_pieces()
-
-    def pieces(self, text: str) -> list[Piece]:
-        self._no_pieces()
-
-    def _no_pieces(self) -> NoReturn:
-        raise UserError(
-            f"{self.name} gives estimated counts and no pieces, since Anthropic's are not public. "
-            "Use `almanac count`."
-        )

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from typing import Any, NoReturn
+from typing import Any
 
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings.base import Info, Measure, Piece
+from token_almanac.encodings.base import CountsOnly, Info
 from token_almanac.encodings.provider_client import Client
 from token_almanac.encodings.provider_fields import countable
 from token_almanac.encodings.replies import Replies
@@ -22,7 +22,7 @@ def _sendable(text: str) -> tuple[str, int]:
     return (text, 0) if text.replace("\ufeff", "").strip() else (f"1{text}1", 2)
 
 
-class ProviderTokenizer:
+class ProviderTokenizer(CountsOnly):
     """Gives estimates: the count of a one-message request, less the measured framing."""
 
     seam: Seam | None = None
@@ -59,20 +59,6 @@ class ProviderTokenizer:
         if request.get("model", self._model) != self._model:
             note(f"the request names {request['model']}; counting it for {self._model}")
         return self._ask(countable(self._provider, request, *self._client.fields()))
-
-    def measure(self, text: str) -> Measure:
-        return Measure(self.count(text))
-
-    measure_bulk = measure
-
-    def encode(self, text: str) -> list[int]:
-        self._no_pieces()
-
-    def pieces(self, text: str) -> list[Piece]:
-        self._no_pieces()
-
-    def _no_pieces(self) -> NoReturn:
-        raise UserError(f"{self.name} gives counts and no pieces. Use `almanac count`.")
 
     def _request(self, text: str) -> dict[str, Any]:
         field = "messages" if self._provider == "anthropic" else "input"
