@@ -6,33 +6,29 @@ import sys
 from pathlib import Path
 
 import token_almanac
-from measure import ALMANAC, cost, report, text
+from measure import ALMANAC, cost, in_turn, report, text
 
 COUNTER = (sys.executable, Path(__file__).with_name("counting_peers.py"))
 
 
-def against(peer, name, file, repeats=3):
-    """Ours and the peer's in turn, so that a busy spell on the machine slows both."""
-    runs = [
-        (
-            cost(ALMANAC, "count", file, "--total", "-t", name, repeats=1),
-            cost(*COUNTER, peer, name, file, repeats=1),
-        )
-        for _ in range(repeats)
-    ]
-    ours, theirs = map(min, zip(*runs, strict=True))
+def against(peer, name, file, rounds=9):
+    ours, theirs = in_turn(
+        lambda _: cost(ALMANAC, "count", file, "--total", "-t", name, repeats=1),
+        lambda _: cost(*COUNTER, peer, name, file, repeats=1),
+        rounds,
+    )
     assert int(ours.out) == int(theirs.out), "the counts differ"
     return ours, theirs
 
 
 def counting():
     usual, small = text("json_lines", 100), text("json_lines", 0.01)
-    report("Count 10 KB, against tiktoken", *against("with_tiktoken", "o200k_base", small, 5), 1.2)
+    report("Count 10 KB, against tiktoken", *against("with_tiktoken", "o200k_base", small), 1.2)
     ours, peer = against("with_gigatoken", "o200k_base", usual)
     report("Count 100 MB, against gigatoken", ours, peer, 1.25)
     for name in ("llama4", "qwen", "tekken", "o200k_base"):
         most = 1 / 3 if name == "o200k_base" else 0.4
-        costs = against("with_tiktoken", name, usual, repeats=1)
+        costs = against("with_tiktoken", name, usual, rounds=1)
         report(f"Count 100 MB on {name}, against tiktoken", *costs, most, 600)
     return ours
 

@@ -33,6 +33,12 @@ def cost(*words, repeats=3):
     return min(costs)
 
 
+def in_turn(ours, peer, rounds):
+    """Of some rounds of both, the one with the median ratio. A slow spell then slows both alike."""
+    pairs = sorted(((ours(n), peer(n)) for n in range(rounds)), key=lambda p: p[0].cpu / p[1].cpu)
+    return pairs[rounds // 2]
+
+
 def text(kind, megabytes):
     """Made in another process, since a child's peak memory starts from its parent's."""
     name = f"{kind}-{megabytes}.txt"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from measure import ALMANAC, HERE, cost, report
+from measure import ALMANAC, HERE, cost, in_turn, report
 
 COMMIT = "31ef4f3"
 CLONE = HERE.parent
@@ -26,11 +26,11 @@ def _checked_out():
     return folder
 
 
-def _run(clone, folder, config, repeats=1):
+def _run(clone, folder, config):
     folder.mkdir(exist_ok=True)
     words = ("-m", "snakemake", "-s", clone / "Snakefile", "--cores", 4, "--configfile", config)
     with chdir(folder):
-        return cost(sys.executable, *words, repeats=repeats)
+        return cost(sys.executable, *words, repeats=1)
 
 
 def _small(clone, folder):
@@ -44,8 +44,12 @@ def _small(clone, folder):
 def run():
     cost(ALMANAC, "fetch", repeats=1)
     old = _checked_out()
-    rounds = [[_small(c, Path(f"small-{c.name}-{n}")) for c in (CLONE, old)] for n in range(3)]
-    report("The small run, against the first release", *map(min, zip(*rounds, strict=True)), 0.75)
+    small = in_turn(
+        lambda n: _small(CLONE, Path(f"small-ours-{n}")),
+        lambda n: _small(old, Path(f"small-theirs-{n}")),
+        3,
+    )
+    report("The small run, against the first release", *small, 0.75)
     ours, theirs = _run(CLONE, Path("ours"), DEFAULT), _run(old, Path("theirs"), DEFAULT)
     report("The first release's default run, against that release", ours, theirs, 0.9)
     with chdir("theirs"):
@@ -53,5 +57,9 @@ def run():
         peer = cost(sys.executable, old / "benchmarks/peers.py", "library_work", repeats=1)
         del os.environ["PYTHONPATH"]
     report("The same, against its library work", ours, peer, 1.5)
-    again = [_run(c, Path(name), DEFAULT, 3) for c, name in ((CLONE, "ours"), (old, "theirs"))]
+    again = in_turn(
+        lambda _: _run(CLONE, Path("ours"), DEFAULT),
+        lambda _: _run(old, Path("theirs"), DEFAULT),
+        5,
+    )
     report("The same with nothing to do, against that release", *again, 1)

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from measure import ALMANAC, PEER, cost, report, text
+from measure import ALMANAC, PEER, cost, in_turn, report, text
 from token_almanac.encodings.known import PATTERNS
 
 
@@ -19,12 +19,15 @@ def same_ranks(file, merges, ours):
 
 
 def run():
-    def ours(file, merges, *options):
-        return cost(ALMANAC, "train", file, "--merges", merges, "--out", "x.tiktoken", *options)
+    def ours(file, merges):
+        return cost(ALMANAC, "train", file, "--merges", merges, "--out", "x.tiktoken", repeats=1)
 
     file = text("multilingual", 5)
-    whole = ours(file, 32_000)
-    peer = cost(*PEER, "rustbpe_train", PATTERNS["cl100k_base"], 32_000, file)
+    whole, peer = in_turn(
+        lambda _: ours(file, 32_000),
+        lambda _: cost(*PEER, "rustbpe_train", PATTERNS["cl100k_base"], 32_000, file, repeats=1),
+        9,
+    )
     cost(sys.executable, __file__, file, 32_000, "x.tiktoken", repeats=1)
     report("Train 32,000 merges on 5 MB, against rustbpe", whole, peer, 1.0, 500)
     report("Train on 5 MB, against 0.5 MB", whole, ours(text("multilingual", 0.5), 32_000), 11)
