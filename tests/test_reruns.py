@@ -40,6 +40,9 @@ def test_a_repeat_runs_no_job_until_something_in_reports_is_lost_or_added(small)
     assert done.stderr.endswith("Everything is up to date\n")
     assert run(small, "formats").stdout == ""
     (folder / "index.html").unlink()
+    assert "publish" in run(small, "-n", "--quiet", "rules").stdout
+    done = run(small, "--until", "fetch")
+    assert (done.returncode, done.stdout) == (0, "")
     assert (published(run(small), small) / "index.html").exists()
     (small / "reports/errata.yaml").write_text(
         f"- {{run: {folder.name}, note: Hindi is off by one}}"

@@ -37,10 +37,10 @@ class Console(logging.Filter):
     def __init__(self, workflow: Any, almanac: Almanac, logger: logging.Logger) -> None:
         super().__init__()
         quiet = workflow.output_settings.quiet or ()
-        self._brief = "rules" in map(str, quiet) and not workflow.dryrun
+        self._quiet = "rules" in map(str, quiet)
         self._failure = Path(almanac.root, layout.FAILURE)
         self._almanac = almanac
-        self._dry = bool(workflow.dryrun)
+        self._workflow = workflow
         self._waiting: Counter[str] = Counter()
         self._said: set[str] = set()
         self._started = self._interrupted = False
@@ -63,7 +63,7 @@ class Console(logging.Filter):
                 job.terminate()
 
     def _name_the_page(self) -> None:
-        if self._brief:
+        if self._quiet:
             self._say("Everything is up to date")
         if page := self._almanac.page():
             print(page, flush=True)
@@ -73,9 +73,11 @@ class Console(logging.Filter):
             self._stop()
         if self._interrupted:
             return False
-        if record.msg == NOTHING_TO_BE_DONE_MSG and not self._dry:
+        if self._workflow.dryrun:  # which is not known while the Snakefile is read
+            return True
+        if record.msg == NOTHING_TO_BE_DONE_MSG:
             self._name_the_page()
-        if not self._brief:
+        if not self._quiet:
             return True
         details = vars(record)
         if "stats" in details:

@@ -75,9 +75,10 @@ class Almanac:
         return self._jobs[name]
 
     def page(self) -> str | None:
-        """The path of the page as it was last published, if the targets include publishing."""
-        wanted = "pipeline/Publish" in self._jobs
-        return os.fsdecode(Path(self.root, layout.PUBLISHED).read_bytes()) if wanted else None
+        """The page's path, if the targets include it and it is up to date."""
+        if "pipeline/Publish" not in self._jobs or self._stale:  # as with --until
+            return None
+        return os.fsdecode(Path(self.root, layout.PUBLISHED).read_bytes())
 
     def job(self, kind: type[Job]) -> Callable[[Wildcards, object], list[str]]:
         """The rule's parameter `job`, which scripts/job.py runs.
