@@ -22,6 +22,7 @@ lint: .venv/requirements-dev.done
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakemake --lint
 	npx --yes eslint@9.39.1 --max-warnings 0 $(PAGE_SCRIPTS)
+	npx --yes prettier@3.10.3 --log-level warn --check $(PAGE_SCRIPTS) tests/js eslint.config.mjs
 
 faults installed latex mutations: .venv/requirements.done
 	PYTHONPATH=tests $(BIN)/python scripts/$@.py $(ARGS)

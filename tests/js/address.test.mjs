@@ -1,20 +1,55 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { changed, format, joinList, parse, splitList } from "../../workflow/token_almanac/report/static/js/address.js";
+import {
+  changed,
+  format,
+  joinList,
+  parse,
+  splitList,
+} from "../../workflow/token_almanac/report/static/js/address.js";
 import { parse as parseCsv, write } from "../../workflow/token_almanac/report/static/js/csv.js";
 
-const AWKWARD = ["a", "7", " ", ",", ":", "%", "%2C", "%25", "&", "=", "?", "#", "+", "-", "'", '"', "\n", "é", "日", "😀"];
+const AWKWARD = [
+  "a",
+  "7",
+  " ",
+  ",",
+  ":",
+  "%",
+  "%2C",
+  "%25",
+  "&",
+  "=",
+  "?",
+  "#",
+  "+",
+  "-",
+  "'",
+  '"',
+  "\n",
+  "é",
+  "日",
+  "😀",
+];
 function* texts(count) {
   let seed = 1;
   const next = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
-  while (count--) yield Array.from({ length: 1 + next(6) }, () => AWKWARD[next(AWKWARD.length)]).join("");
+  while (count--)
+    yield Array.from({ length: 1 + next(6) }, () => AWKWARD[next(AWKWARD.length)]).join("");
 }
 
 test("any state comes back from its address, as a browser keeps it", () => {
   const all = [...texts(1500)];
   while (all.length) {
     const [anchor, value, item] = all.splice(0, 3);
-    const state = { anchor, choices: new Map([["q", value], ["empty", ""], ["lang", joinList([item, value])]]) };
+    const state = {
+      anchor,
+      choices: new Map([
+        ["q", value],
+        ["empty", ""],
+        ["lang", joinList([item, value])],
+      ]),
+    };
     const back = parse(new URL(`https://example.org/${format(state)}`).hash);
     assert.deepEqual(back, state);
     assert.deepEqual(splitList(back.choices.get("lang")), [item, value]);
@@ -22,8 +57,14 @@ test("any state comes back from its address, as a browser keeps it", () => {
 });
 
 test("an address is readable", () => {
-  const choices = new Map([["lang", "tam,por-BR"], ["models", "gpt-5,tokenizer:qwen"]]);
-  assert.equal(format({ anchor: "answer", choices }), "#answer?lang=tam,por-BR&models=gpt-5,tokenizer:qwen");
+  const choices = new Map([
+    ["lang", "tam,por-BR"],
+    ["models", "gpt-5,tokenizer:qwen"],
+  ]);
+  assert.equal(
+    format({ anchor: "answer", choices }),
+    "#answer?lang=tam,por-BR&models=gpt-5,tokenizer:qwen",
+  );
   assert.equal(format({ anchor: "plan", choices: new Map() }), "#plan");
 });
 
@@ -33,13 +74,25 @@ test("a damaged address still parses", () => {
 });
 
 test("a change leaves the old choices alone, and null forgets", () => {
-  const before = new Map([["a", "1"], ["b", "2"]]);
-  assert.deepEqual(changed(before, { a: null, c: 3, b: "" }), new Map([["b", ""], ["c", "3"]]));
+  const before = new Map([
+    ["a", "1"],
+    ["b", "2"],
+  ]);
+  assert.deepEqual(
+    changed(before, { a: null, c: 3, b: "" }),
+    new Map([
+      ["b", ""],
+      ["c", "3"],
+    ]),
+  );
   assert.equal(before.size, 2);
 });
 
 test("any text comes back from a CSV, and no cell is a formula", () => {
   const rows = [...texts(500)].map((text, count) => ({ text, count: -count - 1 }));
   assert.deepEqual(parseCsv(write(rows), { count: "int" }), rows);
-  assert.equal(write([{ a: "=1+1", b: "-5%", c: ["x", "y"], d: NaN, e: 0.1 + 0.2 }]), `a,b,c,d,e\n'=1+1,-5%,"x; y",,0.3\n`);
+  assert.equal(
+    write([{ a: "=1+1", b: "-5%", c: ["x", "y"], d: NaN, e: 0.1 + 0.2 }]),
+    `a,b,c,d,e\n'=1+1,-5%,"x; y",,0.3\n`,
+  );
 });

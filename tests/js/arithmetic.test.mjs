@@ -2,21 +2,47 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { apart, wrapped } from "../../workflow/token_almanac/report/static/js/charts.js";
 import { keyTo, marked, marksOf } from "../../workflow/token_almanac/report/static/js/marks.js";
-import { bill, perMillion, room, tierFor } from "../../workflow/token_almanac/report/static/js/money.js";
+import {
+  bill,
+  perMillion,
+  room,
+  tierFor,
+} from "../../workflow/token_almanac/report/static/js/money.js";
 import { directionOf, unpackCuts } from "../../workflow/token_almanac/report/static/js/pieces.js";
-import { dollars, number, signed, times } from "../../workflow/token_almanac/report/static/js/text.js";
+import {
+  dollars,
+  number,
+  signed,
+  times,
+} from "../../workflow/token_almanac/report/static/js/text.js";
 import { readAmount } from "../../workflow/token_almanac/report/static/js/view.js";
 
 test("numbers", () => {
-  assert.deepEqual([1234567.5, 2.5, -0.2, -1200, null].map((value) => number(value)), ["1,234,568", "2", "0", "−1,200", "–"]);
-  assert.deepEqual([1.125, 1.375, 1.005, 19.14, NaN].map((value) => times(value)), ["1.12×", "1.38×", "1.00×", "19.1×", "–"]);
-  assert.deepEqual([0.3, 1, -0.44, 0.001, -0.001].map((value) => signed(value)), ["+30%", "+100%", "−44%", "0%", "0%"]);
-  assert.deepEqual([1234.5, 0, 0.0123, 0.0000456, NaN].map((value) => dollars(value)), ["$1,234.50", "$0.00", "$0.012", "$0.000046", "no price"]);
+  assert.deepEqual(
+    [1234567.5, 2.5, -0.2, -1200, null].map((value) => number(value)),
+    ["1,234,568", "2", "0", "−1,200", "–"],
+  );
+  assert.deepEqual(
+    [1.125, 1.375, 1.005, 19.14, NaN].map((value) => times(value)),
+    ["1.12×", "1.38×", "1.00×", "19.1×", "–"],
+  );
+  assert.deepEqual(
+    [0.3, 1, -0.44, 0.001, -0.001].map((value) => signed(value)),
+    ["+30%", "+100%", "−44%", "0%", "0%"],
+  );
+  assert.deepEqual(
+    [1234.5, 0, 0.0123, 0.0000456, NaN].map((value) => dollars(value)),
+    ["$1,234.50", "$0.00", "$0.012", "$0.000046", "no price"],
+  );
 });
 
 test("a typed amount is read as meant, or not at all", () => {
-  assert.deepEqual(["5,000,000", " 12 000 ", "0.125", ".5", "1e6"].map((text) => readAmount(text)), [5e6, 12000, 0.125, 0.5, 1e6]);
-  for (const text of ["", "-1", "0,125", "1,5", "12k", "0x10", "1e99", "Infinity"]) assert.ok(Number.isNaN(readAmount(text)), text);
+  assert.deepEqual(
+    ["5,000,000", " 12 000 ", "0.125", ".5", "1e6"].map((text) => readAmount(text)),
+    [5e6, 12000, 0.125, 0.5, 1e6],
+  );
+  for (const text of ["", "-1", "0,125", "1,5", "12k", "0x10", "1e99", "Infinity"])
+    assert.ok(Number.isNaN(readAmount(text)), text);
   assert.ok(Number.isNaN(readAmount("1.5", true)));
 });
 
@@ -29,11 +55,23 @@ test("a million words", () => {
 
 test("a tier holds above its threshold", () => {
   const tiers = [{ above_tokens: 0 }, { above_tokens: 200000 }];
-  assert.deepEqual([0, 200000, 200001, NaN].map((sent) => tiers.indexOf(tierFor(tiers, sent))), [0, 0, 1, 0]);
+  assert.deepEqual(
+    [0, 200000, 200001, NaN].map((sent) => tiers.indexOf(tierFor(tiers, sent))),
+    [0, 0, 1, 0],
+  );
 });
 
 test("a bill needs a price only for lines with tokens", () => {
-  assert.deepEqual(bill([{ each: 2000, price: 3 }, { each: 0, price: NaN }], 500).total, { each: 2000, all: 1e6, usd: 3 });
+  assert.deepEqual(
+    bill(
+      [
+        { each: 2000, price: 3 },
+        { each: 0, price: NaN },
+      ],
+      500,
+    ).total,
+    { each: 2000, all: 1e6, usd: 3 },
+  );
   assert.ok(Number.isNaN(bill([{ each: 1, price: NaN }], 1).total.usd));
 });
 
@@ -47,8 +85,14 @@ test("what fits", () => {
 test("a value has the marks of all its rows", () => {
   assert.equal(marked("2×", { estimate: true }, [{ preserves_text: false }, undefined]), "≈2× †");
   assert.equal(marked("2×", { valid: true, preserves_text: null, fidelity: "exact" }), "2×");
-  assert.deepEqual(marksOf({ valid: true, reference_valid: false, fidelity: "lossy" }), ["invalid", "lossy"]);
-  assert.deepEqual(keyTo("≈2× †").map((line) => line[0]), ["≈", "†"]);
+  assert.deepEqual(marksOf({ valid: true, reference_valid: false, fidelity: "lossy" }), [
+    "invalid",
+    "lossy",
+  ]);
+  assert.deepEqual(
+    keyTo("≈2× †").map((line) => line[0]),
+    ["≈", "†"],
+  );
 });
 
 test("labels keep what sets them apart, and don't overlap", () => {
@@ -57,6 +101,10 @@ test("labels keep what sets them apart, and don't overlap", () => {
 });
 
 test("pieces", () => {
-  assert.deepEqual(unpackCuts("ab😀e\u0301", "ba3aa"), [{ text: "ab", tokens: 1 }, { text: "😀", tokens: 3 }, { text: "e\u0301", tokens: 2 }]);
+  assert.deepEqual(unpackCuts("ab😀e\u0301", "ba3aa"), [
+    { text: "ab", tokens: 1 },
+    { text: "😀", tokens: 3 },
+    { text: "e\u0301", tokens: 2 },
+  ]);
   assert.deepEqual(["«1» שלום", "x שלום"].map(directionOf), ["rtl", "ltr"]);
 });

@@ -6,29 +6,79 @@ import { upgrade } from "../../workflow/token_almanac/report/static/js/old-links
 import { filter, identify, suggest } from "../../workflow/token_almanac/report/static/js/search.js";
 import { compute } from "../../workflow/token_almanac/report/static/js/view.js";
 
-const language = (id, label, script, tag, texts, rest) => ({ id, label, script, tag, codes: [tag.split("-")[0], id.slice(0, 3)], names: [], parent: "", texts, excluded: {}, ...rest });
+const language = (id, label, script, tag, texts, rest) => ({
+  id,
+  label,
+  script,
+  tag,
+  codes: [tag.split("-")[0], id.slice(0, 3)],
+  names: [],
+  parent: "",
+  texts,
+  excluded: {},
+  ...rest,
+});
 const languages = [
   language("eng", "English", "Latin", "en", { law: "eng", app: "en" }),
   language("jav", "Javanese", "Latin", "jv", { law: "jav" }),
   language("jpn", "Japanese", "Japanese", "ja", { law: "jpn", app: "ja" }),
-  language("arb", "Arabic", "Arabic", "ar", { law: "arb", app: "ar" }, { names: ["Arabic, Standard"] }),
+  language(
+    "arb",
+    "Arabic",
+    "Arabic",
+    "ar",
+    { law: "arb", app: "ar" },
+    { names: ["Arabic, Standard"] },
+  ),
   language("tam", "Tamil", "Tamil", "ta", { law: "tam" }, { excluded: { app: "it is too short" } }),
   language("por", "Portuguese", "Latin", "pt", { law: "por", app: "pt" }),
   language("por-BR", "Portuguese (Brazil)", "Latin", "pt-BR", { law: "por_BR" }, { parent: "por" }),
 ];
-load([["claims.csv", "id\na01\n"], ["settings.json", JSON.stringify({
-  languages, added: {}, figures: [], baseline: "a", firstLanguage: "jpn", firstModels: ["big", "small"],
-  corpora: [{ id: "law", label: "law", reference: "eng", starts: ["eng", "jpn"] }, { id: "app", label: "app", reference: "en", starts: ["en"] }],
-  tokenizers: [{ id: "a", label: "A" }, { id: "b", label: "B" }],
-  models: [{ id: "big", label: "Big", tokenizer: "b" }, { id: "small", label: "Small", tokenizer: "a" }, { id: "closed", label: "Closed", tokenizer: "" }],
-})]]);
+load([
+  ["claims.csv", "id\na01\n"],
+  [
+    "settings.json",
+    JSON.stringify({
+      languages,
+      added: {},
+      figures: [],
+      baseline: "a",
+      firstLanguage: "jpn",
+      firstModels: ["big", "small"],
+      corpora: [
+        { id: "law", label: "law", reference: "eng", starts: ["eng", "jpn"] },
+        { id: "app", label: "app", reference: "en", starts: ["en"] },
+      ],
+      tokenizers: [
+        { id: "a", label: "A" },
+        { id: "b", label: "B" },
+      ],
+      models: [
+        { id: "big", label: "Big", tokenizer: "b" },
+        { id: "small", label: "Small", tokenizer: "a" },
+        { id: "closed", label: "Closed", tokenizer: "" },
+      ],
+    }),
+  ],
+]);
 
 const at = (query, ask) => compute((view) => ({ value: ask(view) }), parse(`#x?${query}`).choices);
 const codes = (view) => view.texts(view.corpus()).map(({ code }) => code);
 
 test("search puts the language that is meant first", () => {
-  const meant = { ja: "jpn", JPN: "jpn", "日本語": "jpn", jav: "jav", jap: "jpn", "pt_br": "por-BR", "pt-AO": "por", "brazilian portuguese": "por-BR", "português": "por" };
-  for (const [text, id] of Object.entries(meant)) assert.equal(suggest(languages, text)[0]?.id, id, text);
+  const meant = {
+    ja: "jpn",
+    JPN: "jpn",
+    日本語: "jpn",
+    jav: "jav",
+    jap: "jpn",
+    pt_br: "por-BR",
+    "pt-AO": "por",
+    "brazilian portuguese": "por-BR",
+    português: "por",
+  };
+  for (const [text, id] of Object.entries(meant))
+    assert.equal(suggest(languages, text)[0]?.id, id, text);
   assert.equal(identify(languages, "jap"), undefined);
 });
 
@@ -50,21 +100,43 @@ test("a language is the same in every corpus, or the view says why not", () => {
 });
 
 test("the control, the value and the stated choice are one", () => {
-  const { value, controls, choices, warnings } = at("size=9", (view) => view.menu("size", "Size", [[1, "One"], [2, "Two"]], 2));
+  const { value, controls, choices, warnings } = at("size=9", (view) =>
+    view.menu(
+      "size",
+      "Size",
+      [
+        [1, "One"],
+        [2, "Two"],
+      ],
+      2,
+    ),
+  );
   assert.deepEqual([value, controls[0].value, choices], ["2", "2", ["Size: Two"]]);
   assert.match(warnings[0], /“9” is not available/);
   assert.ok(at("n=", (view) => view.amount("n", "N", 5)).controls[0].problem);
 });
 
 test("one tokenizer follows the reader's first model", () => {
-  assert.deepEqual(["", "models=closed,small", "on=a"].map((query) => at(query, (view) => view.tokenizer()).value), ["b", "a", "a"]);
-  assert.match(at("models=closed", (view) => view.tokenizers()).warnings[0], /can't count for Closed/);
+  assert.deepEqual(
+    ["", "models=closed,small", "on=a"].map((query) => at(query, (view) => view.tokenizer()).value),
+    ["b", "a", "a"],
+  );
+  assert.match(
+    at("models=closed", (view) => view.tokenizers()).warnings[0],
+    /can't count for Closed/,
+  );
 });
 
 test("an old link is read by the keys of its own figure", () => {
   const now = (hash) => format(upgrade(parse(hash)));
-  assert.equal(now("#plan?corpus=law&plan-corpus=app&language=ja&model=model:big&sample=tam"), "#plan?corpus=app&model=big&lang=jpn");
-  assert.equal(now("#premiums?compare=a,b&q=ja"), "#premiums?q=ja&models=tokenizer:a,tokenizer:b&measure=premium");
+  assert.equal(
+    now("#plan?corpus=law&plan-corpus=app&language=ja&model=model:big&sample=tam"),
+    "#plan?corpus=app&model=big&lang=jpn",
+  );
+  assert.equal(
+    now("#premiums?compare=a,b&q=ja"),
+    "#premiums?q=ja&models=tokenizer:a,tokenizer:b&measure=premium",
+  );
   assert.equal(now("#len4?format-tokenizer=a&content-tokenizer=b"), "#len4?on=b");
   assert.equal(now("#a01"), "#ledger?claim=a01");
   assert.equal(now("#answer?lang=tam&on=b"), "#answer?lang=tam&on=b");

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { parse } from "../../workflow/token_almanac/report/static/js/address.js";
 import { load } from "../../workflow/token_almanac/report/static/js/data.js";
-import figures, { visible } from "../../workflow/token_almanac/report/static/js/sections/vocabulary.js";
+import figures, {
+  visible,
+} from "../../workflow/token_almanac/report/static/js/sections/vocabulary.js";
 import { tableText } from "../../workflow/token_almanac/report/static/js/tables.js";
 import { compute } from "../../workflow/token_almanac/report/static/js/view.js";
 
@@ -11,39 +13,70 @@ const tables = {
 closed,it has no tokens,,,,,,,,false
 new,,1000,right to left,3,1 234 567,0.3846,1,9,false
 old,,500,irregular,,12 34567,0.5,0,4,true`,
-  vocabulary_scripts: "tokenizer,script,tokens,share\nnew,Latin,900,0.9\nnew,Thai,100,0.1\nold,Latin,500,1",
-  vocabulary_overlap: "tokenizer,other_tokenizer,shared_tokens,share,same_id\nnew,old,499,0.499,250\nold,new,499,0.998,250",
+  vocabulary_scripts:
+    "tokenizer,script,tokens,share\nnew,Latin,900,0.9\nnew,Thai,100,0.1\nold,Latin,500,1",
+  vocabulary_overlap:
+    "tokenizer,other_tokenizer,shared_tokens,share,same_id\nnew,old,499,0.499,250\nold,new,499,0.998,250",
   vocabulary_tokens: "tokenizer,kind,position,token_id,bytes,token\nold,longest_word,1,7,4, the",
-  vocabulary_use: "corpus,tokenizer,tokens_used,vocabulary_use,renyi_efficiency,valid\nlaw,new,250,0.25,0.5,false",
-  scripts: "corpus,script,tokenizer,texts,valid_texts,median_premium\nlaw,Latin,new,2,2,1.5\nlaw,Tamil,new,1,1,7\nlaw,Thai,new,2,1,9",
+  vocabulary_use:
+    "corpus,tokenizer,tokens_used,vocabulary_use,renyi_efficiency,valid\nlaw,new,250,0.25,0.5,false",
+  scripts:
+    "corpus,script,tokenizer,texts,valid_texts,median_premium\nlaw,Latin,new,2,2,1.5\nlaw,Tamil,new,1,1,7\nlaw,Thai,new,2,1,9",
 };
-const numbers = "size digit_group tokens_per_digit unreachable longest_bytes tokens share same_id token_id bytes tokens_used vocabulary_use renyi_efficiency texts valid_texts median_premium";
+const numbers =
+  "size digit_group tokens_per_digit unreachable longest_bytes tokens share same_id token_id bytes tokens_used vocabulary_use renyi_efficiency texts valid_texts median_premium";
 
 function draw(name, query = "", corpora = [{ id: "law", label: "law" }]) {
-  load([...Object.entries(tables).map(([table, text]) => [`${table}.csv`, `${text}\n`]), ["settings.json", JSON.stringify({
-    types: { ...Object.fromEntries(numbers.split(" ").map((column) => [column, "float"])), quoted: "bool", valid: "bool" },
-    added: {}, corpora, baseline: "new", firstModels: [], models: [], tokenizers: ["closed", "new", "old"].map((id) => ({ id })),
-  })]]);
+  load([
+    ...Object.entries(tables).map(([table, text]) => [`${table}.csv`, `${text}\n`]),
+    [
+      "settings.json",
+      JSON.stringify({
+        types: {
+          ...Object.fromEntries(numbers.split(" ").map((column) => [column, "float"])),
+          quoted: "bool",
+          valid: "bool",
+        },
+        added: {},
+        corpora,
+        baseline: "new",
+        firstModels: [],
+        models: [],
+        tokenizers: ["closed", "new", "old"].map((id) => ({ id })),
+      }),
+    ],
+  ]);
   return compute(figures[`vocabulary-${name}`], parse(`#x?${query}`).choices, { width: 700 });
 }
 
 test("each script's tokens stand beside its premium, unless a text is invalid", () => {
   const { title, table, plot } = draw("scripts");
-  assert.equal(title, "The vocabulary of new gives 90.0% of its tokens to Latin, and none to Tamil, which pays 7.00×");
-  assert.deepEqual(tableText(table).rows, [["Latin", "900", "90.0%", "1.50×"], ["Thai", "100", "10.0%", "–"], ["Tamil", "0", "0.0%", "7.00×"]]);
+  assert.equal(
+    title,
+    "The vocabulary of new gives 90.0% of its tokens to Latin, and none to Tamil, which pays 7.00×",
+  );
+  assert.deepEqual(tableText(table).rows, [
+    ["Latin", "900", "90.0%", "1.50×"],
+    ["Thai", "100", "10.0%", "–"],
+    ["Tamil", "0", "0.0%", "7.00×"],
+  ]);
   assert.deepEqual(plot.data[0].y, [1.5, 7]);
   assert.deepEqual(draw("scripts", "", []).plot.data[0].x, [0.9, 0.1]);
 });
 
 test("every figure says who is left out, and why", () => {
-  for (const name of ["scripts", "use", "numbers", "tokens", "overlap"]) assert.match(draw(name, "on=closed").showing, /Left out: closed \(it has no tokens\)/);
+  for (const name of ["scripts", "use", "numbers", "tokens", "overlap"])
+    assert.match(draw(name, "on=closed").showing, /Left out: closed \(it has no tokens\)/);
 });
 
 test("the headings", () => {
   assert.match(draw("numbers").title, /in groups of 3, right to left$/);
   assert.match(draw("use", "", []).title, /uses 25% ✕ of/);
   assert.match(draw("overlap").title, /has 99% of the tokens of old$/); // 499 of 500 is not all
-  assert.match(draw("overlap", "vocabulary-match=id").title, /has 50% of the tokens of old under the same id$/);
+  assert.match(
+    draw("overlap", "vocabulary-match=id").title,
+    /has 50% of the tokens of old under the same id$/,
+  );
 });
 
 test("tokens are quoted only where allowed, with nothing hidden", () => {

@@ -3,13 +3,22 @@ import { test } from "node:test";
 
 import { clean } from "../../workflow/token_almanac/report/static/js/your-text/input.js";
 import { drawable } from "../../workflow/token_almanac/report/static/js/your-text/parts.js";
-import { inputCost, inputWindow } from "../../workflow/token_almanac/report/static/js/your-text/prices.js";
+import {
+  inputCost,
+  inputWindow,
+} from "../../workflow/token_almanac/report/static/js/your-text/prices.js";
 import { Results } from "../../workflow/token_almanac/report/static/js/your-text/results.js";
 import { Session } from "../../workflow/token_almanac/report/static/js/your-text/session.js";
 
 test("a request is priced whole at the highest tier that it passes", () => {
-  const tiers = [{ above_tokens: 200_000, input_price: 4 }, { above_tokens: 0, input_price: 2 }];
-  assert.deepEqual([0, 200_000, 250_000].map((tokens) => inputCost(tiers, tokens)), [0, 0.4, 1]);
+  const tiers = [
+    { above_tokens: 200_000, input_price: 4 },
+    { above_tokens: 0, input_price: 2 },
+  ];
+  assert.deepEqual(
+    [0, 200_000, 250_000].map((tokens) => inputCost(tiers, tokens)),
+    [0, 0.4, 1],
+  );
   assert.equal(inputCost([{ above_tokens: 0, input_price: 0 }], 5), 0);
   assert.ok(Number.isNaN(inputCost([{ above_tokens: 0, input_price: null }], 5)));
   assert.ok(Number.isNaN(inputCost([], 5)));
@@ -30,8 +39,17 @@ test("characters are counted as Python counts them", () => {
 });
 
 test("a mark is drawn with its letter, and no token is lost", () => {
-  const list = [{ text: "", ids: [1] }, { text: "e", ids: [2] }, { text: "\u0301", ids: [3, 4] }, { text: " b", ids: [5] }];
-  assert.deepEqual(drawable(list), [{ text: "", tokens: 1 }, { text: "e\u0301", tokens: 3 }, { text: " b", tokens: 1 }]);
+  const list = [
+    { text: "", ids: [1] },
+    { text: "e", ids: [2] },
+    { text: "\u0301", ids: [3, 4] },
+    { text: " b", ids: [5] },
+  ];
+  assert.deepEqual(drawable(list), [
+    { text: "", tokens: 1 },
+    { text: "e\u0301", tokens: 3 },
+    { text: " b", tokens: 1 },
+  ]);
 });
 
 test("texts that are overtaken are skipped, and no count is shown for another text", async () => {
@@ -45,11 +63,20 @@ test("texts that are overtaken are skipped, and no count is shown for another te
       return { tokens: text.length };
     },
   };
-  const session = new Session(async () => counter, () => {
-    drawn.push([session.results.text, ...["x", "y"].map((name) => session.results.count(name)?.tokens)]);
-  });
+  const session = new Session(
+    async () => counter,
+    () => {
+      drawn.push([
+        session.results.text,
+        ...["x", "y"].map((name) => session.results.count(name)?.tokens),
+      ]);
+    },
+  );
   await session.setText("a");
-  assert.deepEqual(drawn.splice(0), [["a", undefined, undefined], ["a", 1, 1]]);
+  assert.deepEqual(drawn.splice(0), [
+    ["a", undefined, undefined],
+    ["a", 1, 1],
+  ]);
   whileCounting = () => {
     whileCounting = null;
     session.setText("abc");

@@ -2,12 +2,18 @@
 
 export function parse(hash) {
   const [, anchor, query] = hash.match(/^#?([^?]*)\??(.*)$/s);
-  return { anchor: new URLSearchParams(`a=${anchor.replace(/[&+]/g, encodeURIComponent)}`).get("a"), choices: new Map(new URLSearchParams(query)) };
+  return {
+    anchor: new URLSearchParams(`a=${anchor.replace(/[&+]/g, encodeURIComponent)}`).get("a"),
+    choices: new Map(new URLSearchParams(query)),
+  };
 }
 
 export function format({ anchor, choices }) {
   // Commas and colons are legal here, and keep an address readable. A last one would fall off in a chat.
-  const query = String(new URLSearchParams([...choices])).replace(/%(2C|3A)(?!$)/g, decodeURIComponent);
+  const query = String(new URLSearchParams([...choices])).replace(
+    /%(2C|3A)(?!$)/g,
+    decodeURIComponent,
+  );
   return `#${encodeURIComponent(anchor)}${query && `?${query}`}`;
 }
 
@@ -22,5 +28,10 @@ export function changed(choices, changes) {
 }
 
 // A list is one value, and its items may hold commas.
-export const joinList = (items) => items.map((item) => item.replace(/[%,]/g, encodeURIComponent)).join(",");
-export const splitList = (value) => value.split(",").filter(Boolean).map((item) => item.replace(/%2[5C]/g, decodeURIComponent));
+export const joinList = (items) =>
+  items.map((item) => item.replace(/[%,]/g, encodeURIComponent)).join(",");
+export const splitList = (value) =>
+  value
+    .split(",")
+    .filter(Boolean)
+    .map((item) => item.replace(/%2[5C]/g, decodeURIComponent));

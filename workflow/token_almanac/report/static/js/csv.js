@@ -27,7 +27,8 @@ export function parse(text, types = {}) {
 }
 
 function written(value) {
-  if (typeof value === "number") return Number.isFinite(value) ? String(Number(value.toPrecision(15))) : "";
+  if (typeof value === "number")
+    return Number.isFinite(value) ? String(Number(value.toPrecision(15))) : "";
   const plain = Array.isArray(value) ? value.join("; ") : String(value ?? "");
   const text = FORMULA.test(plain) ? `'${plain}` : plain;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
@@ -35,5 +36,7 @@ function written(value) {
 
 export function write(table) {
   const columns = [...new Set(table.flatMap(Object.keys))];
-  return [columns, ...table.map((row) => columns.map((column) => row[column]))].map((cells) => `${cells.map(written).join(",")}\n`).join("");
+  return [columns, ...table.map((row) => columns.map((column) => row[column]))]
+    .map((cells) => `${cells.map(written).join(",")}\n`)
+    .join("");
 }

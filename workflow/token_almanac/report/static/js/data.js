@@ -14,13 +14,17 @@ export function load(pairs) {
 }
 
 export async function unpack() {
-  load(await Promise.all([...document.querySelectorAll("script[data-file]")].map(async (script) => {
-    const binary = atob(script.textContent);
-    const bytes = new Uint8Array(binary.length);
-    for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    return [script.dataset.file, await new Response(stream).text()];
-  })));
+  load(
+    await Promise.all(
+      [...document.querySelectorAll("script[data-file]")].map(async (script) => {
+        const binary = atob(script.textContent);
+        const bytes = new Uint8Array(binary.length);
+        for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+        const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+        return [script.dataset.file, await new Response(stream).text()];
+      }),
+    ),
+  );
 }
 
 export const file = (name) => files.get(name);
@@ -43,7 +47,10 @@ function remembered(key, make) {
 
 function whole(name) {
   const table = files.has(`${name}.csv`) ? parse(files.get(`${name}.csv`), settings.types) : [];
-  for (const [column, values] of Object.entries(settings.added[name] ?? {})) table.forEach((row, at) => { row[column] = values[at]; });
+  for (const [column, values] of Object.entries(settings.added[name] ?? {}))
+    table.forEach((row, at) => {
+      row[column] = values[at];
+    });
   return table;
 }
 
@@ -51,7 +58,12 @@ function whole(name) {
 export function rows(name, wanted = {}) {
   const columns = Object.keys(wanted);
   const keyOf = (row) => columns.map((column) => row[column]).join("\0");
-  const index = remembered(`${name} by ${columns}`, () => groups(remembered(name, () => whole(name)), keyOf));
+  const index = remembered(`${name} by ${columns}`, () =>
+    groups(
+      remembered(name, () => whole(name)),
+      keyOf,
+    ),
+  );
   return [...(index.get(keyOf(wanted)) ?? [])];
 }
 

@@ -22,7 +22,12 @@ function about(id) {
 
 function csvOf({ data, table, title, showing, choices, warnings }) {
   const records = data ?? (table ? tableRecords(table) : []);
-  const context = { view: `${title}. ${showing}`.trim(), choices, warnings: [...warnings, ...settings.notices].join(" "), run: settings.run };
+  const context = {
+    view: `${title}. ${showing}`.trim(),
+    choices,
+    warnings: [...warnings, ...settings.notices].join(" "),
+    run: settings.run,
+  };
   return write(records.map((record) => ({ ...record, ...context })));
 }
 
@@ -37,26 +42,52 @@ async function svgOf(stage, result, source, { title, notes }) {
   const { plot, table, warnings, body = [] } = result;
   const line = (kind) => (text) => element("p", { class: kind }, text);
   const place = plot && element("div", { style: `height: ${plot.layout.height}px` });
-  const foot = [...keyOf(result), ...settings.notices, result.choices.join(". "), `Token Almanac, run ${settings.run}. Source: ${source}.`];
+  const foot = [
+    ...keyOf(result),
+    ...settings.notices,
+    result.choices.join(". "),
+    `Token Almanac, run ${settings.run}. Source: ${source}.`,
+  ];
   stage.append(
-    ...(title ? [line("title")(result.title), ...warnings.map(line("warning")), line("showing")(result.showing)] : []),
-    ...[place, ...body.map((each) => each.cloneNode(true)), table && !plot && tableElement(table)].filter(Boolean),
+    ...(title
+      ? [
+          line("title")(result.title),
+          ...warnings.map(line("warning")),
+          line("showing")(result.showing),
+        ]
+      : []),
+    ...[
+      place,
+      ...body.map((each) => each.cloneNode(true)),
+      table && !plot && tableElement(table),
+    ].filter(Boolean),
     ...(notes ? [...(title ? [] : warnings), ...foot].filter(Boolean).map(line("note")) : []),
   );
   stage.style.width = `${Math.max(stage.clientWidth, stage.scrollWidth + MARGIN * (stage.scrollWidth > stage.clientWidth))}px`;
   const { width, height, top } = stage.getBoundingClientRect();
-  const picture = plot ? `<g transform="translate(${MARGIN} ${place.getBoundingClientRect().top - top})">${await plotMarkup(plot)}</g>` : "";
+  const picture = plot
+    ? `<g transform="translate(${MARGIN} ${place.getBoundingClientRect().top - top})">${await plotMarkup(plot)}</g>`
+    : "";
   const size = [width, height].map(Math.ceil);
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="${size[0]}" height="${size[1]}" viewBox="0 0 ${size.join(" ")}" font-family="Helvetica, Arial, 'Liberation Sans', sans-serif">`
-    + `<desc>${xmlText(`Token Almanac, run ${settings.run}`)}</desc><rect width="100%" height="100%" fill="#fff"/>${snapshot(stage)}${picture}</svg>`;
+  return (
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${size[0]}" height="${size[1]}" viewBox="0 0 ${size.join(" ")}" font-family="Helvetica, Arial, 'Liberation Sans', sans-serif">` +
+    `<desc>${xmlText(`Token Almanac, run ${settings.run}`)}</desc><rect width="100%" height="100%" fill="#fff"/>${snapshot(stage)}${picture}</svg>`
+  );
 }
 
 /** Call `use(stage, result)` with a figure drawn on white, out of sight. */
 async function staged(id, choices, width, use) {
-  const stage = element("div", { class: "stage", "aria-hidden": "true", style: `width: ${width}px; padding: ${MARGIN}px` });
+  const stage = element("div", {
+    class: "stage",
+    "aria-hidden": "true",
+    style: `width: ${width}px; padding: ${MARGIN}px`,
+  });
   document.body.append(stage);
   try {
-    const canvas = { ...canvasOf(stage, width - 2 * MARGIN), font: getComputedStyle(stage).fontFamily };
+    const canvas = {
+      ...canvasOf(stage, width - 2 * MARGIN),
+      font: getComputedStyle(stage).fontFamily,
+    };
     return await use(stage, compute(drawerOf(id), changed(current().choices, choices), canvas));
   } finally {
     stage.remove();
@@ -70,9 +101,20 @@ export async function figure(id, { choices = {}, width = WIDTH, title = true, no
     svg: await svgOf(stage, result, source, { title, notes }),
     csv: csvOf(result),
     table: result.table ? tableText(result.table) : null,
-    title: result.title, showing: result.showing, choices: result.choices, key: keyOf(result), warnings: [...result.warnings, ...settings.notices],
-    controls: result.controls.map(({ key, label, said, options }) => ({ key, label, said, values: options?.map(([value]) => value) ?? [] })),
-    empty: !(result.plot ?? result.table ?? result.body), source, method,
+    title: result.title,
+    showing: result.showing,
+    choices: result.choices,
+    key: keyOf(result),
+    warnings: [...result.warnings, ...settings.notices],
+    controls: result.controls.map(({ key, label, said, options }) => ({
+      key,
+      label,
+      said,
+      values: options?.map(([value]) => value) ?? [],
+    })),
+    empty: !(result.plot ?? result.table ?? result.body),
+    source,
+    method,
   }));
 }
 
@@ -95,7 +137,9 @@ async function copy(button, text) {
   try {
     await navigator.clipboard.writeText(text);
     button.textContent = "Copied";
-    setTimeout(() => { button.textContent = button.dataset.label; }, 2000);
+    setTimeout(() => {
+      button.textContent = button.dataset.label;
+    }, 2000);
   } catch {
     prompt("The browser doesn't let this page copy. Copy it from here:", text);
   }
@@ -104,7 +148,10 @@ async function copy(button, text) {
 const ACTIONS = {
   link: (button, id) => copy(button, new URL(addressOf(id), location.href).href),
   copy: (button) => copy(button, document.getElementById(button.dataset.text).textContent),
-  csv: (_, id) => staged(id, {}, WIDTH, (stage, result) => save(`${id}-${settings.run}.csv`, csvOf(result), "text/csv")),
+  csv: (_, id) =>
+    staged(id, {}, WIDTH, (stage, result) =>
+      save(`${id}-${settings.run}.csv`, csvOf(result), "text/csv"),
+    ),
   svg: async (_, id) => save(`${id}-${settings.run}.svg`, (await figure(id)).svg, "image/svg+xml"),
   table: ({ dataset }) => save(`${dataset.table}.csv`, file(`${dataset.table}.csv`), "text/csv"),
 };

@@ -20,15 +20,28 @@ const isPrinting = () => document.documentElement.classList.contains("printing")
 /** The width and the colours with which a chart is drawn inside an element. */
 export function canvasOf(parent, width) {
   const css = getComputedStyle(parent);
-  const colours = ["paper", "ink", "muted", "rule", "faint", "accent"].map((name) => [name, css.getPropertyValue(`--${name}`).trim()]);
+  const colours = ["paper", "ink", "muted", "rule", "faint", "accent"].map((name) => [
+    name,
+    css.getPropertyValue(`--${name}`).trim(),
+  ]);
   return { width, narrow: width < 560, ...Object.fromEntries(colours) };
 }
 
 /** The key to the marks that a result shows. */
 export function keyOf({ title, showing, plot, table, body = [] }) {
   // A sign in a quoted text is not a mark, so of such an element only the headings count.
-  const parts = body.flatMap((each) => (each.matches(QUOTED) || each.querySelector(QUOTED) ? [...each.querySelectorAll("h5")] : [each]));
-  return keyTo(JSON.stringify([title, showing, plot, table && tableText(table), parts.map((part) => part.textContent)]));
+  const parts = body.flatMap((each) =>
+    each.matches(QUOTED) || each.querySelector(QUOTED) ? [...each.querySelectorAll("h5")] : [each],
+  );
+  return keyTo(
+    JSON.stringify([
+      title,
+      showing,
+      plot,
+      table && tableText(table),
+      parts.map((part) => part.textContent),
+    ]),
+  );
 }
 
 function paint(figure) {
@@ -36,7 +49,10 @@ function paint(figure) {
   if (!plot || figure.painted === plot || !(figure.inView || isPrinting())) return;
   figure.painted = plot;
   figure.part("plot").classList.remove("stale");
-  plotly().react(figure.part("plot"), plot.data, plot.layout, { displayModeBar: false, doubleClick: false });
+  plotly().react(figure.part("plot"), plot.data, plot.layout, {
+    displayModeBar: false,
+    doubleClick: false,
+  });
 }
 
 function showPlot(figure, { plot, title }) {
@@ -53,7 +69,9 @@ function showPlot(figure, { plot, title }) {
 function update(figure) {
   const { root, part } = figure;
   if (!root.open || root.closest(".tab").hidden) return;
-  const canvas = isPrinting() ? { ...canvasOf(root, PRINT.width), tallest: PRINT.height } : canvasOf(root, root.clientWidth);
+  const canvas = isPrinting()
+    ? { ...canvasOf(root, PRINT.width), tallest: PRINT.height }
+    : canvasOf(root, root.clientWidth);
   const result = compute(figure.draw, current().choices, canvas);
   const { plot, table, body = [], detail = [] } = result;
   const wereOpen = [...part("detail").querySelectorAll("details")].map((fold) => fold.open);
@@ -61,13 +79,24 @@ function update(figure) {
   figure.showControls(result.controls);
   part("title").firstChild.textContent = result.title;
   part("showing").textContent = result.showing;
-  part("warnings").replaceChildren(...result.warnings.map((text) => element("p", { class: "warning" }, text)));
+  part("warnings").replaceChildren(
+    ...result.warnings.map((text) => element("p", { class: "warning" }, text)),
+  );
   arrange(part("body"), [...body, ...(table && !plot ? [tableElement(table)] : [])]);
-  arrange(part("detail"), [...(table && plot ? [folded("The numbers", tableElement(table))] : []), ...detail]);
-  part("detail").querySelectorAll("details").forEach((fold, at) => { fold.open ||= Boolean(wereOpen[at]); });
+  arrange(part("detail"), [
+    ...(table && plot ? [folded("The numbers", tableElement(table))] : []),
+    ...detail,
+  ]);
+  part("detail")
+    .querySelectorAll("details")
+    .forEach((fold, at) => {
+      fold.open ||= Boolean(wereOpen[at]);
+    });
   part("key").textContent = keyOf(result).join(" ");
-  for (const button of root.querySelectorAll("[data-action=csv]")) button.hidden = !(result.data ?? table);
-  for (const button of root.querySelectorAll("[data-action=svg]")) button.hidden = !(plot ?? table ?? body.length);
+  for (const button of root.querySelectorAll("[data-action=csv]"))
+    button.hidden = !(result.data ?? table);
+  for (const button of root.querySelectorAll("[data-action=svg]"))
+    button.hidden = !(plot ?? table ?? body.length);
   showPlot(figure, result);
 }
 
@@ -75,22 +104,29 @@ export const redraw = (id) => figures.has(id) && update(figures.get(id));
 export const redrawAll = () => figures.forEach(update);
 export const drawerOf = (id) => figures.get(id)?.draw;
 
-const observer = globalThis.IntersectionObserver && new IntersectionObserver((entries) => {
-  for (const { target, isIntersecting } of entries) {
-    const figure = figures.get(target.closest(".figure").id);
-    figure.inView = isIntersecting;
-    paint(figure);
-  }
-}, { rootMargin: "100px" });
+const observer =
+  globalThis.IntersectionObserver &&
+  new IntersectionObserver(
+    (entries) => {
+      for (const { target, isIntersecting } of entries) {
+        const figure = figures.get(target.closest(".figure").id);
+        figure.inView = isIntersecting;
+        paint(figure);
+      }
+    },
+    { rootMargin: "100px" },
+  );
 
 export function add(id, draw) {
   const root = document.getElementById(id);
   const part = (name) => root.querySelector(`figure > .${name}, figcaption > .${name}`);
-  const [above, below] = [part("controls"), part("below")].map((parent) => controlsIn(parent, (changes, field) => {
-    const { top } = parent.getBoundingClientRect();
-    choose(id, changes, field);
-    scrollBy(0, parent.getBoundingClientRect().top - top); // what is above it may have changed height
-  }));
+  const [above, below] = [part("controls"), part("below")].map((parent) =>
+    controlsIn(parent, (changes, field) => {
+      const { top } = parent.getBoundingClientRect();
+      choose(id, changes, field);
+      scrollBy(0, parent.getBoundingClientRect().top - top); // what is above it may have changed height
+    }),
+  );
   const showControls = (controls) => {
     above(controls.filter((control) => !control.below));
     below(controls.filter((control) => control.below));
@@ -110,8 +146,12 @@ export function followTheWindow() {
   let opened = [];
   for (const event of ["beforeprint", "afterprint"]) {
     addEventListener(event, () => {
-      const printing = document.documentElement.classList.toggle("printing", event === "beforeprint");
-      if (printing) opened = [...document.querySelectorAll(".tab:not([hidden]) > details:not([open])")];
+      const printing = document.documentElement.classList.toggle(
+        "printing",
+        event === "beforeprint",
+      );
+      if (printing)
+        opened = [...document.querySelectorAll(".tab:not([hidden]) > details:not([open])")];
       for (const fold of opened) fold.open = printing;
       redrawAll();
     });

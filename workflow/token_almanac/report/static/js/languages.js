@@ -5,17 +5,27 @@ import { corpusName, corpusOf } from "almanac/names";
 import { listed } from "almanac/text";
 
 const byId = (id) => settings.languages.find((language) => language.id === id);
-const codeIn = (language, corpus) => (language && Object.hasOwn(language.texts, corpus) ? language.texts[corpus] : undefined);
+const codeIn = (language, corpus) =>
+  language && Object.hasOwn(language.texts, corpus) ? language.texts[corpus] : undefined;
 
 /** The language of a text, as narrowly as it is known. */
-export const languageOf = (corpus, code) => settings.languages.findLast((language) => codeIn(language, corpus) === code);
+export const languageOf = (corpus, code) =>
+  settings.languages.findLast((language) => codeIn(language, corpus) === code);
 export const textName = (corpus, code) => languageOf(corpus, code)?.label ?? code;
-export const textOf = (corpus, code) => ({ code, label: textName(corpus, code), id: languageOf(corpus, code)?.id });
+export const textOf = (corpus, code) => ({
+  code,
+  label: textName(corpus, code),
+  id: languageOf(corpus, code)?.id,
+});
 export const referenceOf = (corpus) => textOf(corpus, corpusOf(corpus).reference);
 
 export function textsOf(corpus) {
   const own = settings.languages.filter((language) => codeIn(language, corpus) !== undefined);
-  return [...new Map(own.map(({ texts, label, id }) => [texts[corpus], { code: texts[corpus], label, id }])).values()];
+  return [
+    ...new Map(
+      own.map(({ texts, label, id }) => [texts[corpus], { code: texts[corpus], label, id }]),
+    ).values(),
+  ];
 }
 
 /** A corpus's text of a language, and a note if it has only a near one, or none. */
@@ -23,10 +33,18 @@ export function textFor(corpus, language) {
   const code = codeIn(language, corpus);
   if (code !== undefined) return { text: textOf(corpus, code) };
   const near = codeIn(byId(language.parent), corpus);
-  if (near !== undefined) return { text: textOf(corpus, near), note: `There is no separate ${language.label} in ${corpusName(corpus)}, so ${textName(corpus, near)} is shown.` };
-  const reason = Object.hasOwn(language.excluded, corpus) ? `was left out of ${corpusName(corpus)}: ${language.excluded[corpus]}` : `has no translation in ${corpusName(corpus)}`;
+  if (near !== undefined)
+    return {
+      text: textOf(corpus, near),
+      note: `There is no separate ${language.label} in ${corpusName(corpus)}, so ${textName(corpus, near)} is shown.`,
+    };
+  const reason = Object.hasOwn(language.excluded, corpus)
+    ? `was left out of ${corpusName(corpus)}: ${language.excluded[corpus]}`
+    : `has no translation in ${corpusName(corpus)}`;
   const elsewhere = Object.keys(language.texts).map(corpusName);
-  return { note: `${language.label} ${reason}.${elsewhere.length ? ` This run has it in ${listed(elsewhere)}.` : ""}` };
+  return {
+    note: `${language.label} ${reason}.${elsewhere.length ? ` This run has it in ${listed(elsewhere)}.` : ""}`,
+  };
 }
 
 export const firstLanguage = () => byId(settings.firstLanguage);

@@ -4,7 +4,10 @@ export const MILLION = 1e6;
 export const SENT = ["input", "cache_read", "cache_write"];
 
 /** The amount of content in a row of languages.csv: the reference's words, or its characters if it has no words. */
-export const sizeOf = (row) => (row.reference_words ? { size: row.reference_words, unit: "word" } : { size: row.reference_chars, unit: "character" });
+export const sizeOf = (row) =>
+  row.reference_words
+    ? { size: row.reference_words, unit: "word" }
+    : { size: row.reference_chars, unit: "character" };
 
 /** Tokens and dollars for what the reference says in a million words. */
 export function perMillion(row, price, column = "tokens") {
@@ -13,11 +16,16 @@ export function perMillion(row, price, column = "tokens") {
 }
 
 /** The prices that hold for a request that sends so many tokens. The tiers are in rising order. */
-export const tierFor = (tiers, sent) => tiers.findLast((tier) => sent > tier.above_tokens) ?? tiers[0];
+export const tierFor = (tiers, sent) =>
+  tiers.findLast((tier) => sent > tier.above_tokens) ?? tiers[0];
 
 /** Lines of {each, price} with their totals over some requests. A line with no tokens needs no price. */
 export function bill(lines, requests) {
-  const costed = lines.map((line) => ({ ...line, all: line.each * requests, usd: line.each * requests ? (line.each * requests * line.price) / MILLION : 0 }));
+  const costed = lines.map((line) => ({
+    ...line,
+    all: line.each * requests,
+    usd: line.each * requests ? (line.each * requests * line.price) / MILLION : 0,
+  }));
   const sum = (key) => costed.reduce((total, line) => total + line[key], 0);
   return { lines: costed, total: { each: sum("each"), all: sum("all"), usd: sum("usd") } };
 }

@@ -16,6 +16,9 @@ export const modelOf = (id) => about("models", id);
 export const spoken = (id) => (Object.hasOwn(settings.spoken, id) ? settings.spoken[id] : id);
 
 export function style(tokenizer) {
-  const { colour, symbol } = about("tokenizers", tokenizer) ?? { colour: "#7b8794", symbol: "circle" };
+  const { colour, symbol } = about("tokenizers", tokenizer) ?? {
+    colour: "#7b8794",
+    symbol: "circle",
+  };
   return { colour, symbol };
 }

@@ -19,14 +19,19 @@ export function show({ arrived }) {
   const target = anchor ? document.getElementById(anchor) : null;
   const tab = target?.closest(".tab") ?? document.querySelector(".tab");
   for (const each of all(".tab")) each.hidden = each !== tab;
-  if (arrived) for (let fold = target?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  if (arrived)
+    for (let fold = target?.closest("details"); fold; fold = fold.parentElement.closest("details"))
+      fold.open = true;
   redrawAll();
   // A finding's link is a whole view. Any other takes the reader's choices along.
-  for (const link of all("a[href^='#']:not([data-whole-view])")) link.setAttribute("href", addressOf(parse(link.hash).anchor));
-  for (const link of all("nav a")) link.setAttribute("aria-current", parse(link.hash).anchor === tab.id && "page");
+  for (const link of all("a[href^='#']:not([data-whole-view])"))
+    link.setAttribute("href", addressOf(parse(link.hash).anchor));
+  for (const link of all("nav a"))
+    link.setAttribute("aria-current", parse(link.hash).anchor === tab.id && "page");
   if (!arrived) return;
   const link = document.querySelector("nav [aria-current=page]");
-  link.parentElement.scrollLeft = link.offsetLeft - (link.parentElement.clientWidth - link.offsetWidth) / 2;
+  link.parentElement.scrollLeft =
+    link.offsetLeft - (link.parentElement.clientWidth - link.offsetWidth) / 2;
   arriveAt(target);
 }
 

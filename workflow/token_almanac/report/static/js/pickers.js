@@ -19,21 +19,43 @@ function button(attributes, text, act) {
 export function languagePicker(set) {
   const id = `languages-${++pickers}`;
   const input = element("input", {
-    type: "search", role: "combobox", autocomplete: "off", placeholder: "A name or tag: Tamil, pt-BR", "data-key": "lang",
-    "aria-controls": id, "aria-autocomplete": "list", "aria-expanded": "false",
+    type: "search",
+    role: "combobox",
+    autocomplete: "off",
+    placeholder: "A name or tag: Tamil, pt-BR",
+    "data-key": "lang",
+    "aria-controls": id,
+    "aria-autocomplete": "list",
+    "aria-expanded": "false",
   });
-  const list = element("ul", { id, role: "listbox", "aria-label": "Languages", hidden: "hidden", tabindex: "-1" });
+  const list = element("ul", {
+    id,
+    role: "listbox",
+    "aria-label": "Languages",
+    hidden: "hidden",
+    tabindex: "-1",
+  });
   const message = element("small", { class: "problem", role: "status" });
   const chips = element("div", { class: "chips" });
   let [own, offered, active] = [[], [], 0];
-  const keep = (languages) => set(languages.length ? joinList([...new Set(languages.map((language) => language.id))]) : null);
+  const keep = (languages) =>
+    set(languages.length ? joinList([...new Set(languages.map((language) => language.id))]) : null);
   const terms = () => termsOf(settings.languages, input.value);
 
   function show(languages) {
     offered = languages;
     list.hidden = !offered.length;
-    list.replaceChildren(...offered.map(({ label, script }, at) => element(
-      "li", { id: `${id}-${at}`, role: "option", "aria-selected": String(at === active) }, label, " ", !label.includes(script) && element("small", {}, script))));
+    list.replaceChildren(
+      ...offered.map(({ label, script }, at) =>
+        element(
+          "li",
+          { id: `${id}-${at}`, role: "option", "aria-selected": String(at === active) },
+          label,
+          " ",
+          !label.includes(script) && element("small", {}, script),
+        ),
+      ),
+    );
     input.setAttribute("aria-expanded", offered.length > 0);
     input.setAttribute("aria-activedescendant", offered.length ? `${id}-${active}` : "");
     list.children[active]?.scrollIntoView({ block: "nearest" });
@@ -42,7 +64,12 @@ export function languagePicker(set) {
   function offer() {
     const last = terms().at(-1);
     active = 0;
-    show((last ? suggest(settings.languages, last) : settings.languages.filter(({ parent }) => !parent)).slice(0, SUGGESTIONS));
+    show(
+      (last
+        ? suggest(settings.languages, last)
+        : settings.languages.filter(({ parent }) => !parent)
+      ).slice(0, SUGGESTIONS),
+    );
     message.textContent = offered.length ? "" : `This run has no language “${last}”.`;
   }
 
@@ -52,7 +79,9 @@ export function languagePicker(set) {
     const found = [...typed.slice(0, -1).map((term) => suggest(settings.languages, term)[0]), last];
     const unknown = typed.filter((_, at) => !found[at]);
     input.value = unknown.join(", ");
-    message.textContent = unknown.length ? `This run has no language ${listed(unknown.map((term) => `“${term}”`))}.` : "";
+    message.textContent = unknown.length
+      ? `This run has no language ${listed(unknown.map((term) => `“${term}”`))}.`
+      : "";
     show([]);
     if (found.some(Boolean)) keep([...found.filter(Boolean), ...own]);
   }
@@ -66,7 +95,8 @@ export function languagePicker(set) {
     else if (step) {
       active = (active + step + offered.length) % offered.length;
       show(offered);
-    } else if (event.key === "Enter" && (offered.length || input.value)) pick(offered[active] ?? suggest(settings.languages, terms().at(-1) ?? "")[0]);
+    } else if (event.key === "Enter" && (offered.length || input.value))
+      pick(offered[active] ?? suggest(settings.languages, terms().at(-1) ?? "")[0]);
     else if (event.key === "Escape" && offered.length) show([]);
     else return;
     event.preventDefault();
@@ -83,12 +113,35 @@ export function languagePicker(set) {
       keep(languages);
       (chips.querySelector("button") ?? input).focus({ preventScroll: true });
     };
-    return element("span", { class: "chip" },
-      button({ "aria-pressed": String(!at), title: "Show this one first" }, language.label, then([language, ...own])),
-      own.length > 0 && button({ "aria-label": `Remove ${language.label}` }, "×", then(own.filter((each) => each !== language))));
+    return element(
+      "span",
+      { class: "chip" },
+      button(
+        { "aria-pressed": String(!at), title: "Show this one first" },
+        language.label,
+        then([language, ...own]),
+      ),
+      own.length > 0 &&
+        button(
+          { "aria-label": `Remove ${language.label}` },
+          "×",
+          then(own.filter((each) => each !== language)),
+        ),
+    );
   };
   return {
-    root: element("div", { class: "picker" }, element("div", { class: "combo" }, element("label", {}, element("span", {}, "Your language"), input), list, message), chips),
+    root: element(
+      "div",
+      { class: "picker" },
+      element(
+        "div",
+        { class: "combo" },
+        element("label", {}, element("span", {}, "Your language"), input),
+        list,
+        message,
+      ),
+      chips,
+    ),
     update(control) {
       own = control.own;
       chips.replaceChildren(...control.value.map(chip));
@@ -99,21 +152,53 @@ export function languagePicker(set) {
 /** Every model by its maker, and every tokenizer, under a line that names the chosen ones. */
 export function modelPicker(set) {
   let chosen = [];
-  const box = (model) => element("label", { style: `--colour: ${style(model.tokenizer).colour}` },
-    element("input", { type: "checkbox", value: model.id, autocomplete: "off" }), model.priced ? model.label : tokenizerName(model.tokenizer),
-    !model.tokenizer && element("small", {}, " (can't be counted)"));
-  const sets = [...groups(settings.models, (model) => (model.priced ? model.maker : "Tokenizers, with no price"))]
-    .map(([maker, models]) => element("fieldset", {}, element("legend", {}, maker), ...models.map(box)));
+  const box = (model) =>
+    element(
+      "label",
+      { style: `--colour: ${style(model.tokenizer).colour}` },
+      element("input", { type: "checkbox", value: model.id, autocomplete: "off" }),
+      model.priced ? model.label : tokenizerName(model.tokenizer),
+      !model.tokenizer && element("small", {}, " (can't be counted)"),
+    );
+  const sets = [
+    ...groups(settings.models, (model) =>
+      model.priced ? model.maker : "Tokenizers, with no price",
+    ),
+  ].map(([maker, models]) =>
+    element("fieldset", {}, element("legend", {}, maker), ...models.map(box)),
+  );
   const summary = element("summary");
-  const actions = element("p", {}, button({}, "Clear", () => set("")), " ", button({}, "Reset", () => set(null)));
-  const root = element("details", { class: "models", "data-key": "models" }, summary, ...sets, actions);
-  root.addEventListener("change", ({ target }) => set(joinList(target.checked ? [...chosen, target.value] : chosen.filter((id) => id !== target.value))));
+  const actions = element(
+    "p",
+    {},
+    button({}, "Clear", () => set("")),
+    " ",
+    button({}, "Reset", () => set(null)),
+  );
+  const root = element(
+    "details",
+    { class: "models", "data-key": "models" },
+    summary,
+    ...sets,
+    actions,
+  );
+  root.addEventListener("change", ({ target }) =>
+    set(
+      joinList(
+        target.checked ? [...chosen, target.value] : chosen.filter((id) => id !== target.value),
+      ),
+    ),
+  );
   return {
     root,
     update({ value }) {
       chosen = value.map(({ id }) => id);
-      summary.replaceChildren("Choose models ", element("small", {}, chosen.map((id) => modelOf(id).label).join(", ") || "none"));
-      for (const input of root.querySelectorAll("input")) input.checked = chosen.includes(input.value);
+      summary.replaceChildren(
+        "Choose models ",
+        element("small", {}, chosen.map((id) => modelOf(id).label).join(", ") || "none"),
+      );
+      for (const input of root.querySelectorAll("input"))
+        input.checked = chosen.includes(input.value);
     },
   };
 }

@@ -3,7 +3,8 @@
 import { element } from "almanac/text";
 
 const LENGTHS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-const RIGHT_TO_LEFT = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC\u{10800}-\u{10FFF}\u{1E800}-\u{1EFFF}]/u;
+const RIGHT_TO_LEFT =
+  /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFC\u{10800}-\u{10FFF}\u{1E800}-\u{1EFFF}]/u;
 const graphemes = new Intl.Segmenter("und", { granularity: "grapheme" });
 
 /** The packed cuts of cuts.csv as {text, tokens}. A letter and its marks, which are drawn as one, stay together. */
@@ -13,7 +14,9 @@ export function unpackCuts(text, cuts) {
   const found = [];
   let at = 0;
   for (const [, letter, digits, count] of cuts.matchAll(/(?:([a-zA-Z])|\((\d+)\))(\d*)/g)) {
-    const piece = characters.splice(0, letter ? LENGTHS.indexOf(letter) + 1 : Number(digits)).join("");
+    const piece = characters
+      .splice(0, letter ? LENGTHS.indexOf(letter) + 1 : Number(digits))
+      .join("");
     if (starts.has(at) || !found.length) found.push({ text: "", tokens: 0 });
     found.at(-1).text += piece;
     found.at(-1).tokens += Number(count || 1);
@@ -23,7 +26,8 @@ export function unpackCuts(text, cuts) {
 }
 
 /** The direction of a text's first letter. */
-export const directionOf = (text) => (RIGHT_TO_LEFT.test(text.match(/\p{L}/u)?.[0] ?? "") ? "rtl" : "ltr");
+export const directionOf = (text) =>
+  RIGHT_TO_LEFT.test(text.match(/\p{L}/u)?.[0] ?? "") ? "rtl" : "ltr";
 
 // The count is a background image, since any box inside the line would break a joined script.
 function badge(count, colour) {
@@ -34,9 +38,18 @@ function badge(count, colour) {
 
 /** Plain inline spans for a list of {text, tokens}, so that the browser still joins and orders the letters. */
 export function pieces(view, list) {
-  return list.map(({ text, tokens }) => element(
-    "span",
-    { class: "piece", ...(tokens > 1 && { "data-tokens": tokens, title: `${tokens} tokens`, style: badge(tokens, view.ink) }) },
-    text.replaceAll("\n", "↵\n") || "▁",
-  ));
+  return list.map(({ text, tokens }) =>
+    element(
+      "span",
+      {
+        class: "piece",
+        ...(tokens > 1 && {
+          "data-tokens": tokens,
+          title: `${tokens} tokens`,
+          style: badge(tokens, view.ink),
+        }),
+      },
+      text.replaceAll("\n", "↵\n") || "▁",
+    ),
+  );
 }

@@ -1,12 +1,24 @@
 // Finding a language by any common name, tag or script.
 
-const fold = (text) => text.normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase();
-const wordsOf = (text) => fold(text).split(/[^\p{L}\p{M}\p{N}]+/u).filter(Boolean);
+const fold = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/\p{Diacritic}/gu, "")
+    .toLowerCase();
+const wordsOf = (text) =>
+  fold(text)
+    .split(/[^\p{L}\p{M}\p{N}]+/u)
+    .filter(Boolean);
 const EXACT = 2; // ranks below this name one language
 
 function locale(tag) {
   try {
-    return new Intl.Locale(tag.replace("@latin", "-Latn").replaceAll("_", "-").replace(/^zh-(?=yue|cmn)/i, ""));
+    return new Intl.Locale(
+      tag
+        .replace("@latin", "-Latn")
+        .replaceAll("_", "-")
+        .replace(/^zh-(?=yue|cmn)/i, ""),
+    );
   } catch {
     return null; // not a tag
   }
@@ -17,13 +29,18 @@ function browserNames(tag) {
   if (!locale(tag)) return [];
   const speakers = /^[a-z]{2}(-|$)|^yue/.test(tag) ? [tag] : [];
   return [["en", "dialect"], ["en", "standard"], ...speakers.map((own) => [own, "dialect"])]
-    .map(([language, languageDisplay]) => namer(language, languageDisplay).of(tag)).filter(Boolean);
+    .map(([language, languageDisplay]) => namer(language, languageDisplay).of(tag))
+    .filter(Boolean);
 }
 
 const namers = new Map();
 function namer(language, languageDisplay) {
   const key = `${language} ${languageDisplay}`;
-  if (!namers.has(key)) namers.set(key, new Intl.DisplayNames([language], { type: "language", languageDisplay, fallback: "none" }));
+  if (!namers.has(key))
+    namers.set(
+      key,
+      new Intl.DisplayNames([language], { type: "language", languageDisplay, fallback: "none" }),
+    );
   return namers.get(key);
 }
 
@@ -38,9 +55,20 @@ function namesOf(language) {
 
 /** 0 for the very tag, more for each part that differs, and undefined for another language. */
 function tagDistance(language, term, asked) {
-  if ([language.id, ...Object.values(language.texts)].some((code) => code.toLowerCase() === term.toLowerCase())) return language.parent ? 0 : 0.01;
+  if (
+    [language.id, ...Object.values(language.texts)].some(
+      (code) => code.toLowerCase() === term.toLowerCase(),
+    )
+  )
+    return language.parent ? 0 : 0.01;
   const first = term.toLowerCase().split(/[-_@]/)[0];
-  if (!asked || !language.codes.includes(/^zh-/i.test(term) || !language.codes.includes(first) ? asked.language : first)) return undefined;
+  if (
+    !asked ||
+    !language.codes.includes(
+      /^zh-/i.test(term) || !language.codes.includes(first) ? asked.language : first,
+    )
+  )
+    return undefined;
   const own = locale(language.tag);
   if (!own) return 0.5;
   const region = own.region === asked.region ? 0 : own.region ? 0.2 : 0.1;
@@ -60,15 +88,19 @@ function rank(language, term, asked) {
   const starts = (name) => words.every((word) => name.some((each) => each.startsWith(word)));
   if (!language.parent && names[0].join(" ").startsWith(words.join(" "))) return 3;
   if (names.some(starts)) return 4;
-  return term.length > 3 && names.some((name) => name.join(" ").includes(words.join(" "))) ? 5 : undefined;
+  return term.length > 3 && names.some((name) => name.join(" ").includes(words.join(" ")))
+    ? 5
+    : undefined;
 }
 
 function ranked(languages, text) {
   const term = text.trim();
   if (!wordsOf(term).length) return [];
   const asked = /^[a-z]{2,3}([-_@]|$)/i.test(term) ? locale(term) : null;
-  return languages.map((language) => ({ language, rank: rank(language, term, asked) }))
-    .filter((each) => each.rank !== undefined).sort((a, b) => a.rank - b.rank);
+  return languages
+    .map((language) => ({ language, rank: rank(language, term, asked) }))
+    .filter((each) => each.rank !== undefined)
+    .sort((a, b) => a.rank - b.rank);
 }
 
 /** The languages that a few typed letters may mean, the likeliest first. */
@@ -83,9 +115,14 @@ export function identify(languages, text) {
 /** A list's terms. A comma within a name, as in "Arabic, Standard", doesn't split it. */
 export function termsOf(languages, text) {
   const terms = [];
-  for (const part of text.split(/[,;]/).map((each) => each.trim()).filter(Boolean)) {
+  for (const part of text
+    .split(/[,;]/)
+    .map((each) => each.trim())
+    .filter(Boolean)) {
     const joined = `${terms.at(-1)}, ${part}`;
-    const isName = terms.length && languages.some(({ names }) => names.some((name) => fold(name).startsWith(fold(joined))));
+    const isName =
+      terms.length &&
+      languages.some(({ names }) => names.some((name) => fold(name).startsWith(fold(joined))));
     if (isName) terms[terms.length - 1] = joined;
     else terms.push(part);
   }

@@ -11,7 +11,8 @@ import { element } from "almanac/text";
 const MANY_COLUMNS = 9;
 const HOTTEST = 8; // this ratio and its inverse get the full shade
 
-const cellOf = (cell) => (typeof cell === "object" && cell !== null ? cell : { text: String(cell ?? "") });
+const cellOf = (cell) =>
+  typeof cell === "object" && cell !== null ? cell : { text: String(cell ?? "") };
 const shown = (cell) => marked(cell.text, cell.row);
 
 function shade({ heat, row }) {
@@ -24,20 +25,68 @@ function contents(cell) {
   return [
     cell.strong ? element("strong", {}, shown(cell)) : shown(cell),
     cell.note && element("small", {}, ` ${cell.note}`),
-    cell.bar >= 0 && element("span", { class: "bar", style: `width: ${100 * cell.bar}%; background-color: ${cell.colour ?? "var(--faint)"}` }),
+    cell.bar >= 0 &&
+      element("span", {
+        class: "bar",
+        style: `width: ${100 * cell.bar}%; background-color: ${cell.colour ?? "var(--faint)"}`,
+      }),
   ];
 }
 
-export function tableElement({ header, rows, text = [], stacked = false, total = false, kind: sort }) {
+export function tableElement({
+  header,
+  rows,
+  text = [],
+  stacked = false,
+  total = false,
+  kind: sort,
+}) {
   const heads = header.map(cellOf);
   const kind = (at) => (text.includes(at) ? "text" : "");
-  const line = (cells) => element("tr", {}, ...cells.map(cellOf).map((cell, at) => (at
-    ? element("td", { class: kind(at), style: shade(cell), title: marksOf(cell.row).join(", "), "data-label": stacked && heads[at].text }, ...contents(cell))
-    : element("th", { scope: "row" }, ...contents(cell)))));
-  const head = element("tr", {}, ...heads.map((cell, at) => element("th", { scope: "col", class: kind(at) }, element("span", {}, ...contents(cell)))));
-  const classes = [sort, stacked && "stacked", total && "total", !text.length && heads.length > MANY_COLUMNS && "many"].filter(Boolean).join(" ");
-  return element("div", { class: "scroll", tabindex: "0", role: "region", "aria-label": heads[0].text },
-    element("table", { class: classes }, element("thead", {}, head), element("tbody", {}, ...rows.map(line))));
+  const line = (cells) =>
+    element(
+      "tr",
+      {},
+      ...cells.map(cellOf).map((cell, at) =>
+        at
+          ? element(
+              "td",
+              {
+                class: kind(at),
+                style: shade(cell),
+                title: marksOf(cell.row).join(", "),
+                "data-label": stacked && heads[at].text,
+              },
+              ...contents(cell),
+            )
+          : element("th", { scope: "row" }, ...contents(cell)),
+      ),
+    );
+  const head = element(
+    "tr",
+    {},
+    ...heads.map((cell, at) =>
+      element("th", { scope: "col", class: kind(at) }, element("span", {}, ...contents(cell))),
+    ),
+  );
+  const classes = [
+    sort,
+    stacked && "stacked",
+    total && "total",
+    !text.length && heads.length > MANY_COLUMNS && "many",
+  ]
+    .filter(Boolean)
+    .join(" ");
+  return element(
+    "div",
+    { class: "scroll", tabindex: "0", role: "region", "aria-label": heads[0].text },
+    element(
+      "table",
+      { class: classes },
+      element("thead", {}, head),
+      element("tbody", {}, ...rows.map(line)),
+    ),
+  );
 }
 
 /** The table as it reads, in plain strings. */
@@ -49,9 +98,17 @@ export function tableText({ header, rows }) {
 /** The table as records for a CSV: values as numbers, with their marks in columns beside them. */
 export function tableRecords(table) {
   const { header, rows } = tableText(table);
-  const hasMarks = header.map((_, at) => table.rows.some((cells) => marksOf(cellOf(cells[at]).row).length));
-  return table.rows.map((cells, line) => Object.fromEntries(cells.map(cellOf).flatMap((cell, at) => [
-    [header[at], "value" in cell ? cell.value : rows[line][at]],
-    ...(hasMarks[at] ? [[`${header[at]}: marks`, marksOf(cell.row)]] : []),
-  ])));
+  const hasMarks = header.map((_, at) =>
+    table.rows.some((cells) => marksOf(cellOf(cells[at]).row).length),
+  );
+  return table.rows.map((cells, line) =>
+    Object.fromEntries(
+      cells
+        .map(cellOf)
+        .flatMap((cell, at) => [
+          [header[at], "value" in cell ? cell.value : rows[line][at]],
+          ...(hasMarks[at] ? [[`${header[at]}: marks`, marksOf(cell.row)]] : []),
+        ]),
+    ),
+  );
 }

@@ -2,21 +2,28 @@
 
 /** As Python's format rounds: the double's exact value, and a true tie to the even digit. */
 function fixed(size, digits) {
-  const [kept, rest] = size.toFixed(digits + 30).match(/^(.*)(\d{30})$/)?.slice(1) ?? [];
+  const [kept, rest] =
+    size
+      .toFixed(digits + 30)
+      .match(/^(.*)(\d{30})$/)
+      ?.slice(1) ?? [];
   const down = kept?.replace(/\.$/, "");
   return /^50*$/.test(rest) && /[02468]$/.test(down) ? down : size.toFixed(digits);
 }
 
 export function number(value, digits = 0) {
   if (!Number.isFinite(value)) return "–";
-  const size = fixed(Math.abs(value), digits).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+  const size = fixed(Math.abs(value), digits).replace(/^\d+/, (whole) =>
+    whole.replace(/\B(?=(\d{3})+$)/g, ","),
+  );
   return value < 0 && /[1-9]/.test(size) ? `−${size}` : size;
 }
 
 const unless = (value, text) => (Number.isFinite(value) ? text : "–");
 export const times = (value) => unless(value, `${number(value, value < 10 ? 2 : 1)}×`);
 export const percent = (share, digits = 0) => unless(share, `${number(100 * share, digits)}%`);
-export const signed = (share, digits = 0) => percent(share, digits).replace(/^(?=\d.*[1-9]|[1-9])/, "+");
+export const signed = (share, digits = 0) =>
+  percent(share, digits).replace(/^(?=\d.*[1-9]|[1-9])/, "+");
 
 /** Cents, or as many more places as show two digits of a small sum. */
 export function dollars(value) {
@@ -25,8 +32,10 @@ export function dollars(value) {
 }
 
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-export const listed = (items) => (items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join(""));
-export const escape = (text) => String(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+export const listed = (items) =>
+  items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
+export const escape = (text) =>
+  String(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
@@ -35,4 +44,5 @@ export function element(tag, attributes = {}, ...children) {
   return made;
 }
 
-export const folded = (summary, ...children) => element("details", {}, element("summary", {}, summary), ...children);
+export const folded = (summary, ...children) =>
+  element("details", {}, element("summary", {}, summary), ...children);

@@ -11,7 +11,9 @@ const LARGEST_AMOUNT = 1e12;
 
 /** A typed amount, with or without separators of thousands; NaN if it is not one, or negative. */
 export function readAmount(text, whole = false) {
-  const plain = /^[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$/.test(text.trim()) ? text.replace(/[, ]/g, "") : text.trim();
+  const plain = /^[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$/.test(text.trim())
+    ? text.replace(/[, ]/g, "")
+    : text.trim();
   const value = /^(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
   return value <= LARGEST_AMOUNT && (!whole || Number.isInteger(value)) ? value : NaN;
 }
@@ -50,17 +52,24 @@ export class View {
   }
 
   #show(control) {
-    if (!this.controls.some(({ key }) => key === control.key)) this.controls.push({ group: this.#group, below: this.#below, ...control });
+    if (!this.controls.some(({ key }) => key === control.key))
+      this.controls.push({ group: this.#group, below: this.#below, ...control });
   }
 
   /** Options are values, or [value, label, heading]. A change makes the changes in `also` too. */
   menu(key, label, given, preferred, { also } = {}) {
-    const options = given.map((option) => (Array.isArray(option) ? option : [option, option]).map(String));
+    const options = given.map((option) =>
+      (Array.isArray(option) ? option : [option, option]).map(String),
+    );
     const find = (value) => options.find(([each]) => each === String(value));
     const asked = this.get(key);
-    const chosen = (asked !== undefined && find(asked)) || [preferred].flat().map(find).find(Boolean) || options[0];
+    const chosen =
+      (asked !== undefined && find(asked)) ||
+      [preferred].flat().map(find).find(Boolean) ||
+      options[0];
     if (!chosen) return undefined;
-    if (asked !== undefined && asked !== chosen[0]) this.warn(`${label}: “${asked}” is not available here, so this is ${chosen[1]}.`);
+    if (asked !== undefined && asked !== chosen[0])
+      this.warn(`${label}: “${asked}” is not available here, so this is ${chosen[1]}.`);
     this.#show({ kind: "menu", key, label, options, value: chosen[0], said: chosen[1], also });
     return chosen[0];
   }
@@ -69,7 +78,10 @@ export class View {
   amount(key, label, preset, { whole = false, optional = false, also } = {}) {
     const value = this.get(key) ?? String(preset ?? "");
     const read = readAmount(value, whole);
-    const problem = Number.isNaN(read) && !(optional && !value.trim()) ? `Give a ${whole ? "whole " : ""}number from 0 to a trillion.` : "";
+    const problem =
+      Number.isNaN(read) && !(optional && !value.trim())
+        ? `Give a ${whole ? "whole " : ""}number from 0 to a trillion.`
+        : "";
     this.#show({ kind: "amount", key, label, value, said: value, problem, also });
     return read;
   }
@@ -95,17 +107,34 @@ export class View {
   // The choices below are shared by all sections.
 
   corpus(among = settings.corpora.map(({ id }) => id)) {
-    return this.menu("corpus", "Kind of text", among.map((id) => [id, corpusName(id)]), undefined, { also: { coverage: null } });
+    return this.menu(
+      "corpus",
+      "Kind of text",
+      among.map((id) => [id, corpusName(id)]),
+      undefined,
+      { also: { coverage: null } },
+    );
   }
 
   /** The reader's languages, the latest first. The address may give any name or tag. */
   languages() {
     const terms = splitList(this.get("lang") ?? "");
-    const found = terms.map((term) => settings.languages.find(({ id }) => id === term) ?? identify(settings.languages, term));
+    const found = terms.map(
+      (term) =>
+        settings.languages.find(({ id }) => id === term) ?? identify(settings.languages, term),
+    );
     terms.forEach((term, at) => found[at] || this.warn(`This run has no language “${term}”.`));
     const own = [...new Set(found.filter(Boolean))];
     const value = terms.length ? own : [firstLanguage()];
-    this.#show({ kind: "languages", key: "lang", label: "Language", value, own, also: { q: null }, said: value.map(({ label }) => label).join(", ") });
+    this.#show({
+      kind: "languages",
+      key: "lang",
+      label: "Language",
+      value,
+      own,
+      also: { q: null },
+      said: value.map(({ label }) => label).join(", "),
+    });
     return value;
   }
 
@@ -113,12 +142,18 @@ export class View {
   texts(corpus, languages = this.languages()) {
     const found = languages.map((language) => textFor(corpus, language));
     for (const { note } of found) this.warn(note);
-    return [...new Map(found.filter(({ text }) => text).map(({ text }) => [text.code, text])).values()];
+    return [
+      ...new Map(found.filter(({ text }) => text).map(({ text }) => [text.code, text])).values(),
+    ];
   }
 
   #models() {
-    const ids = this.get("models") === undefined ? settings.firstModels : splitList(this.get("models"));
-    return { found: [...new Set(ids)].map(modelOf).filter(Boolean), unknown: ids.filter((id) => !modelOf(id)) };
+    const ids =
+      this.get("models") === undefined ? settings.firstModels : splitList(this.get("models"));
+    return {
+      found: [...new Set(ids)].map(modelOf).filter(Boolean),
+      unknown: ids.filter((id) => !modelOf(id)),
+    };
   }
 
   /** The reader's models, without showing their control. */
@@ -129,21 +164,34 @@ export class View {
   models() {
     const { found, unknown } = this.#models();
     for (const id of unknown) this.warn(`This run has no model “${id}”.`);
-    this.#show({ kind: "models", key: "models", label: "Models", value: found, said: found.map(({ label }) => label).join(", "), also: { on: null } });
+    this.#show({
+      kind: "models",
+      key: "models",
+      label: "Models",
+      value: found,
+      said: found.map(({ label }) => label).join(", "),
+      also: { on: null },
+    });
     return found;
   }
 
   /** The tokenizers of the reader's models. */
   tokenizers() {
     const models = this.models();
-    for (const { label } of models.filter(({ tokenizer }) => !tokenizer)) this.warn(`This run can't count for ${label}: it doesn't have its tokenizer.`);
+    for (const { label } of models.filter(({ tokenizer }) => !tokenizer))
+      this.warn(`This run can't count for ${label}: it doesn't have its tokenizer.`);
     return [...new Set(models.map(({ tokenizer }) => tokenizer).filter(Boolean))];
   }
 
   /** One tokenizer: at first that of the reader's first model. */
   tokenizer(among = settings.tokenizers.map(({ id }) => id)) {
     const preferred = [...this.chosenModels().map(({ tokenizer }) => tokenizer), settings.baseline];
-    return this.menu("on", "Counted on", among.map((id) => [id, tokenizerName(id)]), preferred);
+    return this.menu(
+      "on",
+      "Counted on",
+      among.map((id) => [id, tokenizerName(id)]),
+      preferred,
+    );
   }
 }
 
@@ -151,8 +199,21 @@ export class View {
 export function compute(draw, choices, canvas) {
   const view = new View(choices, canvas);
   const result = draw(view);
-  const said = [...groups(view.controls.filter((control) => control.said), "group")].flatMap(([group, own]) => (group
-    ? `${group}: ${own.map((control) => `${control.label.toLowerCase()} ${control.said}`).join("; ")}`
-    : own.map((control) => `${control.label}: ${control.said}`)));
-  return { showing: "", ...result, controls: view.controls, choices: said, warnings: [...view.warnings, ...(result.warnings ?? [])].filter(Boolean) };
+  const said = [
+    ...groups(
+      view.controls.filter((control) => control.said),
+      "group",
+    ),
+  ].flatMap(([group, own]) =>
+    group
+      ? `${group}: ${own.map((control) => `${control.label.toLowerCase()} ${control.said}`).join("; ")}`
+      : own.map((control) => `${control.label}: ${control.said}`),
+  );
+  return {
+    showing: "",
+    ...result,
+    controls: view.controls,
+    choices: said,
+    warnings: [...view.warnings, ...(result.warnings ?? [])].filter(Boolean),
+  };
 }

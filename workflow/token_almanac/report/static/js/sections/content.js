@@ -12,19 +12,39 @@ const TEXTS = ["code", "prose", "documents"];
 const WHOLE = [...TEXTS, "identifier_per_line"];
 const FOLKLORE = 4;
 
-const cellsOf = (kinds, wanted) => rows("content", wanted).filter((row) => kinds.includes(row.kind) && row.tokens).map((row) => ({ ...row, label: spoken(row.name) }));
-const record = (...columns) => (row) => ({ content: row.label, tokenizer: row.tokenizer, ...Object.fromEntries(columns.map((column) => [column, row[column]])), marks: marksOf(row) });
+const cellsOf = (kinds, wanted) =>
+  rows("content", wanted)
+    .filter((row) => kinds.includes(row.kind) && row.tokens)
+    .map((row) => ({ ...row, label: spoken(row.name) }));
+const record =
+  (...columns) =>
+  (row) => ({
+    content: row.label,
+    tokenizer: row.tokenizer,
+    ...Object.fromEntries(columns.map((column) => [column, row[column]])),
+    marks: marksOf(row),
+  });
 const nothingOn = (tokenizer) => `None of this can be ranked on ${tokenizerTitle(tokenizer)}`;
 
 function ranking(view, tokenizer, cells, column, format, x) {
-  const ranked = sorted(cells.filter((cell) => cell.ranked), (cell) => -cell[column]);
+  const ranked = sorted(
+    cells.filter((cell) => cell.ranked),
+    (cell) => -cell[column],
+  );
   const lost = cells.filter((cell) => !cell.ranked).map((cell) => marked(cell.label, cell));
-  const items = ranked.map((cell) => ({ label: cell.label, x: cell[column], text: marked(format(cell[column]), cell), colour: style(tokenizer).colour }));
+  const items = ranked.map((cell) => ({
+    label: cell.label,
+    x: cell[column],
+    text: marked(format(cell[column]), cell),
+    colour: style(tokenizer).colour,
+  }));
   return {
     items,
     showing: `${x.title} on ${tokenizerName(tokenizer)}.${lost.length ? ` Not drawn, because it loses some of the text: ${lost.join(", ")}.` : ""}`,
     plot: items.length ? bars(view, items, x) : undefined,
-    data: [...ranked, ...cells.filter((cell) => !cell.ranked)].map(record("chars", "tokens", column)),
+    data: [...ranked, ...cells.filter((cell) => !cell.ranked)].map(
+      record("chars", "tokens", column),
+    ),
   };
 }
 
@@ -32,33 +52,69 @@ function ranking(view, tokenizer, cells, column, format, x) {
 function languageCells(view, tokenizer) {
   if (!settings.corpora.length) return [];
   const corpus = view.corpus();
-  const texts = new Map([referenceOf(corpus), ...view.texts(corpus)].map((text) => [text.code, text]));
-  return [...texts.values()].map((text) => ({ ...countOf(corpus, text.code, tokenizer), label: `${text.label} ${corpusOf(corpus).kind}` })).filter((row) => row.tokens);
+  const texts = new Map(
+    [referenceOf(corpus), ...view.texts(corpus)].map((text) => [text.code, text]),
+  );
+  return [...texts.values()]
+    .map((text) => ({
+      ...countOf(corpus, text.code, tokenizer),
+      label: `${text.label} ${corpusOf(corpus).kind}`,
+    }))
+    .filter((row) => row.tokens);
 }
 
 function len4(view) {
   const tokenizer = view.tokenizer();
   const cells = [...cellsOf(WHOLE, { tokenizer }), ...languageCells(view, tokenizer)];
-  const { items, ...made } = ranking(view, tokenizer, cells, "len4_error", signed, { title: "The error of characters ÷ 4", tickformat: ".0%" });
-  const ends = [...new Set([items.at(-1), items[0]])].filter(Boolean).map(({ text, label }) => `${text} for ${label}`);
-  return { title: ends.length ? `On ${tokenizerTitle(tokenizer)}, dividing characters by four is off by ${listed(ends)}` : nothingOn(tokenizer), ...made };
+  const { items, ...made } = ranking(view, tokenizer, cells, "len4_error", signed, {
+    title: "The error of characters ÷ 4",
+    tickformat: ".0%",
+  });
+  const ends = [...new Set([items.at(-1), items[0]])]
+    .filter(Boolean)
+    .map(({ text, label }) => `${text} for ${label}`);
+  return {
+    title: ends.length
+      ? `On ${tokenizerTitle(tokenizer)}, dividing characters by four is off by ${listed(ends)}`
+      : nothingOn(tokenizer),
+    ...made,
+  };
 }
 
 function identifiers(view) {
   const tokenizer = view.tokenizer();
-  const kind = view.menu("lines", "Counted", [["identifier", "Alone"], ["identifier_per_line", "One per line"]]);
-  const cells = cellsOf([kind], { tokenizer }).map((cell) => ({ ...cell, label: `${cell.label}, ${number(cell.chars / cell.items)} characters` }));
-  const { showing, plot, data } = ranking(view, tokenizer, cells, "tokens_per_item", (value) => number(value, 1), { title: "Tokens for one identifier" });
+  const kind = view.menu("lines", "Counted", [
+    ["identifier", "Alone"],
+    ["identifier_per_line", "One per line"],
+  ]);
+  const cells = cellsOf([kind], { tokenizer }).map((cell) => ({
+    ...cell,
+    label: `${cell.label}, ${number(cell.chars / cell.items)} characters`,
+  }));
+  const { showing, plot, data } = ranking(
+    view,
+    tokenizer,
+    cells,
+    "tokens_per_item",
+    (value) => number(value, 1),
+    { title: "Tokens for one identifier" },
+  );
   const uuid = cells.find((cell) => cell.name === "uuid4" && cell.ranked);
   const each = (cell) => ({ text: number(cell.tokens_per_item, 1), row: cell });
   return {
-    title: uuid ? `On ${tokenizerTitle(tokenizer)}, a UUID${kind === "identifier" ? "" : " and its line break"} ${kind === "identifier" ? "takes" : "take"} ${marked(each(uuid).text, uuid)} tokens` : `What identifiers take on ${tokenizerTitle(tokenizer)}`,
+    title: uuid
+      ? `On ${tokenizerTitle(tokenizer)}, a UUID${kind === "identifier" ? "" : " and its line break"} ${kind === "identifier" ? "takes" : "take"} ${marked(each(uuid).text, uuid)} tokens`
+      : `What identifiers take on ${tokenizerTitle(tokenizer)}`,
     showing: `${showing} The numbers below have an example of each.`,
     plot,
     table: {
       header: ["Identifier", "Tokens", "Example"],
       text: [2],
-      rows: sorted(cells, (cell) => -cell.tokens_per_item).map((cell) => [cell.label, each(cell), rows("samples", { kind: "identifier", name: cell.name })[0]?.text ?? ""]),
+      rows: sorted(cells, (cell) => -cell.tokens_per_item).map((cell) => [
+        cell.label,
+        each(cell),
+        rows("samples", { kind: "identifier", name: cell.name })[0]?.text ?? "",
+      ]),
     },
     data,
   };
@@ -69,14 +125,23 @@ function rates(view) {
   const cells = cellsOf(TEXTS, { tokenizer });
   const own = cells.find((cell) => cell.kind === "documents");
   const code = cells.find((cell) => cell.name === "python") ?? cells[0];
-  const columns = [["tokens", "Tokens", 0], ["tokens_per_line", "Tokens a line", 1], ["tokens_per_word", "Tokens a word", 2], ["chars_per_token", "Characters a token", 2]];
+  const columns = [
+    ["tokens", "Tokens", 0],
+    ["tokens_per_line", "Tokens a line", 1],
+    ["tokens_per_word", "Tokens a word", 2],
+    ["chars_per_token", "Characters a token", 2],
+  ];
   if (!code) return { title: `${tokenizerTitle(tokenizer)} didn't count these files` };
   return {
     title: `On ${tokenizerTitle(tokenizer)}, ${own ? `the documents in ${own.name} take ${marked(number(own.tokens), own)}` : `a line of ${code.label} takes ${marked(number(code.tokens_per_line, 1), code)}`} tokens`,
     showing: `Counted on ${tokenizerName(tokenizer)}.`,
     table: {
       header: ["Content", "Files", ...columns.map(([, label]) => label)],
-      rows: cells.map((row) => [row.label, number(row.items), ...columns.map(([column, , digits]) => ({ text: number(row[column], digits), row }))]),
+      rows: cells.map((row) => [
+        row.label,
+        number(row.items),
+        ...columns.map(([column, , digits]) => ({ text: number(row[column], digits), row })),
+      ]),
     },
     data: cells.map(record("items", ...columns.map(([column]) => column))),
   };
@@ -88,7 +153,10 @@ function matrix(corner, cells, column, heat) {
   return {
     table: {
       header: [corner, ...everyTokenizer().map(headOf)],
-      rows: [...groups(cells, (row) => `${row.kind} ${row.name}`).values()].map((own) => [own[0].label, ...everyTokenizer().map((name) => cell(own.find((row) => row.tokenizer === name)))]),
+      rows: [...groups(cells, (row) => `${row.kind} ${row.name}`).values()].map((own) => [
+        own[0].label,
+        ...everyTokenizer().map((name) => cell(own.find((row) => row.tokenizer === name))),
+      ]),
     },
     data: cells.map(record(column)),
   };
@@ -96,22 +164,43 @@ function matrix(corner, cells, column, heat) {
 
 function everyRate() {
   const cells = cellsOf(WHOLE);
-  const ends = [least, most].map((end) => end(cells.filter((cell) => cell.ranked), (cell) => cell.chars_per_token)).filter(Boolean)
-    .map((cell) => `${marked(number(cell.chars_per_token, 2), cell)} characters (${cell.label} on ${tokenizerTitle(cell.tokenizer)})`);
+  const ends = [least, most]
+    .map((end) =>
+      end(
+        cells.filter((cell) => cell.ranked),
+        (cell) => cell.chars_per_token,
+      ),
+    )
+    .filter(Boolean)
+    .map(
+      (cell) =>
+        `${marked(number(cell.chars_per_token, 2), cell)} characters (${cell.label} on ${tokenizerTitle(cell.tokenizer)})`,
+    );
   return {
-    title: ends.length ? `A token holds from ${ends.join(" to ")}` : "No count of this content can be ranked",
-    showing: "Characters per token. Orange is dearer than four characters a token, and blue cheaper.",
+    title: ends.length
+      ? `A token holds from ${ends.join(" to ")}`
+      : "No count of this content can be ranked",
+    showing:
+      "Characters per token. Orange is dearer than four characters a token, and blue cheaper.",
     ...matrix("Content", cells, "chars_per_token", (row) => FOLKLORE / row.chars_per_token),
   };
 }
 
 function spelling(view) {
   const tokenizer = view.tokenizer();
-  const cells = cellsOf(["spelling"]).map((cell) => ({ ...cell, label: cell.name.replace(/_after_space$/, ", after a space") }));
-  const [upper, lower] = ["upper_after_space", "lower_after_space"].map((name) => cells.find((cell) => cell.name === name && cell.tokenizer === tokenizer));
+  const cells = cellsOf(["spelling"]).map((cell) => ({
+    ...cell,
+    label: cell.name.replace(/_after_space$/, ", after a space"),
+  }));
+  const [upper, lower] = ["upper_after_space", "lower_after_space"].map((name) =>
+    cells.find((cell) => cell.name === name && cell.tokenizer === tokenizer),
+  );
   const said = (cell) => marked(number(cell.tokens_per_item, 2), cell);
   return {
-    title: upper && lower ? `On ${tokenizerTitle(tokenizer)}, a common word after a space takes ${said(upper)} tokens in capitals and ${said(lower)} in lower case` : nothingOn(tokenizer),
+    title:
+      upper && lower
+        ? `On ${tokenizerTitle(tokenizer)}, a common word after a space takes ${said(upper)} tokens in capitals and ${said(lower)} in lower case`
+        : nothingOn(tokenizer),
     showing: "Mean tokens for one word or name.",
     ...matrix("Spelling", cells, "tokens_per_item", (row) => row.tokens_per_item),
   };

@@ -10,21 +10,45 @@ import { dollars, element, listed, number, plural, times } from "almanac/text";
 
 const EQUAL_TEXT = "Prices are of equal text, not of equal quality or equally long answers.";
 const hasPrices = () => rows("prices").length > 0;
-const laneOf = (view) => (hasPrices() ? view.menu("lane", "Priced as", [["input", "Input"], ["output", "Output"]]) : "input");
+const laneOf = (view) =>
+  hasPrices()
+    ? view.menu("lane", "Priced as", [
+        ["input", "Input"],
+        ["output", "Output"],
+      ])
+    : "input";
 
 /** A model's tokens and dollars for a text, and for the reference on the same units. */
 function costOf(model, corpus, text, lane) {
   const row = countOf(corpus, text.code, model.tokenizer);
-  const price = model.priced ? rows("prices", { model: model.id, above_tokens: 0 })[0]?.[`${lane}_price`] : null;
-  return { model, text, row, ...(isValid(row) && { own: perMillion(row, price), reference: perMillion(row, price, "reference_tokens") }) };
+  const price = model.priced
+    ? rows("prices", { model: model.id, above_tokens: 0 })[0]?.[`${lane}_price`]
+    : null;
+  return {
+    model,
+    text,
+    row,
+    ...(isValid(row) && {
+      own: perMillion(row, price),
+      reference: perMillion(row, price, "reference_tokens"),
+    }),
+  };
 }
 
 function record({ model, text, row, own, reference }, lane) {
   const per = `per_million_reference_${row ? sizeOf(row).unit : "word"}s`;
   return {
-    model: model.id, tokenizer: model.tokenizer, language: text.label, code: text.code,
-    [`tokens_${per}`]: own?.tokens, [`${lane}_usd_${per}`]: own?.usd, [`reference_tokens_${per}`]: reference?.tokens, [`reference_${lane}_usd_${per}`]: reference?.usd,
-    premium: own && row.premium, ratio_to_baseline: own && row.ratio_to_baseline, marks: row ? marksOf(row) : ["not counted"],
+    model: model.id,
+    tokenizer: model.tokenizer,
+    language: text.label,
+    code: text.code,
+    [`tokens_${per}`]: own?.tokens,
+    [`${lane}_usd_${per}`]: own?.usd,
+    [`reference_tokens_${per}`]: reference?.tokens,
+    [`reference_${lane}_usd_${per}`]: reference?.usd,
+    premium: own && row.premium,
+    ratio_to_baseline: own && row.ratio_to_baseline,
+    marks: row ? marksOf(row) : ["not counted"],
   };
 }
 
@@ -35,42 +59,95 @@ function scale(corpus, row) {
 function fewestSentence(corpus, text) {
   const best = fewest(corpus, text.code);
   if (!best.length || everyTokenizer().length < 2) return null;
-  const lower = rows("languages", { corpus, language: text.code }).filter((row) => !row.ranked && isValid(row) && row.tokens < best[0].tokens);
-  return element("p", { class: "answer" }, `Fewest tokens for ${text.label}, of ${plural(everyTokenizer().length, "tokenizer")}: `,
-    element("strong", {}, listed(best.map((row) => tokenizerName(row.tokenizer)))), `, with ${marked(number(perMillion(best[0]).tokens), best)}.`,
-    lower.length > 0 && element("small", {}, ` ${listed(lower.map((row) => marked(tokenizerName(row.tokenizer), row)))} ${lower.length > 1 ? "count" : "counts"} fewer, but with text lost.`));
+  const lower = rows("languages", { corpus, language: text.code }).filter(
+    (row) => !row.ranked && isValid(row) && row.tokens < best[0].tokens,
+  );
+  return element(
+    "p",
+    { class: "answer" },
+    `Fewest tokens for ${text.label}, of ${plural(everyTokenizer().length, "tokenizer")}: `,
+    element("strong", {}, listed(best.map((row) => tokenizerName(row.tokenizer)))),
+    `, with ${marked(number(perMillion(best[0]).tokens), best)}.`,
+    lower.length > 0 &&
+      element(
+        "small",
+        {},
+        ` ${listed(lower.map((row) => marked(tokenizerName(row.tokenizer), row)))} ${lower.length > 1 ? "count" : "counts"} fewer, but with text lost.`,
+      ),
+  );
 }
 
 function answerRow({ model, row, own, reference }, longest, isReference) {
-  const name = { text: model.label, note: [model.maker, model.tokenizer].filter((part) => part && part !== model.label).join(" · ") };
-  if (!own) return [name, row ? { text: "no count", row } : "can't be counted", ...(isReference ? [] : ["", ""])];
+  const name = {
+    text: model.label,
+    note: [model.maker, model.tokenizer].filter((part) => part && part !== model.label).join(" · "),
+  };
+  if (!own)
+    return [
+      name,
+      row ? { text: "no count", row } : "can't be counted",
+      ...(isReference ? [] : ["", ""]),
+    ];
   const cell = ({ tokens, usd }, colour) => ({
-    ...(Number.isFinite(usd) ? { text: dollars(usd), note: marked(`${number(tokens)} tokens`, row) } : { text: `${number(tokens)} tokens`, note: hasPrices() ? "no price" : "" }),
-    row, bar: tokens / longest, colour, strong: Boolean(colour),
+    ...(Number.isFinite(usd)
+      ? { text: dollars(usd), note: marked(`${number(tokens)} tokens`, row) }
+      : { text: `${number(tokens)} tokens`, note: hasPrices() ? "no price" : "" }),
+    row,
+    bar: tokens / longest,
+    colour,
+    strong: Boolean(colour),
   });
-  return [name, cell(own, style(model.tokenizer).colour), ...(isReference ? [] : [cell(reference), { text: times(row.premium), heat: row.premium, row }])];
+  return [
+    name,
+    cell(own, style(model.tokenizer).colour),
+    ...(isReference ? [] : [cell(reference), { text: times(row.premium), heat: row.premium, row }]),
+  ];
 }
 
 function answerTitle(costs, text, reference) {
   const [first] = costs.filter(({ own }) => own);
   if (!first) return `None of these models has a valid count for ${text.label}`;
   const { model, row, own } = first;
-  if (text.code !== reference.code) return `On ${model.label}, the same content ${Number.isFinite(own.usd) ? "costs" : "takes"} ${marked(times(row.premium), row)} as ${Number.isFinite(own.usd) ? "much" : "many tokens"} in ${text.label} as in ${reference.label}`;
+  if (text.code !== reference.code)
+    return `On ${model.label}, the same content ${Number.isFinite(own.usd) ? "costs" : "takes"} ${marked(times(row.premium), row)} as ${Number.isFinite(own.usd) ? "much" : "many tokens"} in ${text.label} as in ${reference.label}`;
   return `On ${model.label}, a million ${sizeOf(row).unit}s of ${text.label} take ${marked(number(own.tokens), row)} tokens`;
 }
 
 /** What a run says of the tokenizers whose counts are estimates. */
-const accuracyOf = (costs) => [...new Set(costs.flatMap(({ model }) => rows("tokenizers", { tokenizer: model.tokenizer })).filter((row) => row.accuracy))]
-  .map((row) => element("p", { class: "note" }, `≈ ${tokenizerName(row.tokenizer)}${row.credit ? `, estimated by ${row.credit}` : ""}. ${row.accuracy}`));
+const accuracyOf = (costs) =>
+  [
+    ...new Set(
+      costs
+        .flatMap(({ model }) => rows("tokenizers", { tokenizer: model.tokenizer }))
+        .filter((row) => row.accuracy),
+    ),
+  ].map((row) =>
+    element(
+      "p",
+      { class: "note" },
+      `≈ ${tokenizerName(row.tokenizer)}${row.credit ? `, estimated by ${row.credit}` : ""}. ${row.accuracy}`,
+    ),
+  );
 
 /** How much text is behind the figures, since they are scaled up from it. */
 function basisOf(costs, reference) {
   const { model, row, text } = costs.find(({ own }) => own) ?? {};
   if (!row) return [];
-  const size = row.reference_words ? ` (${plural(row.reference_words, "word")} of ${reference.label})` : "";
-  if (text.code === reference.code) return [element("p", { class: "note" }, `Scaled from ${plural(row.units, "passage")}${size}.`)];
-  const interval = row.premium_low ? `On ${model.label}, the ratio's 95% interval is ${marked(`${times(row.premium_low)} to ${times(row.premium_high)}`, row)}.` : "That is too few for an interval.";
-  return [element("p", { class: "note" }, `Both columns are scaled from the ${plural(row.units, "passage")} that both languages have${size}. ${interval}`)];
+  const size = row.reference_words
+    ? ` (${plural(row.reference_words, "word")} of ${reference.label})`
+    : "";
+  if (text.code === reference.code)
+    return [element("p", { class: "note" }, `Scaled from ${plural(row.units, "passage")}${size}.`)];
+  const interval = row.premium_low
+    ? `On ${model.label}, the ratio's 95% interval is ${marked(`${times(row.premium_low)} to ${times(row.premium_high)}`, row)}.`
+    : "That is too few for an interval.";
+  return [
+    element(
+      "p",
+      { class: "note" },
+      `Both columns are scaled from the ${plural(row.units, "passage")} that both languages have${size}. ${interval}`,
+    ),
+  ];
 }
 
 function answer(view) {
@@ -81,28 +158,66 @@ function answer(view) {
   const lane = laneOf(view);
   const chosen = view.models();
   const [text] = view.texts(corpus, languages.slice(0, 1));
-  if (!text) return { title: languages.length ? `There is no ${languages[0].label} in ${corpusName(corpus)}` : "Choose a language" };
-  const models = every ? [...new Set([...chosen, ...settings.models.filter((model) => model.priced || !settings.models.some((other) => other.priced && other.tokenizer === model.tokenizer))])] : chosen;
+  if (!text)
+    return {
+      title: languages.length
+        ? `There is no ${languages[0].label} in ${corpusName(corpus)}`
+        : "Choose a language",
+    };
+  const models = every
+    ? [
+        ...new Set([
+          ...chosen,
+          ...settings.models.filter(
+            (model) =>
+              model.priced ||
+              !settings.models.some((other) => other.priced && other.tokenizer === model.tokenizer),
+          ),
+        ]),
+      ]
+    : chosen;
   if (!models.length) return { title: "Choose a model" };
 
   const reference = referenceOf(corpus);
   const isReference = text.code === reference.code;
   const costs = models.map((model) => costOf(model, corpus, text, lane));
-  const ordered = sorted(costs, ({ row }) => (row?.ranked ? row.ratio_to_baseline ?? 0 : Infinity));
-  const longest = Math.max(...costs.flatMap((cost) => (cost.own ? [cost.own.tokens, cost.reference.tokens] : [])));
+  const ordered = sorted(costs, ({ row }) =>
+    row?.ranked ? (row.ratio_to_baseline ?? 0) : Infinity,
+  );
+  const longest = Math.max(
+    ...costs.flatMap((cost) => (cost.own ? [cost.own.tokens, cost.reference.tokens] : [])),
+  );
   const about = corpusOf(corpus).title ? ` The text is ${corpusOf(corpus).title}.` : "";
   const content = scale(corpus, rows("languages", { corpus, language: text.code })[0]);
-  const head = (label) => ({ text: label, note: `1M ${reference.label} ${sizeOf(rows("languages", { corpus })[0]).unit}s` });
+  const head = (label) => ({
+    text: label,
+    note: `1M ${reference.label} ${sizeOf(rows("languages", { corpus })[0]).unit}s`,
+  });
   return {
     title: answerTitle(costs, text, reference),
     showing: `Tokens${hasPrices() ? ` and US dollars of ${lane}` : ""} for ${content}. ${hasPrices() ? EQUAL_TEXT : "This run has no prices."}`,
     body: [fewestSentence(corpus, text)].filter(Boolean),
     table: {
       kind: "costs",
-      header: isReference ? ["Model", head(`In ${text.label}`)] : ["Model", { text: `In ${text.label}`, note: "the same content" }, head(`In ${reference.label}`), "Ratio"],
+      header: isReference
+        ? ["Model", head(`In ${text.label}`)]
+        : [
+            "Model",
+            { text: `In ${text.label}`, note: "the same content" },
+            head(`In ${reference.label}`),
+            "Ratio",
+          ],
       rows: ordered.map((cost) => answerRow(cost, longest, isReference)),
     },
-    detail: [...basisOf(costs, reference), element("p", { class: "note" }, `Bars are tokens, and the model with the fewest comes first, whatever its price.${about}`), ...accuracyOf(costs)],
+    detail: [
+      ...basisOf(costs, reference),
+      element(
+        "p",
+        { class: "note" },
+        `Bars are tokens, and the model with the fewest comes first, whatever its price.${about}`,
+      ),
+      ...accuracyOf(costs),
+    ],
     data: ordered.map((cost) => record(cost, lane)),
   };
 }
@@ -111,17 +226,32 @@ function costTable(view) {
   const { corpus, texts, mine } = chosenTexts(view);
   const lane = laneOf(view);
   const models = view.models();
-  if (!texts.length || !models.length) return { title: models.length ? "No language matches" : "Choose a model" };
-  const grid = sorted(texts, (text) => !mine.includes(text)).map((text) => models.map((model) => costOf(model, corpus, text, lane)));
-  const shown = ({ usd, tokens }) => (Number.isFinite(usd) ? dollars(usd) : `${number(tokens)} tokens`);
-  const cell = ({ row, own }) => (own ? { text: shown(own), heat: row.premium, row } : { text: "–", row });
+  if (!texts.length || !models.length)
+    return { title: models.length ? "No language matches" : "Choose a model" };
+  const grid = sorted(texts, (text) => !mine.includes(text)).map((text) =>
+    models.map((model) => costOf(model, corpus, text, lane)),
+  );
+  const shown = ({ usd, tokens }) =>
+    Number.isFinite(usd) ? dollars(usd) : `${number(tokens)} tokens`;
+  const cell = ({ row, own }) =>
+    own ? { text: shown(own), heat: row.premium, row } : { text: "–", row };
   const firsts = grid.map(([cost]) => cost).filter(({ own }) => own);
-  const ends = [...new Set([least, most].map((end) => end(firsts, ({ own }) => own.tokens)))].filter(Boolean);
+  const ends = [
+    ...new Set([least, most].map((end) => end(firsts, ({ own }) => own.tokens))),
+  ].filter(Boolean);
   const said = ends.map(({ own, row, text }) => `${marked(shown(own), row)} in ${text.label}`);
   return {
-    title: said.length ? `On ${models[0].label}, the same content comes to ${said.length > 1 ? `between ${listed(said)}` : said}` : `${models[0].label} has no valid count for these languages`,
+    title: said.length
+      ? `On ${models[0].label}, the same content comes to ${said.length > 1 ? `between ${listed(said)}` : said}`
+      : `${models[0].label} has no valid count for these languages`,
     showing: `${hasPrices() ? `US dollars of ${lane}` : "Tokens"} for ${scale(corpus, rows("languages", { corpus })[0])}. The shade is the language's premium on that model. ${hasPrices() ? EQUAL_TEXT : ""}`,
-    table: { header: ["Language", ...models.map(({ label }) => label)], rows: grid.map((costs) => [{ text: costs[0].text.label, strong: mine.includes(costs[0].text) }, ...costs.map(cell)]) },
+    table: {
+      header: ["Language", ...models.map(({ label }) => label)],
+      rows: grid.map((costs) => [
+        { text: costs[0].text.label, strong: mine.includes(costs[0].text) },
+        ...costs.map(cell),
+      ]),
+    },
     data: grid.flat().map((cost) => record(cost, lane)),
   };
 }

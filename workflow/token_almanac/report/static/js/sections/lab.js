@@ -17,37 +17,73 @@ function nameOf(evaluation) {
   if (evaluation === "training") return "the training text";
   const [text] = rows("budget_texts", { evaluation });
   const [source, code] = evaluation.split(":");
-  return code ? `${languageOf(source, code)?.label ?? text.name} (${source})` : `the ${spoken(evaluation)} test`;
+  return code
+    ? `${languageOf(source, code)?.label ?? text.name} (${source})`
+    : `the ${spoken(evaluation)} test`;
 }
 
-const askMix = (view, mixes = settings.sections.lab.mixes) => view.menu("mix", "Trained on", mixes, undefined, { also: { vocabulary: null } });
-const askEvaluation = (view) => view.menu("evaluation", "Measured on", evaluations().map((id) => [id, nameOf(id)]), settings.sections.lab.evaluation);
+const askMix = (view, mixes = settings.sections.lab.mixes) =>
+  view.menu("mix", "Trained on", mixes, undefined, { also: { vocabulary: null } });
+const askEvaluation = (view) =>
+  view.menu(
+    "evaluation",
+    "Measured on",
+    evaluations().map((id) => [id, nameOf(id)]),
+    settings.sections.lab.evaluation,
+  );
 const curveOf = (mix, evaluation) => rows("budgets", { trainer: "bpe", mix, evaluation });
 
 /** One line for each text, with its records for the CSV. */
 function curves(view, mix, names, { chosen, column, value, format }) {
-  const own = names.map((evaluation) => [evaluation, curveOf(mix, evaluation).filter((row) => row.merges && value(row))]);
+  const own = names.map((evaluation) => [
+    evaluation,
+    curveOf(mix, evaluation).filter((row) => row.merges && value(row)),
+  ]);
   return {
     series: own.map(([evaluation, points]) => ({
       name: nameOf(evaluation),
       strong: evaluation === chosen,
-      colour: evaluation === "training" ? view.ink : seriesStyle(evaluations().indexOf(evaluation)).colour,
-      dash: evaluation === "training" ? "dash" : evaluation === chosen ? "solid" : DASHES[2 * Math.floor(evaluations().indexOf(evaluation) / 12) % DASHES.length],
-      points: points.map((row) => ({ x: row.merges, y: value(row), tip: [nameOf(evaluation), `${plural(row.merges, "merge")}: ${format(value(row))}`] })),
+      colour:
+        evaluation === "training"
+          ? view.ink
+          : seriesStyle(evaluations().indexOf(evaluation)).colour,
+      dash:
+        evaluation === "training"
+          ? "dash"
+          : evaluation === chosen
+            ? "solid"
+            : DASHES[(2 * Math.floor(evaluations().indexOf(evaluation) / 12)) % DASHES.length],
+      points: points.map((row) => ({
+        x: row.merges,
+        y: value(row),
+        tip: [nameOf(evaluation), `${plural(row.merges, "merge")}: ${format(value(row))}`],
+      })),
     })),
-    data: own.flatMap(([evaluation, points]) => points.map((row) => ({ mix, evaluation, merges: row.merges, [column]: value(row) }))),
+    data: own.flatMap(([evaluation, points]) =>
+      points.map((row) => ({ mix, evaluation, merges: row.merges, [column]: value(row) })),
+    ),
   };
 }
 
 function budgetCurves(view) {
   const [mix, chosen] = [askMix(view), askEvaluation(view)];
-  const { series, data } = curves(view, mix, evaluations(), { chosen, column: "bytes_per_token", value: (row) => row.bytes_per_token, format: (value) => `${number(value, 2)} bytes per token` });
+  const { series, data } = curves(view, mix, evaluations(), {
+    chosen,
+    column: "bytes_per_token",
+    value: (row) => row.bytes_per_token,
+    format: (value) => `${number(value, 2)} bytes per token`,
+  });
   const curve = curveOf(mix, chosen);
-  const [early, last] = [curve.slice(0, -1).find((row) => row.merges === settings.sections.lab.early), curve.at(-1)];
+  const [early, last] = [
+    curve.slice(0, -1).find((row) => row.merges === settings.sections.lab.early),
+    curve.at(-1),
+  ];
   const saved = (row) => row.bytes - row.tokens;
   return {
-    title: early && saved(last) > 0 ? `On ${nameOf(chosen)}, the first ${number(early.merges)} merges make ${percent(saved(early) / saved(last))} of the saving of all ${number(last.merges)}`
-      : `On ${nameOf(chosen)}, ${plural(last.merges, "merge")} give ${number(last.bytes_per_token, 2)} bytes per token`,
+    title:
+      early && saved(last) > 0
+        ? `On ${nameOf(chosen)}, the first ${number(early.merges)} merges make ${percent(saved(early) / saved(last))} of the saving of all ${number(last.merges)}`
+        : `On ${nameOf(chosen)}, ${plural(last.merges, "merge")} give ${number(last.bytes_per_token, 2)} bytes per token`,
     showing: `BPE trained on the ${mix} mix. Higher is cheaper.`,
     plot: lines(view, series, MERGES, PER_TOKEN),
     data,
@@ -57,11 +93,20 @@ function budgetCurves(view) {
 function marginalSaving(view) {
   const [mix, chosen] = [askMix(view), askEvaluation(view)];
   const value = (row) => (1e6 * row.saved_per_merge) / row.bytes;
-  const { series, data } = curves(view, mix, [...new Set([chosen, "training"])], { chosen, column: "tokens_saved_per_merge_and_mb", value, format: (each) => `${number(each, 1)} tokens` });
+  const { series, data } = curves(view, mix, [...new Set([chosen, "training"])], {
+    chosen,
+    column: "tokens_saved_per_merge_and_mb",
+    value,
+    format: (each) => `${number(each, 1)} tokens`,
+  });
   const { points } = series[0];
-  const ends = [...new Set([points[0], points.at(-1)])].filter(Boolean).map(({ x, y }) => `${number(y, y < 100 ? 1 : 0)} at ${plural(x, "merge")}`);
+  const ends = [...new Set([points[0], points.at(-1)])]
+    .filter(Boolean)
+    .map(({ x, y }) => `${number(y, y < 100 ? 1 : 0)} at ${plural(x, "merge")}`);
   return {
-    title: ends.length ? `Tokens that one merge saves in a megabyte of ${nameOf(chosen)}: ${listed(ends)}` : `No merge saves anything on ${nameOf(chosen)}`,
+    title: ends.length
+      ? `Tokens that one merge saves in a megabyte of ${nameOf(chosen)}: ${listed(ends)}`
+      : `No merge saves anything on ${nameOf(chosen)}`,
     showing: `BPE trained on the ${mix} mix.`,
     plot: lines(view, series, MERGES, { title: "Tokens saved per merge and MB", log: true }),
     data,
@@ -70,35 +115,76 @@ function marginalSaving(view) {
 
 function budgetPremiums(view) {
   const mix = askMix(view);
-  const names = evaluations().filter((evaluation) => curveOf(mix, evaluation).some((row) => row.premium));
+  const names = evaluations().filter((evaluation) =>
+    curveOf(mix, evaluation).some((row) => row.premium),
+  );
   const chosen = most(names, (evaluation) => curveOf(mix, evaluation).at(-1).premium);
-  const { series, data } = curves(view, mix, names, { chosen, column: "premium", value: (row) => row.premium, format: times });
+  const { series, data } = curves(view, mix, names, {
+    chosen,
+    column: "premium",
+    value: (row) => row.premium,
+    format: times,
+  });
   const last = curveOf(mix, chosen).at(-1);
   return {
     title: `After ${plural(last.merges, "merge")} on the ${mix} mix, ${nameOf(chosen)} has the highest premium: ${times(last.premium)}`,
     showing: `Premiums under BPE trained on the ${mix} mix.`,
-    plot: lines(view, series, MERGES, { title: "Premium (log scale)", log: true, format: multiple }),
+    plot: lines(view, series, MERGES, {
+      title: "Premium (log scale)",
+      log: true,
+      format: multiple,
+    }),
     data,
   };
 }
 
 function references(view) {
   const evaluation = askEvaluation(view);
-  const point = (name, x, row) => ({ x, y: row.bytes_per_token, tip: [name, `${number(x)} entries: ${number(row.bytes_per_token, 2)} bytes per token`] });
+  const point = (name, x, row) => ({
+    x,
+    y: row.bytes_per_token,
+    tip: [name, `${number(x)} entries: ${number(row.bytes_per_token, 2)} bytes per token`],
+  });
   const toys = [...groups(rows("budgets", { trainer: "bpe", evaluation }), "mix")];
-  const all = rows("budget_references", { evaluation }).map((row) => ({ ...row, size: rows("tokenizers", { tokenizer: row.tokenizer })[0]?.size }));
+  const all = rows("budget_references", { evaluation }).map((row) => ({
+    ...row,
+    size: rows("tokenizers", { tokenizer: row.tokenizer })[0]?.size,
+  }));
   const real = all.filter((row) => row.ranked && row.size);
-  const absent = all.filter((row) => !real.includes(row)).map((row) => marked(tokenizerName(row.tokenizer), row));
-  const [toy, best] = [toys.flatMap(([, points]) => points), real].map((own) => most(own, (row) => row.bytes_per_token));
+  const absent = all
+    .filter((row) => !real.includes(row))
+    .map((row) => marked(tokenizerName(row.tokenizer), row));
+  const [toy, best] = [toys.flatMap(([, points]) => points), real].map((own) =>
+    most(own, (row) => row.bytes_per_token),
+  );
   return {
     title: `On ${nameOf(evaluation)}, the best toy reaches ${number(toy.bytes_per_token, 2)} bytes per token${best ? `, and ${tokenizerTitle(best.tokenizer)} ${marked(number(best.bytes_per_token, 2), best)}` : ""}`,
     showing: `Higher is cheaper.${absent.length ? ` Not drawn, for lost text or an unknown size: ${listed(absent)}.` : ""}`,
-    plot: lines(view, [
-      ...toys.map(([mix, points], at) => ({ name: `toy, ${mix}`, colour: view.muted, dash: DASHES[at % DASHES.length], points: points.map((row) => point(mix, row.vocabulary, row)) })),
-      ...real.map((row) => ({ name: marked(tokenizerName(row.tokenizer), row), ...style(row.tokenizer), points: [point(tokenizerName(row.tokenizer), row.size, row)] })),
-    ], { title: "Vocabulary size (log scale)" }, PER_TOKEN, 540),
+    plot: lines(
+      view,
+      [
+        ...toys.map(([mix, points], at) => ({
+          name: `toy, ${mix}`,
+          colour: view.muted,
+          dash: DASHES[at % DASHES.length],
+          points: points.map((row) => point(mix, row.vocabulary, row)),
+        })),
+        ...real.map((row) => ({
+          name: marked(tokenizerName(row.tokenizer), row),
+          ...style(row.tokenizer),
+          points: [point(tokenizerName(row.tokenizer), row.size, row)],
+        })),
+      ],
+      { title: "Vocabulary size (log scale)" },
+      PER_TOKEN,
+      540,
+    ),
     data: [...toys.flatMap(([, points]) => points), ...real].map((row) => ({
-      evaluation, tokenizer: row.tokenizer ?? `toy, ${row.mix}`, vocabulary: row.size ?? row.vocabulary, bytes_per_token: row.bytes_per_token, marks: marksOf(row),
+      evaluation,
+      tokenizer: row.tokenizer ?? `toy, ${row.mix}`,
+      vocabulary: row.size ?? row.vocabulary,
+      bytes_per_token: row.bytes_per_token,
+      marks: marksOf(row),
     })),
   };
 }
@@ -106,18 +192,49 @@ function references(view) {
 const hasNoBudget = (row) => ["bytes", "characters"].includes(row.trainer);
 
 function kinds(view) {
-  const mix = askMix(view, settings.sections.lab.mixes.filter((name) => rows("budgets", { mix: name }).some((row) => row.trainer !== "bpe")));
+  const mix = askMix(
+    view,
+    settings.sections.lab.mixes.filter((name) =>
+      rows("budgets", { mix: name }).some((row) => row.trainer !== "bpe"),
+    ),
+  );
   const evaluation = askEvaluation(view);
-  const trainers = groups(rows("budgets", { mix, evaluation }).filter((row) => !hasNoBudget(row)), "trainer");
+  const trainers = groups(
+    rows("budgets", { mix, evaluation }).filter((row) => !hasNoBudget(row)),
+    "trainer",
+  );
   const asked = settings.sections.lab.compare[mix];
-  const size = Number(view.menu("vocabulary", "Vocabulary", asked.map((each) => [each, number(each)]), [4096, asked[0]]));
+  const size = Number(
+    view.menu(
+      "vocabulary",
+      "Vocabulary",
+      asked.map((each) => [each, number(each)]),
+      [4096, asked[0]],
+    ),
+  );
   // A small text runs out of entries, so a kind is shown at the most that it reached within the budget.
-  const reached = [...trainers].map(([trainer, own]) => ({ trainer, row: most(own.filter((row) => row.vocabulary <= size), (row) => row.vocabulary) }));
-  const cells = sorted([...rows("budgets", { mix, evaluation }).filter(hasNoBudget), ...reached.map(({ row }) => row).filter(Boolean)], (row) => (row.ranked ? row.tokens : Infinity));
+  const reached = [...trainers].map(([trainer, own]) => ({
+    trainer,
+    row: most(
+      own.filter((row) => row.vocabulary <= size),
+      (row) => row.vocabulary,
+    ),
+  }));
+  const cells = sorted(
+    [
+      ...rows("budgets", { mix, evaluation }).filter(hasNoBudget),
+      ...reached.map(({ row }) => row).filter(Boolean),
+    ],
+    (row) => (row.ranked ? row.tokens : Infinity),
+  );
   const items = cells.map((row) => ({
     label: row.vocabulary === size ? row.trainer : `${row.trainer} (${number(row.vocabulary)})`,
     x: row.tokens,
-    text: marked(number(row.tokens), row) + (row.unknown_rate >= 0.0005 && !view.narrow ? `, ${percent(row.unknown_rate, 1)} unknown` : ""),
+    text:
+      marked(number(row.tokens), row) +
+      (row.unknown_rate >= 0.0005 && !view.narrow
+        ? `, ${percent(row.unknown_rate, 1)} unknown`
+        : ""),
     colour: view.muted,
     pattern: row.ranked ? "" : "/",
   }));
@@ -125,9 +242,20 @@ function kinds(view) {
   return {
     title: `With up to ${number(size)} entries, ${cells[0].trainer} takes the fewest tokens for ${nameOf(evaluation)}: ${marked(number(cells[0].tokens), cells[0])}`,
     showing: `Trained on the ${mix} mix. Shorter is cheaper. A kind whose vocabulary has another size gives it in brackets.`,
-    warnings: [absent.length && `Not drawn, since the text's characters alone need more entries: ${listed(absent)}.`],
+    warnings: [
+      absent.length &&
+        `Not drawn, since the text's characters alone need more entries: ${listed(absent)}.`,
+    ],
     plot: bars(view, items, { title: "Tokens" }),
-    data: cells.map((row) => ({ trainer: row.trainer, mix, evaluation, vocabulary: row.vocabulary, tokens: row.tokens, unknown_rate: row.unknown_rate, marks: marksOf(row) })),
+    data: cells.map((row) => ({
+      trainer: row.trainer,
+      mix,
+      evaluation,
+      vocabulary: row.vocabulary,
+      tokens: row.tokens,
+      unknown_rate: row.unknown_rate,
+      marks: marksOf(row),
+    })),
   };
 }
 

@@ -6,57 +6,94 @@ import { corpusName } from "almanac/names";
 import { fromZero } from "almanac/sections/extensions/axis";
 import { number, plural, signed, times } from "almanac/text";
 
-const TRAINERS = [["bpe", "plain"], ["parity_bpe", "parity-aware"]];
+const TRAINERS = [
+  ["bpe", "plain"],
+  ["parity_bpe", "parity-aware"],
+];
 
 /** `drawn` has a line's {column, format, name, tip, dash}; each is drawn for both trainers. */
 function figure(view, drawn, axis, title) {
   const corpus = view.corpus(settings.sections.parity.corpora);
   const curves = TRAINERS.map(([trainer]) => rows("parity", { corpus, trainer }));
   const budgets = curves[0].map(({ merges }) => merges);
-  const budget = Number(view.menu("parity-merges", "Merges", budgets.map((each) => [each, number(each)]), budgets.at(-1)));
+  const budget = Number(
+    view.menu(
+      "parity-merges",
+      "Merges",
+      budgets.map((each) => [each, number(each)]),
+      budgets.at(-1),
+    ),
+  );
   const [plain, fair] = curves.map((curve) => curve.find(({ merges }) => merges === budget));
-  const series = drawn.flatMap(({ column, format, name, tip = name, dash }) => TRAINERS.map(([, label], at) => ({
-    name: name ? `${name(plain)}, ${label}` : label,
-    colour: seriesStyle(at).colour,
-    strong: !dash,
-    dash,
-    points: curves[at].map((row) => ({ x: row.merges, y: row[column], tip: [`${label} BPE`, `${plural(row.merges, "merge")}: ${format(row[column])}`, tip?.(row)] })),
-  })));
+  const series = drawn.flatMap(({ column, format, name, tip = name, dash }) =>
+    TRAINERS.map(([, label], at) => ({
+      name: name ? `${name(plain)}, ${label}` : label,
+      colour: seriesStyle(at).colour,
+      strong: !dash,
+      dash,
+      points: curves[at].map((row) => ({
+        x: row.merges,
+        y: row[column],
+        tip: [`${label} BPE`, `${plural(row.merges, "merge")}: ${format(row[column])}`, tip?.(row)],
+      })),
+    })),
+  );
   return {
     title: `At ${plural(budget, "merge")}, ${title(plain, fair)}`,
     showing: `${number(plain.languages)} texts of ${corpusName(corpus)}, trained on ${plural(plain.training_units, "unit")} and measured on ${number(plain.held_out_units)} more. Lower is better.`,
-    warnings: [curves[0].at(-1).ran_out && `The text ran out after ${plural(budgets.at(-1), "merge")}. Near that end both trainers have learned nearly every pair, so they differ little.`],
+    warnings: [
+      curves[0].at(-1).ran_out &&
+        `The text ran out after ${plural(budgets.at(-1), "merge")}. Near that end both trainers have learned nearly every pair, so they differ little.`,
+    ],
     plot: lines(view, ...fromZero(series, "Merges (log scale)"), axis, 380),
-    data: curves.flat().map((row) => Object.fromEntries(["corpus", "trainer", "merges", ...drawn.map(({ column }) => column), "worst_language"].map((key) => [key, row[key]]))),
+    data: curves
+      .flat()
+      .map((row) =>
+        Object.fromEntries(
+          [
+            "corpus",
+            "trainer",
+            "merges",
+            ...drawn.map(({ column }) => column),
+            "worst_language",
+          ].map((key) => [key, row[key]]),
+        ),
+      ),
   };
 }
 
 const worst = (row) => row.worst_name;
 
-const premium = (view) => figure(
-  view,
-  [{ column: "max_premium", format: times, tip: worst }],
-  { title: "Worst premium", ticksuffix: "×" },
-  (plain, fair) => `the worst premium is ${times(plain.max_premium)} (${worst(plain)}) with plain BPE, and ${times(fair.max_premium)} (${worst(fair)}) with parity-aware BPE`,
-);
+const premium = (view) =>
+  figure(
+    view,
+    [{ column: "max_premium", format: times, tip: worst }],
+    { title: "Worst premium", ticksuffix: "×" },
+    (plain, fair) =>
+      `the worst premium is ${times(plain.max_premium)} (${worst(plain)}) with plain BPE, and ${times(fair.max_premium)} (${worst(fair)}) with parity-aware BPE`,
+  );
 
-const gini = (view) => figure(
-  view,
-  [{ column: "gini", format: (value) => number(value, 3) }],
-  { title: "Gini coefficient", rangemode: "tozero", range: undefined },
-  (plain, fair) => `the Gini coefficient is ${number(plain.gini, 3)} with plain BPE, and ${number(fair.gini, 3)} with parity-aware BPE`,
-);
+const gini = (view) =>
+  figure(
+    view,
+    [{ column: "gini", format: (value) => number(value, 3) }],
+    { title: "Gini coefficient", rangemode: "tozero", range: undefined },
+    (plain, fair) =>
+      `the Gini coefficient is ${number(plain.gini, 3)} with plain BPE, and ${number(fair.gini, 3)} with parity-aware BPE`,
+  );
 
 const change = (plain, fair, column) => signed(fair[column] / plain[column] - 1);
 
-const price = (view) => figure(
-  view,
-  [
-    { column: "reference_tokens", format: number, name: (row) => row.reference_name },
-    { column: "worst_tokens", format: number, name: () => "costliest", tip: worst, dash: "dash" },
-  ],
-  { title: "Tokens (log scale)", log: true },
-  (plain, fair) => `parity-aware BPE changes the tokens of ${fair.reference_name} by ${change(plain, fair, "reference_tokens")}, of the costliest language by ${change(plain, fair, "worst_tokens")}, and of all together by ${change(plain, fair, "tokens")}`,
-);
+const price = (view) =>
+  figure(
+    view,
+    [
+      { column: "reference_tokens", format: number, name: (row) => row.reference_name },
+      { column: "worst_tokens", format: number, name: () => "costliest", tip: worst, dash: "dash" },
+    ],
+    { title: "Tokens (log scale)", log: true },
+    (plain, fair) =>
+      `parity-aware BPE changes the tokens of ${fair.reference_name} by ${change(plain, fair, "reference_tokens")}, of the costliest language by ${change(plain, fair, "worst_tokens")}, and of all together by ${change(plain, fair, "tokens")}`,
+  );
 
 export default { "parity-premium": premium, "parity-gini": gini, "parity-price": price };

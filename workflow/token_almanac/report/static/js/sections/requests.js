@@ -6,7 +6,16 @@ import { marked, marksOf } from "almanac/marks";
 import { modelOf, style } from "almanac/names";
 import { dollars, listed, number, percent, plural } from "almanac/text";
 
-const PARTS = ["system", "tool_definitions", "output_schema", "user", "assistant", "tool_calls", "tool_results", "framing"];
+const PARTS = [
+  "system",
+  "tool_definitions",
+  "output_schema",
+  "user",
+  "assistant",
+  "tool_calls",
+  "tool_results",
+  "framing",
+];
 const AS_LOGGED = { id: "as logged", label: "As logged" };
 const EXAMPLES = { message: "One message", chat: "The tenth request of a chat" };
 const BATCH = 1000;
@@ -14,20 +23,28 @@ const BATCH = 1000;
 const words = (part) => part.replace("_", " ");
 const isLog = (request) => request.startsWith("log:");
 const keyOf = (row) => (row.request === "tools" ? `tools:${row.tools}` : row.request);
-const nameOf = (row) => (isLog(row.request) ? `The log “${row.request.slice(4)}”` : EXAMPLES[row.request] ?? `One message with ${plural(row.tools, "tool")}`);
+const nameOf = (row) =>
+  isLog(row.request)
+    ? `The log “${row.request.slice(4)}”`
+    : (EXAMPLES[row.request] ?? `One message with ${plural(row.tools, "tool")}`);
 const sum = (own, column) => own.reduce((total, row) => total + (row[column] ?? NaN), 0);
-const flagged = (text, row) => `${row.floor ? "≥" : ""}${marked(text, row)}${row.extrapolated ? "*" : ""}`;
+const flagged = (text, row) =>
+  `${row.floor ? "≥" : ""}${marked(text, row)}${row.extrapolated ? "*" : ""}`;
 const money = (usd, row) => (Number.isFinite(usd) ? flagged(dollars(usd), row) : dollars(usd));
 const flags = (row) => [...marksOf(row), ...["extrapolated", "floor"].filter((flag) => row[flag])];
 
 function expected(row) {
   if (!row.estimate) return "exact";
-  return Number.isFinite(row.p90_error) ? `90% of recordings within ${percent(row.p90_error, 1)}` : "unknown";
+  return Number.isFinite(row.p90_error)
+    ? `90% of recordings within ${percent(row.p90_error, 1)}`
+    : "unknown";
 }
 
 const cautions = (shown) => [
-  shown.some((row) => row.extrapolated) && "* Extrapolated: no recorded bill is like it, so its error is unknown.",
-  shown.some((row) => row.floor) && "≥ A floor: the request also holds something that can't be counted, or that the model's template drops.",
+  shown.some((row) => row.extrapolated) &&
+    "* Extrapolated: no recorded bill is like it, so its error is unknown.",
+  shown.some((row) => row.floor) &&
+    "≥ A floor: the request also holds something that can't be counted, or that the model's template drops.",
 ];
 
 /** The reader's models that have some of these rows, or else all that have. */
@@ -46,77 +63,179 @@ function tools(view) {
   const sizes = sorted(distinct(all, "tools"), Number);
   const models = modelsIn(view, defined);
   const size = Number(view.menu("request-size", "Tools", sizes, [20, sizes.at(-1)]));
-  const rowOf = (model, count) => defined.find((row) => row.model === model.id && row.tools === count);
-  const cells = sorted(models.map((model) => ({ model, row: rowOf(model, size) })).filter(({ row }) => row), ({ row }) => row.tokens);
+  const rowOf = (model, count) =>
+    defined.find((row) => row.model === model.id && row.tools === count);
+  const cells = sorted(
+    models.map((model) => ({ model, row: rowOf(model, size) })).filter(({ row }) => row),
+    ({ row }) => row.tokens,
+  );
   if (!cells.length) return { title: "No model in this run counts tool definitions" };
-  const ends = [...new Set([cells[0], cells.at(-1)])].map(({ model, row }) => `${flagged(number(row.tokens), row)} tokens on ${model.label}`);
+  const ends = [...new Set([cells[0], cells.at(-1)])].map(
+    ({ model, row }) => `${flagged(number(row.tokens), row)} tokens on ${model.label}`,
+  );
   const perBatch = (row) => BATCH * (row.input_usd ?? NaN);
   return {
     title: `Defining ${plural(size, "tool")} adds ${ends.length > 1 ? "from " : ""}${ends.join(" to ")}, in every request`,
     showing: `Tokens of the definitions, and their price in ${number(BATCH)} requests with nothing cached.`,
-    warnings: cautions(cells.flatMap(({ model }) => defined.filter((row) => row.model === model.id))),
-    plot: bars(view, cells.map(({ model, row }) => ({
-      label: model.label, x: row.tokens, text: `${flagged(number(row.tokens), row)}, ${money(perBatch(row), row)}`, colour: style(model.tokenizer).colour,
-    })), { title: "Tokens in each request" }),
+    warnings: cautions(
+      cells.flatMap(({ model }) => defined.filter((row) => row.model === model.id)),
+    ),
+    plot: bars(
+      view,
+      cells.map(({ model, row }) => ({
+        label: model.label,
+        x: row.tokens,
+        text: `${flagged(number(row.tokens), row)}, ${money(perBatch(row), row)}`,
+        colour: style(model.tokenizer).colour,
+      })),
+      { title: "Tokens in each request" },
+    ),
     table: {
-      header: ["Model", ...sizes.map((count) => plural(count, "tool")), `Error to expect with ${plural(size, "tool")}`],
+      header: [
+        "Model",
+        ...sizes.map((count) => plural(count, "tool")),
+        `Error to expect with ${plural(size, "tool")}`,
+      ],
       text: [sizes.length + 1],
-      rows: cells.map(({ model, row }) => [model.label, ...sizes.map((count) => rowOf(model, count)).map((each) => (each ? flagged(number(each.tokens), each) : "–")), expected(row)]),
+      rows: cells.map(({ model, row }) => [
+        model.label,
+        ...sizes
+          .map((count) => rowOf(model, count))
+          .map((each) => (each ? flagged(number(each.tokens), each) : "–")),
+        expected(row),
+      ]),
     },
-    data: cells.map(({ model, row }) => ({ model: model.id, tools: size, tokens: row.tokens, usd_per_request: row.input_usd, marks: flags(row) })),
+    data: cells.map(({ model, row }) => ({
+      model: model.id,
+      tools: size,
+      tokens: row.tokens,
+      usd_per_request: row.input_usd,
+      marks: flags(row),
+    })),
   };
 }
 
 /** The totals' bars, with each cut into its parts. */
 function stacked(view, totals, used) {
-  const made = bars(view, totals.map(({ model, own, tokens }) => ({ label: model.label, x: tokens, text: flagged(number(tokens), own[0]) })), { title: "Tokens" });
+  const made = bars(
+    view,
+    totals.map(({ model, own, tokens }) => ({
+      label: model.label,
+      x: tokens,
+      text: flagged(number(tokens), own[0]),
+    })),
+    { title: "Tokens" },
+  );
   const { top, ...key } = legend(view, used.map(words));
   const data = used.map((part) => ({
     type: "bar",
     orientation: "h",
     name: words(part),
-    x: totals.map(({ own }) => sum(own.filter((row) => row.part === part), "tokens")),
+    x: totals.map(({ own }) =>
+      sum(
+        own.filter((row) => row.part === part),
+        "tokens",
+      ),
+    ),
     y: totals.map((_, at) => at),
-    marker: { color: seriesStyle(PARTS.indexOf(part)).colour, line: { color: view.paper, width: 1 } },
+    marker: {
+      color: seriesStyle(PARTS.indexOf(part)).colour,
+      line: { color: view.paper, width: 1 },
+    },
     hovertemplate: `${words(part)}: %{x:,}<extra></extra>`,
   }));
-  return { data, layout: { ...made.layout, ...key, barmode: "stack", height: made.layout.height + top, margin: { ...made.layout.margin, t: top } } };
+  return {
+    data,
+    layout: {
+      ...made.layout,
+      ...key,
+      barmode: "stack",
+      height: made.layout.height + top,
+      margin: { ...made.layout.margin, t: top },
+    },
+  };
 }
 
 function parts(view) {
-  const requests = groups(sorted(rows("requests"), (row) => (isLog(row.request) ? -2 : row.request === "message" ? -1 : row.tools)), keyOf);
+  const requests = groups(
+    sorted(rows("requests"), (row) =>
+      isLog(row.request) ? -2 : row.request === "message" ? -1 : row.tools,
+    ),
+    keyOf,
+  );
   const logs = [...requests.keys()].filter(isLog);
-  const all = requests.get(view.menu("request", "Request", [...requests].map(([key, [row]]) => [key, nameOf(row)]), [...logs, "chat"]));
+  const all = requests.get(
+    view.menu(
+      "request",
+      "Request",
+      [...requests].map(([key, [row]]) => [key, nameOf(row)]),
+      [...logs, "chat"],
+    ),
+  );
   const log = isLog(all[0].request);
   const totals = [...(log ? [AS_LOGGED] : []), ...modelsIn(view, all)].map((model) => {
     const own = all.filter((row) => row.model === model.id);
-    return { model, own, tokens: sum(own, "tokens"), usd: sum(own, "input_usd") * (log ? 1 : BATCH) };
+    return {
+      model,
+      own,
+      tokens: sum(own, "tokens"),
+      usd: sum(own, "input_usd") * (log ? 1 : BATCH),
+    };
   });
-  const used = PARTS.filter((part) => totals.some(({ own }) => own.some((row) => row.part === part)));
+  const used = PARTS.filter((part) =>
+    totals.some(({ own }) => own.some((row) => row.part === part)),
+  );
   const [{ model, own, tokens }] = totals;
   const largest = most(own, (row) => row.tokens);
   const cell = (row) => (row ? marked(number(row.tokens), row) : "–");
   return {
     title: `${nameOf(largest)} takes ${flagged(number(tokens), largest)} tokens${log ? "" : ` on ${model.label}`}, of which ${marked(percent(largest.tokens / tokens), largest)} is “${words(largest.part)}”`,
-    showing: log ? `Input tokens by part, over its ${plural(largest.requests, "request")}, and the same traffic on other models.` : "Input tokens by part. Framing is what the provider writes around the messages.",
+    showing: log
+      ? `Input tokens by part, over its ${plural(largest.requests, "request")}, and the same traffic on other models.`
+      : "Input tokens by part. Framing is what the provider writes around the messages.",
     warnings: cautions(totals.map((total) => total.own[0])),
     plot: stacked(view, totals, used),
     table: {
-      header: ["Model", ...used.map(words), "Total", log ? "Price" : `Price of ${number(BATCH)}`, "Error to expect"],
+      header: [
+        "Model",
+        ...used.map(words),
+        "Total",
+        log ? "Price" : `Price of ${number(BATCH)}`,
+        "Error to expect",
+      ],
       text: [used.length + 3],
       rows: totals.map((total) => [
-        total.model.label, ...used.map((part) => cell(total.own.find((row) => row.part === part))),
-        flagged(number(total.tokens), total.own[0]), money(total.usd, total.own[0]), expected(total.own[0]),
+        total.model.label,
+        ...used.map((part) => cell(total.own.find((row) => row.part === part))),
+        flagged(number(total.tokens), total.own[0]),
+        money(total.usd, total.own[0]),
+        expected(total.own[0]),
       ]),
     },
-    data: totals.flatMap((total) => total.own).map((row) => ({ request: keyOf(row), model: row.model, part: row.part, tokens: row.tokens, input_usd: row.input_usd, marks: flags(row) })),
+    data: totals
+      .flatMap((total) => total.own)
+      .map((row) => ({
+        request: keyOf(row),
+        model: row.model,
+        part: row.part,
+        tokens: row.tokens,
+        input_usd: row.input_usd,
+        marks: flags(row),
+      })),
   };
 }
 
 function logTools(view) {
-  const request = view.menu("request-log", "Log", distinct(rows("request_tools"), "request").map((each) => [each, each.slice(4)]));
+  const request = view.menu(
+    "request-log",
+    "Log",
+    distinct(rows("request_tools"), "request").map((each) => [each, each.slice(4)]),
+  );
   const columns = ["definition_tokens", "call_tokens", "result_tokens"];
-  const all = sorted(rows("request_tools", { request }), (row) => -columns.reduce((total, column) => total + row[column], 0));
+  const all = sorted(
+    rows("request_tools", { request }),
+    (row) => -columns.reduce((total, column) => total + row[column], 0),
+  );
   const idle = all.filter((row) => !row.called);
   const whole = { ...rows("requests", { request, model: AS_LOGGED.id })[0], floor: false };
   return {
@@ -127,9 +246,21 @@ function logTools(view) {
     warnings: cautions([whole]),
     table: {
       header: ["Tool", "Requests", "Definition", "Calls", "Results", "Price", "Call seen"],
-      rows: all.map((row) => [row.tool, number(row.requests), ...columns.map((column) => ({ text: number(row[column]), row })), money(row.input_usd, row), row.called ? "yes" : "no"]),
+      rows: all.map((row) => [
+        row.tool,
+        number(row.requests),
+        ...columns.map((column) => ({ text: number(row[column]), row })),
+        money(row.input_usd, row),
+        row.called ? "yes" : "no",
+      ]),
     },
-    data: all.map((row) => ({ tool: row.tool, ...Object.fromEntries([...columns, "input_usd", "called"].map((column) => [column, row[column]])), marks: flags(whole) })),
+    data: all.map((row) => ({
+      tool: row.tool,
+      ...Object.fromEntries(
+        [...columns, "input_usd", "called"].map((column) => [column, row[column]]),
+      ),
+      marks: flags(whole),
+    })),
   };
 }
 

@@ -9,18 +9,40 @@ import { element, listed, plural } from "almanac/text";
 
 function cutOf({ kind, source, name, unit }, tokenizer) {
   const [cut] = rows("cuts", { kind, source, name, unit, tokenizer });
-  return cut && { ...cut, preserves_text: !cut.decoded || cut.decoded.normalize("NFKC") === rows("samples", { kind, source, name, unit })[0].text.normalize("NFKC") };
+  return (
+    cut && {
+      ...cut,
+      preserves_text:
+        !cut.decoded ||
+        cut.decoded.normalize("NFKC") ===
+          rows("samples", { kind, source, name, unit })[0].text.normalize("NFKC"),
+    }
+  );
 }
 
 function panel(view, { sample, label }, tokenizer) {
   const cut = cutOf(sample, tokenizer);
   const prose = ["corpus", "prose"].includes(sample.kind);
-  return element("div", {},
-    element("h5", {},
+  return element(
+    "div",
+    {},
+    element(
+      "h5",
+      {},
       element("span", { class: "swatch", style: `--colour: ${style(tokenizer).colour}` }),
       `${label} on ${tokenizerName(tokenizer)} `,
-      element("small", {}, `· ${marked(plural(cut.tokens, "token"), cut)}${cut.decoded ? " · text changed" : ""}`)),
-    element("p", { class: prose ? "pieces" : "pieces code", dir: prose ? directionOf(sample.text) : "ltr" }, ...pieces(view, unpackCuts(cut.decoded || sample.text, cut.cuts))));
+      element(
+        "small",
+        {},
+        `· ${marked(plural(cut.tokens, "token"), cut)}${cut.decoded ? " · text changed" : ""}`,
+      ),
+    ),
+    element(
+      "p",
+      { class: prose ? "pieces" : "pieces code", dir: prose ? directionOf(sample.text) : "ltr" },
+      ...pieces(view, unpackCuts(cut.decoded || sample.text, cut.cuts)),
+    ),
+  );
 }
 
 /** Each sample on each of the reader's tokenizers that has pieces. */
@@ -30,20 +52,39 @@ function grid(view, chosen, shown, title) {
   const estimates = without.filter((tokenizer) => rows("tokenizers", { tokenizer })[0]?.estimate);
   const others = without.filter((name) => !estimates.includes(name));
   const showing = [
-    estimates.length && `No pieces are shown for ${listed(estimates.map(tokenizerName))}: only its count can be estimated, and its real pieces are not public.`,
+    estimates.length &&
+      `No pieces are shown for ${listed(estimates.map(tokenizerName))}: only its count can be estimated, and its real pieces are not public.`,
     others.length && `This run holds no pieces of ${listed(others.map(tokenizerName))}.`,
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
   if (!names.length) return { title: "Choose a model whose pieces are known", showing };
-  const counts = shown.map(({ sample }) => cutOf(sample, names[0])).map((cut) => marked(plural(cut.tokens, "token"), cut));
+  const counts = shown
+    .map(({ sample }) => cutOf(sample, names[0]))
+    .map((cut) => marked(plural(cut.tokens, "token"), cut));
   return {
     title: `On ${tokenizerTitle(names[0])}, ${title(...counts)}`,
     showing,
-    body: (shown.length > 1 ? names.map((name) => [name]) : [names])
-      .map((row) => element("div", { class: "columns" }, ...row.flatMap((name) => shown.map((each) => panel(view, each, name))))),
-    data: names.flatMap((tokenizer) => shown.map(({ sample, label }) => {
-      const cut = cutOf(sample, tokenizer);
-      return { sample: label, tokenizer, tokens: cut.tokens, text: sample.text, pieces: JSON.stringify(unpackCuts(cut.decoded || sample.text, cut.cuts)), marks: marksOf(cut) };
-    })),
+    body: (shown.length > 1 ? names.map((name) => [name]) : [names]).map((row) =>
+      element(
+        "div",
+        { class: "columns" },
+        ...row.flatMap((name) => shown.map((each) => panel(view, each, name))),
+      ),
+    ),
+    data: names.flatMap((tokenizer) =>
+      shown.map(({ sample, label }) => {
+        const cut = cutOf(sample, tokenizer);
+        return {
+          sample: label,
+          tokenizer,
+          tokens: cut.tokens,
+          text: sample.text,
+          pieces: JSON.stringify(unpackCuts(cut.decoded || sample.text, cut.cuts)),
+          marks: marksOf(cut),
+        };
+      }),
+    ),
   };
 }
 
@@ -53,18 +94,51 @@ function passage(view) {
   const names = view.tokenizers();
   const [text] = view.texts(source, languages.slice(0, 1));
   const [own] = text ? rows("samples", { kind: "corpus", source, name: text.code }) : [];
-  if (!own) return { title: languages.length ? `There is no sample of ${languages[0].label} in ${corpusName(source)}` : "Choose a language" };
+  if (!own)
+    return {
+      title: languages.length
+        ? `There is no sample of ${languages[0].label} in ${corpusName(source)}`
+        : "Choose a language",
+    };
   const reference = referenceOf(source);
-  const [beside] = text.code === reference.code ? [] : rows("samples", { kind: "corpus", source, name: reference.code, unit: own.unit });
-  const shown = [{ sample: own, label: text.label }, ...(beside ? [{ sample: beside, label: reference.label }] : [])];
-  return grid(view, names, shown, (first, second) => `this passage takes ${first} in ${text.label}${second ? `, and ${second} in ${reference.label}` : ""}`);
+  const [beside] =
+    text.code === reference.code
+      ? []
+      : rows("samples", { kind: "corpus", source, name: reference.code, unit: own.unit });
+  const shown = [
+    { sample: own, label: text.label },
+    ...(beside ? [{ sample: beside, label: reference.label }] : []),
+  ];
+  return grid(
+    view,
+    names,
+    shown,
+    (first, second) =>
+      `this passage takes ${first} in ${text.label}${second ? `, and ${second} in ${reference.label}` : ""}`,
+  );
 }
 
 function excerpt(view) {
-  const samples = new Map(rows("samples").filter(({ kind }) => kind !== "corpus").map((sample) => [`${sample.kind}/${sample.name}`, sample]));
+  const samples = new Map(
+    rows("samples")
+      .filter(({ kind }) => kind !== "corpus")
+      .map((sample) => [`${sample.kind}/${sample.name}`, sample]),
+  );
   const labelOf = ({ kind, name }) => (kind === "records" ? `${name} as JSON` : spoken(name));
-  const sample = samples.get(view.menu("excerpt", "Sample", [...samples].map(([key, each]) => [key, labelOf(each), each.kind]), "code/python"));
-  return grid(view, view.tokenizers(), [{ sample, label: labelOf(sample) }], (count) => `this sample of ${labelOf(sample)} takes ${count}`);
+  const sample = samples.get(
+    view.menu(
+      "excerpt",
+      "Sample",
+      [...samples].map(([key, each]) => [key, labelOf(each), each.kind]),
+      "code/python",
+    ),
+  );
+  return grid(
+    view,
+    view.tokenizers(),
+    [{ sample, label: labelOf(sample) }],
+    (count) => `this sample of ${labelOf(sample)} takes ${count}`,
+  );
 }
 
 export default { pieces: passage, "other-pieces": excerpt };

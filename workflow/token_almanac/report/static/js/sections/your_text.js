@@ -24,7 +24,8 @@ function openCounter() {
   return opening;
 }
 
-const dim = (is) => Object.keys(FIGURES).forEach((id) => document.getElementById(id).setAttribute("aria-busy", is));
+const dim = (is) =>
+  Object.keys(FIGURES).forEach((id) => document.getElementById(id).setAttribute("aria-busy", is));
 
 const session = new Session(openCounter, () => {
   if (typing) return; // a newer text is about to come
@@ -35,7 +36,11 @@ const session = new Session(openCounter, () => {
 function changed({ text, source, hidden, refusal, options = "" }) {
   const said = refusal
     ? [`${refusal} On the command line: `, element("code", {}, `almanac count FILE${options}`)]
-    : [hidden ? `${source} is counted, and too long to show in the box. Typing replaces it.` : `${source ?? ""}${source && !text ? " is empty." : ""}`];
+    : [
+        hidden
+          ? `${source} is counted, and too long to show in the box. Typing replaces it.`
+          : `${source ?? ""}${source && !text ? " is empty." : ""}`,
+      ];
   part("status").className = refusal ? "warning" : "note";
   part("status").replaceChildren(...said);
   typing = false;
@@ -55,7 +60,9 @@ export function start() {
 
 const drawer = (draw) => (view) => {
   const { results } = session;
-  const offered = settings.tokenizers.map(({ id }) => id).filter((id) => listing?.tokenizers[id]?.file);
+  const offered = settings.tokenizers
+    .map(({ id }) => id)
+    .filter((id) => listing?.tokenizers[id]?.file);
   const drawn = draw(view, { results, listing, offered });
   if (results.lacks()) session.work();
   return drawn;

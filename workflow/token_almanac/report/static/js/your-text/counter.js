@@ -20,7 +20,8 @@ export class Counter {
         if ("failure" in data) reject(new Error(`the page's engine failed (${data.failure})`));
         else resolve(data.result);
       };
-      this.#worker.onerror = () => reject(new Error("this browser or host doesn't let the page's engine start"));
+      this.#worker.onerror = () =>
+        reject(new Error("this browser or host doesn't let the page's engine start"));
       this.#worker.postMessage(request, [port2]);
     });
   }
@@ -42,10 +43,14 @@ export class Counter {
 
   #start() {
     return this.#need(this.listing.engine, (files) => {
-      const [worker, ...modules] = ["worker", "engine", "formats"].map((name) => import.meta.resolve(`almanac/your-text/${name}`));
+      const [worker, ...modules] = ["worker", "engine", "formats"].map((name) =>
+        import.meta.resolve(`almanac/your-text/${name}`),
+      );
       this.#worker?.terminate();
       // A page opened from disk may start only a classic worker from a blob.
-      const source = new Blob([`importScripts(${JSON.stringify(worker)});`], { type: "text/javascript" });
+      const source = new Blob([`importScripts(${JSON.stringify(worker)});`], {
+        type: "text/javascript",
+      });
       this.#worker = new Worker(URL.createObjectURL(source));
       return this.#ask("start", modules, files);
     });
@@ -54,7 +59,9 @@ export class Counter {
   // Await each of these before the next. They answer {why} where they have no result.
 
   async measure(name, text, shown = 0) {
-    const listed = this.listing?.tokenizers[name] ?? { why: "its vocabulary is missing from this site" };
+    const listed = this.listing?.tokenizers[name] ?? {
+      why: "its vocabulary is missing from this site",
+    };
     if (!listed.file) return listed;
     try {
       await this.#start();

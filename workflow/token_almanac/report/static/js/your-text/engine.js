@@ -1,18 +1,23 @@
 // Runs kitoken and TOON's library, in the worker. It imports nothing: a worker has no import map.
 
 async function unpack(base64) {
-  const bytes = Uint8Array.fromBase64?.(base64) ?? Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
+  const bytes =
+    Uint8Array.fromBase64?.(base64) ?? Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const library = async (base64) =>
-  import(`data:text/javascript;charset=utf-8,${encodeURIComponent(decoder.decode(await unpack(base64)))}`);
+  import(
+    `data:text/javascript;charset=utf-8,${encodeURIComponent(decoder.decode(await unpack(base64)))}`
+  );
 
 export async function loadEngine(files) {
   const kitoken = await library(files["minimal_bg.js"]);
-  const made = await WebAssembly.instantiate(await unpack(files["minimal_bg.wasm"]), { "./minimal_bg.js": kitoken });
+  const made = await WebAssembly.instantiate(await unpack(files["minimal_bg.wasm"]), {
+    "./minimal_bg.js": kitoken,
+  });
   kitoken.__wbg_set_wasm(made.instance.exports);
   return { Kitoken: kitoken.Kitoken, toon: await library(files["index.mjs"]) };
 }
@@ -66,7 +71,10 @@ class Vocabulary {
       groups.at(-1).bytes.push(...bytes);
       groups.at(-1).ids.push(id);
     }
-    return groups.map((group) => ({ text: decoder.decode(Uint8Array.from(group.bytes)), ids: group.ids }));
+    return groups.map((group) => ({
+      text: decoder.decode(Uint8Array.from(group.bytes)),
+      ids: group.ids,
+    }));
   }
 }
 
@@ -81,7 +89,8 @@ class WordPiece extends Vocabulary {
   }
 
   #spell(id) {
-    if (!this.#spelled.has(id)) this.#spelled.set(id, ` ${decoder.decode(super.bytesOf(id))}`.replace(/^ ##/, ""));
+    if (!this.#spelled.has(id))
+      this.#spelled.set(id, ` ${decoder.decode(super.bytesOf(id))}`.replace(/^ ##/, ""));
     return this.#spelled.get(id);
   }
 
@@ -91,17 +100,24 @@ class WordPiece extends Vocabulary {
 
   // As BERT's decoder does, with no space before a full stop and its like.
   decode(ids) {
-    return Array.from(ids, (id, at) => (at ? this.#spell(id).replace(/^ (?=[.?!,])/, "") : this.#spell(id))).join("");
+    return Array.from(ids, (id, at) =>
+      at ? this.#spell(id).replace(/^ (?=[.?!,])/, "") : this.#spell(id),
+    ).join("");
   }
 
   isValid(ids) {
-    return ids.filter((id) => id === this.about.unknown).length <= this.about.mostUnknown * ids.length;
+    return (
+      ids.filter((id) => id === this.about.unknown).length <= this.about.mostUnknown * ids.length
+    );
   }
 }
 
 export async function loadVocabulary({ Kitoken }, { kit, probe, unsure, wordPiece }) {
   const encoder = new Kitoken(await unpack(kit));
-  const vocabulary = wordPiece ? new WordPiece(encoder, wordPiece) : new Vocabulary(encoder, unsure);
-  if (vocabulary.encode(probe.text).join() !== probe.ids.join()) throw new Error("it miscounts its test text");
+  const vocabulary = wordPiece
+    ? new WordPiece(encoder, wordPiece)
+    : new Vocabulary(encoder, unsure);
+  if (vocabulary.encode(probe.text).join() !== probe.ids.join())
+    throw new Error("it miscounts its test text");
   return vocabulary;
 }

@@ -5,11 +5,14 @@ import { MAX_BYTES, clean, readFile, tooLarge } from "almanac/your-text/input";
 const PAUSE = 60; // ms without typing
 const EDITABLE = 200_000; // characters: a browser takes seconds to lay out a much longer text
 
-const isTooLarge = (text) => text.length > MAX_BYTES || new TextEncoder().encode(text).length > MAX_BYTES;
+const isTooLarge = (text) =>
+  text.length > MAX_BYTES || new TextEncoder().encode(text).length > MAX_BYTES;
 
 /** `stale()` is told of each key, and `changed({text, source, hidden, refusal, options})` of each text. */
 export function watchField(root, { stale, changed }) {
-  const [box, chooser, clear] = ["textarea", "input[type=file]", "button"].map((part) => root.querySelector(part));
+  const [box, chooser, clear] = ["textarea", "input[type=file]", "button"].map((part) =>
+    root.querySelector(part),
+  );
   let timer;
   let turn = 0;
 
@@ -21,10 +24,14 @@ export function watchField(root, { stale, changed }) {
     changed({ ...given, text, source, hidden: text.length > EDITABLE });
   }
 
-  const checked = (text) => (isTooLarge(text) ? { text: "", refusal: tooLarge("The text") } : { text: clean(text) });
+  const checked = (text) =>
+    isTooLarge(text) ? { text: "", refusal: tooLarge("The text") } : { text: clean(text) };
 
   async function open(files) {
-    if (files.length > 1) return take({ refusal: "Drop one file at a time. The command counts many files, or a folder." });
+    if (files.length > 1)
+      return take({
+        refusal: "Drop one file at a time. The command counts many files, or a folder.",
+      });
     const mine = ++turn;
     const read = await readFile(files[0]);
     return mine === turn && take(read, files[0].name);
@@ -40,7 +47,9 @@ export function watchField(root, { stale, changed }) {
     const pasted = event.clipboardData.getData("text/plain");
     if (pasted.length <= EDITABLE) return;
     event.preventDefault();
-    const given = checked(box.value.slice(0, box.selectionStart) + pasted + box.value.slice(box.selectionEnd));
+    const given = checked(
+      box.value.slice(0, box.selectionStart) + pasted + box.value.slice(box.selectionEnd),
+    );
     take(given, "The pasted text");
   });
   chooser.addEventListener("change", () => {

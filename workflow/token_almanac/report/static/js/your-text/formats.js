@@ -10,7 +10,8 @@ class Refused extends Error {}
 // true, false, null or a number, as it was typed.
 class Literal {
   constructor(text) {
-    if (text.length > MAX_DIGITS) throw new Refused(`a number is over the limit of ${MAX_DIGITS} digits`);
+    if (text.length > MAX_DIGITS)
+      throw new Refused(`a number is over the limit of ${MAX_DIGITS} digits`);
     this.text = text;
   }
 }
@@ -52,7 +53,9 @@ function write(value, step, margin = step && "\n") {
   const [open, close] = Array.isArray(value) ? "[]" : "{}";
   const items = Array.isArray(value)
     ? value.map((item) => write(item, step, inner))
-    : [...value].map(([key, item]) => `${JSON.stringify(key)}:${step && " "}${write(item, step, inner)}`);
+    : [...value].map(
+        ([key, item]) => `${JSON.stringify(key)}:${step && " "}${write(item, step, inner)}`,
+      );
   return items.length ? open + inner + items.join(`,${inner}`) + margin + close : open + close;
 }
 
@@ -68,7 +71,8 @@ function toonLiteral(text) {
   const power = Number(exponent) - fraction.length + significant.length - 1;
   // Python's library chooses the notation after rounding to 28 digits.
   const size = /^9{28}[5-9]/.test(digits) ? power + 1 : power;
-  const pointed = (at) => digits.slice(0, at).padEnd(at, "0") + (digits.length > at ? `.${digits.slice(at)}` : "");
+  const pointed = (at) =>
+    digits.slice(0, at).padEnd(at, "0") + (digits.length > at ? `.${digits.slice(at)}` : "");
   if (size < -6 || size >= 21) return `${sign}${pointed(1)}e${power < 0 ? "" : "+"}${power}`;
   return sign + (power < 0 ? `0.${"0".repeat(-power - 1)}${digits}` : pointed(power + 1));
 }
@@ -82,7 +86,9 @@ function asToon(value, compact, toon) {
     if (item instanceof Literal) return toon.rawString(toonLiteral(item.text));
     if (typeof item === "string") return item;
     if (Array.isArray(item)) return item.map(plain);
-    return Object.fromEntries([...item].map(([key, inner]) => [/^\d+$/.test(key) ? mark + key : key, plain(inner)]));
+    return Object.fromEntries(
+      [...item].map(([key, inner]) => [/^\d+$/.test(key) ? mark + key : key, plain(inner)]),
+    );
   };
   return toon.encode(plain(value)).replaceAll(mark, "");
 }
@@ -92,7 +98,10 @@ function read(text) {
     return parse(text);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    return text.split("\n").filter((line) => line.trim()).map(parse); // JSON Lines
+    return text
+      .split("\n")
+      .filter((line) => line.trim())
+      .map(parse); // JSON Lines
   }
 }
 
@@ -101,7 +110,13 @@ export function renderings(text, toon) {
   try {
     const value = read(text);
     const compact = write(value, "");
-    return { texts: { json_compact: compact, json_indented: write(value, "  "), toon: asToon(value, compact, toon) } };
+    return {
+      texts: {
+        json_compact: compact,
+        json_indented: write(value, "  "),
+        toon: asToon(value, compact, toon),
+      },
+    };
   } catch (error) {
     if (error instanceof Refused) return { why: error.message };
     if (error instanceof SyntaxError) return { why: "it is not valid JSON" };

@@ -40,7 +40,8 @@ export class Session {
       const { results } = this;
       const found = await results.findOne([...this.#expected, ...results.asked], counter);
       if (found) this.#timer ??= setTimeout(() => this.#draw(), PATIENCE);
-      else if (this.#timer !== undefined) this.#draw(); // which may ask for more
+      else if (this.#timer !== undefined)
+        this.#draw(); // which may ask for more
       else if (results === this.results && !results.lacks()) break;
     }
     this.#working = false;

@@ -5,7 +5,10 @@ let modules, engine;
 
 const requests = {
   async start(addresses, files) {
-    modules = Object.assign({}, ...(await Promise.all(addresses.map((address) => import(address)))));
+    modules = Object.assign(
+      {},
+      ...(await Promise.all(addresses.map((address) => import(address)))),
+    );
     engine = await modules.loadEngine(files);
   },
   async load(name, file) {
@@ -19,6 +22,9 @@ addEventListener("message", async ({ data: [request, ...given], ports: [port] })
   try {
     port.postMessage({ result: await requests[request](...given) });
   } catch (error) {
-    port.postMessage({ failure: error.message ?? String(error), crashed: error instanceof WebAssembly.RuntimeError });
+    port.postMessage({
+      failure: error.message ?? String(error),
+      crashed: error instanceof WebAssembly.RuntimeError,
+    });
   }
 });

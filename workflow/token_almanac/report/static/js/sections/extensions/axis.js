@@ -10,7 +10,10 @@ export function fromZero(series, title) {
   const ticks = [1, 10, 100, 1000, 10000, 100000].filter((tick) => tick >= first && tick <= last);
   const shown = ticks.length ? ticks : [last];
   return [
-    series.map((line) => ({ ...line, points: line.points.map((point) => ({ ...point, x: point.x || zero })) })),
+    series.map((line) => ({
+      ...line,
+      points: line.points.map((point) => ({ ...point, x: point.x || zero })),
+    })),
     { title, tickvals: [zero, ...shown], ticktext: [0, ...shown].map(plain) },
   ];
 }

@@ -10,49 +10,101 @@ import { escape, listed, number, percent, plural, times } from "almanac/text";
 
 /** The summaries of one set of texts, in the config's order, each with its `counts`. */
 function askCoverage(view, corpus) {
-  const coverages = sorted(groups(rows("language_summary", { corpus }), "coverage"), ([, cells]) => -cells[0].texts);
-  const describe = ([id, cells]) => [id, id === "all" ? `All ${plural(cells[0].texts, "text")}`
-    : `${plural(cells[0].texts, "text")} valid on ${listed(cells.filter((cell) => cell.own_coverage).map((cell) => tokenizerTitle(cell.tokenizer)))}`];
-  const cells = new Map(coverages).get(view.menu("coverage", "Texts", coverages.map(describe))) ?? [];
+  const coverages = sorted(
+    groups(rows("language_summary", { corpus }), "coverage"),
+    ([, cells]) => -cells[0].texts,
+  );
+  const describe = ([id, cells]) => [
+    id,
+    id === "all"
+      ? `All ${plural(cells[0].texts, "text")}`
+      : `${plural(cells[0].texts, "text")} valid on ${listed(cells.filter((cell) => cell.own_coverage).map((cell) => tokenizerTitle(cell.tokenizer)))}`,
+  ];
+  const cells =
+    new Map(coverages).get(view.menu("coverage", "Texts", coverages.map(describe))) ?? [];
   const absent = everyTokenizer().filter((name) => !cells.some((cell) => cell.tokenizer === name));
   const owner = cells.find((cell) => cell.own_coverage);
   const covered = new Set(owner ? distinct(validCounts(corpus, owner.tokenizer), "language") : []);
-  const countsOf = ({ tokenizer }) => validCounts(corpus, tokenizer).filter((row) => !owner || covered.has(row.language));
+  const countsOf = ({ tokenizer }) =>
+    validCounts(corpus, tokenizer).filter((row) => !owner || covered.has(row.language));
   return {
-    cells: sorted(cells, (cell) => everyTokenizer().indexOf(cell.tokenizer)).map((cell) => ({ ...cell, counts: countsOf(cell) })),
-    showing: cells.length ? `Over ${plural(cells[0].languages, "language")} (${plural(cells[0].texts, "text")}) of ${corpusName(corpus)}.`
-      + (absent.length ? ` Not valid on all of these, and so left out: ${listed(absent.map(tokenizerName))}.` : "") : "",
+    cells: sorted(cells, (cell) => everyTokenizer().indexOf(cell.tokenizer)).map((cell) => ({
+      ...cell,
+      counts: countsOf(cell),
+    })),
+    showing: cells.length
+      ? `Over ${plural(cells[0].languages, "language")} (${plural(cells[0].texts, "text")}) of ${corpusName(corpus)}.` +
+        (absent.length
+          ? ` Not valid on all of these, and so left out: ${listed(absent.map(tokenizerName))}.`
+          : "")
+      : "",
   };
 }
 
-const leading = (view, cells) => [...view.chosenModels().map(({ tokenizer }) => cells.find((cell) => cell.tokenizer === tokenizer)), cells[0]].find(Boolean);
-const record = ({ counts, ...cell }) => ({ ...cell, worst_language_name: textName(cell.corpus, cell.worst_language), marks: marksOf(counts) });
+const leading = (view, cells) =>
+  [
+    ...view
+      .chosenModels()
+      .map(({ tokenizer }) => cells.find((cell) => cell.tokenizer === tokenizer)),
+    cells[0],
+  ].find(Boolean);
+const record = ({ counts, ...cell }) => ({
+  ...cell,
+  worst_language_name: textName(cell.corpus, cell.worst_language),
+  marks: marksOf(counts),
+});
 const NOTHING = { title: "No text of this corpus is valid on any tokenizer" };
 
 export function summary(view) {
   const corpus = view.corpus();
   const { cells, showing } = askCoverage(view, corpus);
   if (!cells.length) return NOTHING;
-  const isRanked = (cell) => cell.median_ratio_to_baseline && cell.counts.every((row) => row.ranked);
-  const ordered = sorted(cells, (cell) => (isRanked(cell) ? cell.median_ratio_to_baseline : Infinity));
-  const best = ordered.filter((cell) => isRanked(cell) && cell.median_ratio_to_baseline === ordered[0].median_ratio_to_baseline);
+  const isRanked = (cell) =>
+    cell.median_ratio_to_baseline && cell.counts.every((row) => row.ranked);
+  const ordered = sorted(cells, (cell) =>
+    isRanked(cell) ? cell.median_ratio_to_baseline : Infinity,
+  );
+  const best = ordered.filter(
+    (cell) =>
+      isRanked(cell) && cell.median_ratio_to_baseline === ordered[0].median_ratio_to_baseline,
+  );
   const yardstick = `${referenceOf(corpus).label} on ${tokenizerTitle(settings.baseline)}`;
   const ratios = [
-    ["median_ratio_to_baseline", `Median over ${yardstick}`], ["median_premium", "Median premium"], ["weighted_premium", "Weighted by speakers"],
-    ["p90_premium", "90th percentile"], ["worst_premium", "Worst"],
+    ["median_ratio_to_baseline", `Median over ${yardstick}`],
+    ["median_premium", "Median premium"],
+    ["weighted_premium", "Weighted by speakers"],
+    ["p90_premium", "90th percentile"],
+    ["worst_premium", "Worst"],
   ].filter(([column]) => cells.some((cell) => cell[column]));
   const lead = leading(view, cells);
   return {
-    title: best.length ? `The median language takes the fewest tokens on ${listed(best.map((cell) => tokenizerName(cell.tokenizer)))}: ${marked(times(best[0].median_ratio_to_baseline), best[0].counts)} those of ${yardstick}`
+    title: best.length
+      ? `The median language takes the fewest tokens on ${listed(best.map((cell) => tokenizerName(cell.tokenizer)))}: ${marked(times(best[0].median_ratio_to_baseline), best[0].counts)} those of ${yardstick}`
       : `On ${tokenizerTitle(lead.tokenizer)}, the median premium is ${marked(times(lead.median_premium), lead.counts)}`,
-    showing: `${showing} ${best.length ? "Only the first column ranks tokenizers" : "These rows are not a ranking"}: a premium is low on a tokenizer that is bad at the reference.`
-      + (lead.speakers_covered ? ` The weights cover ${percent(lead.speakers_covered)} of CLDR's speakers, where a person counts once for each language.` : ""),
+    showing:
+      `${showing} ${best.length ? "Only the first column ranks tokenizers" : "These rows are not a ranking"}: a premium is low on a tokenizer that is bad at the reference.` +
+      (lead.speakers_covered
+        ? ` The weights cover ${percent(lead.speakers_covered)} of CLDR's speakers, where a person counts once for each language.`
+        : ""),
     table: {
-      header: ["Tokenizer", ...ratios.map(([, label]) => label), "Worst text", "Gini", "Reference's tokens"],
+      header: [
+        "Tokenizer",
+        ...ratios.map(([, label]) => label),
+        "Worst text",
+        "Gini",
+        "Reference's tokens",
+      ],
       text: [ratios.length + 1],
       rows: ordered.map((cell) => [
-        headOf(cell.tokenizer), ...ratios.map(([column]) => ({ text: times(cell[column]), heat: cell[column], row: cell.counts })),
-        textName(corpus, cell.worst_language), { text: number(cell.gini, 3), row: cell.counts }, { text: number(cell.reference_tokens), row: cell.counts },
+        headOf(cell.tokenizer),
+        ...ratios.map(([column]) => ({
+          text: times(cell[column]),
+          heat: cell[column],
+          row: cell.counts,
+        })),
+        textName(corpus, cell.worst_language),
+        { text: number(cell.gini, 3), row: cell.counts },
+        { text: number(cell.reference_tokens), row: cell.counts },
       ]),
     },
     data: ordered.map(record),
@@ -63,18 +115,45 @@ export function spread(view) {
   const corpus = view.corpus();
   const { cells, showing } = askCoverage(view, corpus);
   if (!cells.length) return NOTHING;
-  const kinds = [["Median", "median_premium", "circle", 12], ["90th percentile", "p90_premium", "line-ns-open", 12], ["Worst text", "worst_premium", "x-thin-open", 8]];
+  const kinds = [
+    ["Median", "median_premium", "circle", 12],
+    ["90th percentile", "p90_premium", "line-ns-open", 12],
+    ["Worst text", "worst_premium", "x-thin-open", 8],
+  ];
   const traces = [
     ...cells.map((cell, at) => ({
-      type: "scatter", mode: "lines", x: [cell.median_premium, cell.worst_premium], y: [at, at], line: { color: style(cell.tokenizer).colour, width: 2 }, hoverinfo: "skip", showlegend: false,
+      type: "scatter",
+      mode: "lines",
+      x: [cell.median_premium, cell.worst_premium],
+      y: [at, at],
+      line: { color: style(cell.tokenizer).colour, width: 2 },
+      hoverinfo: "skip",
+      showlegend: false,
     })),
     ...kinds.flatMap(([name, column, symbol, size]) => {
       const line = { width: symbol === "circle" ? 0 : 2 };
-      const tip = (cell) => `${name}: ${marked(times(cell[column]), cell.counts)}${column === "worst_premium" ? ` (${textName(corpus, cell.worst_language)})` : ""}`;
-      return [{
-        type: "scatter", mode: "markers", x: cells.map((cell) => cell[column]), y: cells.map((_, at) => at), showlegend: false, hoverinfo: "text",
-        marker: { symbol, size, color: cells.map((cell) => style(cell.tokenizer).colour), line }, hovertext: cells.map((cell) => escape(tip(cell))),
-      }, { type: "scatter", mode: "markers", name, x: [null], y: [null], marker: { symbol, size: 9, color: view.muted, line } }];
+      const tip = (cell) =>
+        `${name}: ${marked(times(cell[column]), cell.counts)}${column === "worst_premium" ? ` (${textName(corpus, cell.worst_language)})` : ""}`;
+      return [
+        {
+          type: "scatter",
+          mode: "markers",
+          x: cells.map((cell) => cell[column]),
+          y: cells.map((_, at) => at),
+          showlegend: false,
+          hoverinfo: "text",
+          marker: { symbol, size, color: cells.map((cell) => style(cell.tokenizer).colour), line },
+          hovertext: cells.map((cell) => escape(tip(cell))),
+        },
+        {
+          type: "scatter",
+          mode: "markers",
+          name,
+          x: [null],
+          y: [null],
+          marker: { symbol, size: 9, color: view.muted, line },
+        },
+      ];
     }),
   ];
   const range = around([1, ...cells.flatMap((cell) => [cell.median_premium, cell.worst_premium])]);
@@ -82,9 +161,20 @@ export function spread(view) {
   return {
     title: `On ${tokenizerTitle(lead.tokenizer)}, premiums run from ${marked(times(lead.median_premium), lead.counts)} for the median language to ${marked(times(lead.worst_premium), lead.counts)} for ${textName(corpus, lead.worst_language)}`,
     showing: `${showing} Each row is against its own ${referenceOf(corpus).label}, so the rows are not a ranking.`,
-    plot: byRow(view, cells.map((cell) => marked(tokenizerName(cell.tokenizer), cell.counts)), traces, {
-      x: { title: "Premium (log scale)", log: true, range, format: multiple }, rule: 1, step: 28, ...legend(view, kinds.map(([name]) => name)),
-    }),
+    plot: byRow(
+      view,
+      cells.map((cell) => marked(tokenizerName(cell.tokenizer), cell.counts)),
+      traces,
+      {
+        x: { title: "Premium (log scale)", log: true, range, format: multiple },
+        rule: 1,
+        step: 28,
+        ...legend(
+          view,
+          kinds.map(([name]) => name),
+        ),
+      },
+    ),
     data: cells.map(record),
   };
 }
@@ -92,19 +182,45 @@ export function spread(view) {
 export function languageGroups(view) {
   const corpus = view.corpus();
   const all = rows("language_groups", { corpus });
-  const columns = [["median_ratio_to_baseline", `Median over ${referenceOf(corpus).label} on ${tokenizerTitle(settings.baseline)}`], ["median_premium", "Median premium"], ["weighted_premium", "Weighted by speakers"], ["max_premium", "Highest premium"]];
+  const columns = [
+    [
+      "median_ratio_to_baseline",
+      `Median over ${referenceOf(corpus).label} on ${tokenizerTitle(settings.baseline)}`,
+    ],
+    ["median_premium", "Median premium"],
+    ["weighted_premium", "Weighted by speakers"],
+    ["max_premium", "Highest premium"],
+  ];
   const group = view.menu("group", "Group", distinct(all, "group"));
   // The table doesn't list a group's texts, so a row has the marks of its tokenizer in the whole corpus.
-  const cells = sorted(all.filter((row) => row.group === group), (row) => everyTokenizer().indexOf(row.tokenizer)).map((cell) => ({ ...cell, counts: validCounts(corpus, cell.tokenizer) }));
-  const lead = leading(view, cells.filter((cell) => cell.median_premium));
-  if (!lead) return { title: `No language of ${group ?? "any group"} has a valid count in ${corpusName(corpus)}` };
+  const cells = sorted(
+    all.filter((row) => row.group === group),
+    (row) => everyTokenizer().indexOf(row.tokenizer),
+  ).map((cell) => ({ ...cell, counts: validCounts(corpus, cell.tokenizer) }));
+  const lead = leading(
+    view,
+    cells.filter((cell) => cell.median_premium),
+  );
+  if (!lead)
+    return {
+      title: `No language of ${group ?? "any group"} has a valid count in ${corpusName(corpus)}`,
+    };
   return {
     title: `On ${tokenizerTitle(lead.tokenizer)}, the median premium in ${group} is ${marked(times(lead.median_premium), lead.counts)}`,
     showing: `In ${corpusName(corpus)}. Only the first column compares tokenizers, and only those that miss the same languages.`,
     table: {
       header: ["Tokenizer", ...columns.map(([, label]) => label), "Languages", "Missing"],
       text: [6],
-      rows: cells.map((cell) => [headOf(cell.tokenizer), ...columns.map(([column]) => ({ text: times(cell[column]), heat: cell[column], row: cell.counts })), String(cell.languages), String(cell.missing ?? "")]),
+      rows: cells.map((cell) => [
+        headOf(cell.tokenizer),
+        ...columns.map(([column]) => ({
+          text: times(cell[column]),
+          heat: cell[column],
+          row: cell.counts,
+        })),
+        String(cell.languages),
+        String(cell.missing ?? ""),
+      ]),
     },
     data: cells.map(({ counts, ...cell }) => ({ ...cell, marks: marksOf(counts) })),
   };
@@ -115,25 +231,55 @@ export function scripts(view) {
   const names = view.tokenizers();
   const all = names.flatMap((tokenizer) => rows("scripts", { corpus, tokenizer }));
   // A median over fewer texts than the others' doesn't compare with them.
-  const whole = all.filter((cell) => cell.valid_texts === cell.texts && cell.median_premium)
-    .map((cell) => ({ ...cell, counts: rows("languages", { corpus, tokenizer: cell.tokenizer, script: cell.script }) }));
-  if (!whole.length) return { title: names.length ? "No script is valid throughout on these models" : "Choose a model" };
+  const whole = all
+    .filter((cell) => cell.valid_texts === cell.texts && cell.median_premium)
+    .map((cell) => ({
+      ...cell,
+      counts: rows("languages", { corpus, tokenizer: cell.tokenizer, script: cell.script }),
+    }));
+  if (!whole.length)
+    return {
+      title: names.length ? "No script is valid throughout on these models" : "Choose a model",
+    };
   const { tokenizer } = whole[0];
-  const ordered = sorted(groups(whole, "script").values(), (cells) => -(cells.find((cell) => cell.tokenizer === tokenizer)?.median_premium ?? 0));
+  const ordered = sorted(
+    groups(whole, "script").values(),
+    (cells) => -(cells.find((cell) => cell.tokenizer === tokenizer)?.median_premium ?? 0),
+  );
   const series = names.map((name) => ({
     name: tokenizerName(name),
     ...style(name),
-    points: ordered.flatMap((cells, row) => cells.filter((cell) => cell.tokenizer === name).map((cell) => ({
-      row, x: cell.median_premium, sign: marked("", cell.counts).trim(),
-      tip: [`${cell.script} on ${tokenizerName(name)}`, `${marked(times(cell.median_premium), cell.counts)} over ${plural(cell.languages, "language")}`],
-    }))),
+    points: ordered.flatMap((cells, row) =>
+      cells
+        .filter((cell) => cell.tokenizer === name)
+        .map((cell) => ({
+          row,
+          x: cell.median_premium,
+          sign: marked("", cell.counts).trim(),
+          tip: [
+            `${cell.script} on ${tokenizerName(name)}`,
+            `${marked(times(cell.median_premium), cell.counts)} over ${plural(cell.languages, "language")}`,
+          ],
+        })),
+    ),
   }));
-  const top = most(whole.filter((cell) => cell.tokenizer === tokenizer), (cell) => cell.median_premium);
+  const top = most(
+    whole.filter((cell) => cell.tokenizer === tokenizer),
+    (cell) => cell.median_premium,
+  );
   return {
     title: `On ${tokenizerTitle(tokenizer)}, ${top.script} has the highest median premium: ${marked(times(top.median_premium), top.counts)}`,
-    showing: `Median premium by script in ${corpusName(corpus)}. Each model is against its own ${referenceOf(corpus).label}, so this compares scripts, not models.`
-      + (whole.length < all.length ? " A point is left out where any of the script's texts is invalid." : ""),
-    plot: dots(view, ordered.map(([cell]) => `${cell.script} (${cell.texts})`), series, "Median premium (log scale)"),
+    showing:
+      `Median premium by script in ${corpusName(corpus)}. Each model is against its own ${referenceOf(corpus).label}, so this compares scripts, not models.` +
+      (whole.length < all.length
+        ? " A point is left out where any of the script's texts is invalid."
+        : ""),
+    plot: dots(
+      view,
+      ordered.map(([cell]) => `${cell.script} (${cell.texts})`),
+      series,
+      "Median premium (log scale)",
+    ),
     data: ordered.flat().map(({ counts, ...cell }) => ({ ...cell, marks: marksOf(counts) })),
   };
 }

@@ -6,19 +6,45 @@ import { modelOf } from "almanac/names";
 import { number, percent, plural } from "almanac/text";
 
 export function prices() {
-  const all = settings.models.flatMap(({ id }) => sorted(rows("prices", { model: id }), (row) => row.above_tokens));
+  const all = settings.models.flatMap(({ id }) =>
+    sorted(rows("prices", { model: id }), (row) => row.above_tokens),
+  );
   const price = (value) => (value === null ? "–" : String(value));
   return {
     title: `${plural(distinct(all, "model").length, "model")}, priced as of ${all[0].date}`,
     showing: "US dollars per million tokens, and the window in tokens.",
     table: {
-      header: ["Model", "Sold by", "Tokenizer", "Window", "Input over", "Input", "Cached read", "Cache write", "Output", "Notes"].slice(0, "evidence" in all[0] ? 10 : 9),
+      header: [
+        "Model",
+        "Sold by",
+        "Tokenizer",
+        "Window",
+        "Input over",
+        "Input",
+        "Cached read",
+        "Cache write",
+        "Output",
+        "Notes",
+      ].slice(0, "evidence" in all[0] ? 10 : 9),
       text: [1, 2, 9],
       kind: "evidence" in all[0] ? "noted" : "",
       rows: all.map((row) => [
-        { text: modelOf(row.model).label, note: row.model }, row.provider, { text: row.tokenizer || "not in this run", row },
-        number(row.context_window), number(row.above_tokens || null), ...["input", "cache_read", "cache_write", "output"].map((lane) => price(row[`${lane}_price`])),
-        ...("evidence" in row ? [{ text: "", note: row.above_tokens ? "" : [row.evidence, row.note].filter(Boolean).join(" ") }] : []),
+        { text: modelOf(row.model).label, note: row.model },
+        row.provider,
+        { text: row.tokenizer || "not in this run", row },
+        number(row.context_window),
+        number(row.above_tokens || null),
+        ...["input", "cache_read", "cache_write", "output"].map((lane) =>
+          price(row[`${lane}_price`]),
+        ),
+        ...("evidence" in row
+          ? [
+              {
+                text: "",
+                note: row.above_tokens ? "" : [row.evidence, row.note].filter(Boolean).join(" "),
+              },
+            ]
+          : []),
       ]),
     },
     data: all,
@@ -26,14 +52,20 @@ export function prices() {
 }
 
 export function sampling(view) {
-  const rules = sorted(groups(rows("sampling"), "rule").values(), ([first]) => (first.rule === "unchanged" ? -1 : first.probability));
+  const rules = sorted(groups(rows("sampling"), "rule").values(), ([first]) =>
+    first.rule === "unchanged" ? -1 : first.probability,
+  );
   const traces = [...groups(rules.flat(), "rank")].map(([rank, cells]) => ({
     type: "bar",
     orientation: "h",
     x: cells.map((cell) => cell.probability),
     y: cells.map((_, at) => at),
-    text: cells.map((cell) => (cell.probability > (view.narrow ? 0.11 : 0.04) ? percent(cell.probability) : "")),
-    textposition: "inside", insidetextanchor: "middle", textangle: 0,
+    text: cells.map((cell) =>
+      cell.probability > (view.narrow ? 0.11 : 0.04) ? percent(cell.probability) : "",
+    ),
+    textposition: "inside",
+    insidetextanchor: "middle",
+    textangle: 0,
     textfont: { color: rank === 1 ? view.paper : view.ink },
     marker: { color: rank === 1 ? view.accent : view.rule, line: { color: view.paper, width: 2 } },
     hovertext: cells.map((cell) => `Token ${rank}: ${number(cell.probability, 3)}`),
@@ -42,7 +74,16 @@ export function sampling(view) {
   return {
     title: "Decoding rules change which token comes next, not what it costs",
     showing: "The chance of each candidate token under each rule, the likeliest first.",
-    plot: byRow(view, rules.map(([first]) => first.rule), traces, { x: { title: "Probability", tickformat: ".0%", range: [0, 1], showgrid: false }, barmode: "stack", step: 32 }),
+    plot: byRow(
+      view,
+      rules.map(([first]) => first.rule),
+      traces,
+      {
+        x: { title: "Probability", tickformat: ".0%", range: [0, 1], showgrid: false },
+        barmode: "stack",
+        step: 32,
+      },
+    ),
     data: rules.flat(),
   };
 }
