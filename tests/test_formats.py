@@ -81,6 +81,29 @@ def test_a_yaml_1_2_reader_agrees(value):
     assert YAML(typ="safe", pure=True).load(render(value, "yaml").text) == plain
 
 
+lines = st.lists(st.sampled_from(["a", "\n", "\n", " ", "\t", "'", '"', "...", "#", "\\e"])).map(
+    "".join
+)
+
+
+@given(lines, lines)
+def test_text_of_several_lines_is_exact_wherever_it_stands(first, last):
+    for value in (last, [first, last], {"a": [{"b": first}, 1], "c": {first: last}}):
+        text = render(value, "yaml").text
+        # A rendering is trimmed, or given a final newline, on its way into a prompt.
+        for sent in (text, f"{text}\n"):
+            assert YAML(typ="safe", pure=True).load(sent) == value
+        assert render(value, "yaml").fidelity == render(value, "toml").fidelity == "exact"
+
+
+def test_source_code_is_written_as_it_stands():
+    files = [{"go": 'if a {\n\tb("c") \n\n}\n'}, {"py": "d\n"}]
+    assert render_format(files, "yaml") == (
+        '- go: |\n    if a {\n    \tb("c") \n\n    }\n- py: |\n    d\n...'
+    )
+    assert render_format(files[0], "toml") == "go = '''\n" + files[0]["go"] + "'''"
+
+
 @given(values.filter(lambda value: "null" not in FORMATS["json_compact"].write(value)))
 def test_toml_without_nulls_is_exact(value):
     assert render(value, "toml").fidelity == "exact"

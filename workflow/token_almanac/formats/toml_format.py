@@ -6,13 +6,16 @@ from decimal import Decimal
 from typing import Any
 
 import tomlkit
-from tomlkit.items import Float, Trivia
+from tomlkit.items import Float, String, StringType, Trivia
 
 from token_almanac.formats.base import Format, Unsupported
 from token_almanac.readers.json_text import Json
 
 ROOT = "records"
 MAX_DEPTH = 16  # tomlkit's time doubles with each level of some shapes
+# What a literal string of several lines can't hold.
+_NEEDS_ESCAPES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|'''|'\Z")
+_STRING_OR_PADDING = re.compile(r"""(?s)('{3}.*?'{3})|("(?:[^"\\]++|\\.)*+")|\n\n+""")
 
 
 def _prepared(value: Json, depth: int = 0) -> Any:
@@ -24,6 +27,8 @@ def _prepared(value: Json, depth: int = 0) -> Any:
         return {k: _prepared(v, depth + 1) for k, v in value.items() if v is not None}
     if isinstance(value, list):
         return [_prepared(item, depth + 1) for item in value]
+    if isinstance(value, str) and "\n" in value and not _NEEDS_ESCAPES.search(value):
+        return String(StringType.MLL, value, f"\n{value}", Trivia())  # a reader drops that \n
     if isinstance(value, Decimal):
         return Float(float(value), Trivia(), str(value))
     if isinstance(value, int) and not -(1 << 63) <= value < 1 << 63:
@@ -31,13 +36,18 @@ def _prepared(value: Json, depth: int = 0) -> Any:
     return value
 
 
+def _tidied(match: re.Match[str]) -> str:
+    literal, quoted = match.groups()
+    if quoted:  # \e is TOML 1.1
+        return re.sub(r"\\.", lambda m: "\\u001b" if m[0] == "\\e" else m[0], quoted)
+    return literal or "\n"
+
+
 def _write(value: Json) -> str:
     data = _prepared(value)
     if not isinstance(data, dict) or list(data) == [ROOT]:
         data = {ROOT: data}
-    # Strings are written on one line, so a blank line is only padding.
-    text = "\n".join(line for line in tomlkit.dumps(data).split("\n") if line)
-    return re.sub(r"\\.", lambda m: "\\u001b" if m[0] == "\\e" else m[0], text)  # \e is TOML 1.1
+    return _STRING_OR_PADDING.sub(_tidied, tomlkit.dumps(data)).strip("\n")
 
 
 def _read(text: str) -> Json:

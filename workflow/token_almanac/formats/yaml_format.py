@@ -5,16 +5,30 @@ from decimal import Decimal
 from typing import Any
 
 import yaml
+from yaml.emitter import ScalarAnalysis
 
 from token_almanac.formats.base import Format
 from token_almanac.readers.json_text import Json
 
 _FLOAT, _STRING = "tag:yaml.org,2002:float", "tag:yaml.org,2002:str"
+# What only an escape can spell: control characters, and line breaks other than \n.
+_ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\U0010ffff]")
+
+
+def _fits_a_block(text: str) -> bool:
+    # libyaml takes a tab that starts a block for indentation, and refuses it.
+    return "\n" in text and not (text.isspace() or text[0] == "\t" or _ESCAPED.search(text))
 
 
 class _Dumper(yaml.SafeDumper):  # the C dumper would escape emoji
     def ignore_aliases(self, data: Any) -> bool:
         return True
+
+    def analyze_scalar(self, scalar: str) -> ScalarAnalysis:
+        # PyYAML would quote a whole file for one tab, or for a space at the end of a line.
+        analysis: ScalarAnalysis = super().analyze_scalar(scalar)
+        analysis.allow_block = _fits_a_block(scalar)
+        return analysis
 
 
 class _IndentingDumper(_Dumper):
@@ -34,9 +48,8 @@ def _number(dumper: yaml.SafeDumper, value: Decimal) -> yaml.Node:
 
 
 def _string(dumper: yaml.SafeDumper, value: str) -> yaml.Node:
-    # A block that ends the document would lose its last line break with the final newline.
-    escaped = value.endswith("\n") or re.search("[\x85\u2028\u2029]", value)
-    return dumper.represent_scalar(_STRING, value, '"' if escaped else "|" * ("\n" in value))
+    several_lines = re.search("[\n\x85\u2028\u2029]", value)
+    return dumper.represent_scalar(_STRING, value, "|" if several_lines else None)
 
 
 _Dumper.add_multi_representer(Decimal, _number)
@@ -54,10 +67,20 @@ _Dumper.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile(r"[yYnN]\Z"),
 _Loader.add_constructor(_FLOAT, lambda _, node: Decimal(node.value))
 
 
+def _last_scalar(value: Json) -> Json:
+    while isinstance(value, dict | list) and value:
+        value = list(value.values())[-1] if isinstance(value, dict) else value[-1]
+    return value
+
+
 def write(value: Json, indent_sequences: bool = False) -> str:
     dumper = _IndentingDumper if indent_sequences else _Dumper
     text = yaml.dump(value, Dumper=dumper, sort_keys=False, allow_unicode=True, width=1 << 30)
-    return text.removesuffix("\n").removesuffix("\n...")
+    text = text.removesuffix("\n").removesuffix("\n...")
+    last = _last_scalar(value)
+    if isinstance(last, str) and last.endswith("\n") and _fits_a_block(last):
+        return f"{text}\n..."  # the end marker keeps the block's last line break
+    return text
 
 
 YAML = Format(write, lambda text: yaml.load(text, _Loader))
