@@ -64,7 +64,7 @@ class CorpusEntry(TableEntry):
 
 
 class RecordsEntry(TableEntry):
-    format: Container | None = None
+    format: Literal[Container, "lines", "files"] | None = None
     select: Annotated[str, shaped(r"(/.*)?", "a JSON Pointer such as /data/items")] = ""
 
 

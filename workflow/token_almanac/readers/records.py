@@ -65,11 +65,19 @@ def _opened(value: Json, pointer: str, name: str) -> Json:
 
 
 def select(value: Json, pointer: str, name: str) -> Json:
-    """The part of a value that a JSON Pointer names. It leads into strings that hold JSON."""
-    passed = ""
-    for step in pointer.split("/")[1:]:
+    """The part of a value that a JSON Pointer names. It leads into strings that hold JSON.
+
+    In a list, the step `*` follows the rest of the pointer into every item.
+    """
+    return _follow(value, pointer, "", name)
+
+
+def _follow(value: Json, pointer: str, passed: str, name: str) -> Json:
+    for step in pointer.removeprefix(passed).split("/")[1:]:
         value = _opened(value, passed, name)
         passed += f"/{step}"
+        if step == "*" and isinstance(value, list):
+            return [_follow(item, pointer, passed, name) for item in value]
         key = step.replace("~1", "/").replace("~0", "~")
         if isinstance(value, list) and key.isdecimal() and int(key) < len(value):
             value = value[int(key)]
