@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import median
 
 from token_almanac.report.names import spoken
 from token_almanac.report.view import View
+from token_almanac.tables import metrics
 from token_almanac.tables.schema import Row, grouped
 
 
@@ -78,8 +78,7 @@ def texts(rows: Sequence[Row], labels: Mapping[str, str]) -> dict[str, Contest]:
 
 
 def language_of(row: Row) -> str:
-    """What the texts of one language share. Each `und` text stands alone."""
-    return str(row["iso639_3"] if row["iso639_3"] != "und" else f"und {row['language']}")
+    return metrics.language_key(row["iso639_3"], row["language"])
 
 
 def covered(rows: Sequence[Row], subject: str) -> Sequence[Row]:
@@ -94,12 +93,8 @@ def median_language(label: str, rows: Sequence[Row], subject: str) -> Contest:
     total = len({row["language"] for row in kept})
     scores = {}
     for (tokenizer,), cells in grouped(kept, "tokenizer").items():
-        languages: dict[str, list[float]] = {}
-        for row in cells:
-            if ratio := _ratio(row):
-                languages.setdefault(language_of(row), []).append(ratio)
-        whole = sum(map(len, languages.values())) == total
-        value = median(map(median, languages.values())) if whole else None
+        ratios = [(language_of(row), _ratio(row)) for row in cells if _ratio(row)]
+        value = metrics.median_language(ratios) if len(ratios) == total else None
         scores[tokenizer] = _score(value, cells)
     return Contest(label, scores)
 

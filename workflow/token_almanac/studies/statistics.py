@@ -46,6 +46,7 @@ def quantile(values: Sequence[float], share: float) -> float:
 
 
 def gini(values: Sequence[float]) -> float:
+    """The mean difference between two of the values, over twice their mean."""
     count = len(values)
     spread = math.fsum((2 * at + 1 - count) * value for at, value in enumerate(sorted(values)))
     return spread / (count * math.fsum(values)) if spread else 0.0

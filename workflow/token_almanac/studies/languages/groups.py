@@ -1,13 +1,12 @@
 """Summaries of the groups of languages that a config names, such as a family or a market."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import median
 
 from token_almanac.corpora import labels, tags
 from token_almanac.studies.languages.rows import Group, Language
-from token_almanac.studies.languages.summaries import median_ratio, premium_of, weighted_premium
+from token_almanac.studies.languages.summaries import premium_of, weighted_premium
 from token_almanac.studies.languages.units import Speakers
-from token_almanac.tables.metrics import group
+from token_almanac.tables.metrics import group, median_language
 
 
 def text_of(wanted: str, texts: Mapping[str, Language]) -> str | None:
@@ -36,15 +35,18 @@ def by_group(
             # Two texts of one language, as pt and pt_BR are, share its speakers.
             alike = group(rows, lambda row: row.iso639_3)
             weighted = [(r, people.get(r.iso639_3, 0) // len(alike[r.iso639_3])) for r in rows]
+            # A member counts for itself, even beside another text of its language.
             yield Group(
                 corpus=own[0].corpus,
                 tokenizer=tokenizer,
                 group=name,
                 languages=len(rows),
                 missing=", ".join(each for each, label in members.items() if label not in held),
-                median_premium=median(premiums) if premiums else None,
+                median_premium=median_language((r.language, r.premium) for r in rows),
                 max_premium=max(premiums, default=None),
                 weighted_premium=weighted_premium(weighted),
-                median_ratio_to_baseline=median_ratio([row] for row in rows),
+                median_ratio_to_baseline=median_language(
+                    (r.language, r.ratio_to_baseline) for r in rows
+                ),
                 estimate=own[0].estimate,
             )

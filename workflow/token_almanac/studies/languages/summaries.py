@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from statistics import median
 
 from token_almanac.files import sha256_json
 from token_almanac.studies.languages.rows import Language, Script, Summary
 from token_almanac.studies.languages.units import Speakers
 from token_almanac.studies.statistics import gini, quantile
-from token_almanac.tables.metrics import group, ratio
+from token_almanac.tables.metrics import group, language_key, median_language, per_language, ratio
 
 
 def premium_of(row: Language) -> float:
@@ -16,19 +15,14 @@ def premium_of(row: Language) -> float:
     return row.premium
 
 
-def _languages(rows: Iterable[Language]) -> Iterable[list[Language]]:
-    """A language counts once, as the median of its texts. Each `und` text stands alone."""
-    return group(rows, lambda row: (row.iso639_3, row.language * (row.iso639_3 == "und"))).values()
+def _premiums(rows: Iterable[Language]) -> list[tuple[str, float]]:
+    return [(language_key(row.iso639_3, row.language), premium_of(row)) for row in rows]
 
 
-def _per_language(rows: Iterable[Language]) -> list[float]:
-    return [median(map(premium_of, texts)) for texts in _languages(rows)]
-
-
-def median_ratio(languages: Iterable[list[Language]]) -> float | None:
-    known = ([r for row in texts if (r := row.ratio_to_baseline)] for texts in languages)
-    ratios = [median(own) for own in known if own]
-    return median(ratios) if ratios else None
+def _median_ratio(rows: Iterable[Language]) -> float | None:
+    return median_language(
+        (language_key(r.iso639_3, r.language), r.ratio_to_baseline) for r in rows
+    )
 
 
 def weighted_premium(weighted: Iterable[tuple[Language, int]]) -> float | None:
@@ -39,7 +33,7 @@ def weighted_premium(weighted: Iterable[tuple[Language, int]]) -> float | None:
 def _summary(
     coverage: str, covered: list[Language], valid: dict[str, Language], speakers: Speakers
 ) -> Summary:
-    premiums, worst = _per_language(covered), max(covered, key=premium_of)
+    premiums, worst = per_language(_premiums(covered)), max(covered, key=premium_of)
     weighted = [(row, speakers.of_text.get(row.language, 0)) for row in covered]
     reference = valid.get(worst.reference)
     return Summary(
@@ -49,14 +43,14 @@ def _summary(
         own_coverage=len(covered) == len(valid),
         texts=len(covered),
         languages=len(premiums),
-        median_premium=median(premiums),
+        median_premium=median_language(_premiums(covered)),
         p90_premium=quantile(premiums, 0.9),
         worst_premium=premium_of(worst),
         worst_language=worst.language,
         gini=gini(premiums),
         gini_over_texts=gini([premium_of(row) for row in covered]),
         reference_tokens=reference.tokens if reference else None,
-        median_ratio_to_baseline=median_ratio(_languages(covered)),
+        median_ratio_to_baseline=_median_ratio(covered),
         weighted_premium=weighted_premium(weighted),
         speakers_covered=sum(people for _, people in weighted) / speakers.world,
     )
@@ -80,14 +74,14 @@ def by_script(languages: list[Language]) -> Iterator[Script]:
     groups = group(languages, lambda row: (row.corpus, row.script, row.tokenizer))
     for (corpus, script, tokenizer), rows in groups.items():
         valid = [row for row in rows if row.ranked]
-        premiums = _per_language(valid)
+        premiums = _premiums(valid)
         yield Script(
             corpus=corpus,
             script=script,
             tokenizer=tokenizer,
             texts=len(rows),
             valid_texts=len(valid),
-            languages=len(premiums),
-            median_premium=median(premiums) if premiums else None,
-            median_ratio_to_baseline=median_ratio(_languages(valid)),
+            languages=len(per_language(premiums)),
+            median_premium=median_language(premiums),
+            median_ratio_to_baseline=_median_ratio(valid),
         )

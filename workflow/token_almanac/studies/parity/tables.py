@@ -1,7 +1,7 @@
 """Both trainers on the same text, and how evenly each treats the languages at each budget."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from token_almanac.errors import UserError, note
@@ -10,18 +10,12 @@ from token_almanac.studies import held_out
 from token_almanac.studies.held_out import Split
 from token_almanac.studies.parity.jobs import Tabulate
 from token_almanac.studies.parity.rows import Fairness
+from token_almanac.studies.statistics import gini
 from token_almanac.training import bpe, parity
 from token_almanac.training.settings import Settings
 
 # cl100k_base's pattern cuts at every vowel sign, which sets a floor under Indic scripts' cost.
 SETTINGS = Settings(split="o200k_base", min_count=2)
-
-
-def gini(costs: Sequence[int]) -> float:
-    """The mean difference between two of the costs, over twice the mean cost."""
-    size = len(costs)
-    weighted = sum((2 * rank - size - 1) * cost for rank, cost in enumerate(sorted(costs), 1))
-    return weighted / (size * sum(costs))
 
 
 def grid(last: int) -> list[int]:
