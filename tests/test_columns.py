@@ -100,7 +100,7 @@ def test_a_lost_reference_is_not_ranked_nor_a_yardstick(counted):
     corpus = counted([unit("en", 1, "a"), unit("de", 1, "b")], t=[(2, 1, 0, False), 4])
     row = premiums.tabulate(corpus, "en", "t")[0][1]
     has(row, valid=True, reference_valid=False, ratio_to_baseline=None)
-    assert not row.ranked
+    assert not row.premium_is_valid
 
 
 @pytest.mark.parametrize("copies", [1, 3])

@@ -132,10 +132,10 @@ def test_json_inside_a_string_is_said_and_ranked(capsys, tokenizer):
     tokenizer("r50k_base")
     write({"result.json": {"content": [{"text": json.dumps(ROWS)}]}, "rows.json": ROWS})
 
-    def ranked(*words):
+    def compared(*words):
         assert main(["formats", *words, "-t", "r50k_base", "--json"]) == 0
         return capsys.readouterr()
 
-    inside = ranked("result.json", "--select", "/content/0/text")
-    assert inside.out == ranked("rows.json").out and "string that holds JSON" in inside.err
-    assert "--select /content/0/text ranks the data inside" in ranked("result.json").err
+    inside = compared("result.json", "--select", "/content/0/text")
+    assert inside.out == compared("rows.json").out and "string that holds JSON" in inside.err
+    assert "--select /content/0/text ranks the data inside" in compared("result.json").err

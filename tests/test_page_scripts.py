@@ -1,5 +1,6 @@
 """The page's scripts under node, and the index of languages that they search."""
 
+import graphlib
 import json
 import re
 import shutil
@@ -45,6 +46,16 @@ def languages():
 def test_the_unit_tests():
     out = node("--test", "--test-reporter=tap", *sorted(CLONE.glob("tests/js/*.test.mjs")))
     assert int(re.search(r"^# pass (\d+)", out, re.M)[1]) >= 20
+
+
+def test_no_script_imports_itself_by_way_of_others():
+    imports = {
+        path.relative_to(SCRIPTS).with_suffix("").as_posix(): re.findall(
+            r'"almanac/([^"]+)"', path.read_text()
+        )
+        for path in SCRIPTS.rglob("*.js")
+    }
+    assert set(graphlib.TopologicalSorter(imports).static_order()) == set(imports)
 
 
 def test_the_scripts_round_as_python_does():

@@ -53,10 +53,10 @@ def parse_for(data: bytes, text: bytes) -> dict[bytes, int]:
 def dump(tokens: Iterable[bytes] | Mapping[bytes, int]) -> str:
     """Tokens without ranks of their own are numbered from 0."""
     if isinstance(tokens, Mapping):
-        ranked: Iterable[tuple[int, bytes]] = sorted((rank, t) for t, rank in tokens.items())
+        numbered: Iterable[tuple[int, bytes]] = sorted((rank, t) for t, rank in tokens.items())
     else:
-        ranked = enumerate(tokens)
-    return "".join(f"{b2a_base64(t, newline=False).decode() or '='} {n}\n" for n, t in ranked)
+        numbered = enumerate(tokens)
+    return "".join(f"{b2a_base64(t, newline=False).decode() or '='} {n}\n" for n, t in numbered)
 
 
 def companion(path: Path) -> Path:

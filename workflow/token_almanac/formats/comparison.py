@@ -41,8 +41,8 @@ class Comparison:
     def cheapest(self, fidelity: Fidelity, tokenizer: str | None = None) -> FormatCost | None:
         """The cheapest ranked format of this fidelity, on the first tokenizer by default."""
         tokenizer = tokenizer or self.costs[0].tokenizer
-        ranked = (cost for cost in self.costs if cost.ranked and cost.tokenizer == tokenizer)
-        return next((cost for cost in ranked if cost.fidelity == fidelity), None)
+        own = (cost for cost in self.costs if cost.ranked and cost.tokenizer == tokenizer)
+        return next((cost for cost in own if cost.fidelity == fidelity), None)
 
 
 def compare(value: Json, tokenizers: Sequence[Tokenizer]) -> Comparison:

@@ -24,19 +24,17 @@ def _to_baseline(rows: list[Row], baseline: str) -> dict[str, list[Any]]:
     }
 
 
-def _ranked(row: Row) -> bool:
-    """Whether a count may be called the cheapest, which takes every test that its table has."""
-    return may_rank(
-        bool(row["valid"]),
-        preserves_text=row.get("preserves_text"),
-        reference_valid=row.get("reference_valid") is not False,
-    )
-
-
 def added(table: str, rows: list[Row], baseline: str) -> dict[str, list[Any]]:
     found: dict[str, list[Any]] = {}
     if rows and "valid" in rows[0]:
-        found["ranked"] = list(map(_ranked, rows))
+        found["ranked"] = [
+            may_rank(
+                row["valid"],
+                preserves_text=row.get("preserves_text"),
+                reference_valid=row.get("reference_valid"),
+            )
+            for row in rows
+        ]
     if rows and table == "languages":
         errors = (len4_error(row["chars"], row["tokens"]) for row in rows)
         found["len4_error"] = [error and round(error, 4) for error in errors]

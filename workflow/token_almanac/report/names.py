@@ -65,6 +65,7 @@ class Model:
     maker: str
     tokenizer: str  # empty if the run can't count for it
     priced: bool
+    stand_in: str = ""  # if it has no tokenizer: the one on which its counts are guessed
 
 
 def _both(words: str, name: str) -> str:
@@ -117,6 +118,7 @@ class Names:
                 row.get("maker") or self._maker(row["tokenizer"]) or row["provider"],
                 row["tokenizer"],
                 priced=True,
+                stand_in=row.get("stand_in") or "",
             )
             for row in (self._prices[name] for name in order if name in self._prices)
         ]

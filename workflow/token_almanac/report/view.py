@@ -115,9 +115,9 @@ class View:
 
     def lead_of(self, rows: list[Row]) -> str:
         """The lead, unless none of its rows may be ranked; then the next of which some may."""
-        ranked = {row["tokenizer"] for row in rows if row["ranked"]}
+        eligible = {row["tokenizer"] for row in rows if row["ranked"]}
         order = (self.lead, self.baseline, *self.tokenizers)
-        return next((name for name in order if name in ranked), self.lead)
+        return next((name for name in order if name in eligible), self.lead)
 
     @functools.cached_property
     def languages(self) -> list[Language]:

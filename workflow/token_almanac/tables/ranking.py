@@ -1,22 +1,11 @@
-"""Which cells may be ranked. Lost text must never look cheap."""
+"""Which counts may be ranked. Lost text must never look cheap.
 
-from collections.abc import Mapping
-from typing import Any
+`ranked` is this flag and nothing else, on a row of the package, of the card or of the page.
+"""
 
 
 def may_rank(
-    valid: bool, *, preserves_text: bool | None = None, reference_valid: bool = True
+    valid: bool, *, preserves_text: bool | None = None, reference_valid: bool | None = None
 ) -> bool:
-    """Formats and content pass `preserves_text`, since their whitespace and letter case matter.
-
-    A premium passes `reference_valid`, since one over a text that was itself lost means nothing.
-    """
-    return valid and reference_valid and preserves_text is not False
-
-
-def premium_is_ranked(row: Mapping[str, Any]) -> bool:
-    return may_rank(bool(row["valid"]), reference_valid=bool(row["reference_valid"]))
-
-
-def is_ranked(row: Mapping[str, Any]) -> bool:
-    return may_rank(bool(row["valid"]), preserves_text=row["preserves_text"])
+    """Whether a count may be named the cheapest. None is for a test that doesn't apply to it."""
+    return valid and reference_valid is not False and preserves_text is not False

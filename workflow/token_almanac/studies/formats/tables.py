@@ -99,8 +99,8 @@ def fixed_costs(dataset: Counted[Rendering]) -> Iterator[FormatCost]:
 
 
 def crossovers(rows: Iterable[Format]) -> Iterator[Crossover]:
-    ranked = group((row for row in rows if row.ranked), lambda row: (row.dataset, row.tokenizer))
-    for (dataset, tokenizer), cells in ranked.items():
+    cases = group((row for row in rows if row.ranked), lambda row: (row.dataset, row.tokenizer))
+    for (dataset, tokenizer), cells in cases.items():
         series = {
             name: {row.records: row.tokens for row in own}
             for name, own in group(cells, lambda row: row.format).items()

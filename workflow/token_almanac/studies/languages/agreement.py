@@ -19,7 +19,9 @@ def _reference(rows: list[Language]) -> tuple[str, str]:
 
 def _matchable(rows: list[Language]) -> dict[tuple[str, str, str], Language]:
     """A dialect or an older spelling would pass for a difference between the corpora."""
-    return {(r.tokenizer, r.iso639_3, r.script): r for r in rows if r.ranked and r.standard}
+    return {
+        (r.tokenizer, r.iso639_3, r.script): r for r in rows if r.premium_is_valid and r.standard
+    }
 
 
 def _between(first: list[Language], second: list[Language]) -> Iterator[Agreement]:

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from token_almanac.tables import columns as c
-from token_almanac.tables.ranking import may_rank
 from token_almanac.tables.row import About, Key, table
 
 Languages = Annotated[int, About("The languages; one with several texts counts once")]
@@ -52,8 +51,11 @@ class Language:
     standard: Annotated[bool, About("This text stands for its language and script in the corpus")]
 
     @property
-    def ranked(self) -> bool:
-        return may_rank(self.valid, reference_valid=self.reference_valid)
+    def premium_is_valid(self) -> bool:
+        """Neither the text nor the reference was lost to the unknown token."""
+        return self.valid and self.reference_valid
+
+    ranked = premium_is_valid  # until the summaries and groups use the name above
 
 
 @table("language_summary")
@@ -86,7 +88,7 @@ class Script:
     script: Key[c.Script]
     tokenizer: Key[c.Tokenizer]
     texts: Annotated[int, About("The texts in this script")]
-    valid_texts: Annotated[int, About("Those that may be ranked")]
+    valid_texts: Annotated[int, About("Those with a valid premium")]
     languages: Languages
     median_premium: MedianPremium
     median_ratio_to_baseline: MedianRatio
@@ -100,7 +102,9 @@ class Group:
     tokenizer: Key[c.Tokenizer]
     group: Key[Annotated[str, About("The group's name in the config")]]
     languages: Annotated[int, About("Its members that the figures rest on")]
-    missing: Annotated[str, About("The others: the corpus lacks them, or they may not be ranked")]
+    missing: Annotated[
+        str, About("The others: the corpus lacks them, or they have no valid premium")
+    ]
     median_premium: MedianPremium
     max_premium: Annotated[float | None, About("The highest of them", "×")]
     weighted_premium: WeightedPremium

@@ -71,8 +71,8 @@ def summarize(
 
 def tools_of(request: str, summary: Summary, named: bool) -> Iterator[LoggedTool]:
     """Unless `named`, they are numbered from the costliest."""
-    ranked = sorted(summary.by_tool.items(), key=lambda item: -item[1].tokens)
-    for number, (name, spend) in enumerate(ranked, start=1):
+    dearest_first = sorted(summary.by_tool.items(), key=lambda item: -item[1].tokens)
+    for number, (name, spend) in enumerate(dearest_first, start=1):
         yield LoggedTool(
             request=request,
             tool=name if named else f"tool {number}",

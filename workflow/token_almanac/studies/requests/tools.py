@@ -62,5 +62,5 @@ def read_tools(label: str, files: Mapping[str, Path], encoding: str = "utf-8") -
 
 def spread(tools: Sequence[Tool], size: int) -> tuple[Tool, ...]:
     """Evenly spaced by length, so that a few are like the whole, and one is the median."""
-    ranked = sorted(tools, key=lambda tool: (len(compact(tool.as_function())), tool.name))
-    return tuple(ranked[(2 * place + 1) * len(ranked) // (2 * size)] for place in range(size))
+    by_size = sorted(tools, key=lambda tool: (len(compact(tool.as_function())), tool.name))
+    return tuple(by_size[(2 * place + 1) * len(by_size) // (2 * size)] for place in range(size))

@@ -20,11 +20,11 @@ export const headOf = (id) => ({
 
 /** The rows with the fewest tokens for a text, among those that may be ranked: several if they tie. */
 export function fewest(corpus, language) {
-  const ranked = rows("languages", { corpus, language }).filter(
+  const contenders = rows("languages", { corpus, language }).filter(
     (row) => row.ranked && row.ratio_to_baseline,
   );
-  const best = least(ranked, (row) => row.tokens / row.baseline_tokens);
-  return ranked.filter((row) => row.tokens === best.tokens);
+  const best = least(contenders, (row) => row.tokens / row.baseline_tokens);
+  return contenders.filter((row) => row.tokens === best.tokens);
 }
 
 export const fewestNamed = (corpus, language) =>

@@ -21,6 +21,13 @@ const MARKS = [
     means:
       "Text not preserved, and not ranked: the tokens don't decode back to the text, so some of it went uncounted.",
   },
+  {
+    name: "guess",
+    sign: "‡",
+    has: (row) => row.guess,
+    means:
+      "A guess, and not ranked: counted on a stand-in, since the model's tokenizer is unknown.",
+  },
   { name: "untyped", has: (row) => row.fidelity === "untyped" },
   { name: "lossy", has: (row) => row.fidelity === "lossy" },
 ];
@@ -37,6 +44,10 @@ export function marked(text, ...rows) {
     text,
   );
 }
+
+/** A row that was counted on `tokenizerOf(model)`, as it holds for that model. */
+export const forModel = (row, model) =>
+  row && !model.tokenizer ? { ...row, estimate: true, guess: true, ranked: false } : row;
 
 /** Whether a value means anything at all. Whether it may be ranked is the row's `ranked`. */
 export const isValid = (row) => Boolean(row) && !marksOf(row).includes("invalid");

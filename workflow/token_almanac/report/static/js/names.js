@@ -13,6 +13,13 @@ export const corpusOf = (id) => about("corpora", id);
 export const corpusName = (id) => corpusOf(id)?.label ?? id;
 
 export const modelOf = (id) => about("models", id);
+/** A model's tokenizer, or else its stand-in; empty if it has neither. */
+export const tokenizerOf = (model) => model.tokenizer || model.stand_in || "";
+/** What must be said wherever a model is counted on a stand-in. */
+export const guessNote = (model, standIn = model.stand_in) =>
+  model.tokenizer || !standIn
+    ? ""
+    : `A guess: ${tokenizerName(standIn)} stands in for the tokenizer of ${model.label}.`;
 export const spoken = (id) => (Object.hasOwn(settings.spoken, id) ? settings.spoken[id] : id);
 
 export function style(tokenizer) {

@@ -158,7 +158,8 @@ export function modelPicker(set) {
       { style: `--colour: ${style(model.tokenizer).colour}` },
       element("input", { type: "checkbox", value: model.id, autocomplete: "off" }),
       model.priced ? model.label : tokenizerName(model.tokenizer),
-      !model.tokenizer && element("small", {}, " (can't be counted)"),
+      !model.tokenizer &&
+        element("small", {}, model.stand_in ? " (a guess)" : " (can't be counted)"),
     );
   const sets = [
     ...groups(settings.models, (model) =>

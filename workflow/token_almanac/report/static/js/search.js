@@ -93,7 +93,7 @@ function rank(language, term, asked) {
     : undefined;
 }
 
-function ranked(languages, text) {
+function matches(languages, text) {
   const term = text.trim();
   if (!wordsOf(term).length) return [];
   const asked = /^[a-z]{2,3}([-_@]|$)/i.test(term) ? locale(term) : null;
@@ -104,11 +104,11 @@ function ranked(languages, text) {
 }
 
 /** The languages that a few typed letters may mean, the likeliest first. */
-export const suggest = (languages, text) => ranked(languages, text).map((each) => each.language);
+export const suggest = (languages, text) => matches(languages, text).map((each) => each.language);
 
 /** The one language that a whole name or tag means. */
 export function identify(languages, text) {
-  const [best] = ranked(languages, text);
+  const [best] = matches(languages, text);
   return best?.rank < EXACT ? best.language : undefined;
 }
 
@@ -132,7 +132,7 @@ export function termsOf(languages, text) {
 /** What a list of names, tags and scripts selects, and the terms that select nothing. */
 export function filter(languages, text) {
   const selections = termsOf(languages, text).map((term) => {
-    const all = ranked(languages, term);
+    const all = matches(languages, term);
     const ofScript = languages.filter(({ script }) => fold(script) === fold(term));
     const one = all[0]?.rank < EXACT ? [all[0].language, ...ofScript] : null;
     return { term, found: one ?? (ofScript.length ? ofScript : all.map((each) => each.language)) };

@@ -4,7 +4,7 @@
 import { splitList } from "almanac/address";
 import { groups, settings } from "almanac/data";
 import { firstLanguage, textFor } from "almanac/languages";
-import { corpusName, modelOf, tokenizerName } from "almanac/names";
+import { corpusName, guessNote, modelOf, tokenizerName, tokenizerOf } from "almanac/names";
 import { identify } from "almanac/search";
 
 const LARGEST_AMOUNT = 1e12;
@@ -175,22 +175,27 @@ export class View {
     return found;
   }
 
-  /** The tokenizers of the reader's models. */
+  /** The tokenizers of the reader's models, with a warning for each stand-in. */
   tokenizers() {
     const models = this.models();
-    for (const { label } of models.filter(({ tokenizer }) => !tokenizer))
-      this.warn(`This run can't count for ${label}: it doesn't have its tokenizer.`);
-    return [...new Set(models.map(({ tokenizer }) => tokenizer).filter(Boolean))];
+    for (const model of models)
+      this.warn(
+        tokenizerOf(model)
+          ? guessNote(model)
+          : `This run can't count for ${model.label}: it doesn't have its tokenizer.`,
+      );
+    return [...new Set(models.map(tokenizerOf).filter(Boolean))];
   }
 
-  /** One tokenizer: at first that of the reader's first model. */
+  /** One tokenizer: at first that of the reader's first model, or its stand-in. */
   tokenizer(among = settings.tokenizers.map(({ id }) => id)) {
-    const preferred = [...this.chosenModels().map(({ tokenizer }) => tokenizer), settings.baseline];
+    const first = this.chosenModels().find((model) => among.includes(tokenizerOf(model)));
+    if (first && this.get("on") === undefined) this.warn(guessNote(first));
     return this.menu(
       "on",
       "Counted on",
       among.map((id) => [id, tokenizerName(id)]),
-      preferred,
+      [first && tokenizerOf(first), settings.baseline],
     );
   }
 }

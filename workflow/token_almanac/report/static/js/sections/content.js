@@ -27,12 +27,12 @@ const record =
 const nothingOn = (tokenizer) => `None of this can be ranked on ${tokenizerTitle(tokenizer)}`;
 
 function ranking(view, tokenizer, cells, column, format, x) {
-  const ranked = sorted(
+  const contenders = sorted(
     cells.filter((cell) => cell.ranked),
     (cell) => -cell[column],
   );
   const lost = cells.filter((cell) => !cell.ranked).map((cell) => marked(cell.label, cell));
-  const items = ranked.map((cell) => ({
+  const items = contenders.map((cell) => ({
     label: cell.label,
     x: cell[column],
     text: marked(format(cell[column]), cell),
@@ -42,7 +42,7 @@ function ranking(view, tokenizer, cells, column, format, x) {
     items,
     showing: `${x.title} on ${tokenizerName(tokenizer)}.${lost.length ? ` Not drawn, because it loses some of the text: ${lost.join(", ")}.` : ""}`,
     plot: items.length ? bars(view, items, x) : undefined,
-    data: [...ranked, ...cells.filter((cell) => !cell.ranked)].map(
+    data: [...contenders, ...cells.filter((cell) => !cell.ranked)].map(
       record("chars", "tokens", column),
     ),
   };

@@ -268,8 +268,8 @@ function inLanguages(view) {
     all.filter((cell) => cell.format === format),
     (cell) => -cell[RATIO],
   );
-  const ranked = cells.filter((cell) => cell.ranked);
-  const items = ranked.map((cell) => ({
+  const contenders = cells.filter((cell) => cell.ranked);
+  const items = contenders.map((cell) => ({
     label: nameOf(cell),
     x: cell[RATIO],
     text: ratio(cell),
@@ -279,8 +279,8 @@ function inLanguages(view) {
   const formats = distinct(all, "format");
   const cell = (row) => (row ? { text: number(row.tokens), heat: row[RATIO], row } : "–");
   return {
-    title: ranked.length
-      ? `On ${tokenizerTitle(tokenizer)}, ${spoken(format)} takes up to ${ratio(ranked[0])} the tokens of compact JSON, in ${nameOf(ranked[0])}`
+    title: contenders.length
+      ? `On ${tokenizerTitle(tokenizer)}, ${spoken(format)} takes up to ${ratio(contenders[0])} the tokens of compact JSON, in ${nameOf(contenders[0])}`
       : `${spoken(format)} can't be ranked on ${tokenizerTitle(tokenizer)}`,
     showing: `${plural(all[0].records, "message")} on ${tokenizerName(tokenizer)}. Solid bars are exact.${unranked(cells, tokenizer)}`,
     plot: items.length

@@ -60,10 +60,10 @@ function title(lines, counted) {
     return lines.length
       ? "Your text can't be counted here on these models"
       : "Choose a model to count your text on";
-  const ranked = counted
+  const contenders = counted
     .filter(({ row }) => !marksOf(row).length)
     .sort((a, b) => a.tokens - b.tokens);
-  const [least = counted[0], most = least] = [ranked[0], ranked.at(-1)];
+  const [least = counted[0], most = least] = [contenders[0], contenders.at(-1)];
   const start = `Your text is ${marked(plural(least.tokens, "token"), least.row)} on ${least.model.label}`;
   return most.tokens === least.tokens
     ? start
