@@ -1,6 +1,12 @@
 # The defaults. A file given with --configfile is laid over them, entry by entry.
 # config/README.md describes every key.
 
+# For the index and the top of the page. A file that changes what is measured doesn't inherit these.
+title: The default run
+description: >-
+  What languages, data formats and whole requests cost on today's models, measured on several kinds
+  of text.
+
 studies: [languages, formats, content, vocabulary, requests, budgets, extensions, parity, claims]
 
 # Keep those of the models that you pay for: counting time grows with each one. `NAME: null` drops

@@ -1,5 +1,9 @@
 # The default tokenizers on all four corpora: `almanac run --cores 4 --configfile config/wide.yaml`.
 # Where the two archives can't be downloaded, supply each with `almanac fetch NAME --from PATH`.
+title: The wide run
+description: >-
+  The default tokenizers on the corpora that papers use, FLORES-200 and NTREX. It checks the default
+  run's figures on other text, and shows what has changed since Petrov et al. (2023).
 reports: reports/wide
 studies: [languages]
 corpora:

@@ -74,3 +74,11 @@ def test_every_key_is_documented():
     settings = [m for m in models if m.__module__.startswith("token_almanac.config.")]
     keys = {key for model in settings for key in model.model_fields}
     assert {key for key in keys if f"`{key}`" not in manual} == set()
+
+
+def test_only_the_default_run_has_the_default_title():
+    assert load().title == load({"reports": "elsewhere"}).title == "The default run"
+    changed = load({"tokenizers": {"qwen": None}})
+    assert (changed.title, changed.description) == ("", "")
+    named = load({"studies": ["formats"], "title": "Our payloads"})
+    assert (named.title, named.description) == ("Our payloads", "")

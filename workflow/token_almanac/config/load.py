@@ -15,6 +15,9 @@ from token_almanac.config.schema import BY_CORPUS, SECTIONS, Config
 from token_almanac.config.texts import Translations
 from token_almanac.errors import UserError, suggest
 
+_ABOUT = ("title", "description")
+_NOT_MEASURED = {*_ABOUT, "citation", "reports", "defaults"}
+
 
 def load_files(paths: Iterable[str | Path]) -> Config:
     return load(*(read_settings(Path(path)) for path in paths))
@@ -32,6 +35,11 @@ def load(*layers: Mapping[str, Any]) -> Config:
                 merged.pop(key, None)
             else:
                 merged[key] = value
+    # What the defaults say of their run would be untrue of any other.
+    if any(merged.get(key) != defaults.get(key) for key in {*merged, *defaults} - _NOT_MEASURED):
+        for key in _ABOUT:
+            if not any(key in layer for layer in layers):
+                merged.pop(key, None)
     try:
         config = Config.model_validate(merged)
     except ValidationError as error:

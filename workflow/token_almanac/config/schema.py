@@ -30,6 +30,8 @@ Study = Annotated[str, AfterValidator(_known_study)]
 
 class Config(Strict):
     defaults: bool = True
+    title: Annotated[str, Field(max_length=120)] = ""
+    description: Annotated[str, Field(max_length=600)] = ""
     studies: Annotated[list[Study], Field(min_length=1)] = list(STUDIES)
     tokenizers: dict[Name, TokenizerEntry] = {}
     corpora: dict[Name, CorpusEntry] = {}
