@@ -57,6 +57,8 @@ def test_mistral_by_hand(tokenizer):
         "tool_calls": count("next_train") + count('{"city": "Hue"}') + 2,
         "tool_results": count(r.RESULT),
         "framing": 1 + 2 * 4 + 2,  # <s>, a pair around each of four messages, and two </s>
+        "images": 0,
+        "unsplit": 0,
     }
 
 
@@ -134,7 +136,8 @@ def test_any_shape_moves_to_any_model(model):
     ]
     for found in counts:
         assert sum(found.parts.values()) == found.tokens and found.estimate
-        assert [part for part, tokens in found.parts.items() if tokens <= 0] == ["output_schema"]
+        empty = [part for part, tokens in found.parts.items() if tokens <= 0]
+        assert empty == ["output_schema", "images", "unsplit"]
     assert len({(c.parts["system"], c.parts["user"], c.parts["assistant"]) for c in counts}) == 1
     assert counts[0].tokens == counts[2].tokens
 

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from token_almanac.config.catalogue import our_name, our_tokenizers
+from token_almanac.config.catalogue import our_name
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.encodings.find import find_entry
 from token_almanac.errors import UserError
 from token_almanac.models.names import find_model
+from token_almanac.models.tokenizer import tokenizer_of
 
 STUDIES = ["languages", "formats", "content", "vocabulary"]
 MAX_OTHERS = 12
@@ -38,9 +39,8 @@ def name_for(given: str, entry: TokenizerEntry, config: Config) -> str:
 def current(config: Config) -> list[str]:
     """The real vocabularies of the featured models: each maker's newest that is established."""
     models = (find_model(name, config) for name, model in config.models.items() if model.featured)
-    names = dict.fromkeys(model.tokenizer for model in models if model and model.tokenizer)
-    known = our_tokenizers() | config.tokenizers
-    return [name for name in names if not known[name].estimate]
+    found = (tokenizer_of(model, config.tokenizers) for model in models if model)
+    return list(dict.fromkeys(each.name for each in found if each and not each.entry.estimate))
 
 
 def line_up(name: str, entry: TokenizerEntry, against: Sequence[str], config: Config) -> Entries:

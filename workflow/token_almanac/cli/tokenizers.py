@@ -11,6 +11,7 @@ from token_almanac.config.schema import Config
 from token_almanac.errors import note
 from token_almanac.models.listed import listed
 from token_almanac.models.names import find_model
+from token_almanac.models.tokenizer import tokenizer_of
 from token_almanac.sources.naming import entry_label
 
 _MARKS = {
@@ -52,7 +53,8 @@ def _models(config: Config) -> list[dict[str, Any]]:
     rows = []
     for name in dict.fromkeys([*(model.name for model in listed().values()), *config.models]):
         if model := find_model(name, config):
-            entry = (our_tokenizers() | config.tokenizers).get(model.tokenizer or "")
+            found = tokenizer_of(model, config.tokenizers)
+            entry = found.entry if found else None
             rows.append(
                 {
                     "name": name,

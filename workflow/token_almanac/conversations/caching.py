@@ -6,9 +6,10 @@ It is a ceiling: a log has no clock that we read, so nothing is taken to expire.
 from collections.abc import Iterator
 
 from token_almanac.conversations.conversation import Conversation
-from token_almanac.conversations.counting import Saving, tokens_of
+from token_almanac.conversations.counting import Saving
 from token_almanac.conversations.families.base import Span
 from token_almanac.conversations.model import RequestModel
+from token_almanac.conversations.tally import tokens_of
 
 
 def _prefixes(conversation: Conversation, model: RequestModel) -> Iterator[tuple[int, Span]]:

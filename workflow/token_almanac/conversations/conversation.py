@@ -16,6 +16,8 @@ Part = Literal[
     "tool_calls",
     "tool_results",
     "framing",
+    "images",
+    "unsplit",  # a bill's input, where we have no count of our own
 ]
 PARTS: tuple[Part, ...] = get_args(Part)
 PART_OF: dict[Role, Part] = {
@@ -97,6 +99,7 @@ class Conversation:
     effort: str = ""  # of reasoning, in a chat request
     template_options: dict[str, Any] = field(default_factory=dict)  # such as enable_thinking
     uncounted: tuple[str, ...] = ()  # what is billed too, but can't be counted from the request
+    ceiling: tuple[str, ...] = ()  # why the provider may bill less than the request holds
 
 
 def spaced(value: object) -> str:

@@ -10,11 +10,12 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.conversations.counters import Count, Counters
 from token_almanac.conversations.families import claude, gemini, generic, mistral, openai
 from token_almanac.conversations.families.base import Layout
-from token_almanac.encodings.load import find_entry
+from token_almanac.encodings.find import find_entry
 from token_almanac.errors import UserError
 from token_almanac.models.listed import ModelInfo
-from token_almanac.models.names import find_model, in_run
+from token_almanac.models.names import find_model, moves
 from token_almanac.models.prices import Prices, prices_of
+from token_almanac.models.tokenizer import ModelTokenizer, stand_in_for, tokenizer_of
 
 _FAMILIES = (openai.layout, claude.layout, gemini.layout, mistral.layout)
 # A closed model's tokenizer, named alone, is laid out as one of its models.
@@ -62,6 +63,18 @@ class Models:
         self._loaded: dict[str, Counters] = {}
         self._info = functools.lru_cache(1024)(lambda name: find_model(name, config))
 
+    def info(self, name: str) -> ModelInfo | None:
+        """What we know of a model, whether or not it can be counted."""
+        return self._info(name) if len(name) <= _MAX_NAME else None
+
+    def name_of(self, asked: str, answered: str = "") -> str:
+        """The name to go by: the reply's, where the request's is unknown or moves."""
+        if asked in self.config.models or asked in self.config.tokenizers:
+            return asked
+        if self.info(asked) and not moves(asked):
+            return asked
+        return answered if answered and (self.info(answered) or not asked) else asked
+
     def get(self, name: str) -> RequestModel:
         """A name that the user gave: a model, or whatever else `-t` takes."""
         if name not in self._found:
@@ -77,8 +90,7 @@ class Models:
         """A name from a request. It is data, so it never opens a file or a Hub repository."""
         if not name:
             raise UserError("the request names no model. Give one with -m")
-        known = name in self.config.tokenizers or (len(name) <= _MAX_NAME and self._info(name))
-        if not known:
+        if name not in self.config.tokenizers and not self.info(name):
             raise UserError(
                 f"the model '{name:.80}' is unknown. Count for another with -m, or give it a "
                 "`tokenizer:` under `models:` in a config"
@@ -92,53 +104,52 @@ class Models:
 
     def has_tokenizer(self, name: str) -> bool:
         """Whether the config holds this model's tokenizer."""
-        return bool(self._configured(name))
+        info = self.info(name)
+        found = tokenizer_of(info, self.config.tokenizers) if info else None
+        return found.in_config if found else name in self.config.tokenizers
 
-    def _configured(self, name: str) -> TokenizerEntry | None:
-        model, info = self.config.models.get(name), self._info(name)
-        chosen = (model and model.tokenizer) or (
-            in_run(info.tokenizer, self.config) if info else name
-        )
-        return self.config.tokenizers.get(chosen or "")
-
-    def _stand_in(self, name: str, info: ModelInfo) -> str:
-        if self._nearest and info.nearest:
-            return info.nearest
-        nearest = f", or add --nearest to count with {info.nearest}" if info.nearest else ""
+    def _tokenizer(self, name: str, info: ModelInfo) -> ModelTokenizer:
+        if found := tokenizer_of(info, self.config.tokenizers):
+            return found
+        stand_in = stand_in_for(info, self.config.tokenizers)
+        if stand_in and self._nearest:
+            return stand_in
+        nearest = f", or add --nearest to count with {stand_in.name}" if stand_in else ""
         raise UserError(
             f"the tokenizer of {info.title} is not established. Choose one with `tokenizer:` "
             f"under models.{name} in a config{nearest}."
         )
 
-    def _entry(self, name: str) -> TokenizerEntry:
-        if not (entry := self._configured(name)):
-            entry = find_entry(name, self.config)
-            if self._only_configured:
-                line = f"{our_name(entry) or name}: true"
-                raise UserError(
-                    f"the run lacks the tokenizer of {name}. Add `{line}` to `tokenizers:`."
-                )
+    def _load(self, name: str) -> RequestModel:
+        info = self.info(name)
+        if info and "embedding" in info.name:
+            raise UserError(f"{name} is billed for its text alone. Use `almanac count`.")
+        if info:
+            label, entry, in_config, _ = self._tokenizer(name, info)
+        else:
+            label, entry = name, find_entry(name, self.config)
+            in_config = name in self.config.tokenizers
+        if self._only_configured and not in_config:
+            line = f"{our_name(entry) or name}: true"
+            raise UserError(
+                f"the run lacks the tokenizer of {name}. Add `{line}` to `tokenizers:`."
+            )
         if entry.provider:
             raise UserError(
                 f"{name} would ask its provider, and requests are counted offline. Name the model "
                 f"alone, or use `almanac count --request FILE -t {name}`."
             )
-        return entry
+        model = self._with(name, info, label, entry)
+        if info and not info.tokenizer:
+            doubt = f"its tokenizer is not established, and {label} stands in"
+            return replace(model, layout=replace(model.layout, unchecked=doubt))
+        return model
 
-    def _load(self, name: str) -> RequestModel:
-        info = self._info(name)
-        if info and "embedding" in info.name:
-            raise UserError(f"{name} is billed for its text alone. Use `almanac count`.")
-        if not info or info.tokenizer:
-            return self._with(name, info, self._entry(name))
-        stand_in = self._stand_in(name, info)
-        model = self._with(name, replace(info, tokenizer=stand_in), self._entry(stand_in))
-        doubt = f"its tokenizer is not established, and {stand_in} stands in"
-        return replace(model, layout=replace(model.layout, unchecked=doubt))
-
-    def _with(self, name: str, info: ModelInfo | None, entry: TokenizerEntry) -> RequestModel:
+    def _with(
+        self, name: str, info: ModelInfo | None, label: str, entry: TokenizerEntry
+    ) -> RequestModel:
         prices = prices_of(info, self.config.prices_date) if info else None
-        ours, label = our_name(entry) or "", (info.tokenizer if info else None) or name
+        ours = our_name(entry) or ""
         if (key := entry.model_dump_json()) not in self._loaded:
             load = Counters if any(source.path for source in entry.candidates) else _kept
             self._loaded[key] = load(label, key, self.config.prices_date)

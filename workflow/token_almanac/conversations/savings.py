@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from token_almanac.conversations.caching import Cache
 from token_almanac.conversations.conversation import Conversation, Message
-from token_almanac.conversations.counting import RequestCount, Saving, total, usd
+from token_almanac.conversations.counting import RequestCount, Saving, usd
 from token_almanac.conversations.log import Logged
 from token_almanac.conversations.model import RequestModel
+from token_almanac.conversations.tally import total
 from token_almanac.errors import UserError
 from token_almanac.formats.base import Unsupported
 from token_almanac.formats.registry import FORMATS, render

@@ -11,6 +11,7 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.errors import UserError, note
 from token_almanac.models.listed import ModelInfo, listed
 from token_almanac.models.names import find_model
+from token_almanac.models.tokenizer import tokenizer_of
 
 
 def find_entry(name: str, config: Config, pattern: str | None = None) -> TokenizerEntry:
@@ -37,17 +38,17 @@ def find_entry(name: str, config: Config, pattern: str | None = None) -> Tokeniz
 
 
 def _by_name(name: str, config: Config) -> TokenizerEntry | None:
-    if name in config.models and (chosen := config.models[name].tokenizer):
-        return config.tokenizers[chosen]
+    model = find_model(name, config)
+    found = tokenizer_of(model, config.tokenizers) if model else None
+    if model and found and model.tokenizer_from_config:
+        return found.entry
     if name in our_tokenizers():
         return our_tokenizers()[name]
     if name in tiktoken.list_encoding_names():
         return TokenizerEntry(tiktoken=name)
-    if model := find_model(name, config):
-        if not model.tokenizer:
-            raise UserError(_unknown_tokenizer(name, model))
-        return our_tokenizers()[model.tokenizer]
-    return None
+    if model and not found:
+        raise UserError(_unknown_tokenizer(name, model))
+    return found.entry if found else None
 
 
 def _unknown_tokenizer(name: str, model: ModelInfo) -> str:

@@ -13,6 +13,7 @@ class ModelInfo:
     title: str
     maker: str
     tokenizer: str | None = None  # None unless there is evidence
+    tokenizer_from_config: bool = False  # then it is the name of a config's entry, not of ours
     evidence: str = ""
     nearest: str | None = None  # a stand-in to offer for an unknown tokenizer, never to assume
     provider: str | None = None  # who bills for it, by its id in genai-prices

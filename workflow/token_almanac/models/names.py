@@ -1,12 +1,11 @@
 """A model's name, as an API or a gateway spells it, to what we know of that model."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 
-from token_almanac.config.catalogue import our_name, our_tokenizers
+from token_almanac.config.catalogue import our_tokenizers
 from token_almanac.config.schema import Config
-from token_almanac.config.tokenizers import Model, TokenizerEntry
+from token_almanac.config.tokenizers import Model
 from token_almanac.errors import UserError, suggest
 from token_almanac.models.listed import ModelInfo, listed
 
@@ -39,6 +38,11 @@ def find_model(name: str, config: Config | None = None) -> ModelInfo | None:
     return None if name in our_tokenizers() else _by_spelling(name)
 
 
+def moves(name: str) -> bool:
+    """Whether its maker points the name at one model after another."""
+    return name.lower().endswith("-latest")
+
+
 def configured(name: str, entry: Model) -> ModelInfo | None:
     """A config's entry, laid over what we know of the model."""
     named = _by_spelling(name)
@@ -52,6 +56,8 @@ def configured(name: str, entry: Model) -> ModelInfo | None:
         model = _served_by(model, entry.provider, name)
     if entry.tokenizer and entry.tokenizer != model.tokenizer:
         model = replace(model, tokenizer=entry.tokenizer, evidence="the config", nearest=None)
+    if entry.tokenizer:
+        model = replace(model, tokenizer_from_config=True)
     if entry.window:
         model = replace(model, window=entry.window, window_source="the config")
     if entry.input_limit:
@@ -72,16 +78,6 @@ def described(name: str, entry: Model) -> ModelInfo:
         f"config: models.{name} is no model that we know, so give its `provider:` and its "
         f"`tokenizer:`. {suggest(name, listed())}"
     )
-
-
-def among(tokenizer: str | None, entries: Mapping[str, TokenizerEntry]) -> str | None:
-    """The name under which the entries have one of our tokenizers. Its own may mean another."""
-    same = sorted(name for name, entry in entries.items() if our_name(entry) == tokenizer)
-    return None if not (tokenizer and same) else tokenizer if tokenizer in same else same[0]
-
-
-def in_run(tokenizer: str | None, config: Config) -> str | None:
-    return among(tokenizer, config.tokenizers)
 
 
 def _served_by(model: ModelInfo, provider: str, name: str) -> ModelInfo:
@@ -133,4 +129,6 @@ def _known_to_tiktoken(name: str) -> ModelInfo | None:
     # These have the same ordinary tokens.
     same = {"gpt2": "r50k_base", "p50k_edit": "p50k_base", "o200k_harmony": "gpt_oss"}
     tokenizer = same.get(encoding, encoding)
-    return ModelInfo(name, name, "OpenAI", tokenizer, _TIKTOKEN, provider="openai", priced_as=name)
+    return ModelInfo(
+        name, name, "OpenAI", tokenizer, evidence=_TIKTOKEN, provider="openai", priced_as=name
+    )

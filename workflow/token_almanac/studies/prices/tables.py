@@ -7,8 +7,9 @@ from token_almanac.config.tokenizers import Model, TokenizerEntry
 from token_almanac.errors import UserError
 from token_almanac.jobs.work import Work
 from token_almanac.models.listed import ModelInfo
-from token_almanac.models.names import among, described
+from token_almanac.models.names import described
 from token_almanac.models.prices import Prices, Tier, look_up
+from token_almanac.models.tokenizer import stand_in_for, tokenizer_of
 from token_almanac.studies import sampling
 from token_almanac.studies.languages.rows import Language
 from token_almanac.studies.prices.jobs import Tabulate
@@ -41,15 +42,15 @@ def prices(
 ) -> Iterator[Price]:
     model = described(name, entry)
     found = _looked_up(model, date)
-    established = among(model.tokenizer, tokenizers)
-    tokenizer = entry.tokenizer or established
-    absent = model.tokenizer and not tokenizer
+    own, stand_in = tokenizer_of(model, tokenizers), stand_in_for(model, tokenizers)
+    tokenizer = own.name if own and own.in_config else ""
+    absent = own and not own.in_config
     notes = [found.note, f"Its tokenizer, {model.tokenizer}, is not in this run." if absent else ""]
     for tier in found.tiers:
         yield Price(
             model=name,
             provider=found.provider,
-            tokenizer=tokenizer or "",
+            tokenizer=tokenizer,
             context_window=found.window,
             above_tokens=tier.above_tokens,
             input_price=tier.input,
@@ -63,9 +64,8 @@ def prices(
             featured=entry.featured,
             newest=model.newest,
             estimate=bool(tokenizer and tokenizers[tokenizer].estimate),
-            # A config may give our tokenizer's name to another file.
-            evidence=model.evidence if tokenizer == established else "the config",
-            stand_in=among(model.nearest, tokenizers) or "",
+            evidence=own.evidence if own else model.evidence,
+            stand_in=stand_in.name if stand_in and stand_in.in_config else "",
             input_limit=found.input_limit,
             window_source=found.window_source,
             input_limit_source=found.input_limit_source,
