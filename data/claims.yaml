@@ -5,12 +5,15 @@
 # measurement, gives the published figure. `kind` marks a claim that tests no tokenizer: `arithmetic`,
 # or `inferred` where the inputs were worked back from the answer. Unless stated, tokens are o200k_base's.
 
+# A source has an `author`, a `date` and a `url` only where its own text gives one. None names an author.
 sources:
-  a: Tokens, and Why They Are the Unit of Everything
-  b: An untitled primer on tokenization, with a login and logout example
-  c: What a Token Actually Is, and Why a UUID Costs 24 of Them (code at github.com/ajinb/tokens-from-scratch)
-  d: Language models, tokens and sampling
-  e: An untitled essay on tokens and words, with a three-word example
+  a: {title: "Tokens, and Why They Are the Unit of Everything"}
+  b: {title: "An untitled primer on tokenization, with a login and logout example", date: "2026-10"}
+  c:
+    title: What a Token Actually Is, and Why a UUID Costs 24 of Them
+    url: https://github.com/ajinb/tokens-from-scratch # its code
+  d: {title: "Language models, tokens and sampling"}
+  e: {title: "An untitled essay on tokens and words, with a three-word example", date: "2026-08-29"}
 
 claims:
   a01-merges:
@@ -100,13 +103,13 @@ claims:
     claim: Per cent more that TOON costs than CSV on flat data
     published: 5 to 10
     measure: [record_overhead, [employment, airports, currencies, penguins], toon, csv]
-    method: Our four flat data sets together, each at its largest.
+    method: Our four flat data sets of short cells together, each at its largest.
     cause: The overhead is about a token a row, so its share falls as rows grow longer.
   a17-toon-uneven:
     claim: On records that are not uniform, compact JSON takes fewer tokens than TOON
     published: json_compact < toon
-    measure: [record_order, [countries, earthquakes, webhooks], [json_compact, toon]]
-    method: Our three data sets that are not uniform and flat, together, each at its largest.
+    measure: [record_order, [countries, earthquakes, webhooks, api_replies], [json_compact, toon]]
+    method: Our four data sets that are not uniform and flat, together, each at its largest.
   a18-line-of-code:
     claim: Tokens in a line of code, as a rule of thumb
     published: "10"
@@ -116,8 +119,8 @@ claims:
   a19-json-200-kb:
     claim: Tokens in 200 KB of JSON, as a rule of thumb
     published: "65000"
-    measure: [json_tokens_per_200_kb, [employment, airports, currencies, countries, penguins, earthquakes, webhooks]]
-    method: No input is named, so this is the rate over our seven data sets as indented JSON, at their largest.
+    measure: [json_tokens_per_200_kb, [employment, airports, currencies, countries, penguins, earthquakes, webhooks, api_replies, paragraphs, source_files]]
+    method: No input is named, so this is the rate over our ten data sets as indented JSON, at their largest.
     cause: The rate depends on the data, and most of these bytes are the webhooks.
   a20-case:
     claim: The tokens of "The" and "the"

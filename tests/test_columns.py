@@ -235,8 +235,18 @@ def test_crossovers(counted, toon, expected):
         "toon": dict(zip((1, 2, 10), toon, strict=True)),
     }
     rows = list(formats.costs(rendered(counted, costs)))
-    assert [tuple(asdict(row).values())[2:] for row in formats.crossovers(rows)] == expected
+    assert [tuple(asdict(row).values())[2:7] for row in formats.crossovers(rows)] == expected
     assert not list(formats.crossovers(replace(row, preserves_text=False) for row in rows))
+
+
+def test_a_crossover_has_the_marks_of_each_format_where_it_is_cheaper(counted):
+    costs = {"json_compact": {1: 10, 2: 20}, "csv": {1: 12, 2: 19}}
+    rows = [
+        replace(row, estimate=True, fidelity="lossy" if row.tokens == 19 else "exact")
+        for row in formats.costs(rendered(counted, costs))
+    ]
+    (row,) = formats.crossovers(rows)
+    has(row, cheaper_above="csv", fidelity_below="exact", fidelity_above="lossy", estimate=True)
 
 
 def test_budgets(counted):

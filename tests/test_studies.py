@@ -100,6 +100,8 @@ def test_claims_have_kinds_and_a_cause_is_measured_or_a_guess():
     assert [claims[name].kind for name in names] == kinds
     assert claims["a10-nested.csv"].cause.endswith("Measured that way, it is 165.")
     assert claims["d08-top-p.1"].cause.startswith("A guess")
+    cited = {row.id[0]: (row.source_date, row.source_url) for row in claims.values()}
+    assert cited["b"] == ("2026-10", "") and cited["c"][1].endswith("/tokens-from-scratch")
 
 
 @given(st.text("=+-@'\t\r\n\",;a1.", max_size=6))

@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -148,6 +149,14 @@ def test_fingerprints_agree_with_sets(one, other):
     a, b = contents.fingerprint(one), contents.fingerprint(other)
     assert contents.in_common(a.spellings, b.spellings) == len({*one.values()} & {*other.values()})
     assert contents.in_common(a.placed, b.placed) == len(one.items() & other.items())
+    mine, theirs = (set(pairwise(each[at] for at in sorted(each))) for each in (one, other))
+    assert contents.in_common(a.ordered, b.ordered) == len(mine & theirs)
+
+
+def test_a_descendant_that_was_renumbered_keeps_its_order():
+    old, new = ranks("ab", "cd", "ef", "gh", name="old"), ranks("cd", "ef", "gh", name="new")
+    row, _ = tables.overlaps([profile_of(old, False), profile_of(new, False)])
+    assert (row.same_id, row.same_order) == (256, 255 + 2)
 
 
 def test_use_leaves_the_unknown_token_out(word_piece):

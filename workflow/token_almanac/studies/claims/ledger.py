@@ -73,6 +73,7 @@ def _kind(claim: dict[str, Any]) -> str:
 
 def _row(claim: dict[str, Any], bench: Bench) -> Claim:
     function, *arguments = claim["measure"]
+    source = claim["source"]
     try:
         measured = getattr(measurements, function)(bench, *arguments)
         shown, verdict = judge(claim["published"], measured)
@@ -81,7 +82,7 @@ def _row(claim: dict[str, Any], bench: Bench) -> Claim:
         shown, verdict, cause = "", "not measured", str(reason)
     return Claim(
         id=claim["id"],
-        source=claim["source"],
+        source=source["title"],
         claim=claim["claim"],
         published=claim["published"],
         measured=shown,
@@ -89,6 +90,9 @@ def _row(claim: dict[str, Any], bench: Bench) -> Claim:
         method=claim.get("method", ""),
         cause=cause,
         kind=_kind(claim),
+        source_author=source.get("author", ""),
+        source_date=source.get("date", ""),
+        source_url=source.get("url", ""),
     )
 
 

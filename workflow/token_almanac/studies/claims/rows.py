@@ -20,3 +20,6 @@ class Claim:
         str, About("Why it differs (measured, or else called a guess), or why it wasn't measured")
     ]
     kind: Annotated[str, About("`figure`, `ordering`, `arithmetic` or `inferred`: see Methods")]
+    source_author: Annotated[str, About("Who wrote the source, if it says")]
+    source_date: Annotated[str, About("The date that the source gives for its facts, if any")]
+    source_url: Annotated[str, About("The address that the source gives, if any")]

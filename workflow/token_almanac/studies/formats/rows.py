@@ -73,6 +73,9 @@ class Crossover:
     records_below: Key[Annotated[int, About("The smaller size", "records")]]
     records_above: Annotated[int, About("The larger size", "records")]
     tied_below: Annotated[bool, About("At `records_below` the two cost the same")]
+    fidelity_below: Annotated[str, About("That of `cheaper_below`, at `records_below`")]
+    fidelity_above: Annotated[str, About("That of `cheaper_above`, at `records_above`")]
+    estimate: c.Estimate
 
 
 @table("format_languages")

@@ -101,6 +101,7 @@ def fixed_costs(dataset: Counted[Rendering]) -> Iterator[FormatCost]:
 def crossovers(rows: Iterable[Format]) -> Iterator[Crossover]:
     cases = group((row for row in rows if row.ranked), lambda row: (row.dataset, row.tokenizer))
     for (dataset, tokenizer), cells in cases.items():
+        cell = {(row.format, row.records): row for row in cells}
         series = {
             name: {row.records: row.tokens for row in own}
             for name, own in group(cells, lambda row: row.format).items()
@@ -109,9 +110,8 @@ def crossovers(rows: Iterable[Format]) -> Iterator[Crossover]:
             a, b = series[one], series[other]
             sizes = sorted(a.keys() & b.keys())
             order = [(n, one if a[n] < b[n] else other) for n in sizes if a[n] != b[n]]
-            if order and (
-                tied := sizes[: sizes.index(order[0][0])]
-            ):  # level, until one pulls ahead
+            tied = sizes[: sizes.index(order[0][0])] if order else []
+            if tied:  # level, until one pulls ahead
                 order.insert(0, (tied[-1], other if order[0][1] == one else one))
             for (below, before), (above, after) in pairwise(order):
                 if before != after:
@@ -123,6 +123,9 @@ def crossovers(rows: Iterable[Format]) -> Iterator[Crossover]:
                         records_below=below,
                         records_above=above,
                         tied_below=a[below] == b[below],
+                        fidelity_below=cell[before, below].fidelity,
+                        fidelity_above=cell[after, above].fidelity,
+                        estimate=cell[after, above].estimate,
                     )
 
 

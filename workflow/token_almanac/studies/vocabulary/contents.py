@@ -68,14 +68,21 @@ class Fingerprint:
 
     spellings: NDArray[np.uint64]
     placed: NDArray[np.uint64]  # of each spelling together with its id
+    ordered: NDArray[np.uint64]  # of each spelling together with that of the next id
+
+
+def _distinct(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    rising = np.sort(hashes)
+    return rising[np.append(True, rising[1:] != rising[:-1])[: len(rising)]]
 
 
 def fingerprint(tokens: Tokens) -> Fingerprint:
     hashes = np.fromiter(map(xxhash.xxh3_64_intdigest, tokens.values()), dtype=np.uint64)
-    ordered = np.sort(hashes)
+    ids = np.fromiter(tokens, dtype=np.uint64)
+    by_id = hashes[np.argsort(ids)]
+    neighbours = 3 * by_id[:-1] + by_id[1:]  # the factor tells "a, b" from "b, a"
     # Byte fallback spells a few tokens twice.
-    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
-    return Fingerprint(distinct, np.sort(hashes ^ np.fromiter(tokens, dtype=np.uint64)))
+    return Fingerprint(_distinct(hashes), np.sort(hashes ^ ids), _distinct(neighbours))
 
 
 def in_common(one: NDArray[np.uint64], other: NDArray[np.uint64]) -> int:

@@ -42,7 +42,7 @@ class Profile:
             [Indent(**row) for row in stored["indents"]],
             [QuotedToken(**row) for row in stored["quoted"]],
             stored["unknown_id"],
-            Fingerprint(np.load(folder / "spellings.npy"), np.load(folder / "placed.npy")),
+            Fingerprint(**{path.stem: np.load(path) for path in folder.glob("*.npy")}),
         )
 
 

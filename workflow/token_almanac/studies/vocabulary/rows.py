@@ -88,3 +88,6 @@ class Overlap:
     shared_tokens: Annotated[int, About("The spellings that both have")]
     share: Annotated[float, About("Those over the spellings of `tokenizer`", "share", 6)]
     same_id: Annotated[int, About("The tokens that both have under one id")]
+    same_order: Annotated[
+        int | None, About("The tokens that the same token follows in both, whatever their ids")
+    ]

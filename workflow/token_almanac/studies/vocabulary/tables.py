@@ -50,6 +50,7 @@ def overlaps(profiles: Sequence[Profile]) -> Iterator[Overlap]:
         first, second = (profile.fingerprint for profile in pair)
         shared = in_common(first.spellings, second.spellings)
         same_id = in_common(first.placed, second.placed)
+        same_order = in_common(first.ordered, second.ordered)
         for one, other in (pair, pair[::-1]):
             yield Overlap(
                 tokenizer=one.about.tokenizer,
@@ -57,6 +58,7 @@ def overlaps(profiles: Sequence[Profile]) -> Iterator[Overlap]:
                 shared_tokens=shared,
                 share=shared / max(len(one.fingerprint.spellings), 1),
                 same_id=same_id,
+                same_order=same_order,
             )
 
 
