@@ -31,11 +31,19 @@ MUTATIONS = (
     ("studies/content/tables.py", " if not item.more", ""),
     ("studies/budgets/tables.py", "toy.merges - earlier.merges", "1"),
     ("studies/budgets/tables.py", "ratio(tokens, reference[0])", "ratio(reference[0], tokens)"),
+    ("encodings/seams.py", 'unicodedata.is_normalized("NFC", text[match.start() - 1])', "True"),
+    ("card/contests.py", ' and row["fidelity"] != "lossy"', ""),
 )
+COLUMNS = "tests/test_columns.py"
+# The tests that must catch a file's mutations, where they are not those of the columns.
+TESTS = {
+    "encodings/seams.py": "tests/test_streaming.py",
+    "card/contests.py": "tests/test_card.py",
+}
 
 
-def passes(clone):
-    words = ["-m", "pytest", "-qx", "-p", "no:cacheprovider", "tests/test_columns.py"]
+def passes(clone, *tests):
+    words = ["-m", "pytest", "-qx", "-p", "no:cacheprovider", *tests]
     env = os.environ | {"PYTHONPATH": str(clone / "workflow"), "PYTHONDONTWRITEBYTECODE": "1"}
     done = subprocess.run([sys.executable, *words], cwd=CLONE, env=env, capture_output=True)
     assert done.returncode in (0, 1), done.stdout.decode()
@@ -45,13 +53,14 @@ def passes(clone):
 def main():
     with tempfile.TemporaryDirectory() as work:
         clone, survivors = copy_clone(Path(work)), 0
-        assert passes(clone), "the tests fail with no mutation"
+        assert passes(clone, COLUMNS, *TESTS.values()), "the tests fail with no mutation"
         for file, old, new in MUTATIONS:
             path = clone / "workflow/token_almanac" / file
             source = path.read_text()
             assert old in source, f"{file} no longer has {old}"
             path.write_text(source.replace(old, new))
-            survivors += (survived := passes(clone))
+            survived = passes(clone, TESTS.get(file, COLUMNS))
+            survivors += survived
             path.write_text(source)
             print(f"{'SURVIVED' if survived else 'caught'}: {file}: {old} -> {new}", flush=True)
     sys.exit(bool(survivors))

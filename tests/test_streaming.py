@@ -37,6 +37,13 @@ def test_real_text_streams_exactly(tokenizer, name, udhr):
     assert streamed(tokenizer(name), text, 997) == tokenizer(name).measure(text)
 
 
+def test_no_cut_follows_a_letter_that_nfc_takes_apart(tokenizer):
+    """Its mark and the comma are one word, which a cut between them would make two."""
+    qwen, text = tokenizer("qwen"), "\u0958,x"
+    assert qwen.count("\u0958") + qwen.count(",x") != qwen.count(text)
+    assert streamed(qwen, text, 1).tokens == qwen.count(text)
+
+
 def test_text_with_no_seam_is_refused_past_the_limit(tokenizer, monkeypatch):
     monkeypatch.setattr(stream, "MAX_UNBROKEN", 100)
     with pytest.raises(UserError, match="100 characters, the limit"):
