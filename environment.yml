@@ -7,6 +7,7 @@ dependencies:
   - python=3.12
   - pip
   - pip:
+      - babel==2.19.0
       - fonttools==4.69.1
       - genai-prices==0.4.0
       - iso639-lang==2.6.3
@@ -26,6 +27,7 @@ dependencies:
       - httpx2>=2
       - huggingface-hub>=2.8,<3
       - jinja2>=3.1
+      - lxml>=6
       - matplotlib>=3.8
       - numpy>=2
       - openpyxl>=3.1
