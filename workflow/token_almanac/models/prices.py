@@ -1,10 +1,10 @@
 """A model's prices on a fixed date, from the snapshot that ships inside genai-prices."""
 
 import datetime
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
 from token_almanac.models.listed import ModelInfo
+from token_almanac.models.tariff import Tariff, listing_of, noon
 
 CAVEAT = "This is the price of equal text, not of equal quality or of equally long answers."
 _LANES = ("input", "cache_read", "cache_write", "output")
@@ -32,11 +32,14 @@ class Prices:
     input_limit: int | None
     input_limit_source: str
     note: str
+    tariff: Tariff | None = field(default=None, compare=False, repr=False)
 
     def input_usd(self, tokens: int) -> float:
         """What one request of so many uncached tokens costs."""
-        tier = next((t for t in reversed(self.tiers) if tokens > t.above_tokens), self.tiers[0])
-        return tokens * (tier.input or 0) / 1e6
+        # A text that no request could hold is not charged a retired tier's price.
+        sent = min(tokens, self.input_limit or self.window or tokens)
+        rate = self.tariff.rate("input", sent) if self.tariff else None
+        return tokens * (rate or 0) / 1e6
 
 
 def prices_of(model: ModelInfo, date: datetime.date) -> Prices | None:
@@ -47,33 +50,27 @@ def prices_of(model: ModelInfo, date: datetime.date) -> Prices | None:
 
 def look_up(model: ModelInfo, date: datetime.date) -> Prices | None:
     """As `prices_of`, but also for a model that genai-prices lists without a price for input."""
-    if not model.provider:
+    found = listing_of(model.priced_as or model.name, model.provider) if model.provider else None
+    if not found:
         return None
     import genai_prices
 
-    noon = datetime.datetime.combine(date, datetime.time(12), datetime.UTC)
-    try:
-        found = genai_prices.calc_price(
-            genai_prices.Usage(input_tokens=1),
-            model.priced_as or model.name,
-            provider_id=model.provider,
-            genai_request_timestamp=noon,
-        )
-    except LookupError:
-        return None
-    tiers = _tiers(found.model_price)
+    tariff = found.at(noon(date))
+    tiers = _tiers(tariff)
     library = f"genai-prices {genai_prices.__version__}"
     window = model.window or found.model.context_window
     limit = model.input_limit if not window or (model.input_limit or 0) < window else None
     # genai-prices keeps a retired tier, for old bills. No request can reach it.
     reached = [tier for tier in tiers if not window or tier.above_tokens < (limit or window)]
-    notes = [_by_time_of_day(found.model, noon)]
+    notes = [_by_time_of_day(tariff)]
+    if found.lender:
+        notes.append(f"It is {found.lender}'s list price. Some regions of this host cost more.")
     notes += [
         f"The price above {tier.above_tokens:,} tokens is left out: no request may be that long."
         for tier in tiers[len(reached) :]
     ]
     return Prices(
-        provider=found.provider.name,
+        provider=found.host.name,
         date=date,
         source=f"{library}, as {found.model.id}",
         tiers=tuple(reached),
@@ -82,32 +79,26 @@ def look_up(model: ModelInfo, date: datetime.date) -> Prices | None:
         input_limit=limit,
         input_limit_source=model.input_limit_source if limit else "",
         note=" ".join(filter(None, notes)),
+        tariff=tariff,
     )
 
 
-def _steps(price: Any) -> dict[int, float]:
-    """One lane's price, by the input size above which it holds."""
-    if hasattr(price, "tiers"):
-        return {0: float(price.base), **{tier.start: float(tier.price) for tier in price.tiers}}
-    return {} if price is None else {0: float(price)}
-
-
-def _tiers(prices: Any) -> list[Tier]:
-    lanes = [_steps(getattr(prices, f"{lane}_mtok")) for lane in _LANES]
+def _tiers(tariff: Tariff) -> list[Tier]:
+    lanes = [getattr(tariff.prices, f"{lane}_mtok") for lane in _LANES]
+    starts = {0, *(tier.start for lane in lanes for tier in getattr(lane, "tiers", ()))}
     return [
-        Tier(start, *(lane[max(s for s in lane if s <= start)] if lane else None for lane in lanes))
-        for start in sorted({0}.union(*lanes))
+        Tier(start, *(tariff.rate(lane, start + 1) for lane in _LANES)) for start in sorted(starts)
     ]
 
 
-def _by_time_of_day(model: Any, noon: datetime.datetime) -> str:
+def _by_time_of_day(tariff: Tariff) -> str:
     """Which price noon's is, if the model has several in a day."""
-    day = [noon + datetime.timedelta(minutes=m) for m in range(-12 * 60, 12 * 60, 30)]
-    price = {time: _tiers(model.get_prices(time))[0].input or 0 for time in day}
+    day = [tariff.time + datetime.timedelta(minutes=m) for m in range(-12 * 60, 12 * 60, 30)]
+    price = {time: tariff.listing.at(time).rate("input", 0) or 0 for time in day}
     if len({*price.values()}) == 1:
         return ""
     low, high = min(price.values()), max(price.values())
-    which = "peak" if price[noon] == high else "off-peak"
+    which = "peak" if price[tariff.time] == high else "off-peak"
     return (
         f"The {which} price, as at 12:00 UTC. By the time of day, input costs from "
         f"${low:g} to ${high:g} a million tokens."

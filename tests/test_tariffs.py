@@ -1,0 +1,145 @@
+"""Providers' usage to dollars. The rates written out here are the makers' published ones."""
+
+import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from token_almanac.config.load import load_files
+from token_almanac.models.billing import find_listing, tariff_of
+from token_almanac.models.tariff import provider_at, provider_called
+from token_almanac.models.usage import read_usage
+
+CONFIG = load_files([])
+CLAUDE = {
+    "input_tokens": 100,
+    "cache_read_input_tokens": 2000,
+    "cache_creation_input_tokens": 700,
+    "cache_creation": {"ephemeral_5m_input_tokens": 300, "ephemeral_1h_input_tokens": 400},
+    "output_tokens": 50,
+}
+CHAT = {"prompt_tokens": 1000, "completion_tokens": 300}
+THOUGHT = {"completion_tokens_details": {"reasoning_tokens": 200}}
+
+
+def micro(model, usage, tier="standard", day=None):
+    """Millionths of a dollar, by kind."""
+    time = day and datetime.datetime.fromisoformat(f"{day}T12:00Z")
+    cost = tariff_of(model, CONFIG, tier, time).cost(read_usage(usage))
+    return pytest.approx([usd * 1e6 for usd in cost])
+
+
+@pytest.mark.parametrize(
+    ("reported", "tokens"),
+    [
+        (CLAUDE, [2800, 2000, 700, 50, 0]),
+        (CHAT | THOUGHT | {"prompt_tokens_details": {"cached_tokens": 8}}, [1000, 8, 0, 300, 200]),
+        (CHAT | THOUGHT | {"total_tokens": 1500}, [1000, 0, 0, 500, 200]),  # xAI
+        (CHAT | {"prompt_tokens_details": {"cached_tokens": 1500}}, [2500, 1500, 0, 300, 0]),
+        (CHAT | {"prompt_cache_hit_tokens": 640}, [1000, 640, 0, 300, 0]),  # DeepSeek
+        (CHAT | {"cache_creation_input_tokens": 900}, [1000, 0, 900, 300, 0]),  # LiteLLM
+        ({"prompt_tokens": "12", "completion_tokens": 3.0}, [12, 0, 0, 3, 0]),
+        (
+            {"input_tokens": 90, "input_tokens_details": {"cached_tokens": 64}, "output_tokens": 5},
+            [90, 64, 0, 5, 0],
+        ),
+        (
+            {"input_tokens": 90, "input_token_details": {"cache_read": 64}, "output_tokens": 5},
+            [90, 64, 0, 5, 0],
+        ),
+        (
+            {"prompt_token_count": 9, "candidates_token_count": 2, "thoughts_token_count": 30},
+            [9, 0, 0, 32, 30],
+        ),
+        ({"inputTokens": 4, "cacheReadInputTokens": 60, "outputTokens": 7}, [64, 60, 0, 7, 0]),
+    ],
+)
+def test_input_includes_the_cache_and_output_includes_reasoning(reported, tokens):
+    assert list(read_usage(reported).as_json().values()) == tokens
+
+
+def test_every_kind_by_hand():
+    searched = CLAUDE | {"server_tool_use": {"web_search_requests": 2}}
+    by_hand = [100 * 3, 2000 * 0.3, 300 * 3.75 + 400 * 6, 50 * 15, 0, 2 * 10_000]
+    assert micro("claude-sonnet-4-6", searched) == by_hand
+    cached = CHAT | THOUGHT | {"prompt_tokens_details": {"cached_tokens": 800}}
+    assert micro("gpt-5", cached) == [200 * 1.25, 800 * 0.125, 0, 100 * 10, 200 * 10, 0]
+
+
+@pytest.mark.parametrize(
+    ("tier", "rates"),
+    [
+        ("standard", (0.25, 2)),
+        ("batch", (0.125, 1)),
+        ("flex", (0.125, 1)),
+        ("priority", (0.45, 3.6)),
+    ],
+)
+@pytest.mark.parametrize("day", [None, "2025-09-01"])
+def test_service_tiers(tier, rates, day):
+    assert micro("gpt-5-mini", CHAT, tier, day) == [1000 * rates[0], 0, 0, 300 * rates[1], 0, 0]
+
+
+def test_a_tier_with_no_price_is_known_as_such():
+    assert tariff_of("claude-sonnet-4-6", CONFIG, "priority").tier == "standard"
+
+
+def test_the_long_tier_counts_cached_tokens_and_follows_the_date():
+    long = {"input_tokens": 1, "cache_read_input_tokens": 200_000, "output_tokens": 10}
+    assert micro("claude-opus-4-6", long, day="2026-03-12") == [10, 200_000, 0, 375, 0, 0]
+    assert micro("claude-opus-4-6", long, day="2026-03-13") == [5, 100_000, 0, 250, 0, 0]
+
+
+def test_iterations_are_summed_and_each_has_its_own_rate():
+    last = {"input_tokens": 162, "output_tokens": 11}
+    first = {"input_tokens": 99_195, "output_tokens": 81, "type": "compaction"}
+    usage = read_usage(last | {"iterations": [first, last]})
+    assert (usage.input, usage.output) == (99_357, 92)
+    half = {"input_tokens": 150_000, "output_tokens": 0}
+    twice = half | {"iterations": [half, half]}
+    assert micro("claude-opus-4-6", twice, day="2026-03-01") == [300_000 * 5, 0, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("model", "reported", "named"),
+    [
+        ("gpt-4o", {"prompt_tokens": 5}, "output, which the log"),
+        ("gpt-4o", CHAT | {"total_tokens": 1400}, "neither input nor output"),
+        ("gpt-4o", CHAT | {"cache_hits_tokens": 9}, "`cache_hits_tokens`"),
+        ("claude-sonnet-4-6", CLAUDE | {"inference_geo": "us"}, "in the US"),
+        ("claude-sonnet-4-6", CLAUDE | {"server_tool_use": {"code_requests": 1}}, "code requests"),
+        ("claude-sonnet-4-6", CLAUDE | {"iterations": [{"type": "advisor_message"}]}, "advisor"),
+    ],
+)
+def test_what_is_not_priced_is_named(model, reported, named):
+    (found,) = tariff_of(model, CONFIG).unpriced(read_usage(reported))
+    assert named in found
+
+
+def test_a_host_has_its_own_price_or_none():
+    assert tariff_of("azure_ai/gpt-oss-120b", CONFIG) is None
+    assert tariff_of("azure_ai/deepseek-v4-pro", CONFIG) is None
+    assert find_listing(CONFIG, "azure_ai/deepseek-v4-pro", "deepseek-v4-pro") is None
+    assert find_listing(CONFIG, "deepseek-v4-pro", host="azure") is None
+    assert find_listing(CONFIG, "azure/gpt-4o").lender == "OpenAI"
+    assert find_listing(CONFIG, "gpt-4o", "gpt-4o-2024-05-13").model.id == "gpt-4o-2024-05-13"
+    hosts = ["api.groq.com", "https://x.openai.azure.com/v1", "localhost:8000"]
+    assert [provider_at(host) for host in hosts] == ["groq", "azure", None]
+    labels = ["aws.bedrock", "azure.ai.openai", "vertex_ai_beta", "gcp.gen_ai", "openai", "ours"]
+    assert list(map(provider_called, labels)) == ["aws", "azure", "google", "google", None, None]
+
+
+@given(st.lists(st.integers(0, 400_000), min_size=6, max_size=6))
+def test_any_counts_have_a_price_with_no_negative_kind(counts):
+    sent, read, written, made, thought, total = counts
+    usage = read_usage(
+        {
+            "prompt_tokens": sent,
+            "prompt_tokens_details": {"cached_tokens": read, "cache_write_tokens": written},
+            "completion_tokens": made,
+            "completion_tokens_details": {"reasoning_tokens": thought},
+            "total_tokens": total,
+        }
+    )
+    assert min(tariff_of("gpt-5.6-sol", CONFIG).cost(usage)) >= 0
