@@ -29,23 +29,23 @@ class Contest:
         return {name: score.value for name, score in self.scores.items() if score.value}
 
     @property
-    def ranked(self) -> dict[str, float]:
+    def contenders(self) -> dict[str, float]:
         return {name: value for name, value in self.values.items() if self.scores[name].ranked}
 
     @property
     def estimate(self) -> bool:
         """Whether an estimate may have decided the order."""
-        return any(self.scores[name].estimate for name in self.ranked)
+        return any(self.scores[name].estimate for name in self.contenders)
 
     def place(self, name: str) -> int | None:
         """Those that tie share the better place."""
-        ranked = self.ranked
-        if name not in ranked or len(ranked) < 2:
+        contenders = self.contenders
+        if name not in contenders or len(contenders) < 2:
             return None
-        return 1 + sum(value < ranked[name] for value in ranked.values())
+        return 1 + sum(value < contenders[name] for value in contenders.values())
 
     def best_other(self, name: str) -> str | None:
-        others = {other: value for other, value in self.ranked.items() if other != name}
+        others = {other: value for other, value in self.contenders.items() if other != name}
         return min(sorted(others), key=others.__getitem__) if others else None
 
     def margin(self, name: str) -> float | None:

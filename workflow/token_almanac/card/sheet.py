@@ -36,7 +36,7 @@ def place(contest: Contest, name: str) -> str:
     """A place that an estimate may have decided is itself one."""
     if not (found := contest.place(name)):
         return ""
-    return f"{ESTIMATE * contest.estimate}{ordinal(found)} of {len(contest.ranked)}"
+    return f"{ESTIMATE * contest.estimate}{ordinal(found)} of {len(contest.contenders)}"
 
 
 class Sheet:

@@ -30,7 +30,7 @@ def by_group(
     for name, wanted in groups.items():
         members = {each: text_of(each, texts) for each in wanted}
         for tokenizer, own in group(corpus, lambda row: row.tokenizer).items():
-            rows = [row for row in own if row.ranked and row.language in members.values()]
+            rows = [row for row in own if row.premium_is_valid and row.language in members.values()]
             held, premiums = {row.language for row in rows}, [premium_of(row) for row in rows]
             # Two texts of one language, as pt and pt_BR are, share its speakers.
             alike = group(rows, lambda row: row.iso639_3)

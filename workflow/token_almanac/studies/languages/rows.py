@@ -55,8 +55,6 @@ class Language:
         """Neither the text nor the reference was lost to the unknown token."""
         return self.valid and self.reference_valid
 
-    ranked = premium_is_valid  # until the summaries and groups use the name above
-
 
 @table("language_summary")
 class Summary:

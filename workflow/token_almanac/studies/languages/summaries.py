@@ -11,7 +11,7 @@ from token_almanac.tables.metrics import group, language_key, median_language, p
 
 
 def premium_of(row: Language) -> float:
-    assert row.premium is not None, "a text that may be ranked has a premium"
+    assert row.premium is not None, "a valid text has a premium"
     return row.premium
 
 
@@ -60,7 +60,7 @@ def by_tokenizer(corpus: list[Language], speakers: Speakers) -> Iterator[Summary
     """Each tokenizer on its own valid texts, and on every other's that it also covers."""
     everything = {row.language for row in corpus}
     valid = [
-        {row.language: row for row in own if row.ranked}
+        {row.language: row for row in own if row.premium_is_valid}
         for own in group(corpus, lambda row: row.tokenizer).values()
     ]
     for texts in {frozenset(own) for own in valid if own}:
@@ -73,7 +73,7 @@ def by_tokenizer(corpus: list[Language], speakers: Speakers) -> Iterator[Summary
 def by_script(languages: list[Language]) -> Iterator[Script]:
     groups = group(languages, lambda row: (row.corpus, row.script, row.tokenizer))
     for (corpus, script, tokenizer), rows in groups.items():
-        valid = [row for row in rows if row.ranked]
+        valid = [row for row in rows if row.premium_is_valid]
         premiums = _premiums(valid)
         yield Script(
             corpus=corpus,
