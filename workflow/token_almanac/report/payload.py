@@ -93,6 +93,10 @@ def _settings(view: View, sections: dict[str, Section], notices: list[Notice]) -
             }
             for name in view.corpora
         ],
+        "credits": {
+            section: {name: view.credit(section, [name]) for name in view.config.get(section, {})}
+            for section in ("corpora", "records", "documents")
+        },
         "languages": [asdict(language) for language in view.languages],
         "spoken": SPOKEN,
         "sections": {name: section.data for name, section in sections.items()},

@@ -172,4 +172,5 @@ class View:
         )
 
     def corpus_credits(self) -> str:
-        return "; ".join(f"for {name}, {self.credit('corpora', [name])}" for name in self.corpora)
+        """In a figure's source, its script narrows this to the corpora that are shown."""
+        return self.credit("corpora", self.corpora)

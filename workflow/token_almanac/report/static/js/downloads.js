@@ -3,7 +3,7 @@
 import { changed } from "almanac/address";
 import { write } from "almanac/csv";
 import { file, settings } from "almanac/data";
-import { canvasOf, drawerOf, keyOf } from "almanac/figures";
+import { canvasOf, drawerOf, keyOf, sourceOf } from "almanac/figures";
 import { plotly } from "almanac/plotly";
 import { snapshot, xmlText } from "almanac/snapshot";
 import { addressOf, current } from "almanac/state";
@@ -96,9 +96,9 @@ async function staged(id, choices, width, use) {
 
 /** One figure, for the reader's choices with `choices` on top. */
 export async function figure(id, { choices = {}, width = WIDTH, title = true, notes = true } = {}) {
-  const { source, method } = about(id);
+  const { method } = about(id);
   return staged(id, choices, width, async (stage, result) => ({
-    svg: await svgOf(stage, result, source, { title, notes }),
+    svg: await svgOf(stage, result, sourceOf(id, result), { title, notes }),
     csv: csvOf(result),
     table: result.table ? tableText(result.table) : null,
     title: result.title,
@@ -113,7 +113,7 @@ export async function figure(id, { choices = {}, width = WIDTH, title = true, no
       values: options?.map(([value]) => value) ?? [],
     })),
     empty: !(result.plot ?? result.table ?? result.body),
-    source,
+    source: sourceOf(id, result),
     method,
   }));
 }

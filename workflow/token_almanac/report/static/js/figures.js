@@ -2,10 +2,13 @@
 //
 // A figure's `draw(view)` returns {title, showing, warnings, plot, table, body, detail, data}: its
 // heading, a line that says what is drawn, and any of a Plotly figure, a table and elements.
-// `detail` is more elements, and `data` the records of its CSV. Only the title is required.
+// `detail` is more elements, and `data` the records of its CSV. `source` replaces the figure's
+// credit with that of the inputs shown. Only the title is required.
 
 import { arrange, controlsIn } from "almanac/controls";
+import { settings } from "almanac/data";
 import { keyTo } from "almanac/marks";
+import { creditOf, everyCorpus } from "almanac/names";
 import { plotly } from "almanac/plotly";
 import { choose, current } from "almanac/state";
 import { tableElement, tableText } from "almanac/tables";
@@ -42,6 +45,13 @@ export function keyOf({ title, showing, plot, table, body = [] }) {
       parts.map((part) => part.textContent),
     ]),
   );
+}
+
+/** The credit for what a result shows, which may be less than all that its figure can. */
+export function sourceOf(id, { source, corpora }) {
+  const whole = source || settings.figures.find((each) => each.id === id).source;
+  if (!corpora?.length) return whole;
+  return whole.replace(creditOf("corpora", everyCorpus()), () => creditOf("corpora", corpora));
 }
 
 function paint(figure) {
@@ -92,6 +102,7 @@ function update(figure) {
     .forEach((fold, at) => {
       fold.open ||= Boolean(wereOpen[at]);
     });
+  part("source").textContent = `Source: ${sourceOf(root.id, result)}.`;
   part("key").textContent = keyOf(result).join(" ");
   for (const button of root.querySelectorAll("[data-action=csv]"))
     button.hidden = !(result.data ?? table);

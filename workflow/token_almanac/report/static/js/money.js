@@ -1,5 +1,7 @@
 // The arithmetic of costs and windows.
 
+import { sorted } from "almanac/data";
+
 export const MILLION = 1e6;
 export const SENT = ["input", "cache_read", "cache_write"];
 
@@ -15,9 +17,11 @@ export function perMillion(row, price, column = "tokens") {
   return { tokens, usd: (tokens * (price ?? NaN)) / MILLION };
 }
 
-/** The prices that hold for a request that sends so many tokens. The tiers are in rising order. */
-export const tierFor = (tiers, sent) =>
-  tiers.findLast((tier) => sent > tier.above_tokens) ?? tiers[0];
+/** Of a model's rows of prices.csv, the one that holds for a request that sends so many tokens. */
+export function tierFor(tiers, sent) {
+  const rising = sorted(tiers, (tier) => tier.above_tokens);
+  return rising.findLast((tier) => sent > tier.above_tokens) ?? rising[0];
+}
 
 /** Lines of {each, price} with their totals over some requests. A line with no tokens needs no price. */
 export function bill(lines, requests) {
@@ -35,4 +39,14 @@ export function room({ window, reserve, limit, sent, answer }) {
   const usable = Math.max(0, Math.min(window - reserve, limit ?? Infinity));
   const over = sent + answer > window ? "window" : sent > usable ? "input" : "";
   return { usable, over };
+}
+
+/** What one request of so many tokens costs as input, or NaN where there is no price. */
+export const inputCost = (tiers, tokens) =>
+  (tokens * (tierFor(tiers, tokens)?.input_price ?? NaN)) / MILLION;
+
+/** The most tokens that a model takes as input, or NaN. */
+export function inputWindow([row]) {
+  const limits = [row?.context_window, row?.input_limit].filter((limit) => limit > 0);
+  return limits.length ? Math.min(...limits) : NaN;
 }

@@ -8,9 +8,16 @@ const about = (list, id) => settings[list].find((each) => each.id === id);
 export const tokenizerTitle = (id) => about("tokenizers", id)?.title ?? id;
 export const tokenizerName = (id) => about("tokenizers", id)?.label ?? id;
 
+export const everyCorpus = () => settings.corpora.map(({ id }) => id);
 export const corpusOf = (id) => about("corpora", id);
 /** "legal prose (udhr)". */
 export const corpusName = (id) => corpusOf(id)?.label ?? id;
+
+/** Whom to credit for some entries of a section of the config, such as "records". */
+export const creditOf = (section, ...names) =>
+  [...new Set(names.flat().map((name) => settings.credits?.[section]?.[name]))]
+    .filter(Boolean)
+    .join("; ");
 
 export const modelOf = (id) => about("models", id);
 /** A model's tokenizer, or else its stand-in; empty if it has neither. */

@@ -4,7 +4,14 @@
 import { splitList } from "almanac/address";
 import { groups, settings } from "almanac/data";
 import { firstLanguage, textFor } from "almanac/languages";
-import { corpusName, guessNote, modelOf, tokenizerName, tokenizerOf } from "almanac/names";
+import {
+  corpusName,
+  everyCorpus,
+  guessNote,
+  modelOf,
+  tokenizerName,
+  tokenizerOf,
+} from "almanac/names";
 import { identify } from "almanac/search";
 
 const LARGEST_AMOUNT = 1e12;
@@ -21,6 +28,7 @@ export function readAmount(text, whole = false) {
 export class View {
   controls = [];
   warnings = [];
+  corpora = []; // those behind what is shown, for its credit
   #choices;
   #group = "";
   #below = false;
@@ -106,14 +114,16 @@ export class View {
 
   // The choices below are shared by all sections.
 
-  corpus(among = settings.corpora.map(({ id }) => id)) {
-    return this.menu(
+  corpus(among = everyCorpus()) {
+    const chosen = this.menu(
       "corpus",
       "Kind of text",
       among.map((id) => [id, corpusName(id)]),
       undefined,
       { also: { coverage: null } },
     );
+    this.corpora = [chosen];
+    return chosen;
   }
 
   /** The reader's languages, the latest first. The address may give any name or tag. */
@@ -216,6 +226,7 @@ export function compute(draw, choices, canvas) {
   );
   return {
     showing: "",
+    corpora: view.corpora,
     ...result,
     controls: view.controls,
     choices: said,
