@@ -33,6 +33,7 @@ dependencies:
       - openpyxl>=3.1
       - pandas>=3
       - pathspec>=1,<2
+      - pillow>=11
       - pip>=23
       - platformdirs>=4
       - plotly>=7,<8
