@@ -89,7 +89,9 @@ def test_formats_are_summed_at_their_largest_size():
 
 def test_a_format_that_loses_values_is_no_contest(tmp_path):
     def edit(table, row):
-        return row | {"fidelity": "lossy"} if table == "formats" and row["format"] == "yaml" else row
+        return (
+            row | {"fidelity": "lossy"} if table == "formats" and row["format"] == "yaml" else row
+        )
 
     before, after = (
         {contest.label for contest in contests.formats(View(open_run(run)))}

@@ -130,6 +130,29 @@ def test_the_command_supplies_a_checkout_and_git_ignores_it_all(almanac, here):
     assert not any(name.startswith((run.id, "o200k_base")) for name in written(other))
 
 
+def test_every_run_of_a_site_is_supplied(almanac, here):
+    older, nested = (
+        Run(shutil.copytree(RELEASED, here / site / RELEASED.name))
+        for site in ("reports", "reports/wide")
+    )
+    assert almanac("share").out.split() == [
+        str(run.folder.parent / folder.NAME) for run in (older, nested)
+    ]
+    whole = listing(nested)
+    assert whole == listing(older) and whole["tokenizers"]["r50k_base"]["file"] in written(nested)
+
+    shutil.rmtree(nested.folder.parent / folder.NAME)
+    folder.share(older, {})  # as on publishing
+    assert listing(nested) == whole
+
+
+def test_publishing_converts_nothing_for_another_run(tmp_path, own, empty_cache, monkeypatch):
+    monkeypatch.setattr(folder, "_engine", lambda _: {})
+    nested = Run(shutil.copytree(RELEASED, tmp_path / "wide" / RELEASED.name))
+    folder.share(run_with(tmp_path, own(share=True)), own(share=True))
+    assert "almanac share" in listing(nested)["tokenizers"]["r50k_base"]["why"]
+
+
 def test_the_command_needs_a_run(refusal):
     assert "no run in reports" in refusal("share")
 

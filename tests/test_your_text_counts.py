@@ -9,11 +9,12 @@ import unicodedata2
 
 from support.browser import browser  # noqa: F401
 from support.your_text import counting_page, hosted
-from token_almanac import render_format
 from token_almanac.config.load import load
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.encodings import rank_file
 from token_almanac.encodings.load import load_entry, vocabulary_files
+from token_almanac.formats.registry import FORMATS, render
+from token_almanac.readers.json_text import loads
 from token_almanac.sharing import folder
 
 OFFERED = [
@@ -249,20 +250,53 @@ def json_text(chance, depth):
     return "[ " + " ,".join(json_text(chance, depth - 1) for _ in range(count)) + " ]"
 
 
-def test_json_is_written_as_the_command_writes_it(page, tmp_path, default_files):
+FORMS = """async (texts) => {
+  const found = [];
+  for (const text of JSON.parse(texts)) found.push((await counter.renderings(text)).forms);
+  return JSON.stringify(found);
+}"""
+UNTRIED = {"yaml", "toml"}
+CELLS = ["a|b", "a\\", "<br>", "a\tb", "a\r\nb", "a ", '"', "<&>", "item", "XMLa", "\x00", "\uffff"]
+
+
+def rows_text(chance):
+    """A table, whose cells are what CSV, Markdown and XML have to escape."""
+    words = chance.sample([*STRINGS, *CELLS], 4)
+    cells = words + chance.choice([[], [None], [1], [None, ""]])
+    keys = words[: chance.randint(1, 3)]
+    rows = [{key: chance.choice(cells) for key in keys if chance.random() < 0.95} for _ in "abc"]
+    return json.dumps(rows)
+
+
+def test_json_is_written_as_the_command_writes_it(page, default_files):
     chance = random.Random(2)
     texts = [text for _ in range(600) if (text := json_text(chance, 4))[0] in "[{"]
     (countries,) = default_files("records.countries").values()
-    texts += [f"[{','.join(NUMBERS)}]", countries.read_text("utf-8"), '{"a":1}\n\n{"a":2.0}\n']
-    write = """async (texts) => {
-      const found = [];
-      for (const text of JSON.parse(texts)) found.push((await counter.renderings(text)).texts);
-      return JSON.stringify(found);
-    }"""
-    for text, found in zip(texts, json.loads(page.evaluate(write, json.dumps(texts))), strict=True):
-        (path := tmp_path / "a.txt").write_text(text, "utf-8")
-        names = ("json_compact", "json_indented", "toon")
-        assert found == {name: render_format(path, name) for name in names}, text
+    texts += [f"[{','.join(NUMBERS)}]", countries.read_text("utf-8"), '[{"a.b":1,"a":{"b":2}}]']
+    texts += [rows_text(chance) for _ in range(400)]
+    for text, found in zip(texts, json.loads(page.evaluate(FORMS, json.dumps(texts))), strict=True):
+        assert list(found) == ["given", *FORMATS]
+        assert {name for name in found if found[name].get("untried")} == UNTRIED
+        for name in FORMATS.keys() - UNTRIED:
+            ours, form = render(loads(text), name), found[name]
+            assert (form.get("text", ""), form.get("fidelity")) == (ours.text, ours.fidelity), text
+
+
+@pytest.mark.parametrize(
+    ("text", "compact"),
+    [
+        ('{"a":1}\n\n{"a":2.0}\n', '[{"a":1},{"a":2.0}]'),
+        ('```json\n{"a": "```"}\n```', '{"a":"```"}'),
+        (
+            "Run\n```sh\nls\n```\nand get:\n\n  ~~~~ JSON\n  [1,\n  2]\n  ~~~~\nThat is all.",
+            "[1,2]",
+        ),
+    ],
+    ids=["lines", "fence", "reply"],
+)
+def test_json_lines_and_json_in_a_fence_are_found(page, text, compact):
+    (found,) = json.loads(page.evaluate(FORMS, json.dumps([text])))
+    assert found["json_compact"]["text"] == compact
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import random
 import shutil
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from support.browser import assert_sound, browser, download, go, records, title, visit  # noqa: F401
 from support.your_text import RELEASED
 from token_almanac import compare_formats
+from token_almanac.report.names import spoken
 from token_almanac.report.page import render
 from token_almanac.runs.run import Run
 from token_almanac.sharing import folder
@@ -132,19 +134,57 @@ def test_json_is_compared_as_the_command_compares_it(visit, report, tokenizer, t
     expected = {c.format: c.tokens for c in compare_formats(tmp_path / "a.json", "r50k_base").costs}
     page = visit(report, "#your-counts?models=narrow")
     enter(page, text)
-    page.click("text=Compare it compact")
+    page.click("text=Find its cheapest format")
     page.wait_for_selector("#your-json table")
-    assert {form: int(row["tokens"]) for form, row in saved(page, "your-json", "form").items()} == {
+    rows = saved(page, "your-json", "form")
+    assert {form: int(row["tokens"]) for form, row in rows.items() if row["tokens"]} == {
         "as given": tokenizer("r50k_base").count(text),
-        "compact json": expected["json_compact"],
-        "indented json": expected["json_indented"],
-        "toon": expected["toon"],
+        **{spoken(name).lower(): expected[name] for name in expected.keys() - {"yaml", "toml"}},
     }
-    assert title(page, "your-json").startswith("TOON takes") and "#your-json" in page.url
+    assert (rows["csv"]["marks"], rows["yaml"]["fidelity"]) == ("untyped", "not tried")
+    assert "here is TOON" in title(page, "your-json") and "#your-json" in page.url
+    page.select_option("#your-json [data-key=form]", "csv")
+    assert page.inner_text("#your-json h5") == f"CSV: {expected['csv']} tokens untyped"
+    enter(page, f'```json\n{{"data": {text}}}\n```', "your-json")
+    assert "a list of 2 records" in page.inner_text("#your-json .warnings")
     enter(page, '{"a": 1, "a": 2}', "your-json")
     assert "same key twice" in title(page, "your-json")
     enter(page, "prose", "your-json")
     assert title(page, "your-json").startswith("Paste JSON")
+
+
+def payload(chance):
+    """Records as an API or a tool gives them."""
+    words = ["the", "order", "was", "sent", "to", "a", "depot", "in", "Köln,", "late", "again"]
+    kinds = {
+        "id": lambda: chance.randrange(10**4),
+        "name": lambda: chance.choice(words),
+        "status": lambda: chance.choice(["open", "closed"]),
+        "note": lambda: " ".join(chance.sample(words, 7)),
+        "labels": lambda: chance.sample(words, chance.randrange(4)),
+        "owner": lambda: {"login": chance.choice(words), "admin": chance.random() < 0.5},
+        "code": lambda: 'if a:\n    print("b")\n' * chance.randint(1, 9),
+    }
+    keys = chance.sample(list(kinds), chance.randint(2, 4))
+    rows = [{key: kinds[key]() for key in keys} for _ in range(chance.choice([1, 3, 25]))]
+    return json.dumps(rows[0] if len(rows) == 1 else rows, indent=2)
+
+
+def test_the_cheapest_exact_format_is_the_commands_or_is_named_as_untried(visit, report, almanac):
+    page = visit(report, "#your-json?models=tiered")
+    chance, winners = random.Random(1), set()
+    for text in (payload(chance) for _ in range(30)):
+        words = ("formats", "-", "--from", "json", "-t", "cl100k_base", "--json")
+        costs = json.loads(almanac(*words, stdin=text.encode()).out)
+        exact = [cost for cost in costs if cost["fidelity"] == "exact"]
+        enter(page, text, "your-json")
+        untried = page.inner_text("#your-json .showing").partition("can't try ")[2]
+        best = next(cost for cost in exact if spoken(cost["format"]) not in untried)
+        assert untried == "YAML and TOML."
+        said = f"is {spoken(best['format'])}: {best['tokens']:,} tokens"
+        assert said in title(page, "your-json"), text
+        winners.add(best["format"])
+    assert winners >= {"json_compact", "json_columnar", "toon"} and winners & {"csv", "tsv"}
 
 
 def test_files_and_texts_past_the_limits(visit, report, almanac, here):
@@ -163,7 +203,15 @@ def test_files_and_texts_past_the_limits(visit, report, almanac, here):
     drop(page, {"<b>a.txt": (here / "a.txt").read_bytes()})
     assert status("a.txt") == "<b>a.txt" and title(page, "your-counts") == commands_count("a.txt")
     drop(page, {"old.txt": "café".encode("cp1252")})
-    assert "--encoding" in status("old.txt") and "tokens on" not in title(page, "your-counts")
+    assert "--encoding" in status("old.txt") and title(page, "your-counts") == commands_count(
+        "a.txt"
+    )
+    for name, start in {"b.pdf": b"%PDF-1.7 \xe2\xe3", "c.png": b"\x89PNG\r\n\0\0\0\r"}.items():
+        (here / name).write_bytes(start * 200_000)
+        page.set_input_files("#your-field input", here / name)
+        said = status(name)
+        assert f"{name} is a {'PDF' if 'pdf' in name else 'picture'}" in said
+        assert "almanac" not in said and "still for <b>a.txt" in said
     assert page.input_value("#your-field textarea") == "one\n\ntwo é\n"
     drop(page, {"a": b"a", "b": b"b"})
     assert "almanac count" in status("one file at a time")

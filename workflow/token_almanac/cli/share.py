@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from token_almanac.cli import options
 from token_almanac.config.load import load_files
 from token_almanac.errors import UserError, note
-from token_almanac.runs.run import find, folders_in
+from token_almanac.runs.run import every_folder_in, find
 from token_almanac.runs.verify import open_verified
 from token_almanac.sharing import folder
 
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "runs",
         nargs="*",
         metavar="RUN",
-        help="a folder, a digest prefix or `latest` (default: all)",
+        help="a folder, a digest prefix or `latest` (default: all, nested ones too)",
     )
     options.add_runs(parser)
     options.add_config(parser)
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     tokenizers = load_files(args.configfile).tokenizers
-    found = [find(name, args.reports) for name in args.runs] or folders_in(args.reports)
+    found = [find(name, args.reports) for name in args.runs] or every_folder_in(args.reports)
     if not found:
         raise UserError(f"no run in {args.reports}. `almanac run` makes one.")
     faults = [fault for path in found for fault in folder.write(open_verified(path), tokenizers)]

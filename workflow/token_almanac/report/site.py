@@ -12,7 +12,7 @@ from token_almanac.report import templating
 from token_almanac.report.context import context_of
 from token_almanac.report.notices import notices_for
 from token_almanac.runs.diff import changed_inputs, changed_tables
-from token_almanac.runs.run import Run, folders_in
+from token_almanac.runs.run import Run, folders_in, sites_in
 from token_almanac.runs.verify import open_verified
 
 PAGE = "index.html"
@@ -36,11 +36,6 @@ def write_page(run: Run) -> Path:
 
     write_text(run.folder / PAGE, render(run, _stamp(run)))
     return run.folder / PAGE
-
-
-def _sites_in(reports: Path) -> list[Path]:
-    folders = (path for path in reports.iterdir() if path.is_dir() and not path.is_symlink())
-    return sorted(path for path in folders if path.name[0] != "." and folders_in(path))
 
 
 def _listed(reports: Path) -> list[dict[str, Any]]:
@@ -75,7 +70,7 @@ def _holds(run: Run) -> dict[str, list[str]]:
 
 def _draw(reports: Path, *, inner: bool) -> list[dict[str, Any]]:
     runs = _listed(reports)
-    sites = {} if inner else {path.name: _draw(path, inner=True) for path in _sites_in(reports)}
+    sites = {} if inner else {path.name: _draw(path, inner=True) for path in sites_in(reports)}
     index = reports / PAGE
     if index.exists() and not _begins_with(index, _INDEX_TITLE):
         note(f"{index} is not an index of runs, so it is left as it is")
@@ -88,5 +83,5 @@ def _draw(reports: Path, *, inner: bool) -> list[dict[str, Any]]:
 def refresh(reports: Path) -> None:
     """Draw each page that is missing or out of date, and then the index."""
     outer = reports.resolve().parent
-    is_inner = _begins_with(outer / PAGE, _INDEX_TITLE) and reports.resolve() in _sites_in(outer)
+    is_inner = _begins_with(outer / PAGE, _INDEX_TITLE) and reports.resolve() in sites_in(outer)
     _draw(outer if is_inner else reports, inner=False)

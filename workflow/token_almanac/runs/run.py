@@ -96,6 +96,17 @@ def folders_in(reports: Path) -> list[Path]:
     return sorted(found, key=lambda folder: (folder.name[:10], sequence(folder), folder.name))
 
 
+def sites_in(reports: Path) -> list[Path]:
+    """The folders of runs inside a folder of runs, such as reports/wide."""
+    folders = (path for path in reports.glob("[!.]*") if path.is_dir() and not path.is_symlink())
+    return sorted(filter(folders_in, folders))
+
+
+def every_folder_in(reports: Path) -> list[Path]:
+    """The run folders of a site, and of the sites inside it."""
+    return [folder for site in (reports, *sites_in(reports)) for folder in folders_in(site)]
+
+
 def is_named(folder: Path, prefix: str) -> bool:
     if "-" in prefix:
         return folder.name.startswith(prefix)

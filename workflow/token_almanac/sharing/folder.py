@@ -5,12 +5,14 @@ A script is named by a digest of what it is made from, so one that exists is up 
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.errors import UserError, describe, note
 from token_almanac.files import remove, write_text
-from token_almanac.runs.run import RUN_NAME, Run
+from token_almanac.runs.run import RUN_NAME, Run, every_folder_in
+from token_almanac.runs.verify import open_verified
 from token_almanac.sharing import scripts
 from token_almanac.sharing.engine import LIBRARIES
 from token_almanac.sharing.entries import entries_of, known_models
@@ -20,6 +22,7 @@ from token_almanac.sharing.notices import notice
 NAME = "vocabularies"
 _COPY = re.compile(r"(.+-[0-9a-f]{16})\.(?:js|txt)")
 Listed = dict[str, object]
+_MISSING: Listed = {"why": "its vocabulary is missing from this site until `almanac share` adds it"}
 
 
 def _update(path: Path, text: str) -> None:
@@ -39,12 +42,14 @@ def _engine(folder: Path) -> Listed:
     return _copy(folder, f"engine-{scripts.engine_key()}", scripts.engine_script, notices)
 
 
-def _vocabulary(folder: Path, name: str, entry: TokenizerEntry) -> Listed:
+def _vocabulary(folder: Path, name: str, entry: TokenizerEntry, convert: bool) -> Listed:
     if entry.estimate:
         return {"why": "its vocabulary is not published"}
     if not entry.share:
         licence = f" ({entry.licence})" if entry.licence else ""
         return {"why": f"its vocabulary{licence} is not copied to this site"}
+    if not convert and not scripts.is_converted(entry):
+        return _MISSING
     what = f"The vocabulary {name}, changed into the kitoken library's format."
     try:
         copied = _copy(
@@ -58,14 +63,16 @@ def _vocabulary(folder: Path, name: str, entry: TokenizerEntry) -> Listed:
     return copied | {"licence": entry.licence, "credit": entry.credit}
 
 
-def _listing(folder: Path, entries: Mapping[str, TokenizerEntry], faults: list[str]) -> Listed:
+def _listing(
+    folder: Path, entries: Mapping[str, TokenizerEntry], faults: list[str], convert: bool
+) -> Listed:
     tokenizers: dict[str, Listed] = {}
     for name, entry in entries.items():
         try:
-            tokenizers[name] = _vocabulary(folder, name, entry)
+            tokenizers[name] = _vocabulary(folder, name, entry, convert)
         except UserError as error:
             faults.append(f"the page can't count on {name}: {error}")
-            tokenizers[name] = {"why": "its vocabulary is missing from this site"}
+            tokenizers[name] = _MISSING
     offered = any("file" in listed for listed in tokenizers.values())
     return {"engine": _engine(folder) if offered else None, "tokenizers": tokenizers}
 
@@ -84,8 +91,11 @@ def _prune(folder: Path, run: Run) -> None:
             remove(path)
 
 
-def write(run: Run, configured: Mapping[str, TokenizerEntry]) -> list[str]:
-    """Write what the run's page needs and lacks. Returns a line for each vocabulary not found."""
+def write(run: Run, configured: Mapping[str, TokenizerEntry], convert: bool = True) -> list[str]:
+    """Write what the run's page needs and lacks. Returns a line for each vocabulary not found.
+
+    Without `convert`, no vocabulary is fetched: only those that the cache has ready are copied.
+    """
     from filelock import FileLock
 
     folder = run.folder.resolve().parent / NAME
@@ -93,16 +103,25 @@ def write(run: Run, configured: Mapping[str, TokenizerEntry]) -> list[str]:
     entries = entries_of(run, configured)
     _update(folder / ".gitignore", "*\n")
     with FileLock(folder / ".lock"):
-        listing = _listing(folder, entries, faults) | {"models": known_models(run)}
+        listing = _listing(folder, entries, faults, convert) | {"models": known_models(run)}
         _update(folder / f"{run.id}.js", scripts.script(listing))
         _prune(folder, run)
     return faults
+
+
+def _supply_the_others(reports: Path, configured: Mapping[str, TokenizerEntry]) -> None:
+    """A clone has runs that were never published in it, and their pages are drawn too."""
+    for path in every_folder_in(reports):
+        if not (path.parent / NAME / f"{path.name}.js").exists():
+            with suppress(UserError):  # the index names a damaged run
+                write(open_verified(path), configured, convert=False)
 
 
 def share(run: Run, configured: Mapping[str, TokenizerEntry]) -> None:
     """As `write`, after publishing. The run is whole without them, so a failure is a note."""
     try:
         faults = write(run, configured)
+        _supply_the_others(run.folder.parent, configured)
     except (UserError, OSError) as error:
         faults = [f"the page can't count a reader's text: {describe(error)}"]
     for fault in faults:

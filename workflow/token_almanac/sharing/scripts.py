@@ -69,9 +69,17 @@ def _convert(name: str, entry: TokenizerEntry) -> dict[str, str]:
     return {"script": script(content | {"wordPiece": made.word_piece})}
 
 
+def _kept(entry: TokenizerEntry) -> Path:
+    return cache.root() / "page" / vocabulary_key(entry)
+
+
+def is_converted(entry: TokenizerEntry) -> bool:
+    return _kept(entry).exists()
+
+
 def vocabulary_script(name: str, entry: TokenizerEntry) -> str:
     """Converting takes seconds, so its result is kept in the cache, behind a line with its hash."""
-    kept = cache.root() / "page" / vocabulary_key(entry)
+    kept = _kept(entry)
     try:
         sha256, text = kept.read_text("ascii").split("\n", 1)
         result = json.loads(text)

@@ -26,9 +26,11 @@ def build(view: View) -> Section | None:
         ),
         Figure(
             "your-json",
-            "Your JSON: compact, indented and as TOON",
-            "Each form is written as almanac formats writes it, with no final newline. JSON "
-            "Lines are read as one list. A count doesn't say how well a model reads a form.",
+            "Which format is cheapest for your JSON?",
+            "Each format is written as almanac formats writes it, and no number is rounded. "
+            "“Exact” returns the same values, “untyped” returns them as text, and “lossy” loses "
+            "something. JSON Lines are read as one list. A count doesn't say how well a model "
+            "reads a format.",
             "Your text; the run's vocabularies",
             ("tokenizers",),
         ),

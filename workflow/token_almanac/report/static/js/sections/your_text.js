@@ -1,6 +1,6 @@
 // The reader's own text. It stays in this module: it is never sent, stored or put in the address.
 
-import { settings } from "almanac/data";
+import { rows, settings } from "almanac/data";
 import { redraw } from "almanac/figures";
 import { element } from "almanac/text";
 import { Counter } from "almanac/your-text/counter";
@@ -12,14 +12,19 @@ import { Session } from "almanac/your-text/session";
 
 const FIGURES = { "your-counts": counts.draw, "your-json": json.draw };
 const part = (name) => document.getElementById(`your-${name}`);
-let listing, opening;
+let listing, opening, counted;
 let typing = false;
+
+const whyAbsent = (tokenizer) =>
+  rows("tokenizers", { tokenizer })[0]?.estimate
+    ? "its vocabulary is not published"
+    : "its vocabulary is not beside this page";
 
 function openCounter() {
   opening ??= loadFile(`${settings.run}.js`).then((found) => {
     listing = found;
     part("missing").hidden = Boolean(found);
-    return new Counter(found);
+    return new Counter(found, whyAbsent);
   });
   return opening;
 }
@@ -33,19 +38,28 @@ const session = new Session(openCounter, () => {
   dim(false);
 });
 
-function changed({ text, source, hidden, refusal, options = "" }) {
-  const said = refusal
-    ? [`${refusal} On the command line: `, element("code", {}, `almanac count FILE${options}`)]
-    : [
-        hidden
-          ? `${source} is counted, and too long to show in the box. Typing replaces it.`
-          : `${source ?? ""}${source && !text ? " is empty." : ""}`,
-      ];
-  part("status").className = refusal ? "warning" : "note";
-  part("status").replaceChildren(...said);
+function say(kind, ...words) {
+  part("status").className = kind;
+  part("status").replaceChildren(...words);
+}
+
+function changed({ text, source = "", hidden }) {
+  counted = text && (source || "the text in the box");
+  if (hidden)
+    say("note", `${source} is counted, and too long to show in the box. Typing replaces it.`);
+  else say("note", source && !text ? `${source} is empty.` : source);
   typing = false;
   dim(true);
   session.setText(text);
+}
+
+function refused({ refusal, options }) {
+  const instead =
+    options === undefined
+      ? []
+      : [" On the command line: ", element("code", {}, `almanac count FILE${options}`)];
+  const kept = counted ? [element("br"), `The results below are still for ${counted}.`] : [];
+  say("warning", refusal, ...instead, ...kept);
 }
 
 function stale() {
@@ -54,7 +68,7 @@ function stale() {
 }
 
 export function start() {
-  watchField(part("field"), { stale, changed });
+  watchField(part("field"), { stale, changed, refused });
   part("field").addEventListener("focusin", openCounter);
 }
 

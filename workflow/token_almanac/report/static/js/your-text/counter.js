@@ -1,13 +1,17 @@
 // Counts in a worker. The engine and each vocabulary are loaded when they are first asked for.
 
 import { loadFile } from "almanac/your-text/files";
+import { jsonIn } from "almanac/your-text/input";
 
 export class Counter {
   #worker;
+  #absent;
   #loaded = new Set();
 
   // `listing` is what sharing/folder.py wrote for the run, or null if that is missing.
-  constructor(listing) {
+  // `absent(name)` then says why a tokenizer can't be counted on.
+  constructor(listing, absent) {
+    this.#absent = absent;
     this.listing = listing;
   }
 
@@ -43,7 +47,7 @@ export class Counter {
 
   #start() {
     return this.#need(this.listing.engine, (files) => {
-      const [worker, ...modules] = ["worker", "engine", "formats"].map((name) =>
+      const [worker, ...modules] = ["worker", "engine", "formats", "untyped"].map((name) =>
         import.meta.resolve(`almanac/your-text/${name}`),
       );
       this.#worker?.terminate();
@@ -59,9 +63,7 @@ export class Counter {
   // Await each of these before the next. They answer {why} where they have no result.
 
   async measure(name, text, shown = 0) {
-    const listed = this.listing?.tokenizers[name] ?? {
-      why: "its vocabulary is missing from this site",
-    };
+    const listed = this.listing?.tokenizers[name] ?? { why: this.#absent(name) };
     if (!listed.file) return listed;
     try {
       await this.#start();
@@ -73,11 +75,12 @@ export class Counter {
   }
 
   async renderings(text) {
-    if (!/^\s*[{[]/.test(text)) return {};
-    if (!this.listing?.engine) return { why: "the page's engine is missing from this site" };
+    const json = jsonIn(text);
+    if (!json) return {};
+    if (!this.listing?.engine) return { why: "the page's engine is not beside this page" };
     try {
       await this.#start();
-      return await this.#ask("renderings", text);
+      return { ...(await this.#ask("renderings", json)), fenced: json !== text };
     } catch (error) {
       return { why: error.message };
     }

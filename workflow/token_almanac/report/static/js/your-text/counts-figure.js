@@ -111,12 +111,13 @@ function inColour(view, tokenizer, results) {
 
 function aboutJson(results) {
   const anchor = document.querySelector("#your-json summary");
-  const link = element("button", { type: "button" }, "Compare it compact, indented and as TOON");
+  const link = element("button", { type: "button" }, "Find its cheapest format");
   link.addEventListener("click", () => {
     if (!anchor.parentElement.open) anchor.click();
     anchor.scrollIntoView();
   });
-  return results.renderings()?.texts && element("p", {}, "This is JSON. ", link);
+  const { forms, fenced } = results.renderings() ?? {};
+  return forms && element("p", {}, fenced ? "This holds JSON. " : "This is JSON. ", link);
 }
 
 export function draw(view, { results, listing, offered }) {

@@ -8,8 +8,11 @@ const EDITABLE = 200_000; // characters: a browser takes seconds to lay out a mu
 const isTooLarge = (text) =>
   text.length > MAX_BYTES || new TextEncoder().encode(text).length > MAX_BYTES;
 
-/** `stale()` is told of each key, and `changed({text, source, hidden, refusal, options})` of each text. */
-export function watchField(root, { stale, changed }) {
+/**
+ * `stale()` is told of each key, and `changed({text, source, hidden})` of each text.
+ * `refused({refusal, options})` is told of one that can't be taken, which leaves the last in place.
+ */
+export function watchField(root, { stale, changed, refused }) {
   const [box, chooser, clear] = ["textarea", "input[type=file]", "button"].map((part) =>
     root.querySelector(part),
   );
@@ -17,20 +20,27 @@ export function watchField(root, { stale, changed }) {
   let turn = 0;
 
   function take(given, source) {
+    if (given.refusal) return refused(given);
     clearTimeout(timer);
     turn += 1;
     const { text = "" } = given;
-    if (!given.refusal) box.value = text.length > EDITABLE ? "" : text;
-    changed({ ...given, text, source, hidden: text.length > EDITABLE });
+    box.value = text.length > EDITABLE ? "" : text;
+    return changed({ text, source, hidden: text.length > EDITABLE });
   }
 
-  const checked = (text) =>
-    isTooLarge(text) ? { text: "", refusal: tooLarge("The text") } : { text: clean(text) };
+  const checked = (text) => (isTooLarge(text) ? tooLarge("The text") : { text: clean(text) });
+
+  function readBox() {
+    const { text = "", ...why } = checked(box.value);
+    changed({ text });
+    if (why.refusal) refused(why);
+  }
 
   async function open(files) {
     if (files.length > 1)
       return take({
         refusal: "Drop one file at a time. The command counts many files, or a folder.",
+        options: "",
       });
     const mine = ++turn;
     const read = await readFile(files[0]);
@@ -41,7 +51,7 @@ export function watchField(root, { stale, changed }) {
     clearTimeout(timer);
     turn += 1;
     stale();
-    timer = setTimeout(() => changed(checked(box.value)), PAUSE);
+    timer = setTimeout(readBox, PAUSE);
   });
   box.addEventListener("paste", (event) => {
     const pasted = event.clipboardData.getData("text/plain");
@@ -68,5 +78,5 @@ export function watchField(root, { stale, changed }) {
       if (name === "drop" && event.dataTransfer.files.length) open([...event.dataTransfer.files]);
     });
   }
-  if (box.value) changed(checked(box.value)); // typed while the page was loading
+  if (box.value) readBox(); // typed while the page was loading
 }

@@ -1,4 +1,4 @@
-// JSON as `almanac formats` writes it: compact, indented and as TOON. It imports nothing.
+// JSON as `almanac formats` writes it. It imports nothing: a worker has no import map.
 // JSON.parse alone would round numbers, put keys such as "2" first, and drop a repeated key.
 
 const MAX_DEPTH = 64;
@@ -105,17 +105,47 @@ function read(text) {
   }
 }
 
-// {texts} by the formats' names, or else {why}.
-export function renderings(text, toon) {
+function columnar(value, { columns, ...without }) {
+  if (!columns) return without;
+  const rows = value.map((record) => columns.map((key) => record.get(key) ?? new Literal("null")));
+  const text = write(new Map(Object.entries({ columns, rows })), "");
+  return value.every((record) => record.size === columns.length)
+    ? exact(text)
+    : { text, fidelity: "lossy", note: "absent keys come back as null" };
+}
+
+const exact = (text) => ({ text, fidelity: "exact" });
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+const isRecords = (item) => Array.isArray(item) && item.length > 1 && item[0] instanceof Map;
+
+// In the command's order, which settles a tie. YAML and TOML have many spellings, and no library
+// here writes the command's.
+function formsOf(value, toon, { columnsOf, tableForms, xmlForm }) {
+  const compact = write(value, "");
+  return {
+    json_indented: exact(write(value, "  ")),
+    json_compact: exact(compact),
+    json_escaped: exact(compact.replace(/[^ -~]/g, escaped)),
+    jsonl: Array.isArray(value)
+      ? exact(value.map((item) => write(item, "")).join("\n"))
+      : { note: "it holds only a list" },
+    json_columnar: columnar(value, columnsOf(value)),
+    yaml: { untried: true },
+    toml: { untried: true },
+    xml: xmlForm(value),
+    ...tableForms(value),
+    toon: exact(asToon(value, compact, toon)),
+  };
+}
+
+// {forms, inner} or else {why}. A form is {text, fidelity, note}, or {note} if the format can't hold
+// the data, or {untried}. `inner` is the length of a list of records under a key.
+export function renderings(text, toon, untyped) {
   try {
     const value = read(text);
-    const compact = write(value, "");
     return {
-      texts: {
-        json_compact: compact,
-        json_indented: write(value, "  "),
-        toon: asToon(value, compact, toon),
-      },
+      forms: { given: exact(text), ...formsOf(value, toon, untyped) },
+      inner: value instanceof Map ? [...value.values()].find(isRecords)?.length : undefined,
     };
   } catch (error) {
     if (error instanceof Refused) return { why: error.message };

@@ -1,26 +1,27 @@
-// The reader's JSON as given, compact, indented and as TOON.
+// The reader's JSON in each format that the page can write, cheapest first.
 
+import { sorted } from "almanac/data";
 import { marked, marksOf } from "almanac/marks";
-import { style, tokenizerName, tokenizerTitle } from "almanac/names";
-import { element, number, percent, plural, signed } from "almanac/text";
+import { spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { element, listed, number, percent, plural, signed } from "almanac/text";
 import { coloured, command, marksRow } from "almanac/your-text/parts";
 
-const FORMS = [
-  [null, "As given"],
-  ["json_compact", "Compact JSON"],
-  ["json_indented", "Indented JSON"],
-  ["toon", "TOON"],
-];
+const GIVEN = "given";
+const labelOf = (format) => (format === GIVEN ? "as given" : spoken(format));
+const isRanked = ({ row }) => !marksOf(row).length;
+const tokensOf = (line) => marked(plural(line.tokens, "token"), line.row);
 
-function title(lines, tokenizer) {
-  const [given, ...others] = lines;
-  const on = `on ${tokenizerTitle(tokenizer)}`;
-  if (lines.some(({ row }) => marksOf(row).length))
-    return `Your JSON is ${marked(plural(given.tokens, "token"), given.row)} ${on}`;
-  const [best] = others.sort((a, b) => a.tokens - b.tokens);
+/** A tie goes to the format that the command lists first. */
+const cheapest = (lines, fidelity) =>
+  lines.find((line) => line.format !== GIVEN && line.fidelity === fidelity && isRanked(line));
+
+function title(given, best, tokenizer) {
+  const on = tokenizerTitle(tokenizer);
+  if (!best || !isRanked(given)) return `Your JSON is ${tokensOf(given)} on ${on}`;
   if (best.tokens >= given.tokens)
-    return `None of these forms is cheaper than your JSON as given, ${on}`;
-  return `${best.label} takes ${percent(1 - best.tokens / given.tokens, 1)} fewer tokens than your JSON as given, ${on}`;
+    return `On ${on}, no exact format tried here is cheaper than your JSON as given: ${tokensOf(given)}`;
+  const saving = percent(1 - best.tokens / given.tokens, 1);
+  return `On ${on}, the cheapest exact format tried here is ${best.label}: ${tokensOf(best)}, ${saving} fewer than as given`;
 }
 
 function copyButton(label, text) {
@@ -38,67 +39,99 @@ function copyButton(label, text) {
   return navigator.clipboard && button;
 }
 
+function table(lines, given, best, others, colour) {
+  const most = Math.max(...lines.map(({ tokens }) => tokens));
+  return {
+    header: ["Format", "Tokens", "Against as given", "Fidelity"],
+    text: [3],
+    rows: [
+      ...lines.map((line) => [
+        { text: line.label, strong: line === best },
+        { text: number(line.tokens), row: line.row, bar: line.tokens / most, colour },
+        line === given ? "" : { text: signed(line.change, 1), row: [line.row, given.row] },
+        { text: line.fidelity, note: line.note },
+      ]),
+      ...others.map(({ label, untried, note }) => [
+        label,
+        "",
+        "",
+        { text: untried ? "not tried here" : "can't hold it", note },
+      ]),
+    ],
+  };
+}
+
 export function draw(view, { results, offered }) {
   const found = results.text ? results.renderings() : {};
   if (!found) return { title: "Reading your JSON…" };
-  if (!found.texts && !found.why)
-    return { title: "Paste JSON above to see it compact, indented and as TOON" };
+  if (!found.forms && !found.why) return { title: "Paste JSON above to find its cheapest format" };
   const tokenizer = offered.length ? view.tokenizer(offered) : "o200k_base";
   const more = (words) => element("p", { class: "note" }, words, command("formats", tokenizer));
   const refusal = (why) => ({
-    title: `This text's forms can't be compared here: ${why}`,
+    title: `This text's formats can't be compared here: ${why}`,
     detail: [more("On the command line: ")],
   });
   if (found.why) return refusal(found.why);
-  const counts = FORMS.map(([format]) => results.count(tokenizer, format));
+  const forms = Object.entries(found.forms).map(([format, form]) => ({
+    format,
+    label: labelOf(format),
+    ...form,
+  }));
+  const written = forms.filter(({ fidelity }) => fidelity);
+  const others = forms.filter(({ fidelity }) => !fidelity);
+  const counts = written.map(({ format }) => results.count(tokenizer, format));
   if (counts.includes(undefined)) return { title: "Counting your JSON…" };
   const failed = counts.find(({ why }) => why);
   if (failed) return refusal(failed.why);
-  const lines = FORMS.map(([format, label], at) => ({
-    format,
-    label,
+  const counted = written.map((form, at) => ({
+    ...form,
     ...counts[at],
     row: marksRow(counts[at]),
+    change: counts[at].tokens / counts[0].tokens - 1,
   }));
-  const [given] = lines;
-  const most = Math.max(...lines.map(({ tokens }) => tokens));
-  const change = ({ tokens }) => tokens / given.tokens - 1;
+  const [given] = counted;
+  const lines = sorted(counted, (line) => (isRanked(line) ? line.tokens : Infinity));
+  const [best, untyped] = [cheapest(lines, "exact"), cheapest(lines, "untyped")];
+  const untried = others.filter((form) => form.untried).map(({ label }) => label);
+  view.below();
+  const options = lines.map(({ format, label }) => [format, label]);
+  const chosen = view.menu("form", "Show", options, best?.format);
+  const shown = lines.find(({ format }) => format === chosen);
   return {
-    title: title(lines, tokenizer),
-    showing: `Tokens on ${tokenizerName(tokenizer)}. No number is rounded.`,
-    table: {
-      header: ["Form", "Tokens", "Against as given"],
-      rows: lines.map((line) => [
-        line.label,
-        {
-          text: number(line.tokens),
-          row: line.row,
-          bar: line.tokens / most,
-          colour: style(tokenizer).colour,
-        },
-        line === given ? "" : { text: signed(change(line), 1), row: [line.row, given.row] },
-      ]),
-    },
+    title: title(given, best, tokenizer),
+    showing: [
+      `Tokens on ${tokenizerName(tokenizer)}${found.fenced ? ", for the first fenced block that holds JSON" : ""}.`,
+      untyped?.tokens < Math.min(given.tokens, best?.tokens) &&
+        `If values may come back as text, ${untyped.label} takes ${tokensOf(untyped)}.`,
+      `The page can't try ${listed(untried)}.`,
+    ]
+      .filter(Boolean)
+      .join(" "),
+    warnings: [
+      found.inner &&
+        `One of its keys holds a list of ${plural(found.inner, "record")}. Paste that list alone to compare it as a table.`,
+    ],
+    table: table(lines, given, best, others, style(tokenizer).colour),
     detail: [
-      ...lines
-        .slice(1)
-        .flatMap((line) => [
-          coloured(
-            view,
-            line.format,
-            `${line.label}: ${marked(plural(line.tokens, "token"), line.row)}`,
-            line,
-          ),
-          copyButton(line.label, found.texts[line.format]),
-        ]),
-      more("For YAML, CSV and the other formats: "),
+      coloured(
+        view,
+        "form",
+        `${shown.label}: ${marked(tokensOf(shown), { fidelity: shown.fidelity })}`,
+        shown,
+      ),
+      shown !== given && copyButton(shown.label, shown.text),
+      more(
+        `To try ${listed(untried)} too, save the JSON${found.fenced ? " without its fence" : ""} and run `,
+      ),
     ].filter(Boolean),
-    data: lines.map((line) => ({
+    data: [...lines, ...others].map((line) => ({
       form: line.label,
       tokenizer,
-      tokens: line.tokens,
-      change_from_given: change(line),
-      marks: marksOf(line.row),
+      tokens: line.tokens ?? null,
+      change_from_given: line.change ?? null,
+      fidelity: line.fidelity ?? (line.untried ? "not tried" : "can't hold it"),
+      note: line.note ?? "",
+      marks: marksOf(line.row, { fidelity: line.fidelity }),
     })),
   };
 }

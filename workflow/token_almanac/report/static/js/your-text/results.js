@@ -42,7 +42,7 @@ export class Results {
       this.#known.set(RENDERINGS, await counter.renderings(this.text));
       return true;
     }
-    const text = format ? this.#known.get(RENDERINGS).texts?.[format] : this.text;
+    const text = format ? this.#known.get(RENDERINGS).forms?.[format]?.text : this.text;
     this.#known.set(key, text === undefined ? {} : await counter.measure(tokenizer, text, SHOWN));
     return true;
   }

@@ -15,7 +15,7 @@ const requests = {
     vocabularies.set(name, await modules.loadVocabulary(engine, file));
   },
   measure: (name, text, shown) => vocabularies.get(name).measure(text, shown),
-  renderings: (text) => modules.renderings(text, engine.toon),
+  renderings: (text) => modules.renderings(text, engine.toon, modules),
 };
 
 addEventListener("message", async ({ data: [request, ...given], ports: [port] }) => {
