@@ -165,12 +165,13 @@ tokenizers:
     credit: Google
     models: [T5]
 
-# Both are test sets for translation, so a run neither quotes them nor sends them to a provider.
+# All are test sets, so a run neither quotes them nor sends them to a provider.
 # Their addresses are untried. `almanac fetch NAME --from ARCHIVE` takes a copy.
 corpora:
   flores200:
     title: FLORES-200
     reference: eng_Latn
+    typical: true
     sources:
       - url: https://dl.fbaipublicfiles.com/nllb/flores200_dataset.tar.gz
         files: "flores200_dataset/devtest/{language}.devtest"
@@ -180,9 +181,33 @@ corpora:
     sha256: 34f81d79851a0b53c907f67472ae5275024fd3c1ab07bf7bb71444280be5d7ab
     licence: CC-BY-SA-4.0
     credit: The NLLB team at Meta AI and its translators
+    # From their tokenization_lengths_validated.csv: widely spoken languages, and the two costliest on
+    # cl100k_base. They counted the dev and devtest halves together.
+    published:
+      source: Petrov, La Malfa, Torr and Bibi (2023)
+      url: https://github.com/AleksandarPetrov/tokenization-fairness/blob/365c3f85bdb302fdcf6d389f5f1651e4ef041741/assets/tokenization_lengths_validated.csv
+      tokens:
+        cl100k_base: {
+          eng_Latn: 52835, zho_Hans: 101138, zho_Hant: 114977, hin_Deva: 253270, spa_Latn: 81735,
+          arb_Arab: 160485, fra_Latn: 84407, ben_Beng: 308325, por_Latn: 78313, rus_Cyrl: 131496,
+          ind_Latn: 82006, urd_Arab: 231974, deu_Latn: 83450, jpn_Jpan: 121627, mar_Deva: 267905,
+          tel_Telu: 440831, tur_Latn: 101176, tam_Taml: 404265, vie_Latn: 129258,
+          kor_Hang: 125737, pes_Arab: 173333, swh_Latn: 103109, tha_Thai: 231995,
+          amh_Ethi: 405644, mya_Mymr: 618268, sat_Olck: 676349, shn_Mymr: 795074
+        }
+        r50k_base: {
+          eng_Latn: 52567, zho_Hans: 168850, zho_Hant: 165883, hin_Deva: 392092, spa_Latn: 104549,
+          arb_Arab: 231316, fra_Latn: 104971, ben_Beng: 507509, por_Latn: 101774,
+          rus_Cyrl: 301727, ind_Latn: 104006, urd_Arab: 331280, deu_Latn: 112600,
+          jpn_Jpan: 157858, mar_Deva: 413498, tel_Telu: 688151, tur_Latn: 127797,
+          tam_Taml: 819110, vie_Latn: 238544, kor_Hang: 266663, pes_Arab: 279481,
+          swh_Latn: 112044, tha_Thai: 475633, amh_Ethi: 409343, mya_Mymr: 887930,
+          sat_Olck: 675930, shn_Mymr: 986091
+        }
   ntrex:
     title: NTREX-128 news
     reference: eng
+    typical: true
     url: https://github.com/MicrosoftTranslator/NTREX/archive/8561f6a622db9edad1217683e5c83daefd8bb2bf.tar.gz
     files:  # not ref-2.spa, a second Spanish translation
       - "NTREX-8561f6a622db9edad1217683e5c83daefd8bb2bf/NTREX-128/newstest2019-src.{language}.txt"
@@ -192,6 +217,16 @@ corpora:
     sha256: 0326ba264adf8160e1155cb27d7f751ee0748a7afc3a6c4e6dcf933adaac02b9
     licence: CC-BY-SA-4.0
     credit: Federmann, Kocmi and Xin (2022), and their translators
+  mgsm:
+    title: MGSM's word problems
+    reader: mgsm
+    reference: en
+    typical: true
+    url: https://github.com/google-research/url-nlp/archive/452a21ad3dae5668c06ceeac21ff073e1e40f9be.tar.gz
+    files: "url-nlp-452a21ad3dae5668c06ceeac21ff073e1e40f9be/**/mgsm_??.tsv"
+    sha256: 1ac61debb4df9d89ee26bbfe18b12bbede1d254e3924daeca9ef205fde3c085c
+    licence: CC-BY-4.0
+    credit: Shi et al. (2022) and their translators, from GSM8K
 
 # Older models. Any other model of data/models.yaml can be turned on by name too.
 models: {claude-2: true, gpt-4-turbo: true, mixtral-8x7b: true}

@@ -1,5 +1,5 @@
-# The default tokenizers on all four corpora: `almanac run --cores 4 --configfile config/wide.yaml`.
-# Where the two archives can't be downloaded, supply each with `almanac fetch NAME --from PATH`.
+# The default tokenizers on all eight corpora: `almanac run --cores 4 --configfile config/wide.yaml`.
+# Where the three archives can't be downloaded, supply each with `almanac fetch NAME --from PATH`.
 title: The wide run
 description: >-
   The default tokenizers on the corpora that papers use, FLORES-200 and NTREX. It checks the default
@@ -9,6 +9,7 @@ studies: [languages]
 corpora:
   flores200: true
   ntrex: true
+  mgsm: true
 
 # Every pair would be 72,000 rows. These are each maker's own steps, and the moves between makers.
 migrations:

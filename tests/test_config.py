@@ -15,7 +15,7 @@ def test_an_entry_replaces_the_default_whole():
 
 def test_null_drops_an_entry_and_the_defaults_built_on_it():
     config = load({"corpora": {"udhr": None}, "tokenizers": {"o200k_base": None}})
-    assert list(config.corpora) == ["django"]
+    assert list(config.corpora) == ["django", "lighthouse", "scratch", "osm_help"]
     assert list(config.mixes) == ["english", "code"]
     assert "o200k_base" not in config.tokenizers
 

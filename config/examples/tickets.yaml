@@ -5,6 +5,9 @@ studies: [languages]
 corpora:
   udhr: null
   django: null
+  lighthouse: null
+  scratch: null
+  osm_help: null
   tickets:
     path: config/examples/tickets.csv
     text: body

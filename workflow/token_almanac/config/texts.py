@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from token_almanac.config.base import Entry, Name, Positive, Strict, Strings, shaped
+from token_almanac.config.base import Entry, Name, Positive, Strict, Strings, Url, shaped
 
 
 class TextEntry(Entry):
@@ -40,9 +40,17 @@ class TableEntry(TextEntry):
     sheet: str | None = None
 
 
+class Published(Strict):
+    """Token counts that others published for a corpus."""
+
+    source: str
+    url: Url
+    tokens: dict[Name, dict[str, Positive]]  # by tokenizer, and then by the text's label
+
+
 class CorpusEntry(TableEntry):
     reference: str
-    reader: Literal["udhr", "django"] | None = None
+    reader: Literal["udhr", "django", "lighthouse", "scratch", "osm_help", "mgsm"] | None = None
     format: Literal[Container, "lines", "po", "xliff", "tmx"] | None = None
     text: str = "text"
     language: Columns = "language"
@@ -54,6 +62,8 @@ class CorpusEntry(TableEntry):
     languages: Strings = []
     common_units: bool = False
     per_unit: bool = False
+    typical: bool = False
+    published: Published | None = None
     subset: str | None = None
     split: str = "train"
     rows: Positive = 100_000

@@ -1,7 +1,17 @@
 """A corpus entry and its files to aligned texts."""
 
 from token_almanac.config.texts import CorpusEntry
-from token_almanac.corpora import data_files, django, exchange, gettext, lines, remarks, udhr
+from token_almanac.corpora import (
+    data_files,
+    django,
+    exchange,
+    gettext,
+    lines,
+    mgsm,
+    packages,
+    remarks,
+    udhr,
+)
 from token_almanac.corpora.language_info import identify
 from token_almanac.corpora.layout import lay_out
 from token_almanac.corpora.parallel import Corpus
@@ -9,7 +19,14 @@ from token_almanac.corpora.reading import File, Reading
 from token_almanac.errors import UserError
 from token_almanac.sources.selection import Files
 
-READERS = {"udhr": udhr.read, "django": django.read}
+READERS = {
+    "udhr": udhr.read,
+    "django": django.read,
+    "lighthouse": packages.read_lighthouse,
+    "scratch": packages.read_scratch,
+    "osm_help": packages.read_osm_help,
+    "mgsm": mgsm.read,
+}
 # Every other kind of file goes to data_files.
 _BY_KIND = {
     "lines": lines.read,

@@ -7,6 +7,11 @@ from token_almanac.tables.row import About
 Corpus = Annotated[str, About("The corpus's name in the config")]
 Language = Annotated[str, About("The corpus's own label for the text")]
 LanguageName = Annotated[str, About("The language's name in English")]
+Tag = Annotated[str, About("The BCP 47 tag of the language and script, the same in every corpus")]
+Corpora = Annotated[int, About("The corpora behind the figure")]
+TokensPerMillionWords = Annotated[
+    int | None, About("What the reference says in a million words", "tokens")
+]
 LanguageCode = Annotated[str, About("The language's ISO 639-3 code; `und` if unknown")]
 Script = Annotated[str, About("The script of most of the text's letters")]
 Tokenizer = Annotated[str, About("The tokenizer's name in the config")]

@@ -10,34 +10,34 @@ from token_almanac.studies.statistics import spearman
 from token_almanac.tables.metrics import group
 
 MIN_SHARED_LANGUAGES = 3
+# The table's key is a code and a script, which these share with zh-Hans and ja.
+_NO_KEY_OF_THEIR_OWN = ("zh-Hant", "ja-Hira")
 
 
-def _reference(rows: list[Language]) -> tuple[str, str]:
-    row = next(row for row in rows if row.language == row.reference)
-    return row.iso639_3, row.script
+def reference_tag(rows: list[Language]) -> str:
+    return next((row.tag for row in rows if row.language == row.reference), "")
 
 
-def _matchable(rows: list[Language]) -> dict[tuple[str, str, str], Language]:
+def _matchable(rows: list[Language]) -> dict[tuple[str, str], Language]:
     """A dialect or an older spelling would pass for a difference between the corpora."""
-    return {
-        (r.tokenizer, r.iso639_3, r.script): r for r in rows if r.premium_is_valid and r.standard
-    }
+    found = {(r.tokenizer, r.tag): r for r in rows if r.premium_is_valid and r.standard}
+    return {key: row for key, row in found.items() if row.tag not in _NO_KEY_OF_THEIR_OWN}
 
 
 def _between(first: list[Language], second: list[Language]) -> Iterator[Agreement]:
-    """Languages are matched by code and script, and only over the same reference."""
-    reference, theirs = _reference(first), _matchable(second)
-    if reference != _reference(second) or reference[0] == "und":
+    """Languages are matched by tag, and only over the same reference."""
+    reference, theirs = reference_tag(first), _matchable(second)
+    if reference != reference_tag(second) or not reference:
         return
     for key, ours in _matchable(first).items():
-        if key in theirs and key[1:] != reference:
+        if key in theirs and ours.tag != reference:
             yield Agreement(
                 corpus=first[0].corpus,
                 other_corpus=second[0].corpus,
-                tokenizer=key[0],
-                iso639_3=key[1],
-                script=key[2],
-                name=min(ours.name, theirs[key].name, key=lambda name: (len(name), name)),
+                tokenizer=ours.tokenizer,
+                iso639_3=ours.iso639_3,
+                script=ours.script,
+                name=ours.name,
                 premium=premium_of(ours),
                 other_premium=premium_of(theirs[key]),
                 language=ours.language,

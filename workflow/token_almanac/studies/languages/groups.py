@@ -16,6 +16,8 @@ def text_of(wanted: str, texts: Mapping[str, Language]) -> str | None:
         found = [label for label, row in texts.items() if row.iso639_3 == tag.code != "und"]
     if len(found) > 1:
         found = [label for label in found if texts[label].standard]
+    if len(found) > 1 and tag and not tag.subtags:  # a bare `zh` is Simplified
+        found = [label for label in found if texts[label].tag != "zh-Hant"]
     if len(found) > 1 and tag:  # as Arabic is in its own script and in Latin letters
         usual = tags.usual_script(tag)
         found = [n for n in found if (own := tags.parse(n)) and tags.usual_script(own) == usual]

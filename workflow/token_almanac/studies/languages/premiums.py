@@ -10,6 +10,7 @@ from token_almanac.jobs.counted import Cell, Counted
 from token_almanac.studies.languages.rows import Language, Migration, UnitCost
 from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.statistics import Floats, Interval, ratio_intervals
+from token_almanac.tables.identity import tag_of
 from token_almanac.tables.metrics import group, ratio
 
 
@@ -65,6 +66,9 @@ def _premium(
         baseline_tokens=baseline_tokens,
         ratio_to_baseline=ratio(cell.tokens, baseline_tokens),
         standard=first.standard,
+        tag=tag_of(first.language, first.iso639_3, first.script),
+        corpus_name=first.corpus_name or first.name,
+        pooled=False,  # until typical.mark_pooled has seen every corpus
     )
 
 

@@ -48,7 +48,10 @@ class Language:
         int | None, About("What the reference takes on the baseline, on the same units", "tokens")
     ]
     ratio_to_baseline: Annotated[float | None, About("`tokens` over `baseline_tokens`", "×")]
-    standard: Annotated[bool, About("This text stands for its language and script in the corpus")]
+    standard: Annotated[bool, About("This text stands for its `tag` in the corpus")]
+    tag: c.Tag
+    corpus_name: Annotated[str, About("The name that the corpus, or its label, gives the text")]
+    pooled: Annotated[bool, About("This count is behind the typical figure for its `tag`")]
 
     @property
     def premium_is_valid(self) -> bool:
@@ -180,3 +183,99 @@ class Exclusion:
     excluded: Annotated[bool, About("The whole text was dropped")]
     reason: Key[Annotated[str, About("Why")]]
     units: Annotated[int, About("How many")]
+
+
+@table("typical")
+class Typical:
+    """A language on a tokenizer, over the pooled corpora that have a valid count of it."""
+
+    tag: Key[c.Tag]
+    name: c.LanguageName
+    tokenizer: Key[c.Tokenizer]
+    corpora: c.Corpora
+    premium: Annotated[float, About("The geometric mean of the corpora's premiums", "×")]
+    premium_min: Annotated[float, About("The lowest of them; this is no confidence interval", "×")]
+    premium_max: Annotated[float, About("The highest of them", "×")]
+    ratio_to_baseline: Annotated[
+        float | None, About("`premium` times the reference's own typical ratio", "×")
+    ]
+    estimate: c.Estimate
+    ratio_min: Annotated[float | None, About("The same for `premium_min`", "×")]
+    ratio_max: Annotated[float | None, About("The same for `premium_max`", "×")]
+    tokens_per_million_words: c.TokensPerMillionWords
+    preserves_text: c.PreservesText
+    iso639_3: c.LanguageCode
+    script: c.Script
+    reference: Annotated[str, About("The tag of the reference")]
+    corpus_names: Annotated[str, About("The corpora's names")]
+    single_error: Annotated[
+        float | None,
+        About("With one corpus: its median error, on languages that others have too", "share"),
+    ]
+    single_error_p90: Annotated[float | None, About("The 90th percentile of that error", "share")]
+
+
+@table("typical_summary")
+class TypicalSummary:
+    """A tokenizer's typical figures, over the languages that enough pooled corpora have."""
+
+    tokenizer: Key[c.Tokenizer]
+    min_corpora: Key[Annotated[int, About("The set: languages in at least this many corpora")]]
+    languages: Languages
+    complete: Annotated[bool, About("It has a figure for all of the set; if not, never ranked")]
+    median_premium: MedianPremium
+    median_premium_min: Annotated[float | None, About("The median of their `premium_min`", "×")]
+    median_premium_max: Annotated[float | None, About("The median of their `premium_max`", "×")]
+    p90_premium: Annotated[float, About("The 90th percentile over the languages", "×")]
+    worst_premium: Annotated[float, About("The highest typical premium", "×")]
+    worst_tag: Annotated[str, About("Its tag")]
+    median_ratio_to_baseline: MedianRatio
+    estimate: c.Estimate
+
+
+@table("typical_checks")
+class TypicalCheck:
+    """A pooled corpus held out, and its premiums predicted by the typical figure of the others."""
+
+    corpus: Key[c.Corpus]
+    tokenizer: Key[c.Tokenizer]
+    min_others: Key[Annotated[int, About("Only languages in at least this many other corpora")]]
+    languages: Annotated[int, About("The languages predicted; the reference is not one")]
+    median_error: Annotated[float, About("The prediction's distance, over the premium", "share")]
+    p90_error: Annotated[float, About("The 90th percentile of that", "share")]
+    median_gap: Annotated[float, About("The premium over the prediction, less 1", "share")]
+    within_range: Annotated[float, About("Premiums that lie in the others' range", "share")]
+    estimate: c.Estimate
+
+
+@table("odd_texts")
+class OddText:
+    """A pooled text whose premium lies far from that of every other corpus."""
+
+    corpus: Key[c.Corpus]
+    language: Key[c.Language]
+    tokenizer: Key[c.Tokenizer]
+    tag: c.Tag
+    name: c.LanguageName
+    premium: c.Premium
+    others: Annotated[int, About("The other corpora that have the language")]
+    others_premium: Annotated[float, About("The geometric mean of their premiums", "×")]
+    gap: Annotated[float, About("`premium` over `others_premium`, less 1", "share")]
+    cause: Annotated[str, About("How its writing differs from theirs, if a simple check can tell")]
+    estimate: c.Estimate
+
+
+@table("published_premiums")
+class PublishedPremium:
+    """A premium that others published for a corpus and tokenizer of this run, beside ours."""
+
+    corpus: Key[c.Corpus]
+    language: Key[c.Language]
+    tokenizer: Key[c.Tokenizer]
+    tag: c.Tag
+    name: c.LanguageName
+    published_premium: Annotated[float, About("Their premium, from their token counts", "×")]
+    premium: c.Premium
+    gap: Annotated[float, About("`premium` over `published_premium`, less 1", "share")]
+    source: Annotated[str, About("Who published it")]
+    url: Annotated[str, About("Where")]

@@ -9,13 +9,15 @@ from language_data.population_data import LANGUAGE_SPEAKING_POPULATION
 
 from token_almanac.corpora import labels
 from token_almanac.studies.languages.units import Speakers
+from token_almanac.tables.identity import tag_of
 from token_almanac.tables.metrics import group
 
-# Where every text of a language has a qualifier: the spelling in use today, Simplified Chinese,
-# and the Portuguese that a bare `pt` means in message files.
+# Where every text of a language has a qualifier: the spelling in use today, the Chinese of the
+# mainland and of Taiwan, and the Portuguese that a bare `pt` means in message files.
 _PREFERRED = {
     *("deu_1996", "ell_monotonic", "hat_kreyol", "ron_2006", "por_pt", "pt_pt"),
     *("cmn_hans", "zho_hans", "zh_hans", "zho_cn", "zh_cn"),
+    *("cmn_hant", "zho_hant", "zh_hant", "zho_tw", "zh_tw"),
 }
 # CLDR lists these standard varieties under the language that they are the standard of.
 _IN_CLDR = {"zlm": "ms"}
@@ -27,13 +29,17 @@ class Variety(NamedTuple):
     code: str
     script: str
 
+    @property
+    def tag(self) -> str:
+        return tag_of(self.label, self.code, self.script)
+
 
 def standard_texts(varieties: Sequence[Variety]) -> list[Variety]:
-    """One for each language and script: its only text, the preferred one, or one whose name has
-    no qualifier. Where there are only dialects, none is chosen."""
+    """One for each tag: its only text, the preferred one, or one whose name has no qualifier.
+    Where there are only dialects, none is chosen."""
     chosen = []
     known = (each for each in varieties if each.code != "und")
-    for own in group(known, lambda each: (each.code, each.script)).values():
+    for own in group(known, lambda each: each.tag).values():
         preferred = [each for each in own if labels.spelling(each.label) in _PREFERRED]
         plain = [each for each in own if "(" not in each.name or len(own) == 1]
         chosen += sorted(plain or preferred, key=lambda each: (len(each.label), each.label))[:1]
@@ -51,7 +57,9 @@ def speakers(standard: Sequence[Variety]) -> Speakers:
     of_text = {}
     for language, own in group(standard, lambda each: _in_cldr(each.code)).items():
         usual = ucd.script_name(language.maximize().script or "", "")
-        main = min(own, key=lambda each: (each.script != usual, len(each.label), each.label))
+        main = min(
+            own, key=lambda v: (v.script != usual, v.tag == "zh-Hant", len(v.label), v.label)
+        )
         if count := people.get(language.language or ""):
             of_text[main.label] = count
     return Speakers(of_text, sum(people.values()))

@@ -1,10 +1,28 @@
 """Write the tables of the languages study."""
 
+from pathlib import Path
+
 from token_almanac.errors import note
 from token_almanac.jobs.work import Work
-from token_almanac.studies.languages import agreement, premiums, rows, summaries
+from token_almanac.studies.languages import (
+    agreement,
+    odd,
+    premiums,
+    published,
+    rows,
+    summaries,
+    typical,
+)
 from token_almanac.studies.languages.jobs import Tabulate
-from token_almanac.studies.languages.units import Unit, exclusions_of, reference_of, speakers_of
+from token_almanac.studies.languages.units import (
+    Unit,
+    exclusions_of,
+    is_typical,
+    published_of,
+    reference_of,
+    speakers_of,
+    writing_of,
+)
 
 
 def _groups(job: Tabulate, work: Work, corpora: dict[str, list[rows.Language]]) -> list[rows.Group]:
@@ -19,6 +37,17 @@ def _groups(job: Tabulate, work: Work, corpora: dict[str, list[rows.Language]]) 
         for label, own in corpora.items()
         for row in groups.by_group(own, job.groups, speakers_of(work.texts(label)))
     ]
+
+
+def _write_typical(languages: list[rows.Language], folders: dict[str, Path], work: Work) -> None:
+    figures = list(typical.figures(languages))
+    written = {name: writing_of(folder) for name, folder in folders.items()}
+    cited = {name: counts for name in folders if (counts := published_of(folders[name]))}
+    work.write(rows.Typical, figures)
+    work.write(rows.TypicalSummary, typical.summaries(figures))
+    work.write(rows.TypicalCheck, typical.checks(languages))
+    work.write(rows.OddText, odd.texts(languages, written))
+    work.write(rows.PublishedPremium, published.compared(languages, cited))
 
 
 def write(job: Tabulate, work: Work) -> None:
@@ -42,6 +71,9 @@ def write(job: Tabulate, work: Work) -> None:
             for text, whole, why, n in exclusions_of(folder)
         ]
     languages = [row for own in corpora.values() for row in own]
+    folders = {own[0].corpus: work.texts(label) for label, own in corpora.items() if own}
+    languages = typical.mark_pooled(languages, [n for n in folders if is_typical(folders[n])])
+    _write_typical(languages, folders, work)
     shared = agreement.languages_shared(languages)
     work.write(rows.Language, languages)
     work.write(rows.Summary, totals)

@@ -14,8 +14,10 @@ from token_almanac.corpora.parallel import Corpus, Text
 from token_almanac.corpora.read import read_corpus
 from token_almanac.jobs.job import Input
 from token_almanac.jobs.work import Work
+from token_almanac.studies.languages import writing
 from token_almanac.studies.languages.standard import Variety, speakers, standard_texts
 from token_almanac.studies.languages.units import ABOUT, Unit
+from token_almanac.tables.identity import text_name
 
 _SCRIPT_SAMPLE = 100_000
 _PARQUET = pa.schema(
@@ -37,7 +39,9 @@ def _texts(
     units = {language: text.units for language, text in corpus.texts.items()}
     shown = choose_units(units[entry.reference], units) if entry.samples else {}
     clusters = {name: at for at, name in enumerate(sorted({*corpus.clusters.values()}))}
-    for label, name, code, script in varieties:
+    for variety in varieties:
+        label, given, code, script = variety
+        name = text_name(label, variety.tag, given, label in standard)
         # The reference shows every unit that another language does, to stand beside it.
         samples = set(shown.values()) if label == entry.reference else {shown.get(label)}
         yield [
@@ -51,6 +55,7 @@ def _texts(
                 iso639_3=code,
                 script=script,
                 standard=label in standard,
+                corpus_name=given,
                 cluster=clusters[corpus.clusters[unit]] if clusters else None,
             )
             for unit, body in units[label].items()
@@ -74,6 +79,13 @@ def prepare(source: Input[CorpusEntry], work: Work) -> None:
     texts = _texts(corpus, entry, varieties, {variety.label for variety in standard})
     work.write_texts(source.name, Unit, _exported(texts, work.folder() / "texts.parquet"))
     dropped = [(each.language, each.whole, each.reason, each.units) for each in corpus.exclusions]
-    about = {"reference": entry.reference, "exclusions": dropped, "speakers": speakers(standard)}
+    about = {
+        "reference": entry.reference,
+        "exclusions": dropped,
+        "speakers": speakers(standard),
+        "typical": entry.typical,
+        "published": entry.published.plain() if entry.published else None,
+        "writing": {label: writing.measure(text.units) for label, text in corpus.texts.items()},
+    }
     (work.folder() / ABOUT).write_text(json.dumps(about))
     work.log(f"{len(corpus.texts):,} languages; the reference is {entry.reference}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from token_almanac.config.texts import Published
 from token_almanac.corpora.text_set import Text
 
 ABOUT = "corpus.json"
@@ -18,6 +19,7 @@ class Unit(Text):
     iso639_3: str
     script: str
     standard: bool = True  # its text stands for the language and script: see standard.py
+    corpus_name: str = ""  # what its corpus calls it; `name` is the same in every corpus
     cluster: int | None = None  # the article that it is from, where the corpus says
 
     def shown_as(self, source: str) -> tuple[str, str, str]:
@@ -29,6 +31,15 @@ class Speakers(NamedTuple):
     world: int
 
 
+class Writing(NamedTuple):
+    """What may make two translations of one language cost differently."""
+
+    separator: str  # the commonest character between words
+    separators: float  # how many of those there are, for each letter
+    not_nfc: float  # the share of the units that are not in NFC
+    in_script: float  # the share of the letters that are in the text's script
+
+
 def reference_of(folder: Path) -> str:
     """The label of the reference's text."""
     return str(json.loads((folder / ABOUT).read_bytes())["reference"])
@@ -36,6 +47,21 @@ def reference_of(folder: Path) -> str:
 
 def speakers_of(folder: Path) -> Speakers:
     return Speakers(*json.loads((folder / ABOUT).read_bytes())["speakers"])
+
+
+def is_typical(folder: Path) -> bool:
+    """Whether its entry lets it be pooled."""
+    return bool(json.loads((folder / ABOUT).read_bytes())["typical"])
+
+
+def published_of(folder: Path) -> Published | None:
+    found = json.loads((folder / ABOUT).read_bytes())["published"]
+    return Published.model_validate(found) if found else None
+
+
+def writing_of(folder: Path) -> dict[str, Writing]:
+    found = json.loads((folder / ABOUT).read_bytes())["writing"]
+    return {label: Writing(*values) for label, values in found.items()}
 
 
 def exclusions_of(folder: Path) -> list[tuple[str, bool, str, int]]:

@@ -57,6 +57,24 @@ class ModelCost:
     ]
 
 
+@table("typical_costs")
+class TypicalCost:
+    """A language on a model: its typical premium times the reference's own typical price."""
+
+    model: Key[ModelName]
+    tag: Key[c.Tag]
+    corpora: c.Corpora
+    input_usd: Annotated[
+        float | None, About("`tokens_per_million_words` as input in short, uncached requests", "$")
+    ]
+    input_usd_min: Annotated[float | None, About("The same at the lowest corpus's premium", "$")]
+    input_usd_max: Annotated[float | None, About("And at the highest's", "$")]
+    estimate: c.Estimate
+    tokenizer: c.Tokenizer
+    output_usd: Annotated[float | None, About("`input_usd` at the price of output", "$")]
+    tokens_per_million_words: c.TokensPerMillionWords
+
+
 @table("sampling")
 class Candidate:
     """A candidate token under a decoding rule."""

@@ -13,7 +13,8 @@ from token_almanac.models.tokenizer import stand_in_for, tokenizer_of
 from token_almanac.studies import sampling
 from token_almanac.studies.languages.rows import Language
 from token_almanac.studies.prices.jobs import Tabulate
-from token_almanac.studies.prices.rows import Candidate, ModelCost, Price
+from token_almanac.studies.prices.rows import Candidate, ModelCost, Price, TypicalCost
+from token_almanac.studies.prices.typical import typical_costs
 
 
 def _looked_up(model: ModelInfo, date: datetime.date) -> Prices:
@@ -114,5 +115,7 @@ def write(job: Tabulate, work: Work) -> None:
         for row in prices(name, entry, job.date, tokenizers)
     ]
     work.write(Price, priced)
-    work.write(ModelCost, costs(priced, work.read(Language)))
+    languages = work.read(Language)
+    work.write(ModelCost, costs(priced, languages))
+    work.write(TypicalCost, typical_costs(priced, languages))
     work.write(Candidate, candidates())

@@ -1,0 +1,25 @@
+"""MGSM's word problems. A line is a question, a tab and its answer. The question counts."""
+
+import re
+
+from token_almanac.corpora.lines import check_lengths
+from token_almanac.corpora.parallel import Corpus, Text
+from token_almanac.decoding import read_text
+from token_almanac.errors import UserError
+from token_almanac.sources.selection import Files
+
+
+def read(files: Files) -> Corpus:
+    corpus, lengths = Corpus(), {}
+    for name, path in files.items():
+        language = re.search(r"mgsm_([\w-]+)\.tsv$", name, re.IGNORECASE)
+        if not language:
+            raise UserError(f"`reader: mgsm` takes files like mgsm_de.tsv. Leave out {name}.")
+        lines = [line for line in re.split(r"\r\n?|\n", read_text(path, name=name)) if line.strip()]
+        if not all(line.count("\t") == 1 for line in lines):
+            raise UserError(f"{name}: each line must be a question, a tab and the answer.")
+        questions = {str(number): line.split("\t")[0] for number, line in enumerate(lines, 1)}
+        corpus.texts[language[1]] = Text(questions)
+        lengths[name] = len(lines), len(lines)
+    check_lengths("`reader: mgsm`", lengths, "line", "use MGSM's own files")
+    return corpus

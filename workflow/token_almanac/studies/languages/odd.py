@@ -1,0 +1,47 @@
+"""Texts whose premium lies far from that of every other pooled corpus. None is left out for it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import geometric_mean
+
+from token_almanac.studies.languages import writing
+from token_almanac.studies.languages.rows import Language, OddText
+from token_almanac.studies.languages.typical import exact_premium, pools
+from token_almanac.studies.languages.units import Writing
+
+FAR = 1.15  # times the nearest other premium
+
+
+def _is_far(premium: float, others: Sequence[float]) -> bool:
+    return premium > FAR * max(others) or premium < min(others) / FAR
+
+
+def texts(
+    languages: Iterable[Language], written: Mapping[str, Mapping[str, Writing]]
+) -> Iterator[OddText]:
+    """`written` is by corpus and label. Of two corpora, each is as far from the other, so one is
+    odd only if its writing is unusual."""
+    for rows in pools(languages).values():
+        for row in rows:
+            rest = [other for other in rows if other is not row]
+            premium, others = exact_premium(row), [exact_premium(other) for other in rest]
+            if not others or not _is_far(premium, others):
+                continue
+            compare = writing.differences if len(rest) > 1 else writing.unusual
+            causes = compare(
+                written[row.corpus][row.language],
+                [written[other.corpus][other.language] for other in rest],
+            )
+            if causes or len(rest) > 1:
+                yield OddText(
+                    corpus=row.corpus,
+                    language=row.language,
+                    tokenizer=row.tokenizer,
+                    tag=row.tag,
+                    name=row.name,
+                    premium=premium,
+                    others=len(rest),
+                    others_premium=geometric_mean(others),
+                    gap=premium / geometric_mean(others) - 1,
+                    cause="; ".join(causes),
+                    estimate=row.estimate,
+                )
