@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from support.corpora import dropped, read, texts, units, write
 from token_almanac import UserError
-from token_almanac.corpora import gettext
 from token_almanac.corpora.plurals import general_form
+from token_almanac.readers.po import parse
 
 pytestmark = pytest.mark.usefixtures("here")
 PO = "locale/{language}/LC_MESSAGES/app.po"
@@ -110,7 +110,7 @@ def test_broken_gettext_is_located(text):
 @given(st.text('a "\\\n\t#é\u2028\x85', min_size=1))
 def test_a_gettext_string_comes_back(text):
     quoted = json.dumps(text, ensure_ascii=False)
-    assert gettext.parse(f'msgid "k"\nmsgstr {quoted}\n', "f")[0].msgstr == text
+    assert parse(f'msgid "k"\nmsgstr {quoted}\n', "f").entries[0].forms == {0: text}
 
 
 def test_the_django_reader_names_its_filter():

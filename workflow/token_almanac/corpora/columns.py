@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from token_almanac.corpora import cells, labels, tags
+from token_almanac.corpora import cells, labels, plurals, tags
 from token_almanac.corpora.reading import File, Reading
 from token_almanac.errors import UserError
 from token_almanac.readers.containers import Row
@@ -61,7 +61,7 @@ def read(reading: Reading, file: File, rows: Sequence[Row]) -> bool:
             reading.leave_out(language, unit, SKIPPED)
             continue
         if entry.reference_text:
-            reading.add_source(entry.reference, unit, source, where)
-        reading.add(language, unit, body, where)
+            reading.add_source(entry.reference, unit, plurals.general_form(source)[0], where)
+        reading.add(language, unit, plurals.reduced(reading, language, body), where)
         cells.note_cluster(reading, row, unit, where)
     return not unit_columns and not entry.reference_text

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from token_almanac.corpora import cells, columns, labels, lines, messages, tags, wide
+from token_almanac.corpora import cells, columns, labels, lines, messages, plurals, tags, wide
 from token_almanac.corpora.reading import File, Reading
 from token_almanac.errors import UserError
 from token_almanac.readers import containers
@@ -43,14 +43,18 @@ def _load(reading: Reading, file: File) -> list[Row] | dict[str, Any]:
     return rows
 
 
-def _read_languages_of_tree(reading: Reading, file: File, tree: dict[str, Any]) -> list[Row]:
-    """One file for all languages, by language and then key. By key first, it gives rows."""
+def _is_by_language(reading: Reading, tree: dict[str, Any]) -> bool:
+    """Whether one file holds all the languages, by language and then key."""
     objects = all(isinstance(value, dict) for value in tree.values())
-    if objects and labels.find(reading.entry.reference, tree) and all(map(tags.parse, tree)):
-        for language, own in tree.items():
-            messages.read(reading, replace(file, language=language), own)
-        return []
-    if objects and all(labels.find(reading.entry.reference, own) for own in [*tree.values()][:1]):
+    return bool(
+        objects and labels.find(reading.entry.reference, tree) and all(map(tags.parse, tree))
+    )
+
+
+def _rows_by_key(reading: Reading, file: File, tree: dict[str, Any]) -> list[Row]:
+    """One file for all the languages, by key and then language."""
+    objects = all(isinstance(value, dict) for value in tree.values())
+    if objects and labels.find(reading.entry.reference, next(iter(tree.values()))):
         return [(f"key {key!r:.60}", {"unit": key, "texts": own}) for key, own in tree.items()]
     raise UserError(
         f"{file.name} holds neither a list of rows nor an object for each language. For a file of "
@@ -68,7 +72,7 @@ def _has_one_text_a_row(reading: Reading, file: File, first: dict[str, Any]) -> 
 def read(reading: Reading, files: Sequence[File]) -> None:
     lengths: dict[str, dict[str, tuple[int, int]]] = {}
     unread: dict[str, None] = {}
-    empty = []
+    empty, keyed = [], []
     for file in files:
         rows = _load(reading, file)
         if not rows and file.language:
@@ -76,10 +80,12 @@ def read(reading: Reading, files: Sequence[File]) -> None:
         elif not rows:
             empty.append(file.name)
         elif isinstance(rows, dict) and file.language:
-            messages.read(reading, file, rows)
+            keyed.append(messages.of_tree(reading, file, rows))
+        elif isinstance(rows, dict) and _is_by_language(reading, rows):
+            for language, own in rows.items():
+                keyed.append(messages.of_tree(reading, replace(file, language=language), own))
         elif isinstance(rows, dict):
-            if rows := _read_languages_of_tree(reading, file, rows):
-                wide.read(reading, file, rows)
+            wide.read(reading, file, _rows_by_key(reading, file, rows))
         elif not _has_one_text_a_row(reading, file, rows[0][1]):
             unread |= dict.fromkeys(wide.read(reading, file, rows))
         elif columns.read(reading, file, rows):
@@ -89,6 +95,8 @@ def read(reading: Reading, files: Sequence[File]) -> None:
             reading.used |= {"subset", "split", "rows", "quotes", "header"}
             if len(rows) == reading.entry.rows:
                 reading.drop("any rows past the limit of `rows`", count=0)
+    plurals.drop_further_rows(reading)
+    messages.add(reading, keyed)
     for part in lengths.values():
         lines.check_lengths(reading.label, part, "row", "or name a column of ids with `unit:`")
     reading.drop_named("file(s)", empty, "have no rows")

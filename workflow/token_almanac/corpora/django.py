@@ -3,12 +3,10 @@
 import hashlib
 import re
 
-import polib
-
-from token_almanac.corpora.gettext import parse
 from token_almanac.corpora.parallel import Corpus, Exclusion, Text
 from token_almanac.decoding import read_text
 from token_almanac.errors import UserError
+from token_almanac.readers import po
 from token_almanac.sources.selection import Files
 
 MIN_WORDS = 4
@@ -17,11 +15,10 @@ _PLACEHOLDER_OR_TAG = re.compile(r"%[(sd]|\{\w*\}|<\w")
 _FILTER = f"singular messages of {MIN_WORDS} or more words with no context, tag or placeholder"
 
 
-def _is_plain(entry: polib.POEntry) -> bool:
+def _is_plain(entry: po.Entry) -> bool:
     return not (
-        entry.obsolete
-        or entry.msgid_plural
-        or entry.msgctxt
+        entry.msgid_plural
+        or entry.context
         or len(entry.msgid.split()) < MIN_WORDS
         or _PLACEHOLDER_OR_TAG.search(entry.msgid)
     )
@@ -32,15 +29,15 @@ def read(files: Files) -> Corpus:
     for name, path in files.items():
         if locale := re.search(r"([^/]+)/LC_MESSAGES/", name):
             units = corpus.texts.setdefault(locale[1], Text()).units
-            entries = parse(read_text(path, name=name), name)
+            catalogue = po.parse(read_text(path, name=name), name)
             if locale[1] == "en":
-                filtered += sum(not _is_plain(entry) for entry in entries)
-            for entry in filter(_is_plain, entries):
+                filtered += catalogue.obsolete + sum(not _is_plain(e) for e in catalogue.entries)
+            for entry in filter(_is_plain, catalogue.entries):
                 unit = hashlib.sha256(entry.msgid.encode()).hexdigest()[:12]
                 if locale[1] == "en":
                     units.setdefault(unit, entry.msgid)
-                elif entry.translated():
-                    units.setdefault(unit, entry.msgstr)
+                elif entry.forms.get(0) and not entry.fuzzy:
+                    units.setdefault(unit, entry.forms[0])
     english = corpus.texts.get("en", Text()).units
     for language, text in list(corpus.texts.items()):
         # Some locales keep messages that Django has since dropped.

@@ -1,20 +1,19 @@
 """JSON and YAML message files, nested or flat. The unit is the key, with dots between levels."""
 
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from token_almanac.corpora import labels, plurals, tags
+from token_almanac.corpora import labels, plural_rules, plurals, tags
 from token_almanac.corpora.cells import UNIT_COLUMNS, names_of
-from token_almanac.corpora.reading import File, Reading
-from token_almanac.errors import UserError
+from token_almanac.corpora.message_objects import text_field
+from token_almanac.corpora.reading import PARTLY, File, Reading
 
-# Files that give each message an object: browser extensions', FormatJS's and Transifex's.
-_FIELDS = ("message", "defaultMessage", "string", "text")
-_ABOUT = {
-    *("description", "placeholders", "meaning", "context", "comment", "developer_comment"),
-    *("character_limit", "id", "hash", "url", "note", "notes", "max_length"),
-}
 _METADATA = "these are notes or settings, not messages"
+
+
+class Messages(NamedTuple):
+    file: File
+    texts: list[tuple[str, str]]  # each with its key
 
 
 def are_keys(texts: Collection[str]) -> bool:
@@ -41,40 +40,6 @@ def _without_root(tree: dict[str, Any], file: File) -> dict[str, Any]:
     return tree
 
 
-def _holds(value: object, field: str) -> bool:
-    if isinstance(value, dict):
-        return isinstance(value.get(field), str) or _holds(list(value.values()), field)
-    return isinstance(value, list) and any(_holds(inner, field) for inner in value)
-
-
-def _wraps_rows(tree: dict[str, Any], field: str) -> bool:
-    """Whether the file is one list of objects with ids and texts, and a few words about it."""
-    inner = [value for value in tree.values() if isinstance(value, dict | list)]
-    rows = inner[0] if len(inner) == 1 and isinstance(inner[0], list) else []
-    return len(rows) >= len(tree) and all(
-        isinstance(row, dict) and field in row and row.keys() & {*UNIT_COLUMNS} for row in rows
-    )
-
-
-def _field(reading: Reading, file: File, tree: dict[str, Any]) -> str | None:
-    """The key that holds the text, where each message is an object."""
-    text = reading.entry.text
-    if reading.entry.gives("text") and _holds(tree, text):
-        reading.used.add("text")
-        return text
-    if reading.entry.gives("text") and any(isinstance(each, dict | list) for each in tree.values()):
-        raise UserError(f"{file.name}: no message has the field '{text}'. Correct `text:`.")
-    for field in _FIELDS:
-        if _wraps_rows(tree, field) or all(
-            isinstance(value, dict)
-            and isinstance(value.get(field), str)
-            and value.keys() <= {field, *_ABOUT}
-            for value in tree.values()
-        ):
-            return field
-    return None
-
-
 def _steps(reading: Reading, value: Any, field: str | None) -> Iterator[tuple[str, Any]]:
     """What a list or an object holds, each by its key, its id or else its position."""
     if isinstance(value, dict):
@@ -87,21 +52,26 @@ def _steps(reading: Reading, value: Any, field: str | None) -> Iterator[tuple[st
         yield ":".join(own) or str(position), row
 
 
+def _is_reference(reading: Reading, language: str) -> bool:
+    return labels.meaning(language) == labels.meaning(reading.entry.reference)
+
+
 def _leaves(
     reading: Reading, language: str, value: Any, key: str, field: str | None
 ) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict) and isinstance(value.get(field), str):
         if len(value) > 1:
             reading.drop(_METADATA, language, len(value) - 1)
-        yield key, value[field]
+        text = value[field]
+        if not text and field == "translation" and _is_reference(reading, language):
+            text = value["message"] if isinstance(value.get("message"), str) else ""  # Lingui's
+        if value.get("obsolete") is True:
+            reading.drop("these messages are obsolete", language)
+        else:
+            yield key, text
     elif isinstance(value, dict | list):
         for step, inner in _steps(reading, value, field):
-            if isinstance(value, dict) and plurals.is_further_form(step, value):
-                reading.drop(plurals.REASON, language)
-            else:
-                yield from _leaves(
-                    reading, language, inner, f"{key}.{step}" if key else step, field
-                )
+            yield from _leaves(reading, language, inner, f"{key}.{step}" if key else step, field)
     elif field:
         reading.drop(_METADATA, language)
     elif isinstance(value, str | None):
@@ -110,20 +80,56 @@ def _leaves(
         reading.drop("these values are numbers or booleans, not text", language)
 
 
-def read(reading: Reading, file: File, tree: dict[str, Any]) -> None:
-    entry, language = reading.entry, file.language
+def of_tree(reading: Reading, file: File, tree: dict[str, Any]) -> Messages:
+    language = file.language
     reading.side(language)
     tree = _without_root(tree, file)
     own = {key: value for key, value in tree.items() if not _is_metadata(key, value, language)}
     if len(own) < len(tree):
         reading.drop(_METADATA, language, len(tree) - len(own))
-    keys_are_text = entry.reference_text == "key"
-    for key, message in _leaves(reading, language, own, "", _field(reading, file, own)):
-        unit = file.part + key
-        if keys_are_text:
-            reading.used.add("reference_text")
-            reading.add_source(entry.reference, unit, key, file.name)
-            if labels.meaning(language) == labels.meaning(entry.reference):
-                reading.drop("the key stands in for these texts (`reference_text`)", language)
-                continue
-        reading.add(language, unit, plurals.reduced(reading, language, message), file.name)
+    return Messages(file, list(_leaves(reading, language, own, "", text_field(reading, file, own))))
+
+
+def _once_each(
+    reading: Reading, messages: Messages, members: dict[str, tuple[str, str]]
+) -> Iterator[tuple[str, str]]:
+    """The messages, with each plural's forms as one, under the key of its general form."""
+    file, language = messages.file, messages.file.language
+    groups: dict[str, dict[str, str]] = {}
+    for key, text in messages.texts:
+        if key in members:
+            general, form = members[key]
+            groups.setdefault(general, {})[form] = text
+    for key, text in messages.texts:
+        if key not in members:
+            yield key, text
+        elif forms := groups.pop(general := members[key][0], None):
+            if all(form.isdecimal() for form in forms):
+                text = plural_rules.by_index({int(n): each for n, each in forms.items()})
+            else:
+                text = plural_rules.by_name(forms, language)
+            if len(forms) > 1:
+                reading.drop(plurals.REASON, language, len(forms) - 1)
+            if text or not "".join(forms.values()).strip():
+                yield general, text
+            else:
+                reading.leave_out(language, file.part + general, PARTLY)
+
+
+def add(reading: Reading, files: Sequence[Messages]) -> None:
+    """All the languages come together, since it may take another's keys to tell a plural."""
+    keys: dict[str, set[str]] = {}
+    for file, texts in files:
+        keys.setdefault(file.part, set()).update(key for key, _ in texts)
+    members = {part: plurals.forms_among(found) for part, found in keys.items()}
+    for messages in files:
+        file, language = messages.file, messages.file.language
+        for key, text in _once_each(reading, messages, members[file.part]):
+            unit = file.part + key
+            if reading.entry.reference_text == "key":
+                reading.used.add("reference_text")
+                reading.add_source(reading.entry.reference, unit, key, file.name)
+                if _is_reference(reading, language):
+                    reading.drop("the key stands in for these texts (`reference_text`)", language)
+                    continue
+            reading.add(language, unit, plurals.reduced(reading, language, text), file.name)

@@ -4,13 +4,14 @@ from token_almanac.config.texts import CorpusEntry
 from token_almanac.corpora import (
     data_files,
     django,
-    exchange,
     gettext,
     lines,
     mgsm,
     packages,
     remarks,
+    tmx,
     udhr,
+    xliff,
 )
 from token_almanac.corpora.language_info import identify
 from token_almanac.corpora.layout import lay_out
@@ -31,8 +32,8 @@ READERS = {
 _BY_KIND = {
     "lines": lines.read,
     "po": gettext.read,
-    "xliff": exchange.read_xliff,
-    "tmx": exchange.read_tmx,
+    "xliff": xliff.read,
+    "tmx": tmx.read,
 }
 
 

@@ -14,6 +14,9 @@ from token_almanac.readers.containers import Options
 
 MAX_FILE_MB = 1024
 MAX_TOTAL_MB = 4096
+UNTRANSLATED = "these messages are untranslated"
+PARTLY = "these messages are partly untranslated"
+FUZZY = "these messages are marked fuzzy"
 
 
 def options_of(entry: CorpusEntry | RecordsEntry, limit_mb: int) -> Options:
@@ -26,6 +29,12 @@ def options_of(entry: CorpusEntry | RecordsEntry, limit_mb: int) -> Options:
         entry.sheet,
         limit_mb,
     )
+
+
+def numbered(key: str, seen: Counter[str]) -> str:
+    """Tell apart the units of one file that have the same key."""
+    seen[key] += 1
+    return f"{key} ({seen[key]})" if seen[key] > 1 else key
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Tell the user what a reading ignored, dropped or doubts."""
 
+from token_almanac.corpora import misreading
 from token_almanac.corpora.parallel import ALL, Corpus
 from token_almanac.corpora.reading import Reading
 from token_almanac.errors import UserError, note
@@ -30,6 +31,19 @@ def check_keys(reading: Reading, kinds: set[str]) -> None:
     unused += ["format"] * bool(entry.reader and entry.format)
     for key in unused:
         reading.note(f"ignored `{key}`, which means nothing for these {files} files")
+
+
+def _warn_if_misread(reading: Reading, corpus: Corpus) -> None:
+    found: dict[str, list[misreading.Sign]] = {}
+    for sign in misreading.signs(corpus, reading.entry.reference):
+        found.setdefault(sign.what, []).append(sign)
+    for what, signs in found.items():
+        first = signs[0]
+        text = corpus.texts[first.language].units[first.unit]
+        reading.note(
+            f"counted, but {what}: {_listed([sign.language for sign in signs])}. Look at the unit "
+            f"{first.unit[:80]!r}, which {first.language} has as {text[:80]!r}"
+        )
 
 
 def _doubts(reading: Reading, corpus: Corpus) -> None:
@@ -69,5 +83,6 @@ def report(reading: Reading, corpus: Corpus) -> None:
         for (whole, reason), languages in by_reason.items():
             reading.note(f"left out {'' if whole else 'in '}{_listed(languages)}: {reason}")
         _doubts(reading, corpus)
+    _warn_if_misread(reading, corpus)
     for message in reading.notes:
         note(f"{reading.label}: {message}")

@@ -5,10 +5,10 @@ from importlib import metadata
 
 # Those that can shape a table, so that another version runs every job again.
 SHAPING = (
-    *("fonttools", "genai-prices", "gigatoken", "iso639-lang", "polib", "pyyaml", "regex"),
+    *("fonttools", "genai-prices", "gigatoken", "iso639-lang", "babel", "pyyaml", "regex"),
     *("sentencepiece", "simplejson", "tiktoken", "tokenizers", "tomlkit", "toon-format"),
     "unicodedata2",
-    *("langcodes", "language-data", "openpyxl"),
+    *("langcodes", "language-data", "lxml", "openpyxl"),
 )
 RECORDED = (*SHAPING, "datasets", "numpy", "pyarrow", "snakemake")
 

@@ -26,7 +26,7 @@ _ALIASES = {
     "yml": "yaml",
     "xlsm": "xlsx",
     "pot": "po",
-    "xlf": "xliff",
+    **dict.fromkeys(("xlf", "xlf2", "sdlxliff", "mqxliff", "mxliff", "txlf"), "xliff"),
 }
 _SETTINGS = {
     "delimiter": ("csv", "tsv"),

@@ -1,0 +1,127 @@
+"""Signs that a corpus was misread, whatever its layout: a translation that is largely the
+reference's own text, in the wrong script, or far shorter than a translation can be."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+from fontTools import unicodedata as ucd
+
+from token_almanac.corpora import tags
+from token_almanac.corpora.parallel import Corpus
+
+COPIED = "largely the reference's own text, and perhaps untranslated"
+FOREIGN = "not in the script of its label, which can name one, as sr-Latn does"
+SHORT = "far shorter than the reference, and perhaps cut off or misaligned"
+
+_MOST_COPIED = 1 / 3  # of the text's length
+_LEAST_IN_SCRIPT = 1 / 4  # of its length
+_SHORTEST = 0.45  # of the reference's length; Hebrew has about 0.56 of German's
+_SAMPLE = 150  # units of each language, evenly spread
+_LONGEST = 5000  # characters of each unit that are looked at
+_FEW_LETTERS = 20  # too few to judge a length by
+_RUN = 4  # words in a row, since related languages share single ones
+
+# Placeholders, tags and addresses are the same in every language.
+_NOT_PROSE = re.compile(r"\{[^{}]*\}|<[^<>]*>|%(?:\(\w+\)|[\d$.]*)\w+|`[^`]*`|https?://\S+")
+_WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]*|[^\P{L}\p{Latin}](?:[^\P{L}\p{Latin}]|\p{M})*")
+_MIXED = {
+    **dict.fromkeys(("hans", "hant"), ("hani",)),
+    "jpan": ("hani", "hira", "kana"),
+    "kore": ("hang", "hani"),
+    "aran": ("arab",),
+}
+# About how many Latin letters a character does the work of.
+_DENSE = {
+    "hani": 3,
+    "yiii": 3,
+    **dict.fromkeys(("hang", "hira", "kana", "ethi", "cans", "cher", "vaii"), 2),
+}
+
+
+class Sign(NamedTuple):
+    language: str
+    what: str
+    unit: str  # the one that shows it best
+
+
+class _Unit(NamedTuple):
+    name: str
+    words: Sequence[str]
+    source: Sequence[str]
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_NOT_PROSE.sub(" ", text[:_LONGEST]).lower())
+
+
+@functools.cache
+def _script(character: str) -> str:
+    return str(ucd.script(character)).lower()
+
+
+def _lengths(words: Sequence[str]) -> Counter[str]:
+    """The length in each script, as in Latin letters. A word's first letter gives its script."""
+    lengths: Counter[str] = Counter()
+    for word in words:
+        script = _script(word[0])
+        lengths[script] += len(word) * _DENSE.get(script, 1)
+    return lengths
+
+
+def _copied(unit: _Unit) -> int:
+    """The length of the words that stand in a row as they do in the source."""
+    size = min(_RUN, len(unit.source))
+    if size < _RUN and len(unit.words) > 4 * size:  # a name that comes up in a longer text
+        return 0
+    runs = {tuple(unit.source[i : i + size]) for i in range(len(unit.source) - size + 1)}
+    starts = (i for i in range(len(unit.words)) if tuple(unit.words[i : i + size]) in runs)
+    shared = {index for start in starts for index in range(start, start + size)}
+    return _lengths([unit.words[index] for index in shared]).total()
+
+
+def _expected_scripts(language: str) -> tuple[str, ...]:
+    """Nothing for a smaller language whose label names no script: many have several in use."""
+    tag = tags.parse(language)
+    if not tag or not tag.valid:
+        return ()
+    if len(tag.short) > 2 and not any(len(part) == 4 for part in tag.subtags):
+        return ()
+    script = tags.usual_script(tag)
+    return _MIXED.get(script, (script,))
+
+
+def _signs(language: str, units: Sequence[_Unit], other_language: bool) -> Iterator[Sign]:
+    lengths = {unit.name: _lengths(unit.words) for unit in units}
+    total = sum(each.total() for each in lengths.values())
+    copied = {unit.name: _copied(unit) for unit in units if other_language}
+    scripts = _expected_scripts(language)
+    foreign = {
+        name: sum(size for script, size in own.items() if script not in scripts)
+        for name, own in lengths.items()
+        if scripts
+    }
+    lost = {unit.name: _lengths(unit.source).total() - lengths[unit.name].total() for unit in units}
+    whole = total + sum(lost.values())
+    for what, sizes, most in (
+        (COPIED, copied, _MOST_COPIED * total),
+        (FOREIGN, foreign, (1 - _LEAST_IN_SCRIPT) * total),
+        (SHORT, lost, (1 - _SHORTEST) * max(whole, _FEW_LETTERS)),
+    ):
+        if sum(sizes.values()) > most:
+            yield Sign(language, what, max(sizes, key=sizes.__getitem__))
+            return  # one cause often shows in several ways
+
+
+def signs(corpus: Corpus, reference: str) -> Iterator[Sign]:
+    """The corpus is aligned, so the reference has every unit."""
+    own = corpus.texts[reference]
+    source = functools.cache(lambda name: _words(own.units[name]))
+    for language, text in corpus.texts.items():
+        names = list(text.units)[:: len(text.units) // _SAMPLE + 1]
+        units = [_Unit(name, _words(text.units[name]), source(name)) for name in names]
+        alike = text is own or text.iso639_3 == own.iso639_3 != "und"  # as en-GB is to en
+        yield from _signs(language, units, not alike)
