@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from token_almanac.errors import UserError, note, suggest
 from token_almanac.runs.run import Run
-from token_almanac.runs.selection import Selection
+from token_almanac.runs.selection import OF_A_LANGUAGE, Selection
 
 SPACE = "\u2423"
 # A column that says a number can't be taken at face value, and the value that says so.
@@ -49,7 +49,9 @@ def of_table(
     with run.path(table).open(encoding="utf-8", newline="") as file:
         header, *lines = csv.reader(file)
     order = sort.removesuffix(":desc") if sort else None
-    _columns(table, header, [*columns, *chosen.values, *([order] if order else [])])
+    implied = OF_A_LANGUAGE if "language" in header or "tag" in header else ()
+    filtered = [column for column in chosen.values if column not in implied]
+    _columns(table, header, [*columns, *filtered, *([order] if order else [])])
     chosen.check([run], [table])
     # A number is shown as the file has it, with its decimals.
     written = {

@@ -37,7 +37,8 @@ def _iso(code: str) -> Lang | None:
         return None
 
 
-def _subtag(code: str) -> str:
+def subtag_of(code: str) -> str:
+    """The language alone, as a tag has it, from its ISO 639-3 code."""
     code = _SAME.get(code, code)
     language = _iso(code)
     if language and code in _STANDARD:
@@ -64,7 +65,7 @@ def tag_of(label: str, iso639_3: str, script: str) -> str:
     """
     if iso639_3 in ("", "und"):
         return ""
-    subtag = _subtag(iso639_3)
+    subtag = subtag_of(iso639_3)
     written = "Jpan" if script == "Japanese" else ucd.script_code(script, "Zyyy")
     if (subtag, written) == ("zh", "Hani"):
         return "zh-Hant" if _TRADITIONAL.search(label) else "zh-Hans"
