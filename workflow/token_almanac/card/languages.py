@@ -1,10 +1,11 @@
 """The card's section on languages and scripts."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from token_almanac.card import contests
+from token_almanac.card import contests, typical
 from token_almanac.card.contests import Contest
-from token_almanac.card.sheet import ALTERED, ESTIMATE, Sheet, marked, place, shown
+from token_almanac.card.sheet import ESTIMATE, Sheet, marked, place, shown
 from token_almanac.export.markdown import escape
 from token_almanac.report.view import View, where
 from token_almanac.report.words import listed, plural
@@ -18,7 +19,8 @@ def _overview(sheet: Sheet, rows: Sequence[Row], reference: Contest, base: str) 
     subject, kept = sheet.subject, contests.covered(rows, sheet.subject)
     middle = contests.median_language("Median language", rows, subject)
     count = plural(len(set(map(contests.language_of, kept))), "language")
-    count += f" on which {escape(subject)} is valid" * (len(kept) < len(rows))
+    if len(kept) < len(rows):
+        count += f" on which {escape(subject)} is valid"
     yardstick = f"{escape(reference.label)} on {escape(base)}"
     sheet.write(
         f"Tokens, as a multiple of those for the same content in {yardstick}. The median is over "
@@ -39,7 +41,7 @@ def _difference(contest: Contest, subject: str) -> str:
     margin, own = contest.margin(subject) or 0, contest.scores[subject]
     text = f"{margin:+,.{1 if abs(margin) < 0.1 else 0}%}".replace("-", "−")
     doubtful = own.estimate or contest.scores[str(contest.best_other(subject))].estimate
-    return ESTIMATE * doubtful + text + ALTERED * own.altered
+    return marked(text, replace(own, estimate=doubtful))
 
 
 def _extremes(
@@ -63,7 +65,7 @@ def _extremes(
         return [contest.label, script, own, other, theirs, _difference(contest, subject)]
 
     outcomes = {"wins": len(wins), "ties": len(ties), "loses": len(losses)}
-    about = ESTIMATE * any(contest.estimate for contest in texts.values())
+    about = ESTIMATE if any(contest.estimate for contest in texts.values()) else ""
     counts = [f"{word} {about}{n:,}" for word, n in outcomes.items() if n or word != "ties"]
     if rest := len(texts) - sum(outcomes.values()):
         counts.append(f"can't be ranked on {rest:,}")
@@ -100,26 +102,43 @@ def _by_importance(view: View) -> list[str]:
     return sorted(view.corpora, key=lambda name: (not view.is_own("corpora", name), -sizes[name]))
 
 
+def _corpus(sheet: Sheet, view: View, corpus: str, first: bool) -> list[str]:
+    """Writes its section, with figures if it is the first. Returns its findings."""
+    rows = where(view.rows("languages"), corpus=corpus)
+    labels = {each.texts[corpus]: each.label for each in view.languages if corpus in each.texts}
+    texts = contests.texts(rows, {row["language"]: row["name"] for row in rows} | labels)
+    reference = texts[view.reference(corpus)]
+    sheet.write(f"## Languages in {escape(view.title('corpora', corpus) or corpus)}")
+    findings = list(_overview(sheet, rows, reference, view.baseline))
+    axis = f"Tokens, over those of {reference.label} on {view.baseline} (fewer is better)"
+    if first:
+        common = [texts[code] for code in view.starting_set(corpus)]
+        sheet.figure("languages", "Tokens by language", common, axis)
+    findings += _extremes(sheet, rows, texts, folded=not first)
+    if first:
+        sheet.write(
+            "### Scripts",
+            "The median language of the commonest scripts, and of those where it does best and "
+            "worst. In brackets is the number of languages.",
+        )
+        sheet.figure("scripts", "Tokens by script", _scripts(rows, sheet.subject), axis)
+    return findings
+
+
 def write(sheet: Sheet, view: View) -> str | None:
-    """The first corpus has the figures. Returns its name."""
-    corpora = _by_importance(view)
+    """A user's own corpus leads, unless it is pooled; then comes the typical figure, which stands
+    for the pooled corpora among the findings. Returns the name of the corpus with the figures."""
+    corpora, pooled = _by_importance(view), typical.pooled(view)
+    leading = [name for name in corpora if view.is_own("corpora", name) and name not in pooled]
+    for corpus in leading:
+        sheet.findings += _corpus(sheet, view, corpus, first=corpus == corpora[0])
+    if pooled:
+        typical.write(sheet, view, pooled)
     for corpus in corpora:
-        rows, first = where(view.rows("languages"), corpus=corpus), corpus == corpora[0]
-        labels = {each.texts[corpus]: each.label for each in view.languages if corpus in each.texts}
-        texts = contests.texts(rows, {row["language"]: row["name"] for row in rows} | labels)
-        reference = texts[view.reference(corpus)]
-        sheet.write(f"## Languages in {escape(view.title('corpora', corpus) or corpus)}")
-        sheet.findings += _overview(sheet, rows, reference, view.baseline)
-        axis = f"Tokens, over those of {reference.label} on {view.baseline} (fewer is better)"
-        if first:
-            common = [texts[code] for code in view.starting_set(corpus)]
-            sheet.figure("languages", "Tokens by language", common, axis)
-        sheet.findings += _extremes(sheet, rows, texts, folded=not first)
-        if first:
-            sheet.write(
-                "### Scripts",
-                "The median language of the commonest scripts, and of those where it does best and "
-                "worst. In brackets is the number of languages.",
-            )
-            sheet.figure("scripts", "Tokens by script", _scripts(rows, sheet.subject), axis)
+        if corpus not in leading:
+            findings = _corpus(sheet, view, corpus, first=corpus == corpora[0])
+            if corpus not in pooled:
+                sheet.findings += findings
+            elif corpus == corpora[0]:
+                sheet.findings.append(findings[-1])  # its largest win and loss
     return corpora[0] if corpora else None
