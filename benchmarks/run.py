@@ -13,6 +13,7 @@ GROUPS = (
     "training",
     "release",
     "growth",
+    "corpora",
     "workflow",
 )
 
