@@ -108,7 +108,8 @@ tokenizers:
       note: An estimate from ctok, Sander Land's unofficial reconstruction. It shows no pieces.
       accuracy: >-
         ctok gave Anthropic's recorded count on 501 of 501 UDHR texts, which it was built from, and
-        on 250 of 250 held-out programs (248 on Opus 5).
+        on 250 of 250 held-out programs (248 on Opus 5). Outside English it has been checked only on
+        the texts that it was built from.
     title: Claude 3 to 4.6
     ctok: "3.0"
     models: [Claude 3 to Claude 4.6]

@@ -14,3 +14,20 @@
     on all four flat ones. The count of claims that reproduce includes orderings, arithmetic, and inputs
     inferred from the answer, and the causes given for differences were mostly guesses. Its planner
     lets gpt-5 take input up to its window, past the limit on input.
+- run: 2026-12-25-d9c71155be92
+  note: >-
+    Its YAML counts are right, but the finding that YAML costs more than compact JSON holds only for
+    data like its seven sets, of short cells or nested payloads. On records of source files, written as
+    blocks, YAML takes 0.90× the tokens on o200k_base. Its figures for Amharic are of the UDHR's
+    text alone, which parts words with ፡ and not with spaces: 6.73× English on o200k_base, where
+    FLORES-200 gives 5.78× and NTREX 5.62×. Later runs give each finding's range.
+- run: 2026-12-26-49929a5c1019
+  note: >-
+    Its counts are right, but two findings don't hold on other text. "65 tokens would halve Amharic's
+    premium" is true only of the UDHR's text, which parts words with ፡ and not with spaces: the same
+    tokens save 26% on FLORES-200 and 27% on NTREX. That text also overstates Amharic's price: on
+    Gemini its premium is 2.73×, and FLORES-200's is 1.94×. "YAML costs more than compact JSON" holds
+    only for data like its seven sets: on records of source files, written as blocks, YAML takes 0.90×
+    the tokens on o200k_base, and Claude 4.7 to 5 reverses the finding on penguins and currencies.
+    Claude's counts are estimates, and outside English they have been checked only on the texts that
+    the estimate was built from. Later runs lead with a typical figure over five corpora, with its range.

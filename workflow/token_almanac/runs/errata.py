@@ -61,5 +61,6 @@ def notes_for(run: Run) -> list[str]:
             raise UserError(
                 f"{path}: '{prefix}' names {found}. Correct the id, or remove the note."
             )
-        notes += [note] * (run.id in named)
+        if run.id in named:
+            notes.append(note)
     return notes
