@@ -143,7 +143,8 @@ def test_eval_without_a_base(here, almanac):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("--extend mistral_v1", "mistral_v1 can't be extended"),
+        ("--extend mistral_v1", "Use --out-dir"),
+        ("--extend mbert", "it is WordPiece"),
         ("--extend anthropic:claude-opus-5", "it is an estimate"),
         ("--extend r50k_base --pattern qwen", "its own pattern"),
         ("--extend r50k_base --ties first-seen", "takes no"),

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from token_almanac.encodings.split import Part
     from token_almanac.formats.comparison import Comparison
     from token_almanac.runs.run import Run
+    from token_almanac.training.bases import Extended
     from token_almanac.training.bpe import Model
-    from token_almanac.training.extension import Extension
     from token_almanac.training.settings import Settings
 
 DEFAULT_TOKENIZER = "o200k_base"
@@ -140,13 +140,12 @@ def extend(
     *,
     min_count: int = 1,
     first_id: int | None = None,
-) -> "Extension":
-    """A rank-file tokenizer with up to `merges` new tokens, learned from the texts."""
-    from token_almanac.training import extension
-    from token_almanac.training.base import Base
+) -> "Extended":
+    """A BPE tokenizer with up to `merges` new tokens, learned from the texts."""
+    from token_almanac.training.bases import base_of, extend
 
-    base = Base(load_tokenizer(tokenizer) if isinstance(tokenizer, str | Path) else tokenizer)
-    return extension.extend(base, base.count_words(texts), merges, min_count, first_id)
+    base = base_of(load_tokenizer(tokenizer) if isinstance(tokenizer, str | Path) else tokenizer)
+    return extend(base, base.count_words(texts), merges, min_count, first_id)
 
 
 def open_run(run: str | Path = "latest", reports: str | Path = "reports") -> "Run":

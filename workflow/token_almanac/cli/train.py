@@ -17,9 +17,9 @@ from token_almanac.training import bpe
 from token_almanac.training.settings import Settings, Ties, Units
 
 if TYPE_CHECKING:
-    from token_almanac.training.extension import Extension
+    from token_almanac.training.bases import Extended
 
-Trained: TypeAlias = "bpe.Model | Extension"
+Trained: TypeAlias = "bpe.Model | Extended"
 MAX_MB = 200
 PROGRESS_STEP = 10
 WORDS_SHOWN = 40  # a trace of a text this small ends with each word's pieces
@@ -30,6 +30,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("files", nargs="+", metavar="FILE", help="a file, a folder, or - for standard input")
     add("--merges", type=int, required=True, metavar="N", help="the most merges to learn")
     add("--out", type=Path, metavar="X.tiktoken", help="the rank file to write")
+    add(
+        "--out-dir",
+        type=Path,
+        metavar="FOLDER",
+        help="with --extend: write a folder that transformers loads",
+    )
     add("--trace", action="store_true", help="print each merge as it is learned")
     add(
         "--eval",
@@ -41,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--extend",
         metavar="TOKENIZER",
-        help="add the merges to this rank-file tokenizer; --out also writes X.tokenizer.json",
+        help="add the merges to this BPE tokenizer; --out also writes X.tokenizer.json",
     )
     add("--first-id", type=int, metavar="N", help="with --extend (default: the first free id)")
     add("--units", choices=get_args(Units), default=Settings.units, help="default: %(default)s")
@@ -58,18 +64,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_encoding(parser)
 
 
-def _json_beside(out: Path) -> Path:
-    return out.with_name(out.name.removesuffix(".tiktoken") + ".tokenizer.json")
-
-
 def _check_flags(args: Namespace) -> None:
     if args.extend is None:
-        if args.first_id is not None or args.configfile:
-            raise UserError("--first-id and --configfile go with --extend. Add it, or drop them.")
+        if args.first_id is not None or args.configfile or args.out_dir:
+            raise UserError(
+                "--out-dir, --first-id and --configfile go with --extend. Add it, or drop them."
+            )
     elif (args.units, args.ties, args.end_marker) != (Settings.units, Settings.ties, ""):
         raise UserError("--extend takes no --units, --ties or --end-marker. Drop them.")
-    if not (args.out or args.trace or args.eval):
-        raise UserError("nothing would be kept. Add --out X.tiktoken, --trace or --eval FILE.")
+    if not (args.out or args.out_dir or args.trace or args.eval):
+        out = "--out-dir FOLDER" if args.extend else "--out X.tiktoken"
+        raise UserError(f"nothing would be kept. Add {out}, --trace or --eval FILE.")
 
 
 def _check_output(out: Path, args: Namespace, inputs: Sequence[str]) -> None:
@@ -77,7 +82,9 @@ def _check_output(out: Path, args: Namespace, inputs: Sequence[str]) -> None:
         raise UserError("a rank file holds bytes, not characters. Use --trace without --out.")
     written = [out, companion(out)] if out.name else [out]
     if out.name and args.extend:
-        written.append(_json_beside(out))
+        from token_almanac.training.folder import json_beside
+
+        written.append(json_beside(out))
     for path in written:
         if path.exists() and not path.is_file():
             raise UserError(f"{path} is not a plain file. Name one with --out.")
@@ -113,9 +120,9 @@ def _held_out(named: dict[str, list[str]], args: Namespace) -> dict[str, list[st
 def _watching(args: Namespace) -> Iterator[Callable[[Trained, int], None]]:
     def on_merge(model: Trained, cost: int) -> None:
         if args.trace:
-            (left, right), seen = model.merges[-1]
-            a, b, both = (printable(model.spell(token)) for token in (left, right, model.newest))
-            merge = f'"{a}" + "{b}" -> "{both}"'
+            parts, seen = model.merges[-1]
+            *old, new = (f'"{printable(model.spell(token))}"' for token in (*parts, model.newest))
+            merge = f"{' + '.join(old)} -> {new}"
             print(f"{len(model.merges):>5}  {merge}  seen {seen:,}  tokens left {cost:,}")
         elif len(model.merges) % PROGRESS_STEP == 0:
             progress.update(PROGRESS_STEP)
@@ -124,18 +131,14 @@ def _watching(args: Namespace) -> Iterator[Callable[[Trained, int], None]]:
         yield on_merge
 
 
-def _note_shortfall(model: Trained, args: Namespace) -> None:
-    if (learned := len(model.merges)) < args.merges:
-        note(f"the pairs ran out after {learned:,} of the {args.merges:,} merges")
-
-
 def _train(args: Namespace) -> bpe.Model:
     split = Settings.split if args.split is None else args.split
     settings = Settings(args.units, split, args.ties, args.end_marker, args.min_count)
     words = bpe.count_words(_texts(args.files, args), settings)
     with _watching(args) as on_merge:
         model = bpe.train(words, args.merges, settings, on_merge)
-    _note_shortfall(model, args)
+    if len(model.merges) < args.merges:
+        note(f"the pairs ran out after {len(model.merges):,} of the {args.merges:,} merges")
     if args.trace and len(words) <= WORDS_SHOWN and max(map(len, words)) <= WORDS_SHOWN:
         print()
         for word, count in words.items():
@@ -143,36 +146,6 @@ def _train(args: Namespace) -> bpe.Model:
     if args.out:
         model.save(args.out)
         print(f"{args.out}: {len(model.merges):,} merges, {len(model.vocabulary):,} tokens")
-    return model
-
-
-def _extend(args: Namespace) -> "Extension":
-    from token_almanac.config.load import load_files
-    from token_almanac.encodings.load import find_entry, load_entry
-    from token_almanac.training.base import Base, refusal
-    from token_almanac.training.extension import extend
-
-    entry = find_entry(args.extend, load_files(args.configfile), args.split)
-    if entry.estimate:
-        raise refusal(args.extend, "an estimate")
-    if args.split is not None and entry.pattern != args.split:
-        raise UserError(f"{args.extend} is extended with its own pattern. Drop --pattern.")
-    if args.out and entry.path:
-        _check_output(args.out, args, [entry.path])
-    base = Base(load_entry(args.extend, entry))
-    words = base.count_words(_texts(args.files, args))
-    with _watching(args) as on_merge:
-        model = extend(base, words, args.merges, args.min_count, args.first_id, on_merge)
-    _note_shortfall(model, args)
-    if args.out:
-        if args.first_id is None and not base.tokenizer.info.special_tokens:
-            note(f"{base.name} names no special tokens. If its model has some, give --first-id")
-        model.save(args.out)
-        ids = f", ids {model.first_id:,} to {model.newest:,}" if model.tokens else ""
-        print(f"{args.out}: {len(model.tokens):,} new tokens{ids}, {len(model.ranks()):,} in all")
-        model.save_tokenizer_json(_json_beside(args.out))
-        print(f"{_json_beside(args.out)}: the same ids, for Hugging Face")
-        note("a model must be trained on the new tokens before it can use them")
     return model
 
 
@@ -189,16 +162,39 @@ def _print_curves(curves: dict[str, list[int]], last: int) -> None:
     print_table(header, rows, ">" * len(header))
 
 
+def _extend(args: Namespace, inputs: list[str]) -> "Extended":
+    from token_almanac.cli import train_extend
+    from token_almanac.training.bases import extend
+
+    entry = train_extend.entry_of(args)
+    if args.out and entry.path:
+        _check_output(args.out, args, [entry.path])
+    base, framing, first_id = train_extend.prepare(args, entry, inputs)
+    words = base.count_words(_texts(args.files, args))
+    with _watching(args) as on_merge:
+        model = extend(base, words, args.merges, args.min_count, first_id, on_merge)
+    train_extend.note_limits(model, words, args)
+    train_extend.save(model, framing, args)
+    return model
+
+
 def run(args: Namespace) -> int:
     _check_flags(args)
     args.files = text_files(args.files, args.encoding)
     named = {name: text_files([name], args.encoding) for name in args.eval}
+    evaluated = [file for files in named.values() for file in files]
     if args.out:
-        _check_output(args.out, args, [file for files in named.values() for file in files])
+        _check_output(args.out, args, evaluated)
     held_out = _held_out(named, args)
-    model = _train(args) if args.extend is None else _extend(args)
+    model = _train(args) if args.extend is None else _extend(args, [*args.files, *evaluated])
     if held_out:
         curves = {name: model.curve(texts) for name, texts in held_out.items()}
-        print("\n" * bool(args.out or args.trace) + "Held-out tokens at each budget:")
+        if args.out or args.out_dir or args.trace:
+            print()
+        print("Held-out tokens at each budget:")
         _print_curves(curves, len(model.merges))
+        if not isinstance(model, bpe.Model):
+            from token_almanac.cli.train_extend import print_floors
+
+            print_floors(model.base, held_out, curves)
     return 0

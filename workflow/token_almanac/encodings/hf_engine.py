@@ -13,12 +13,18 @@ class Engine:
     """Runs a tokenizer.json on the text alone: no framing, padding or truncation."""
 
     def __init__(self, spec: Mapping[str, Any]) -> None:
-        text = json.dumps({**spec, "padding": None, "truncation": None})
+        self.json = text = json.dumps({**spec, "padding": None, "truncation": None})
         try:
             loaded: Any = tokenizers.Tokenizer.from_str(text)
             self._is_compiled = hasattr(loaded, "compile")  # since 1.0
             self._engine: Any = loaded.compile() if self._is_compiled else loaded
         except Exception as error:  # 0.23 raises nothing narrower
+            if "slim JSON reader" in str(error):
+                raise UserError(
+                    f"tokenizers {tokenizers.__version__} can't run this tokenizer.json "
+                    f"({str(error).partition('. ')[0]}). Version 0.23 can: "
+                    "pip install 'tokenizers==0.23.*'"
+                ) from None
             raise ValueError(str(error)) from None
 
     def encode(self, text: str, control: bool = False) -> list[int]:

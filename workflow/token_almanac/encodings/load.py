@@ -1,6 +1,7 @@
 """A config entry to a Tokenizer."""
 
 import codecs
+import hashlib
 import json
 import re
 from pathlib import Path
@@ -72,6 +73,13 @@ def _naming_files(name: str, entry: TokenizerEntry) -> TokenizerEntry:
             entry = entry.model_copy(update={"path": str(Path(entry.path, chosen[0]))})
         else:
             return entry.model_copy(update={"files": chosen})
+    if path.name in vocabularies.WHOLE and path.is_file():
+        beside = [file for file in vocabularies.SETTINGS if path.with_name(file).is_file()]
+        files = vocabularies.choose([path.name, *beside])
+        if len(files) > 1:
+            return entry.model_copy(
+                update={"path": str(Path(str(entry.path)).parent), "files": files}
+            )
     for layout in (vocabularies.BPE_PAIR, vocabularies.WORD_LIST):
         if path.name in layout and path.is_file() and not _is_whole(path):
             names = [file.name for file in path.parent.iterdir()]
@@ -126,6 +134,13 @@ def load_entry(name: str, entry: TokenizerEntry) -> Tokenizer:
     if entry.tiktoken:
         return tiktoken_names.load(label, name, entry)
     files = fetch(label, entry).files
+    for path in files.values():
+        with path.open("rb") as file:
+            if file.read(4) == b"GGUF":
+                raise UserError(
+                    f"{name} is a GGUF file, which we don't read. Give the tokenizer.json of the "
+                    "model that it was made from."
+                )
     if sum(path.stat().st_size for path in files.values()) > MAX_FILE_MB << 20:
         raise UserError(f"{name} is over the limit of {MAX_FILE_MB} MB for a vocabulary.")
     try:
@@ -139,7 +154,6 @@ def load_entry(name: str, entry: TokenizerEntry) -> Tokenizer:
 
 
 def _from_files(name: str, files: Files, entry: TokenizerEntry) -> Tokenizer:
-    first = next(iter(files.values()))
     word_list = "vocab.txt" in files and not _is_whole(files["vocab.txt"])
     if entry.lowercase is not None and not word_list:
         raise UserError(f"{name} is not a vocab.txt, so it takes no `lowercase:`.")
@@ -150,18 +164,20 @@ def _from_files(name: str, files: Files, entry: TokenizerEntry) -> Tokenizer:
         from token_almanac.encodings.tokenizer_json import JsonVocabulary
 
         return JsonVocabulary(name, to_spec(name, files, entry))
-    if len(files) != 1:
+    own = [file for file in files if file not in vocabularies.SETTINGS] or list(files)
+    if len(own) != 1:
         raise UserError(f"{name} matches {len(files)} files. Name the one vocabulary file.")
-    data = first.read_bytes().removeprefix(codecs.BOM_UTF8)
+    data = files[own[0]].read_bytes().removeprefix(codecs.BOM_UTF8)
     if _RANK_LINE.match(data):
         return _from_ranks(name, data, entry)
     if entry.pattern or entry.normalize:
         raise UserError(f"{name} is not a rank file, so it takes no pattern or `normalize:`.")
-    return _from_model(name, data)
+    return _from_model(name, data, files)
 
 
 def _from_ranks(name: str, data: bytes, entry: TokenizerEntry) -> Tokenizer:
-    known = RANK_FILES.get(str(entry.sha256)) or Known("", 0)
+    sha256 = hashlib.sha256(data).hexdigest() if len(entry.files) > 1 else str(entry.sha256)
+    known = RANK_FILES.get(sha256) or Known("", 0)
     pattern = entry.pattern or known.pattern
     if not pattern:
         raise UserError(
@@ -174,17 +190,21 @@ def _from_ranks(name: str, data: bytes, entry: TokenizerEntry) -> Tokenizer:
         ranks.expand_pattern(pattern),
         known.special_tokens,
         entry.normalize or known.normalize,
-        str(entry.sha256),
+        sha256,
     )
 
 
-def _from_model(name: str, data: bytes) -> Tokenizer:
+def _from_model(name: str, data: bytes, files: Files) -> Tokenizer:
     if not data:
         raise ValueError("the file is empty")
     if not re.match(rb"\s*\{", data):
         from token_almanac.encodings.sentencepiece_model import SentencePieceVocabulary
 
-        return SentencePieceVocabulary(name, data)
+        if len(files) == 1:
+            return SentencePieceVocabulary(name, data)
+        from token_almanac.encodings.older_layouts import added_beside
+
+        return SentencePieceVocabulary(name, data, added_beside(files))
     spec = json.loads(data)
     if spec and all(isinstance(value, int) for value in spec.values()) and len(spec) > 1:
         raise UserError(

@@ -23,16 +23,26 @@ _SPLITS_AS_BERT = {"bert", "distilbert", "electra", "mobilebert", "mpnet", ""}
 _BERT_SPECIAL = ("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]")
 
 
+def _saved(files: Files) -> Spec:
+    return {file: json.loads(read_text(files[file])) if file in files else {} for file in SETTINGS}
+
+
+def added_beside(files: Files) -> list[Spec]:
+    """The tokens that the files of settings declare, as a tokenizer.json lists them."""
+    saved = _saved(files)
+    settings = saved["special_tokens_map.json"] | saved["tokenizer_config.json"]
+    return _added({}, set(), settings, saved["added_tokens.json"])
+
+
 def to_spec(name: str, files: Files, entry: TokenizerEntry) -> Spec:
-    saved: Spec = {
-        file: json.loads(read_text(files[file])) if file in files else {} for file in SETTINGS
-    }
+    saved = _saved(files)
     settings = saved["special_tokens_map.json"] | saved["tokenizer_config.json"]
     family = settings.get("tokenizer_class") or saved["config.json"].get("model_type") or ""
     family = family.lower().replace("_", "").removesuffix("fast").removesuffix("tokenizer")
     read = _bpe if "merges.txt" in files else _wordpiece
     spec, special = read(name, files, entry, family, settings)
-    spec["added_tokens"] = _added(spec, special, settings, saved["added_tokens.json"])
+    vocab = spec["model"]["vocab"]
+    spec["added_tokens"] = _added(vocab, special, settings, saved["added_tokens.json"])
     return {"version": "1.0", "post_processor": None, **spec}
 
 
@@ -45,7 +55,9 @@ def _bpe(
     if not {"Ġ", "Ċ"} <= vocab.keys() or "a</w>" in vocab:
         raise UserError(f"{name} is not a byte-level BPE like GPT-2's. {_CONVERT}")
     is_qwen = family == "qwen2"
-    pattern = entry.pattern or ("qwen" if is_qwen else "r50k_base" * (family in _SPLITS_AS_GPT2))
+    pattern = entry.pattern or (
+        "qwen" if is_qwen else "r50k_base" if family in _SPLITS_AS_GPT2 else ""
+    )
     if not pattern:
         raise UserError(
             f"{name}: vocab.json and merges.txt don't say how to split text. Give the pattern "
@@ -105,12 +117,13 @@ def _content(token: Any) -> str:
     return str(token["content"] if isinstance(token, dict) else token)
 
 
-def _added(spec: Spec, special: set[str], settings: Spec, added: Mapping[str, int]) -> list[Spec]:
+def _added(
+    vocab: Mapping[str, int], special: set[str], settings: Spec, added: Mapping[str, int]
+) -> list[Spec]:
     """The special tokens, and the words that were added after training."""
     named = [value for key, value in settings.items() if key.endswith("_token")]
     named += settings.get("additional_special_tokens") or []
     special = special | {_content(token) for token in named if isinstance(token, str | dict)}
-    vocab = spec["model"]["vocab"]
     ids = {token: vocab[token] for token in special if token in vocab} | dict(added)
     tokens = {
         number: {"content": text, "special": text in special, "normalized": text not in special}

@@ -11,7 +11,7 @@ import tiktoken
 
 from token_almanac.encodings import rank_file, seams
 from token_almanac.encodings.base import Info, Measure, Vocabulary
-from token_almanac.encodings.known import PATTERNS, RANK_FILES
+from token_almanac.encodings.known import PATTERNS, RANK_FILES, TEKKEN_SPECIAL
 from token_almanac.errors import UserError, suggest
 
 if TYPE_CHECKING:
@@ -67,6 +67,7 @@ class RankVocabulary(Vocabulary):
         self.pattern = pattern
         self.normalize = normalize
         self.sha256 = sha256
+        self.special_names: dict[int, str] = {}  # by id, where its file or tiktoken gives them
         if isinstance(ranks, dict):
             _check(name, ranks)
         # The known patterns match every character, so the tokens always spell the text.
@@ -183,4 +184,8 @@ def from_tekken(name: str, spec: Mapping[str, Any]) -> RankVocabulary:
     special = config["default_num_special_tokens"]
     used = spec["vocab"][: config["default_vocab_size"] - special]
     ranks = {a2b_base64(item["token_bytes"]): item["rank"] + special for item in used}
-    return RankVocabulary(name, ranks, config["pattern"], special)
+    vocabulary = RankVocabulary(name, ranks, config["pattern"], special)
+    listed = {token["rank"]: token["token_str"] for token in spec.get("special_tokens") or []}
+    names = listed or dict(enumerate(TEKKEN_SPECIAL))
+    vocabulary.special_names = {n: names.get(n, f"<SPECIAL_{n}>") for n in range(special)}
+    return vocabulary

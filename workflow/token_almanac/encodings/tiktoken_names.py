@@ -113,4 +113,6 @@ def load(label: str, name: str, entry: TokenizerEntry) -> RankVocabulary:
         name, ranks, definition["pat_str"], len(special), entry.normalize, sha256
     )
     vocabulary.info = replace(vocabulary.info, id_range=1 + max([last, *special]))
+    for token, number in definition["special_tokens"].items():
+        vocabulary.special_names.setdefault(number, token)
     return vocabulary

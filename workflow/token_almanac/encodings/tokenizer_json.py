@@ -1,6 +1,7 @@
 """Hugging Face's tokenizer.json, run by the tokenizers library."""
 
 import functools
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -30,6 +31,11 @@ def steps_of(component: Spec | None) -> Iterator[Spec]:
             yield from steps_of(inner)
     elif component:
         yield component
+
+
+def added_token(number: int, content: str, special: bool = True, normalized: bool = False) -> Spec:
+    flags = dict.fromkeys(("single_word", "lstrip", "rstrip"), False)
+    return {"id": number, "content": content, **flags, "normalized": normalized, "special": special}
 
 
 def _model_type(model: Spec) -> str:
@@ -90,6 +96,7 @@ class JsonVocabulary(Vocabulary):
         if model.get("dropout"):
             model["dropout"] = None  # it would make the count random
         self._engine = Engine(spec)
+        self.outline = {key: value for key, value in spec.items() if key != "model"}
         steps = [*steps_of(spec.get("pre_tokenizer")), *steps_of(spec.get("decoder"))]
         self._byte_level = any(step["type"] == "ByteLevel" for step in steps)
         self._byte_level |= bool(model.get("byte_level"))
@@ -105,6 +112,11 @@ class JsonVocabulary(Vocabulary):
         self._dropping = spec if _may_drop_characters(model, self._byte_level) else None
         if _words_stand_alone(spec):
             self.seam = seams.space_seam(self.encode)
+
+    def spec(self) -> Spec:
+        """A fresh copy of the file, without padding, truncation or dropout."""
+        spec: Spec = json.loads(self._engine.json)
+        return spec
 
     def encode(self, text: str) -> list[int]:
         return self._engine.encode(text)

@@ -1,56 +1,23 @@
 """A SentencePiece model as a Kit."""
 
-from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 import sentencepiece
 
+from token_almanac.encodings.sentencepiece_proto import BYTE, NORMAL, UNUSED, USER_DEFINED, Proto
 from token_almanac.sharing import kit
 from token_almanac.sharing.kit import SPACE, Inexact, Kit
 
-# Field numbers and values of sentencepiece_model.proto, which the library doesn't expose.
-_PIECE, _TRAINER, _NORMALIZER = 1, 2, 3
-_MODEL_TYPE, _SPACE_AS_SUFFIX, _BYTE_FALLBACK, _BPE = 3, 24, 35, 2
-_CHARACTER_MAP, _DUMMY_PREFIX, _TRIMS_SPACES, _MARKS_SPACES = 2, 3, 4, 5
-_TYPE, _NORMAL, _USER_DEFINED, _UNUSED, _BYTE = 3, 1, 4, 5, 6
-_WITHOUT_PREFIX = b"\x1a\x02\x18\x00"  # appended to a model, it turns _DUMMY_PREFIX off
+_WITHOUT_PREFIX = b"\x1a\x02\x18\x00"  # appended to a model, it stops it adding a space
 
 
-def _fields(message: bytes) -> Iterator[tuple[int, Any]]:
-    """A protobuf message's field numbers, each with its number or its bytes."""
-    at = 0
-
-    def number() -> int:
-        nonlocal at
-        value = shift = 0
-        while True:
-            byte, at = message[at], at + 1
-            value, shift = value | (byte & 0x7F) << shift, shift + 7
-            if byte < 0x80:
-                return value
-
-    while at < len(message):
-        field, wire = divmod(number(), 8)
-        if wire == 0:
-            yield field, number()
-        else:
-            size = number() if wire == 2 else 4 if wire == 5 else 8
-            yield field, message[at : at + size]
-            at += size
-
-
-def _check(trainer: dict[int, Any], normalizer: dict[int, Any]) -> None:
-    if trainer.get(_MODEL_TYPE) != _BPE:
+def _check(proto: Proto) -> None:
+    if not proto.is_bpe:
         raise Inexact("it is a SentencePiece model other than BPE")
-    if not trainer.get(_BYTE_FALLBACK):
+    if not proto.byte_fallback:
         raise Inexact("it has no tokens for single bytes")
-    if (
-        normalizer.get(_CHARACTER_MAP)
-        or normalizer.get(_TRIMS_SPACES, True)
-        or not normalizer.get(_MARKS_SPACES, True)
-        or trainer.get(_SPACE_AS_SUFFIX)
-    ):
+    if proto.character_map or proto.trims_spaces or not proto.marks_word_starts:
         raise Inexact("it rewrites text by rules of its own")
 
 
@@ -73,24 +40,19 @@ def _merge_order(model: Any, normal: list[int]) -> list[kit.Token]:
 
 
 def convert(data: bytes) -> Kit:
-    fields = list(_fields(data))
-    last = dict(fields)
-    trainer, normalizer = (dict(_fields(last.get(n, b""))) for n in (_TRAINER, _NORMALIZER))
-    _check(trainer, normalizer)
-    ids: dict[int, list[int]] = {kind: [] for kind in range(_NORMAL, _BYTE + 1)}
-    for number, piece in enumerate(value for field, value in fields if field == _PIECE):
-        has_type = piece[-2] == _TYPE << 3  # or else seems to, by chance
-        ids[dict(_fields(piece)).get(_TYPE, _NORMAL) if has_type else _NORMAL].append(number)
-    if ids[_UNUSED]:
+    proto = Proto.of(data)
+    _check(proto)
+    ids = proto.ids
+    if ids[UNUSED]:
         raise Inexact("it has pieces that are merged and then taken apart")
     model = sentencepiece.SentencePieceProcessor(model_proto=data + _WITHOUT_PREFIX)
-    tokens = _merge_order(model, ids[_NORMAL])
+    tokens = _merge_order(model, ids[NORMAL])
     spelled = {text for _, text in tokens}
-    single = [(number, bytes.fromhex(model.id_to_piece(number)[3:5])) for number in ids[_BYTE]]
-    prefix = [kit.prepend(SPACE)] if normalizer.get(_DUMMY_PREFIX, True) else []
+    single = [(number, bytes.fromhex(model.id_to_piece(number)[3:5])) for number in ids[BYTE]]
+    prefix = [kit.prepend(SPACE)] if proto.adds_space else []
     return Kit(
         tokens + [token for token in single if token[1] not in spelled],
         normalizers=(kit.replace(" ", SPACE), *prefix),
-        whole=tuple((number, model.id_to_piece(number).encode()) for number in ids[_USER_DEFINED]),
+        whole=tuple((number, model.id_to_piece(number).encode()) for number in ids[USER_DEFINED]),
         by_character=True,
     )

@@ -40,10 +40,10 @@ def _kit(name: str, entry: TokenizerEntry, vocabulary: Vocabulary) -> Kit:
         return Kit(tokens, vocabulary.normalize, splits=splits)
     first, *others = vocabulary_files(name, entry).values()
     data = first.read_bytes().removeprefix(codecs.BOM_UTF8)
-    if isinstance(vocabulary, SentencePieceVocabulary):
-        return from_sentencepiece.convert(with_control_tokens(data))
     if others or first.name == "vocab.txt":
         raise Inexact("it is saved in an older layout than tokenizer.json")
+    if isinstance(vocabulary, SentencePieceVocabulary):
+        return from_sentencepiece.convert(with_control_tokens(data))
     return from_tokenizer_json.convert(json.loads(data))
 
 

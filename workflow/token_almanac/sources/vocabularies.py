@@ -5,7 +5,7 @@ from collections.abc import Collection
 from token_almanac.errors import UserError
 
 # In order of preference.
-_WHOLE = (
+WHOLE = (
     "tokenizer.json",
     "tekken.json",
     "tokenizer.model",
@@ -26,9 +26,11 @@ def with_settings(layout: Collection[str], names: Collection[str]) -> list[str]:
 
 
 def choose(names: Collection[str]) -> list[str]:
-    for name in _WHOLE:
+    for name in WHOLE:
         if name in names:
-            return [name]
+            # A .model file doesn't hold the words that were added to it after training.
+            has_additions = name.endswith(".model") and "added_tokens.json" in names
+            return with_settings([name], names) if has_additions else [name]
     ranks = [name for name in names if name.endswith(".tiktoken") and "/" not in name]
     others = [name for name in names if name.endswith(".model") and "/" not in name]
     if len(ranks) == 1 and not others:

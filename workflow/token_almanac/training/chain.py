@@ -58,6 +58,12 @@ class Chain:
     def tokens(self) -> int:
         return sum(self.costs)
 
+    def frequencies(self) -> dict[int, int]:
+        """How often each symbol stands in the texts now."""
+        real = self._symbols != NONE
+        counts = np.bincount(self._symbols[real], self._weights[real]).astype(int)
+        return {symbol: counts.item(symbol) for symbol in counts.nonzero()[0].tolist()}
+
     def _list_pairs(self, places: Ints, left: Ints, right: Ints) -> None:
         """Give slots to the pairs that start at these places, which must be new and in order."""
         real = (left | right) >= 0  # neither is NONE

@@ -7,16 +7,19 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from token_almanac.encodings import rank_file
 from token_almanac.encodings.ranks import RankVocabulary
-from token_almanac.errors import UserError
-from token_almanac.training.base import MAX_ID, Base
+from token_almanac.training.base import Base, checked_first_id
 from token_almanac.training.bpe import Merge, check_request
 from token_almanac.training.chain import Chain
 from token_almanac.training.encoding import join_parts
 from token_almanac.training.ranking import Ranking
 from token_almanac.training.spelling import Spelled
+
+if TYPE_CHECKING:
+    from token_almanac.encodings.tokenizer_json import Spec
 
 
 @dataclass
@@ -25,6 +28,8 @@ class Extension:
     first_id: int
     tokens: list[bytes] = field(default_factory=list)  # the new ones, with ids from `first_id` on
     merges: list[Merge] = field(default_factory=list)
+    uses: Mapping[int, int] = field(default_factory=dict)  # by id, in the training text, at the end
+    cost: int = 0  # of the training text, at the end
 
     @property
     def newest(self) -> int:
@@ -70,6 +75,12 @@ class Extension:
                 changes[budget] -= count
         return list(accumulate(changes))
 
+    def spec(self) -> "Spec":
+        """As a tokenizer.json, without special tokens."""
+        from token_almanac.training import json_file
+
+        return json_file.checked(self.tokenizer())
+
     def save(self, path: str | Path) -> None:
         """Write a rank file, and its pattern and normalisation in a small file beside it."""
         old = self.base.tokenizer
@@ -79,16 +90,7 @@ class Extension:
         """Write a Hugging Face tokenizer.json that gives the same ids."""
         from token_almanac.training import json_file
 
-        json_file.save(Path(path), self.tokenizer(), self.first_id)
-
-
-def _first_id(base: Base, wanted: int | None) -> int:
-    first = base.free_id if wanted is None else wanted
-    if first < base.free_id:
-        raise UserError(f"{base.name} uses the id {first:,}. Start at {base.free_id:,} or later.")
-    if first > MAX_ID:
-        raise UserError(f"the first new id, {first:,}, is over the limit of {MAX_ID:,}.")
-    return first
+        json_file.save(Path(path), self.spec())
 
 
 def extend(
@@ -104,7 +106,7 @@ def extend(
     `on_merge` gets the extension after each merge, and what the training text then costs.
     """
     check_request(words, merges, min_count)
-    model = Extension(base, _first_id(base, first_id))
+    model = Extension(base, checked_first_id(base.name, base.free_id, first_id))
     chain = Chain(Spelled.of(map(base.encode_word, words), words.values()))
     ranking, learned = Ranking(chain, min_count, chain.pair_number), dict[bytes, int]()
 
@@ -133,4 +135,5 @@ def extend(
         merge(slot, learned[token])
         if on_merge:
             on_merge(model, chain.tokens)
+    model.uses, model.cost = chain.frequencies(), chain.tokens
     return model
