@@ -1,9 +1,12 @@
 """The one error that users see, and the notes that they get on standard error."""
 
 import difflib
+import re
 import sys
 from collections.abc import Callable, Iterable
 
+# What drives a terminal, ends a line, or turns the direction of the text after it.
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 listeners: list[Callable[[str], None]] = []  # each is told of every note, as a job's log is
 
 
@@ -22,7 +25,7 @@ def describe(error: UserError | OSError) -> str:
 
 def printable(text: str) -> str:
     """Spell out control characters, so that users' text can't drive the terminal."""
-    return "".join(repr(c)[1:-1] if c < " " or "\x7f" <= c <= "\x9f" else c for c in text)
+    return CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def note(message: str) -> None:

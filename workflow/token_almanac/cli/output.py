@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from token_almanac.errors import printable
+from token_almanac.errors import CONTROL, printable
 
 
 def _width(text: str) -> int:
@@ -27,8 +27,10 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], align: 
         print("  ".join(c + gap if side == "<" else gap + c for c, gap, side in cells).rstrip())
 
 
-def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2, ensure_ascii=False))
+def print_json(value: object, indent: int | None = 2) -> None:
+    """JSON leaves some control characters as they are. Escaped, they give the same value."""
+    text = json.dumps(value, indent=indent, ensure_ascii=False)
+    print(CONTROL.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text))
 
 
 def loss(valid: bool, preserves_text: bool) -> str:

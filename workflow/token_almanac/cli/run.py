@@ -1,11 +1,9 @@
 """almanac run"""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
 
 from token_almanac.bundle import ROOT
 from token_almanac.config.load import read_settings
@@ -24,7 +22,7 @@ def _is_target(word: str) -> bool:
     return word in (*FOLDERS, "publish", "fetch") or word.startswith(("results/", "data/prepared/"))
 
 
-def run(args: Namespace, arguments: Sequence[str]) -> NoReturn:
+def run(args: Namespace, arguments: Sequence[str]) -> int:
     words = [word for word in arguments if word != "--slurm"]
     targets = [word for word in args.configfile if _is_target(word) and word[-4:] != "yaml"]
     for path in args.configfile:
@@ -32,7 +30,11 @@ def run(args: Namespace, arguments: Sequence[str]) -> NoReturn:
             words.remove(path)
         else:
             read_settings(Path(path))  # Snakemake would answer a broken file with a traceback
-    command = [sys.executable, "-m", "snakemake", *targets, "--snakefile", str(ROOT / "Snakefile")]
+    command = ["snakemake", *targets, "--snakefile", str(ROOT / "Snakefile")]
     if args.slurm:
         command += ["--profile", str(ROOT / "profiles" / "slurm")]
-    os.execv(sys.executable, [*command, *words])
+    sys.argv = [*command, *words]
+    from snakemake.cli import main  # in this process, so that Ctrl-C while it loads is ours
+
+    main()  # which exits with its own status
+    return 0

@@ -1,11 +1,10 @@
 """almanac split"""
 
 import functools
-import json
 from argparse import ArgumentParser, Namespace
 
 from token_almanac.cli import folders, options
-from token_almanac.cli.output import loss
+from token_almanac.cli.output import loss, print_json
 from token_almanac.decoding import clean_blocks
 from token_almanac.encodings.base import Measure, Tokenizer, Vocabulary
 from token_almanac.encodings.split import Part, check_sizes, counter, split
@@ -70,13 +69,5 @@ def run(args: Namespace) -> int:
         if not text:
             note(f"{options.label(file)} is empty, and has no parts")
         for part in _parts(text, options.label(file), tokenizer, args, listing.size):
-            print(_one_line({"file": file} | vars(part) | mark))
+            print_json({"file": file} | vars(part) | mark, indent=None)
     return 0
-
-
-def _one_line(value: object) -> str:
-    """JSON leaves these three as they are, but `splitlines` and others end a line there."""
-    line = json.dumps(value, ensure_ascii=False)
-    for character in "\x85\u2028\u2029":
-        line = line.replace(character, f"\\u{ord(character):04x}")
-    return line

@@ -28,7 +28,9 @@ _RECORDS = regex.compile(
 _SENTENCES = regex.compile(_SENTENCE)
 _LINES = regex.compile(rf"{_LINE_END}|{_STOP}\s++")
 _WORDS = regex.compile(r"[^\S\u00a0\u202f]++|[、，；\u200b]")
-_CHARACTERS = regex.compile(r"\X")  # as a reader sees them: with their accents and joiners
+# As a reader sees them: with their accents and joiners. At each flag of a run, \X alone would
+# count back to the run's start.
+_CHARACTERS = regex.compile(r"\p{RI}{2}(?=\p{RI})|\X")
 _CODE_POINTS = regex.compile(r"(?s).")
 _ENDS = (_PARAGRAPHS, _RECORDS, _SENTENCES, _LINES, _WORDS, _CHARACTERS, _CODE_POINTS)
 _STARTS = (regex.compile(rf"{_SENTENCE}|{_LINE_END}++"), _WORDS, _CHARACTERS)
