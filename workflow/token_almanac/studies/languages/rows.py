@@ -222,7 +222,7 @@ class TypicalSummary:
     tokenizer: Key[c.Tokenizer]
     min_corpora: Key[Annotated[int, About("The set: languages in at least this many corpora")]]
     languages: Languages
-    complete: Annotated[bool, About("It has a figure for all of the set; if not, never ranked")]
+    complete: Annotated[bool, About("No pooled text of the set is lost; if one is, never ranked")]
     median_premium: MedianPremium
     median_premium_min: Annotated[float | None, About("The median of their `premium_min`", "×")]
     median_premium_max: Annotated[float | None, About("The median of their `premium_max`", "×")]

@@ -177,4 +177,5 @@ def summaries(typical: Sequence[Typical]) -> Iterator[TypicalSummary]:
         tags = {tag for tag, count in corpora.items() if count >= least}
         chosen = (row for row in typical if row.tag in tags)
         for rows in group(chosen, lambda row: row.tokenizer).values():
-            yield _summary(least, rows, complete=len(rows) == len(tags))
+            whole = [row for row in rows if row.corpora == corpora[row.tag]]
+            yield _summary(least, rows, complete=len(whole) == len(tags))

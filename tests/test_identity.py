@@ -1,0 +1,64 @@
+"""One tag and one name for a language, and the filters that take them."""
+
+import pytest
+
+from support.markdown import tables_in
+from support.project import CLONE
+from token_almanac.studies.languages.standard import Variety, speakers, standard_texts
+from token_almanac.tables.identity import name_of, tag_of, text_name
+
+WIDE = CLONE / "reports/wide/2026-12-26-7fac7a9a7b62"
+
+
+@pytest.mark.parametrize(
+    ("tag", "name", "script", "texts"),
+    [
+        ("am", "Amharic", "Ethiopic", {"amh": "amh", "amh_Ethi": "amh"}),
+        ("zh-Hans", "Chinese (Simplified)", "Han", {"cmn_hans": "cmn", "zho-CN": "cmn"}),
+        ("zh-Hant", "Chinese (Traditional)", "Han", {"cmn_hant": "cmn", "zh-tw": "cmn"}),
+        ("ja", "Japanese", "Japanese", {"jpn_Jpan": "jpn"}),
+        ("ja-Hira", "Japanese (Hiragana)", "Japanese", {"ja-Hira": "jpn"}),
+        ("ko", "Korean", "Hangul", {"kor_Hang": "kor"}),
+        ("sr", "Serbian", "Cyrillic", {"srp_cyrl": "srp"}),
+        ("sr-Latn", "Serbian (Latin)", "Latin", {"srp_latn": "srp"}),
+        ("ms", "Malay", "Latin", {"zsm_Latn": "zsm", "mly_latn": "zlm"}),
+        ("nb", "Norwegian Bokmål", "Latin", {"no": "nor", "nob": "nob"}),
+        ("or", "Odia", "Oriya", {"or": "ori", "ory_Orya": "ory"}),
+        ("ug", "Uyghur", "Arabic", {"uig_arab": "uig"}),
+        ("dv", "Divehi", "Thaana", {"div": "div"}),
+        ("zgh", "Standard Moroccan Tamazight", "Tifinagh", {"zgh": "zgh"}),
+        ("", "", "Latin", {"013": "und"}),
+    ],
+)
+def test_every_corpus_s_label_gives_one_tag(tag, name, script, texts):
+    assert {tag_of(label, code, script) for label, code in texts.items()} == {tag}
+    assert name_of(tag) == name
+
+
+def test_a_region_is_named_and_a_dialect_keeps_its_name():
+    assert text_name("pt_BR", "pt", "Portuguese (BR)", False) == "Portuguese (Brazil)"
+    assert text_name("zh-SG", "zh-Hans", "", False) == "Chinese (Simplified, Singapore)"
+    assert text_name("068", "fr", "French (Welche)", False) == "French (Welche)"
+
+
+def test_traditional_chinese_is_standard_too_and_simplified_has_the_speakers():
+    labels = ("zh-HK", "zh-TW", "zh_Hans")
+    chosen = standard_texts([Variety(label, "Chinese (x)", "cmn", "Han") for label in labels])
+    assert [text.label for text in chosen] == ["zh-TW", "zh_Hans"]
+    assert list(speakers(chosen).of_text) == ["zh_Hans"]
+
+
+@pytest.mark.parametrize(
+    ("table", "condition", "labels"),
+    [
+        ("languages", "language=Amharic", {"amh", "amh_Ethi"}),
+        ("languages", "language=Amharic (Ethi)", {"amh_Ethi"}),
+        ("languages", "name=uyghur", {"uig_arab", "ug", "uig", "uig_Arab"}),
+        ("languages", "tag=zh-Hant", {"cmn_hant", "zh_Hant", "zho_Hant", "zho-TW"}),
+        ("model_costs", "language=am", {"amh", "amh_Ethi"}),
+    ],
+)
+def test_a_filter_finds_a_language_in_every_corpus(almanac, table, condition, labels):
+    out = almanac("export", WIDE, table, "--where", condition, "--columns", "language").out
+    ((_, *rows),) = tables_in(out, markup=())
+    assert {row[0] for row in rows} == labels

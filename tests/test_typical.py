@@ -1,0 +1,172 @@
+"""The typical figure, its checks and the odd texts, from made-up counts worked by hand."""
+
+from dataclasses import asdict, fields, replace
+
+import pytest
+
+from token_almanac import UserError
+from token_almanac.card import typical as card
+from token_almanac.config.texts import Published
+from token_almanac.studies.languages import odd, published, typical, writing
+from token_almanac.studies.languages.rows import Language
+from token_almanac.studies.prices.rows import Price
+from token_almanac.studies.prices.typical import typical_costs
+
+
+def made(kind, **values):
+    return kind(**dict.fromkeys(field.name for field in fields(kind)) | values)
+
+
+def corpus(name, tokens, tokenizer="t", words=10, baseline=10, lost=()):
+    """The first text is the reference. A label with an underscore is a dialect."""
+    reference = next(iter(tokens))
+    return [
+        made(
+            Language,
+            corpus=name,
+            language=label,
+            tag=label.partition("_")[0],
+            name=label,
+            iso639_3=label,
+            tokenizer=tokenizer,
+            tokens=count,
+            premium=count / tokens[reference],
+            reference=reference,
+            reference_tokens=tokens[reference],
+            reference_words=words,
+            baseline_tokens=baseline,
+            valid=label not in lost,
+            reference_valid=reference not in lost,
+            standard="_" not in label,
+            preserves_text=True,
+            estimate=False,
+        )
+        for label, count in tokens.items()
+    ]
+
+
+def has(row, **expected):
+    assert {key: asdict(row)[key] for key in expected} == pytest.approx(expected)
+
+
+def pooled(*corpora):
+    rows = [row for own in corpora for row in own]
+    return typical.mark_pooled(rows, {row.corpus for row in rows} - {"own"})
+
+
+# English takes 1, 2 and 4 tokens a word, and German's premiums are 1, 2 and 4.
+THREE = (
+    corpus("a", {"en": 10, "de": 10, "de_CH": 900, "am": 50}),
+    corpus("b", {"en": 20, "de": 40, "am": 20}, baseline=20, lost=["am"]),
+    corpus("c", {"en": 40, "de": 160}, baseline=5),
+    corpus("own", {"en": 10, "de": 700, "fr": 20}),
+)
+
+
+def test_the_typical_premium_is_a_geometric_mean_of_standard_valid_pooled_texts():
+    found = {row.tag: row for row in typical.figures(pooled(*THREE))}
+    assert found.keys() == {"en", "de", "am"}
+    has(found["de"], corpora=3, premium=2, premium_min=1, premium_max=4, corpus_names="a, b, c")
+    has(found["de"], ratio_to_baseline=4, ratio_min=2, ratio_max=8, reference="en")
+    has(found["de"], tokens_per_million_words=4_000_000, single_error=None)
+    # It is in one corpus, and is set against the English of all three.
+    has(found["am"], corpora=1, premium=5, ratio_to_baseline=10, tokens_per_million_words=10**7)
+
+
+def test_the_typical_price_is_the_premium_times_the_references():
+    price = made(Price, model="m", tokenizer="t", above_tokens=0, input_price=3, output_price=10)
+    others = [replace(price, above_tokens=9), replace(price, model="uncounted", tokenizer="")]
+    costs = list(typical_costs([price, *others], pooled(*THREE)))
+    found = {row.tag: row for row in costs}
+    assert len(costs) == 3
+    has(found["en"], input_usd=6, input_usd_min=6, input_usd_max=6)
+    has(found["de"], corpora=3, input_usd=12, input_usd_min=6, input_usd_max=24, output_usd=40)
+    has(found["am"], corpora=1, input_usd=30)
+
+
+def test_a_corpus_with_another_or_a_lost_reference_is_not_pooled(capsys):
+    rows = pooled(
+        *THREE[:2], corpus("x", {"de": 10, "en": 5}), corpus("y", {"en": 1, "de": 9}, lost=["en"])
+    )
+    assert {row.corpus for row in rows if row.pooled} == {"a", "b"}
+    assert "corpora.x is left out" in capsys.readouterr().err
+
+
+def test_each_corpus_is_predicted_without_itself():
+    found = {(row.corpus, row.min_others): row for row in typical.checks(pooled(*THREE))}
+    assert found.keys() == {("a", 1), ("b", 1), ("c", 1)}
+    has(found["a", 1], languages=1, median_error=8**0.5 - 1, median_gap=8**-0.5 - 1, within_range=0)
+    has(found["b", 1], median_error=0, within_range=1)
+    four = typical.checks(pooled(*THREE, corpus("d", {"en": 10, "de": 25})))
+    (held_out,) = (row for row in four if (row.corpus, row.min_others) == ("d", 3))
+    has(held_out, median_error=0.2, p90_error=0.2, median_gap=0.25)
+
+
+def test_a_language_in_one_corpus_has_that_corpus_s_error():
+    shared = {"aa": 100, "bb": 110, "cc": 120, "dd": 70, "ee": 140}
+    rows = pooled(
+        corpus("a", {"en": 10, **shared, "zz": 30}),
+        corpus("b", {"en": 10, **dict.fromkeys(shared, 100)}),
+    )
+    (alone,) = (row for row in typical.figures(rows) if row.single_error is not None)
+    has(alone, tag="zz", single_error=0.2, single_error_p90=0.36)
+
+
+def test_a_summary_is_over_one_set_of_languages_for_every_tokenizer():
+    lossy = [corpus(name, {"en": 10, "de": 10}, "lossy", lost=["de"]) for name in "ab"]
+    rows = pooled(*THREE, *lossy, corpus("c", {"en": 10, "de": 10}, "lossy"))
+    figures = list(typical.figures(rows))
+    found = {(row.tokenizer, row.min_corpora): row for row in typical.summaries(figures)}
+    has(found["t", 1], languages=3, complete=True, median_premium=2, worst_tag="am")
+    has(found["t", 1], median_ratio_to_baseline=4, p90_premium=4.4, worst_premium=5)
+    has(found["t", 3], languages=2, median_premium=1.5, median_premium_min=1)
+    has(found["t", 3], median_premium_max=2.5)
+    has(found["lossy", 3], languages=2, complete=False)
+    german = [asdict(row) for row in figures if row.tag == "de"]
+    assert card.contest("", german, {"de": 3}).contenders == pytest.approx({"t": 4})
+
+
+PLAIN = "ሰው ሁሉ እኩል ነው"
+
+
+def odd_ones(premiums, texts=()):
+    rows = pooled(*(corpus(name, {"en": 100, "am": n}) for name, n in premiums.items()))
+    written = {name: {"am": writing.measure({"1": dict(texts).get(name, PLAIN)})} for name in "abc"}
+    return {row.corpus: row for row in odd.texts(rows, written)}
+
+
+def test_a_text_is_odd_only_far_beyond_every_other():
+    assert odd_ones({"a": 100, "b": 110, "c": 126}) == {}
+    found = odd_ones({"a": 100, "b": 100, "c": 200})
+    assert found.keys() == {"c"}
+    has(found["c"], others=2, others_premium=1, gap=1, cause="")
+    assert odd_ones({"a": 110, "b": 100, "c": 80}).keys() == {"c"}
+
+
+def test_of_two_corpora_only_an_unusual_one_is_odd():
+    assert odd_ones({"a": 500, "b": 670}) == {}
+    assert odd_ones({"a": 500, "b": 670}, {"b": PLAIN.replace(" ", "፡")}).keys() == {"b"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (PLAIN.replace(" ", "፡"), "it parts words with U+1361 ETHIOPIC WORDSPACE"),
+        (PLAIN + "e\u0301", "100% of its units are not in normal form NFC"),
+        (PLAIN + " web", "25% of its letters are in another script"),
+        (" ".join(PLAIN), "it has over twice the others' spaces"),
+    ],
+)
+def test_causes(text, cause):
+    assert odd_ones({"a": 100, "b": 100, "c": 200}, {"c": text})["c"].cause == cause
+
+
+def test_published_counts_become_premiums_beside_ours():
+    def compared(**tokens):
+        cited = Published(source="Them", url="https://example.org", tokens=tokens)
+        return list(published.compared(THREE[0], {"a": cited}))
+
+    (row,) = compared(t={"en": 50, "am": 200}, absent={"en": 1})
+    has(row, language="am", published_premium=4, premium=5, gap=0.25, source="Them")
+    with pytest.raises(UserError, match="no count for the reference"):
+        compared(t={"am": 200})
