@@ -155,3 +155,15 @@ def test_a_mistake_gets_one_line(refusal, here, words, message):
     (here / "empty").touch()
     assert message in refusal(*words.split())
     assert sorted(path.name for path in here.iterdir()) == ["empty", "text"]
+
+
+def test_an_interrupt_while_snakemake_loads_is_one_line(almanac, monkeypatch):
+    class Interrupted:
+        def __getattr__(self, name):
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.argv", [])
+        patch.setitem(sys.modules, "snakemake.cli", Interrupted())
+        done = almanac("run")
+    assert (done.status, done.err) == (130, "almanac: interrupted\n")

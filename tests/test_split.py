@@ -121,6 +121,7 @@ def test_the_command_prints_a_line_for_each_part(almanac, here):
     ("words", "message"),
     [
         ("--tokens 0", "1 token or more"),
+        ("--tokens 5 --reserve 5", "less than --tokens"),
         ("--tokens 5 --overlap 5", "from 0 to 4"),
         ("--tokens 1 -t r50k_base", "offset 2 takes 2 tokens alone"),
         ("--tokens 5 -t qwen -t llama4", "one tokenizer"),
@@ -136,3 +137,50 @@ def test_limits(refusal, monkeypatch):
     assert "limit of 3 characters" in refusal("split", "-", "--tokens", 5, stdin=b"four")
     with pytest.raises(UserError, match="overlap"):
         cut("a", 2, -1)
+
+
+def test_room_is_left_for_special_tokens(almanac, here):
+    vocabulary = {"[UNK]": 0, "[CLS]": 1, "[SEP]": 2, "fox": 3}
+    template = [{"SpecialToken": {"id": mark, "type_id": 0}} for mark in ("[CLS]", "[SEP]")]
+    template.insert(1, {"Sequence": {"id": "A", "type_id": 0}})
+    marks = {m: {"id": m, "ids": [vocabulary[m]], "tokens": [m]} for m in ("[CLS]", "[SEP]")}
+    spec = {
+        "version": "1.0",
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "WhitespaceSplit"},
+        "post_processor": {
+            "type": "TemplateProcessing",
+            "single": template,
+            "pair": [*template, {"Sequence": {"id": "B", "type_id": 1}}, template[-1]],
+            "special_tokens": marks,
+        },
+        "model": {
+            "type": "WordPiece",
+            "vocab": vocabulary,
+            "unk_token": "[UNK]",
+            "continuing_subword_prefix": "##",
+            "max_input_chars_per_word": 100,
+        },
+    }
+    (here / "tokenizer.json").write_text(json.dumps(spec))
+    words = ("split", "-", "--tokens", 8, "-t", "./tokenizer.json")
+    assert "`--reserve 2`" in almanac(*words, stdin=b"fox " * 15).err
+    done = almanac(*words, "--reserve", 2, stdin=b"fox " * 15)
+    parts = [json.loads(line) for line in done.out.splitlines()]
+    assert ([part["text"].count("fox") for part in parts], done.err) == ([6, 6, 3], "")
+
+
+def test_a_run_of_flags_is_cut_between_them():
+    parts = split("🇩🇪🇫🇷🇯🇵" * 50, len, 15, overlap=3)
+    assert all(part.start % 2 == part.end % 2 == 0 for part in parts)
+
+
+def test_a_name_cannot_drive_the_terminal(almanac, here):
+    name = "a\x1b[31m\u202eb"
+    (here / name).write_text("One two.")
+    trained = almanac("train", name, "--merges", 1, "--out", f"{name}.tiktoken")
+    shown = almanac("show", "One", "-t", f"./{name}.tiktoken")
+    parted = almanac("split", name, "--tokens", 9)
+    for done in (trained, shown, parted, almanac("count", name, "absent" + name)):
+        assert "202e" in done.out + done.err and not {"\x1b", "\u202e"} & {*done.out + done.err}
+    assert json.loads(parted.out)["file"] == name

@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
         return 0
     for index, (name, pieces, found) in enumerate(results):
         warning = loss(found.valid, found.preserved)
-        heading = f"{name}: {found.tokens:,} token{'s' * (found.tokens != 1)}"
+        heading = f"{printable(name)}: {found.tokens:,} token{'s' * (found.tokens != 1)}"
         print("\n" * bool(index) + heading + (f" ({warning})" if warning else ""))
         print(_line(pieces, coloured))
         rows = [(f'"{p.text}"', len(p.ids), " ".join(map(str, p.ids))) for p in pieces]

@@ -7,6 +7,7 @@ from token_almanac.cli import folders, options
 from token_almanac.cli.output import loss, print_json
 from token_almanac.decoding import clean_blocks
 from token_almanac.encodings.base import Measure, Tokenizer, Vocabulary
+from token_almanac.encodings.framing import most_framing
 from token_almanac.encodings.split import Part, check_sizes, counter, split
 from token_almanac.errors import UserError, note
 from token_almanac.progress import bar
@@ -19,6 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--tokens", type=int, required=True, metavar="N", help="the most in a part")
     parser.add_argument(
         "--overlap", type=int, default=0, metavar="M", help="the most to repeat of the part before"
+    )
+    parser.add_argument(
+        "--reserve", type=int, metavar="K", help="leave K of the N free, as for [CLS] and [SEP]"
     )
     options.add_tokenizers(parser)
     options.add_encoding(parser)
@@ -38,13 +42,20 @@ def _read(listing: folders.Listing, file: str, raw: bool) -> str:
     return "".join(blocks)
 
 
+def _limit(args: Namespace) -> int:
+    """The most tokens of text in a part."""
+    if args.reserve and not 0 < args.reserve < args.tokens:
+        raise UserError("--reserve must be 0 or more, and less than --tokens.")
+    return int(args.tokens - (args.reserve or 0))
+
+
 def _parts(text: str, label: str, tokenizer: Tokenizer, args: Namespace, size: int) -> list[Part]:
     if "\0" in text:
         note(f"{label} has NUL characters, so it may be binary or UTF-16; they were kept as text")
     parts, count = [], counter(tokenizer, max(size, len(text)))
     with bar("splitting", len(text), " chars") as progress:
         try:
-            for part in split(text, count, args.tokens, args.overlap):
+            for part in split(text, count, _limit(args), args.overlap):
                 parts.append(part)
                 progress.update(part.end - progress.n)
         except UserError as error:
@@ -57,7 +68,7 @@ def _parts(text: str, label: str, tokenizer: Tokenizer, args: Namespace, size: i
 
 
 def run(args: Namespace) -> int:
-    check_sizes(args.tokens, args.overlap)
+    check_sizes(_limit(args), args.overlap)
     if len(set(args.tokenizer or [])) > 1:
         raise UserError("a text is split for one tokenizer. Give -t once.")
     listing = folders.Listing(args.files, args.encoding, args.gitignore, args.exclude)
@@ -65,6 +76,11 @@ def run(args: Namespace) -> int:
     mark = {"estimate": True} if tokenizer.info.estimate else {}
     if mark:
         note(f"{tokenizer.name}'s counts are estimates, so leave some room below a hard limit")
+    if args.reserve is None and (framing := most_framing(tokenizer)):
+        note(
+            f"{tokenizer.name}'s model may add {framing} special token(s) around each part, "
+            f"which are not counted. `--reserve {framing}` leaves room for them"
+        )
     for file, text in listing.read(lambda file: _read(listing, file, args.raw)):
         if not text:
             note(f"{options.label(file)} is empty, and has no parts")

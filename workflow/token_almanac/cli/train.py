@@ -145,7 +145,8 @@ def _train(args: Namespace) -> bpe.Model:
             print(f"{count:>5}x " + printable("│".join(model.pieces(word))))
     if args.out:
         model.save(args.out)
-        print(f"{args.out}: {len(model.merges):,} merges, {len(model.vocabulary):,} tokens")
+        sizes = f"{len(model.merges):,} merges, {len(model.vocabulary):,} tokens"
+        print(printable(f"{args.out}: {sizes}"))
     return model
 
 

@@ -84,7 +84,8 @@ class _Splitter:
         self._reach = 4 * limit  # about how many characters fitted last time
 
     def _cuts(self, kind: regex.Pattern[str], start: int, end: int) -> list[int]:
-        found = (match.end() for match in kind.finditer(self._text, start, end + _LOOK_AHEAD))
+        window = self._text[start : end + _LOOK_AHEAD]  # a copy, which bounds looking back
+        found = (start + match.end() for match in kind.finditer(window))
         return [cut for cut in found if cut < end]
 
     def _too_much(self, start: int) -> _Try:
