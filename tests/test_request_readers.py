@@ -109,7 +109,8 @@ def test_what_cannot_be_counted_is_listed(body, what):
 def test_the_bill_includes_cached_tokens(beside, billed):
     for line in ({"request": r.plain()}, {"body": LINE}, r.plain()):
         entry = read_entry(line | beside)
-        assert (entry.model, entry.usage, entry.conversation.uncounted) == ("gpt-4o", billed, ())
+        found = entry.usage and (entry.usage.input, entry.usage.cache_read)
+        assert (entry.model, found, entry.conversation.uncounted) == ("gpt-4o", billed, ())
 
 
 def test_a_file_as_people_save_it():

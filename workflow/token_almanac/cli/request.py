@@ -1,19 +1,22 @@
-"""almanac request: whole requests, or logs of them, counted offline."""
+"""almanac request: whole requests, or logs of them, counted and priced offline."""
 
 import json
+import os
 import shutil
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
 from token_almanac.cli import options
 from token_almanac.cli.request_summary import print_summaries
 from token_almanac.config.load import load_files
 from token_almanac.conversations.counting import RequestCount
-from token_almanac.conversations.log import Logged, Problem, read_log
+from token_almanac.conversations.log import read_log
+from token_almanac.conversations.logged import Logged, Problem
 from token_almanac.conversations.model import Models
 from token_almanac.conversations.requests import AS_LOGGED, Log, count_log
 from token_almanac.conversations.summary import Summary
@@ -21,6 +24,7 @@ from token_almanac.errors import UserError, describe, note
 from token_almanac.progress import bar
 
 MAX_NAMED = 100  # bad lines, and requests that don't fit
+LONG_LOG = 2_000_000  # bytes
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,12 +35,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--model",
         action="append",
         default=[],
-        help="count for this model, or a tokenizer with a chat template, in place of each "
-        "request's own; may be repeated",
+        help="count and price for this model, or a tokenizer with a chat template, in place of "
+        "each request's own; may be repeated",
     )
     add("--nearest", action="store_true", help="where a tokenizer is unknown, take the nearest")
     options.add_json(parser)
-    add("--savings", action="store_true", help="measure what four changes would save")
+    add("--savings", action="store_true", help="measure what each change would save")
     add("--window", type=int, metavar="N", help="exit 1 if any request has over N tokens")
     add("--reserve", type=int, default=0, metavar="M", help="of the window, kept for the reply")
     add("--budget", type=int, metavar="N", help="exit 1 if all requests come to over N tokens")
@@ -57,34 +61,49 @@ class _Complaints:
             self._first.append(message)
 
     def tell(self) -> None:
-        rest = [f"{self.count - MAX_NAMED:,} more {self.what}."] * (self.count > MAX_NAMED)
+        rest = [f"{self.count - MAX_NAMED:,} more {self.what}."] if self.count > MAX_NAMED else []
         for message in self._first + rest:
             print(describe(UserError(message)), file=sys.stderr)
 
 
-def _log(args: Namespace, stack: ExitStack) -> Log:
-    copies: dict[str, BinaryIO] = {}  # of pipes, since savings take two readings
+def _size(file: str) -> int:
+    with suppress(OSError):  # it is reported when the file is read
+        return 0 if file == "-" else os.path.getsize(file)
+    return 0
 
-    def read_file(file: str) -> Iterator[Logged | Problem]:
+
+def _log(args: Namespace, stack: ExitStack, passed: Counter[str]) -> Log:
+    copies: dict[str, BinaryIO] = {}  # of pipes, since savings and moves may take two readings
+
+    @contextmanager
+    def opened(file: str) -> Iterator[BinaryIO]:
         if file not in copies:
             with options.opened(file) as stream:
-                if not args.savings or (file != "-" and stream.seekable()):
-                    yield from read_log(stream, options.label(file), args.encoding)
+                if not (args.savings or args.model) or (file != "-" and stream.seekable()):
+                    yield stream
                     return
                 copies[file] = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
                 shutil.copyfileobj(stream, copies[file])
         copies[file].seek(0)
-        yield from read_log(copies[file], options.label(file), args.encoding)
+        yield copies[file]
 
     def read() -> Iterator[Logged | Problem]:
-        with bar("requests", None, "") as progress:
-            # It would break into the lines of JSON, and into a CI job's list of bad lines.
-            progress.disable = not sys.stderr.isatty() or (args.json and sys.stdout.isatty())
+        passed.clear()
+        sizes = [_size(file) for file in args.files]
+        total = sum(sizes) if all(sizes) else None
+        # It would break into lines of JSON, and a CI job's short log has no use for it.
+        shown = sys.stderr.isatty() or sum(sizes) > LONG_LOG
+        hidden = not shown or (args.json and sys.stdout.isatty())
+        with bar("requests", total, "B" if total else "", hidden) as progress:
             for file in args.files:
                 try:
-                    for entry in read_file(file):
-                        progress.update()
-                        yield entry
+                    with opened(file) as stream:
+                        done = 0
+                        for entry in read_log(stream, options.label(file), args.encoding, passed):
+                            now = stream.tell() if total else done + 1
+                            progress.update(now - done)
+                            done = now
+                            yield entry
                 except OSError as error:
                     yield Problem(describe(error).removeprefix("almanac: "))
 
@@ -134,8 +153,9 @@ def run(args: Namespace) -> int:
     asked = {target: Summary() for target in args.model or [AS_LOGGED]}
     summaries = asked if args.json else {AS_LOGGED: Summary()} | asked
     bad, over, rows = _Complaints("weren't counted"), _Complaints("don't fit"), 0
+    passed: Counter[str] = Counter()
     with ExitStack() as stack:
-        log = _log(args, stack)
+        log = _log(args, stack, passed)
         for target, result in count_log(
             log, Models(config, args.nearest), list(summaries), args.savings
         ):
@@ -152,9 +172,11 @@ def run(args: Namespace) -> int:
                 rows += 1
     if args.json:
         print("\n]" if rows else "[]")
-    elif any(summary.total.requests for summary in asked.values()):
+    elif any(summary.total.requests or summary.failed for summary in asked.values()):
         print_summaries(_comparable(summaries, asked), config.prices_date, bad.count)
     sys.stdout.flush()
+    for what, records in passed.items():
+        note(f"passed over {what}: {records:,}")
     excess = _Complaints("are over the budget")
     for message in _over_budget(asked, args.budget):
         excess.add(message)

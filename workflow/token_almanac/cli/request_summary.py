@@ -1,204 +1,159 @@
-"""What `almanac request` prints for people."""
+"""What `almanac request` prints for people: the bill first, then where the input goes."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from token_almanac.cli.output import print_table
-from token_almanac.conversations.conversation import PARTS, Part
-from token_almanac.conversations.counting import RequestCount
-from token_almanac.conversations.summary import ModelSpend, Spend, Summary
+from token_almanac.cli import request_input
+from token_almanac.cli.request_figures import dollars, mark, money, print_figures, requests, share
+from token_almanac.cli.request_notes import bill_notes, count_notes
+from token_almanac.conversations.summary import Summary
 from token_almanac.errors import printable
-from token_almanac.models.prices import CAVEAT
 
-MAX_TOOLS = 15
-_TOOL_PARTS: tuple[Part, ...] = ("tool_definitions", "tool_calls", "tool_results")
+_KINDS = {
+    "input": "input, uncached",
+    "cache_read": "cache reads",
+    "cache_write": "cache writes",
+    "output": "output, visible",
+    "reasoning": "reasoning",
+    "fees": "searches and fees",
+}
 _CAVEATS = {
     "formats": "Check that your model reads another format as well.",
     "unused_tools": "A tool counts as called only if a history or a logged response shows it.",
-    "caching": "Caching is for a cache that never expires, less the price of writing to it.",
+    "batch": "A batch may take a day to be answered.",
+    "reasoning": "Less reasoning may give worse answers.",
 }
-_FAMILIES = {"openai": "OpenAI", "claude": "Claude", "gemini": "Gemini", "mistral": "Mistral"}
 
 
-def _money(usd: float) -> str:
-    places = 2 if abs(usd) >= 10 else 4 if abs(usd) >= 0.01 else 6
-    return f"{'-' * (usd < 0)}${abs(usd):,.{places}f}"
+def _print(lines: Iterator[str]) -> None:
+    written = [printable(line) for line in lines]
+    if written:
+        print(*written, "", sep="\n")
 
 
-def _usd(spend: Spend, mark: str = "") -> str:
-    if spend.unpriced and spend.unpriced == spend.requests:
-        return "no price"
-    return mark + _money(spend.usd)
-
-
-def _mark(floor: object, estimate: bool) -> str:
-    return "≥" * bool(floor) + "≈" * estimate
-
-
-def _total(spend: ModelSpend) -> list[str]:
-    mark = _mark(spend.floors, spend.estimate)
-    return [
-        f"{mark}{spend.tokens:,}",
-        _usd(spend, _mark(spend.floors or spend.unpriced, spend.estimate)),
-    ]
-
-
-def _share(part: float, whole: float) -> str:
-    return f"{part / whole:.1%}" if whole else ""
-
-
-def _requests(count: int) -> str:
-    return f"{count:,} request{'s' * (count != 1)}"
-
-
-def _table(header: Sequence[str], rows: Sequence[Sequence[object]], left: int = 1) -> None:
-    print_table(header, rows, "<" * left + ">" * (len(header) - left))
-    print()
-
-
-def _parts(summaries: dict[str, Summary]) -> None:
-    header, alone = ["part"], len(summaries) == 1
-    rows: dict[str, list[object]] = {name: [name.replace("_", " ")] for name in (*PARTS, "total")}
+def _bill(summaries: dict[str, Summary]) -> None:
+    alone = len(summaries) == 1
+    header, total = ["the bill"], ["whole bill"]
+    rows: dict[str, list[object]] = {kind: [title] for kind, title in _KINDS.items()}
     for title, summary in summaries.items():
-        header += [title, *["share"] * alone, "input"]
-        for part, spend in summary.by_part.items():
-            share = [_share(spend.tokens, summary.total.tokens)] * alone
-            rows[part] += [spend.tokens, *share, _usd(spend) if spend.tokens else ""]
-        tokens, usd = _total(summary.total)
-        rows["total"] += [tokens, *[""] * alone, usd]
-    used = [p for p in PARTS if any(s.by_part[p].tokens for s in summaries.values())]
-    _table(header, [rows[name] for name in (*used, "total")])
+        bill = summary.bill
+        header += ["tokens", "dollars", "share"] if alone else [title, "dollars"]
+        for kind, usd in bill.cost._asdict().items():
+            shares = [share(usd, bill.usd)] if alone else []
+            rows[kind] += [bill.tokens[kind] or "", money(usd) if usd else "", *shares]
+        whole = dollars(bill, mark(bill.unpriced, False, bill.projected))
+        total += ["", f"{whole}*" if summary.unpriced else whole, *([""] if alone else [])]
+    bills = [summary.bill for summary in summaries.values()]
+    used = [k for k in _KINDS if any(b.tokens[k] or getattr(b.cost, k) for b in bills)]
+    print_figures(header, [*(rows[kind] for kind in used), total])
 
 
-def _billed(spend: ModelSpend) -> list[object]:
-    if not spend.with_bill:
-        return [""] * 4
-    gap = f"{spend.counted / spend.billed - 1:+.1%}" if spend.billed else ""
-    return [spend.with_bill, spend.billed, spend.counted, gap]
-
-
-def _models(summary: Summary) -> None:
-    spends = sorted(summary.by_model.items(), key=lambda item: (-item[1].usd, -item[1].tokens))
-    spends += [("total", summary.total)] * (len(spends) > 1)
-    header = ["model", "requests", "tokens", "input", "with a bill", "billed", "ours", "gap"]
-    rows = [[name, spend.requests, *_total(spend), *_billed(spend)] for name, spend in spends]
-    width = len(header) if summary.total.with_bill else 4
-    _table(header[:width], [row[:width] for row in rows])
-
-
-def _tools(summary: Summary) -> None:
-    spends = sorted(summary.by_tool.items(), key=lambda item: -item[1].tokens)
-    rows = [
-        [name[:64], spend.requests, *(spend.parts[part] for part in _TOOL_PARTS), _usd(spend)]
-        + ["yes" if name in summary.called else "no"]
-        for name, spend in spends[:MAX_TOOLS]
-    ]
-    if rest := [spend for _, spend in spends[MAX_TOOLS:]]:
-        sums = [sum(spend.parts[part] for spend in rest) for part in _TOOL_PARTS]
-        keys = ("tokens", "usd", "requests", "unpriced")
-        together = Spend(*(sum(getattr(spend, key) for spend in rest) for key in keys))
-        rows.append([f"({len(rest):,} more)", "", *sums, _usd(together), ""])
-    own = [sum(spend.parts[part] for _, spend in spends) for part in _TOOL_PARTS]
-    shared = [summary.by_part[part].tokens - n for part, n in zip(_TOOL_PARTS, own, strict=True)]
-    if any(shared):
-        rows.append(["(preamble, and unnamed)", "", *shared, "", ""])
-    _table(["tool", "requests", "definition", "calls", "results", "input", "call seen"], rows)
-
-
-def _largest(counts: list[RequestCount]) -> None:
-    rows = [
-        [
-            f"{count.file}:{count.line}",
-            count.model,
-            max(count.parts, key=count.parts.__getitem__).replace("_", " "),
-            f"{_mark(count.uncounted, count.estimate)}{count.tokens:,}",
-            "no price" if count.input_usd is None else _money(count.input_usd),
-        ]
-        for count in counts
-    ]
-    _table(["largest requests", "model", "largest part", "tokens", "input"], rows, left=3)
+def _others(summaries: dict[str, Summary]) -> None:
+    first = next(iter(summaries.values()))
+    rows = []
+    for name, summary in summaries.items():
+        total, pair = summary.total, summary.against_logged
+        usd, base, thought = pair.usd, pair.other, pair.reasoning
+        if not base and not (total.whole.unpriced or first.total.whole.unpriced):
+            # The first column is the yardstick, where the logged models are left out.
+            base = first.total.whole.usd if total.requests == first.total.requests else 0
+            usd, thought = total.whole.usd, summary.bill.cost.reasoning
+        elif summary is first and not base:
+            usd = base = total.whole.usd
+            thought = summary.bill.cost.reasoning
+        ratios = [f"{each / base:.2f}x" if base else "" for each in (usd, usd - thought)]
+        figures = request_input.marked_total(total, total.whole, request_input.is_billed(summary))
+        rows.append([name, total.requests, *figures, *ratios])
+    cost = "dollars" if first.bill.requests else "input"
+    header = ["the same traffic on", "requests", "tokens", cost, "cost", "with no reasoning"]
+    width = 6 if first.bill.tokens["reasoning"] else 5
+    print_figures(header[:width], [row[:width] for row in rows])
 
 
 def _savings(title: str, summary: Summary) -> None:
     from token_almanac.conversations.savings import TITLES
 
-    mark, total = "≈" * summary.total.estimate, summary.total
-    rows = [
-        [TITLES[name], f"{mark}{spend.tokens:,}", _usd(spend, mark)]
-        + ["" if spend.unpriced == spend.requests else _share(spend.usd, total.usd)]
-        for name, spend in summary.savings.items()
-    ]
-    print_table([f"savings ({title})", "tokens", "saved", "of the cost"], rows, "<>>>")
+    rows = []
+    for name, spend in sorted(summary.savings.items(), key=lambda item: -item[1].usd):
+        is_exact = name in ("batch", "reasoning") and request_input.is_billed(summary)
+        marks = mark(estimate=summary.total.estimate and not is_exact)
+        if spend.unpriced == spend.requests and not spend.tokens:
+            rows.append([TITLES[name], "", "not known", ""])
+        elif name != "reasoning" or summary.bill.requests:
+            tokens = "" if name == "batch" else f"{marks}{spend.tokens:,}"
+            rows.append(
+                [
+                    TITLES[name],
+                    tokens,
+                    dollars(spend, marks),
+                    share(spend.usd, summary.total.whole.usd),
+                ]
+            )
+    print_figures([f"savings ({title})", "tokens", "saved", "of the cost"], rows)
+    _print(_savings_notes(summary))
+
+
+def _savings_notes(summary: Summary) -> Iterator[str]:
+    savings, total = summary.savings, summary.total
+    yield "Each is against what is paid now. They overlap, so don't add them."
     if summary.formats:
         chosen = ", ".join(f"{name} ({n:,})" for name, n in summary.formats.most_common(4))
-        print(f"Cheapest formats, with their numbers of results: {chosen}.")
-    if missing := summary.savings["caching"].unpriced:
-        print(f"Caching leaves out {_requests(missing)}, with no known cache price or minimum.")
-    if total.cached:
-        print(f"The log shows {total.cached:,} tokens read from a cache: that is saved already.")
-    print()
-
-
-def _notes(summaries: dict[str, Summary], date: datetime.date) -> Iterator[str]:
-    errors = {key: error for s in summaries.values() for key, error in s.errors.items()}
-    if any(summary.total.estimate for summary in summaries.values()):
-        yield "≈ marks an estimate, and its parts are estimates too."
-    else:
-        yield "Exact: the prompt of the model's chat template, with its control tokens."
-    for (family, tools), error in sorted(errors.items()):
-        yield f"  {_FAMILIES[family]} with{'' if tools else 'out'} tools: {error}."
-    if errors and any(summary.extrapolated for summary in summaries.values()):
-        yield "  The error may be larger where a count is extrapolated."
-    for title, summary in summaries.items():
-        on = f" ({title})" * (len(summaries) > 1)
-        for what, requests in summary.extrapolated.most_common():
-            yield f"Extrapolated{on}, in {_requests(requests)}: {what}."
-        if summary.uncounted:
-            causes = (f"{what} ({_requests(n)})" for what, n in summary.uncounted.most_common())
-            yield f"≥ marks a floor. Uncounted{on}: {'; '.join(causes)}."
-        if 0 < summary.total.unpriced < summary.total.requests:
-            yield f"Dollars{on} leave out {_requests(summary.total.unpriced)} with no price."
+        yield f"Cheapest formats, with their numbers of results: {chosen}."
+    if savings["caching"].unpriced:
+        missing = requests(savings["caching"].unpriced)
+        yield f"Caching leaves out {missing}, with no count, or no known cache price or minimum."
+    if savings["batch"].unpriced:
+        missing = requests(savings["batch"].unpriced)
+        yield f"The batch tier leaves out {missing}, with no such price."
+    if savings["caching"].tokens and summary.timed < total.requests:
+        untimed = requests(total.requests - summary.timed)
+        yield f"The log has no time for {untimed}, so there the cache never expires."
+    if savings["caching"].tokens and summary.timed:
+        yield "A cache is taken to last five minutes from its last use."
     for name, caveat in _CAVEATS.items():
-        if any(s.savings and s.savings[name].tokens for s in summaries.values()):
+        if savings[name].tokens or savings[name].usd:
             yield caveat
-    if any(s.total.unpriced < s.total.requests for s in summaries.values()):
-        yield f"Dollars are for input alone, with nothing cached, at the prices of {date}."
-        if len(summaries) > 1:
-            yield CAVEAT
 
 
-def print_summaries(by_target: dict[str, Summary], date: datetime.date, failed: int) -> None:
+def _heading(first: Summary, bad: int) -> str:
+    every = first.total.requests + first.failed
+    parts = [requests(every)]
+    if 0 < first.bill.requests < first.total.requests:
+        parts.append(f"{first.bill.requests:,} have a bill")
+    if first.failed:
+        parts.append(f"{first.failed:,} failed or reached no provider, and cost nothing")
+    if bad:
+        parts.append(f"{bad:,} more couldn't be counted, and are in no total")
+    return "; ".join(parts) if every > 1 or len(parts) > 1 else ""
+
+
+def print_summaries(by_target: dict[str, Summary], date: datetime.date, bad: int) -> None:
     """The first has the details. Those after it are the same traffic on other models."""
     summaries: dict[str, Summary] = {}
     for target, summary in by_target.items():
         own = next(iter(summary.by_model)) if len(summary.by_model) == 1 else "as logged"
         if summary.total.requests:
-            summaries[target or own] = summary
-    first = next(iter(summaries.values()))
-    left_out = f"; {failed:,} more couldn't be counted, and are in no total" if failed else ""
-    if first.total.requests > 1 or failed:
-        print(f"{_requests(first.total.requests)}{left_out}\n")
-    _parts(summaries)
+            summaries[target or ("as logged" if own in by_target else own[:64])] = summary
+    first = next(iter((summaries or by_target).values()))
+    heading = _heading(first, bad)
+    if heading:
+        print(heading, end="\n\n")
+    if not summaries:
+        return
+    if first.bill.requests:
+        _bill(summaries)
     if len(summaries) > 1:
-        rows = [
-            [name, s.total.requests, *_total(s.total), _against(s.total, first.total)]
-            for name, s in summaries.items()
-        ]
-        _table(["the same traffic on", "requests", "tokens", "input", "cost"], rows)
-    if len(first.by_model) > 1 or first.total.with_bill:
-        _models(first)
-    if first.by_tool:
-        _tools(first)
-    if first.total.requests > 1:
-        _largest(first.largest)
+        _others(summaries)
+    _print(bill_notes(summaries, date))
     for name, summary in summaries.items():
         if summary.savings:
             _savings(name, summary)
-    for line in _notes(summaries, date):
+    request_input.print_parts(summaries)
+    if len(first.by_model) > 1 or first.total.with_bill:
+        request_input.print_models(first)
+    if first.by_tool:
+        request_input.print_tools(first)
+    if first.total.requests > 1:
+        request_input.print_largest(first.largest)
+    for line in count_notes(summaries):
         print(printable(line))
-
-
-def _against(other: Spend, first: Spend) -> str:
-    comparable = first.usd and other.requests == first.requests
-    priced = not (other.unpriced or first.unpriced)
-    return f"{other.usd / first.usd:.2f}x" if comparable and priced else ""

@@ -1,18 +1,28 @@
 """One request on one model: its tokens by part, its price, and how far to trust them."""
 
+import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from token_almanac.conversations.calibration import Error
-from token_almanac.conversations.conversation import Part
-from token_almanac.conversations.log import Logged
+from token_almanac.conversations.conversation import PARTS, Part
+from token_almanac.conversations.logged import Logged
 from token_almanac.conversations.model import RequestModel
 from token_almanac.conversations.tally import tally
+from token_almanac.errors import UserError
+from token_almanac.models.tariff import STANDARD, Cost, Tariff
+from token_almanac.models.usage import Usage
+
+_KEYS = (
+    *("file", "line", "model", "tokens", "parts", "estimate", "uncounted", "input_usd", "billed"),
+    *("extrapolated", "expected_error", "ceiling", "usage", "usd", "worst_usd", "tier", "time"),
+    *("failed", "unpriced", "projected", "usd_without_reasoning"),
+)
 
 
 class Saving(NamedTuple):
-    tokens: int  # for caching, those read from the cache
+    tokens: int  # for caching, those read from the cache that aren't now
     usd: float | None
 
 
@@ -25,7 +35,7 @@ class RequestCount:
     parts: dict[Part, int]  # sums to `tokens`
     estimate: bool
     uncounted: tuple[str, ...]  # if there is any, `tokens` is a floor
-    input_usd: float | None  # with nothing cached
+    input_usd: float | None  # with nothing cached, on the standard tier
     billed: int | None
     extrapolated: tuple[str, ...] = ()  # why `expected_error` may not hold
     expected_error: Error | None = None
@@ -35,11 +45,35 @@ class RequestCount:
     called: frozenset[str] = frozenset()
     savings: dict[str, Saving] | None = None
     formats: tuple[str, ...] = ()  # the cheaper format of each tool result that has one
+    ceiling: tuple[str, ...] = ()  # why `tokens` may be too high
+    usage: Usage | None = None
+    cost: Cost | None = None  # of `usage`, or without a bill, of the input alone
+    worst_usd: float | None = None
+    tier: str = STANDARD
+    time: datetime.datetime | None = None
+    failed: bool = False
+    unpriced: tuple[str, ...] = ()  # what is billed, and isn't in `usd`
+    projected: bool = False  # `usage` was carried over from another model's bill
+    logged_usd: float | None = None  # its whole cost on its own model, beside one on another
+    stated_usd: float | None = None  # its cost by the log's own account
+    today_usd: float | None = None  # its bill at the config's date, if prices have changed
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def usd(self) -> float | None:
+        """The whole cost. None without a bill or a price."""
+        return self.cost.usd if self.cost and (self.usage or self.failed) else None
+
+    @property
+    def usd_without_reasoning(self) -> float | None:
+        return self.cost._replace(reasoning=0).usd if self.cost and self.usage else self.usd
 
     def as_json(self) -> dict[str, Any]:
-        keys = ("file", "line", "model", "tokens", "parts", "estimate", "uncounted", "input_usd")
-        row = {key: getattr(self, key) for key in (*keys, "billed", "extrapolated")}
+        row = {key: getattr(self, key) for key in _KEYS}
         row["expected_error"] = self.expected_error and self.expected_error._asdict()
+        row["usage"] = self.usage and self.usage.as_json()
+        # All to the microsecond, since pandas wants one format in a column.
+        row["time"] = self.time and self.time.isoformat(timespec="microseconds")
         if self.savings is not None:
             row["savings"] = {name: saving._asdict() for name, saving in self.savings.items()}
         return row
@@ -48,18 +82,25 @@ class RequestCount:
         """What a reader of the total must know."""
         if self.uncounted:
             yield f"the total is a floor. Not counted: {'; '.join(self.uncounted)}"
+        if self.ceiling:
+            yield f"the total may be too high: {'; '.join(self.ceiling)}"
         if self.expected_error:
             yield f"an estimate: {self.expected_error}"
         if self.extrapolated:
             yield f"extrapolated: {'; '.join(self.extrapolated)}"
+        yield from self.remarks
 
 
-def usd(tokens: int, model: RequestModel) -> float | None:
-    return round(model.prices.input_usd(tokens), 12) if model.prices else None
+class Priced(NamedTuple):
+    count: RequestCount
+    model: RequestModel | None  # None if it has no tokenizer
+    tariff: Tariff | None
 
 
 def count(logged: Logged, model: RequestModel, as_logged: bool = True) -> RequestCount:
-    """Unless `as_logged`, the request is moved to this model, and its bill says nothing of it."""
+    """Its input alone. Unless `as_logged`, it is moved, and its bill says nothing of this count."""
+    if not logged.conversation:
+        raise UserError(logged.why_no_body)
     found = tally(logged.conversation, model)
     usage = logged.usage if as_logged else None
     return RequestCount(
@@ -70,12 +111,34 @@ def count(logged: Logged, model: RequestModel, as_logged: bool = True) -> Reques
         parts=found.parts,
         estimate=found.estimate,
         uncounted=found.uncounted,
-        input_usd=usd(found.tokens, model),
-        billed=usage.tokens if usage else None,
+        input_usd=round(model.prices.input_usd(found.tokens), 12) if model.prices else None,
+        billed=usage.input if usage else None,
         extrapolated=found.extrapolated,
         expected_error=found.expected_error,
         family=found.family,
-        cached=usage.cached if usage else 0,
+        cached=usage.cache_read if usage else 0,
         by_tool=found.by_tool,
         called=logged.all_called(),
+        ceiling=found.ceiling,
+    )
+
+
+def unsplit(logged: Logged, model: str, why: str) -> RequestCount:
+    """A request that we can't count has the input that it was billed for."""
+    usage = logged.usage or Usage(0)
+    parts = dict.fromkeys(PARTS, 0)
+    parts["unsplit"] = usage.input
+    return RequestCount(
+        file=logged.file,
+        line=logged.line,
+        model=model,
+        tokens=usage.input,
+        parts=parts,
+        estimate=False,
+        uncounted=(),
+        input_usd=None,
+        billed=usage.input if logged.usage else None,
+        cached=usage.cache_read,
+        called=logged.all_called(),
+        remarks=(f"its input is the bill's, and isn't split: {why.removesuffix('.')}",),
     )

@@ -4,107 +4,46 @@ import gzip
 import itertools
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any, BinaryIO, cast
 
-from token_almanac.conversations.conversation import Conversation
-from token_almanac.conversations.shapes.detect import read_body
-from token_almanac.conversations.shapes.draft import Node
-from token_almanac.conversations.usage import Usage, called_in, read_usage
+from token_almanac.conversations.entry import read_entry
+from token_almanac.conversations.exports.base import Passed
+from token_almanac.conversations.exports.detect import READ, lines_of, other_file
+from token_almanac.conversations.logged import Logged, Problem, problem_at
 from token_almanac.decoding import clean_blocks, raw_blocks
 from token_almanac.errors import UserError
 from token_almanac.readers.json_text import loads
 
 MAX_REQUEST_MB = 64
 _LIMIT = MAX_REQUEST_MB << 20
-_BODIES = ("request", "body", "params")
+_GIVE_UP = 2 * _LIMIT  # a line this long is not read to its end, which may be gigabytes away
 _BAD_BYTE = re.compile("[\udc80-\udcff]")  # as the error handler `surrogateescape` marks one
-_BESIDE = {  # what a log writes next to a body's own fields
-    *("usage", "usageMetadata", "usage_metadata", "response", "input_tokens", "api", "provider"),
-    *("id", "request_id", "custom_id", "timestamp", "time", "created_at"),
-}
 
 
-@dataclass(frozen=True)
-class Logged:
-    file: str
-    line: int  # in a list of requests, its place in the list
-    model: str
-    conversation: Conversation
-    usage: Usage | None = None
-    called: frozenset[str] = frozenset()  # the tools that its reply calls, as logged or as forced
-
-    def all_called(self) -> frozenset[str]:
-        """With the tools that its history shows."""
-        messages = self.conversation.messages
-        answered = (message.name for message in messages if message.role == "tool")
-        return self.called.union(answered, (call.name for m in messages for call in m.calls))
+def _too_long(file: str, line: int | None) -> str:
+    return f"{file}, line {line}: over the limit of {MAX_REQUEST_MB} MB for a request."
 
 
-@dataclass(frozen=True)
-class Problem:
-    """A line or a file that couldn't be counted. The message names it."""
-
-    message: str
-
-
-def problem_at(file: str, line: int, error: object) -> Problem:
-    return Problem(f"{file}, line {line}: {str(error).removesuffix('.')}.")
-
-
-def _opened(node: Node, key: str) -> Node:
-    """Gateways often log a body as a string of JSON."""
-    value = node.data.get(key)
-    if isinstance(value, str):
-        value = loads(value, f"`{node.at(key)}`")
-    return Node({key: value}, node.path).child(key)
-
-
-def _forced(body: Node) -> Iterator[str]:
-    choice = body.data.get("tool_choice") or body.data.get("function_call")
-    choice = choice.get("function", choice) if isinstance(choice, dict) else None
-    if isinstance(choice, dict) and isinstance(choice.get("name"), str):
-        yield choice["name"]
-
-
-def read_entry(value: object, file: str = "the request", line: int = 1) -> Logged:
-    """A request's body, or an object that holds one with its model and what was billed."""
-    if not isinstance(value, dict):
-        raise UserError("a request must be a JSON object")
-    body = outer = Node(value)
-    while key := next(filter(body.has, _BODIES), None):
-        if any(map(body.has, ("messages", "contents", "input"))):
-            break
-        body = _opened(body, key)
-    try:
-        reply = _opened(outer, "response")
-        reply = _opened(reply, "body") if reply.has("body") else reply
-    except UserError:  # only the reply's words were logged
-        reply = Node({})
-    names = (outer.text("model"), body.text("model"), reply.text("model"))
-    model = next(filter(None, names), reply.text("modelVersion"))
-    conversation = read_body(Node({k: v for k, v in body.data.items() if k not in _BESIDE}))
-    called = frozenset([*called_in(reply.data), *_forced(body)])
-    return Logged(file, line, model, conversation, read_usage(outer, reply), called)
-
-
-def _lines(blocks: Iterable[str]) -> Iterator[str | None]:
+def _lines(blocks: Iterable[str], file: str) -> Iterator[str | None]:
     """Each line, or None for one over the limit, which is never held whole."""
     held: list[str] = []
-    size = 0
+    size, number = 0, 1
     for block in itertools.chain(blocks, "\n"):
         *ended, rest = block.split("\n")
         for end in ended:
             yield "".join([*held, end]) if size + len(end) <= _LIMIT else None
-            held, size = [], 0
+            held, size, number = [], 0, number + 1
         size += len(rest)
+        if size > _GIVE_UP:
+            raise UserError(f"{_too_long(file, number)} The rest of the file was not read.")
         held = [*held, rest] if size <= _LIMIT else []
 
 
 def _parsed(text: str | None, file: str, line: int | None) -> Any:
     if text is None:
-        return Problem(f"{file}, line {line}: over the limit of {MAX_REQUEST_MB} MB for a request.")
+        return Problem(_too_long(file, line))
     try:
         return loads(text, file, line)
     except UserError as error:
@@ -127,6 +66,8 @@ def _values(lines: Iterator[str | None], file: str) -> Iterator[tuple[int, Any]]
     for text in lines:  # until it is plain that this is a log, or the file ends
         head.append(text)
         first = not size
+        if first and (what := other_file(text or "")):
+            raise UserError(f"{file} is not JSON: it looks like {what}. {READ}.")
         size += _LIMIT + 1 if text is None else len(text.strip())
         if size > _LIMIT or (first and _is_whole_line(text)):
             break
@@ -146,18 +87,53 @@ def _values(lines: Iterator[str | None], file: str) -> Iterator[tuple[int, Any]]
             yield number, _parsed(text, file, number)
 
 
-def read_log(stream: BinaryIO, file: str, encoding: str = "utf-8") -> Iterator[Logged | Problem]:
-    """Every request in turn. A bad line is a Problem, and the lines after it are still read."""
+def _file_values(stream: BinaryIO, file: str, encoding: str) -> Iterator[tuple[int, Any]]:
     if file.lower().endswith(".gz"):
         stream = cast(BinaryIO, gzip.GzipFile(fileobj=stream))
     try:
         blocks = clean_blocks(raw_blocks(stream, file, encoding, errors="surrogateescape"))
-        for line, value in _values(_lines(blocks), file):
-            try:
-                yield value if isinstance(value, Problem) else read_entry(value, file, line)
-            except UserError as error:
-                yield problem_at(file, line, error)
+        yield from _values(_lines(blocks, file), file)
     except UserError as error:
-        yield Problem(str(error))
+        yield 0, Problem(str(error))
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        yield Problem(f"{file} is not a whole gzip file: {error}.")
+        yield 0, Problem(f"{file} is not a whole gzip file: {error}.")
+
+
+def entries(
+    values: Iterator[tuple[int, Any]], file: str, passed: Counter[str] | None = None
+) -> Iterator[Logged | Problem]:
+    """Where a file is one value that holds many requests, each is numbered by its place."""
+    head = list(itertools.islice(values, 2))
+    skipped: Counter[str] = Counter()
+    found = 0
+    for line, value in itertools.chain(head, values):
+        for each in [value] if isinstance(value, Problem) else lines_of(value):
+            if isinstance(each, Passed):
+                skipped[each.what] += 1
+                continue
+            found += 1
+            yield _entry(each, file, line if len(head) > 1 or line > 1 else found)
+    if head and not found:
+        only = f", only {' and '.join(skipped)}" if skipped else ""
+        yield Problem(f"{file} holds no requests{only}.")
+    if passed is not None:
+        passed.update(skipped)
+
+
+def _entry(found: object, file: str, line: int) -> Logged | Problem:
+    if isinstance(found, Problem):
+        return found
+    if isinstance(found, UserError):
+        return problem_at(file, line, found)
+    try:
+        return read_entry(found, file, line)
+    except UserError as error:
+        return problem_at(file, line, error)
+
+
+def read_log(
+    stream: BinaryIO, file: str, encoding: str = "utf-8", passed: Counter[str] | None = None
+) -> Iterator[Logged | Problem]:
+    """Every request in turn. A bad line is a Problem, and the lines after it are still read.
+    Records that are no request, such as a trace's other spans, are added up in `passed`."""
+    return entries(_file_values(stream, file, encoding), file, passed)

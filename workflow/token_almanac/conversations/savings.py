@@ -2,18 +2,21 @@
 
 import json
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from token_almanac.conversations.caching import Cache
+from token_almanac.conversations import caching
 from token_almanac.conversations.conversation import Conversation, Message
-from token_almanac.conversations.counting import RequestCount, Saving, usd
-from token_almanac.conversations.log import Logged
+from token_almanac.conversations.counting import Priced, RequestCount, Saving
+from token_almanac.conversations.logged import Logged
 from token_almanac.conversations.model import RequestModel
-from token_almanac.conversations.tally import total
+from token_almanac.conversations.tally import tokens_of, total
 from token_almanac.errors import UserError
 from token_almanac.formats.base import Unsupported
 from token_almanac.formats.registry import FORMATS, render
+from token_almanac.models.tariff import Tariff
+from token_almanac.models.usage import Usage
 from token_almanac.readers.json_text import loads
 
 TITLES = {
@@ -22,6 +25,8 @@ TITLES = {
     "unused_tools": "dropping tools that were never called",
     "together": "those three together",
     "caching": "caching shared prefixes, at most",
+    "batch": "the batch tier",
+    "reasoning": "no reasoning at all",
 }
 MAX_RESULT_CHARS = 1 << 20  # a longer result is tried as compact JSON only
 _REMEMBERED_CHARS = 50 << 20
@@ -67,18 +72,52 @@ def _cheapest(text: str, model: RequestModel) -> tuple[str, str]:
     return "", ""
 
 
+def _without(
+    usage: Usage, tokens: int, sent: Conversation, changed: Conversation, model: RequestModel
+) -> Usage:
+    """Tokens that are cut from a cached opening were cheap already, so their place matters."""
+    tokens = min(tokens, usage.input)
+    read = written = touched = start = 0
+    left = Counter(model.layout.spans(changed)) if usage.cache_read or usage.cache_write else None
+    for span in model.layout.spans(sent) if left is not None else ():
+        size = tokens_of(span, model)
+        if left and left[span]:
+            left[span] -= 1
+        else:
+            is_read = min(max(usage.cache_read - start, 0), size)
+            is_cached = min(max(usage.cache_read + usage.cache_write - start, 0), size)
+            read, written, touched = read + is_read, written + is_cached - is_read, touched + size
+        start += size
+    rest = usage.input - tokens
+    cache_read = min(max(usage.cache_read - tokens * read // (touched or 1), 0), rest)
+    cache_write = min(
+        max(usage.cache_write - tokens * written // (touched or 1), 0), rest - cache_read
+    )
+    hour = min(usage.cache_write_1h, cache_write)
+    return Usage(rest, cache_read, cache_write, usage.output, usage.reasoning, hour)
+
+
+def _of_the_tier(count: RequestCount, tariff: Tariff | None) -> dict[str, Saving]:
+    """These need no body."""
+    usage = count.usage or Usage(count.tokens)
+    batch = tariff and tariff.listing.at(tariff.time, "batch")
+    cheaper = None
+    if batch and batch.tier == "batch" and count.cost:
+        cheaper = round(max(count.cost.usd - batch.cost(usage).usd, 0), 12)
+    thought = count.cost.reasoning if count.cost else None
+    return {"batch": Saving(0, cheaper), "reasoning": Saving(usage.reasoning, thought)}
+
+
 class Savings:
-    """Show it the whole log with `meet`, and then `add` its findings to each count, in order."""
+    """Show it the whole log with `meet`, and then `add` its findings to each count."""
 
     def __init__(self) -> None:
         self._called: set[str] = set()
-        self._cache = Cache()
         self._cheapest: dict[tuple[str, str], tuple[str, str]] = {}
         self._held = 0
 
-    def meet(self, logged: Logged, model: RequestModel) -> None:
+    def meet(self, logged: Logged) -> None:
         self._called |= logged.all_called()
-        self._cache.meet(logged.conversation, model)
 
     def _result(self, text: str, model: RequestModel) -> tuple[str, str]:
         if not text.lstrip().startswith(("{", "[")):
@@ -111,22 +150,32 @@ class Savings:
         needed = not used and conversation.choice != "auto"
         return conversation if needed else replace(conversation, tools=used)
 
-    def add(self, count: RequestCount, logged: Logged, model: RequestModel) -> RequestCount:
-        def saved(changed: Conversation) -> Saving:
-            tokens = count.tokens if changed == sent else min(total(changed, model), count.tokens)
-            before, after = count.input_usd, usd(tokens, model)
-            money = None if before is None or after is None else round(before - after, 12)
-            return Saving(count.tokens - tokens, money)
-
+    def add(self, priced: Priced, logged: Logged, reuse: caching.Reuse | None) -> RequestCount:
+        count, model, tariff = priced
         sent = logged.conversation
+        if count.failed:
+            return replace(count, savings=dict.fromkeys(TITLES, Saving(0, 0.0)))
+        if not (sent and model and reuse) or count.parts["unsplit"]:
+            unknown = dict.fromkeys(TITLES, Saving(0, None))
+            return replace(count, savings=unknown | _of_the_tier(count, tariff))
+        now = replace(count.usage or Usage(count.tokens), other={}, passes=())
+
+        def saved(changed: Conversation) -> Saving:
+            tokens = 0 if changed == sent else max(count.tokens - total(changed, model), 0)
+            if not (tariff and tokens):
+                return Saving(tokens, 0.0 if tariff else None)
+            after = tariff.cost(_without(now, tokens, sent, changed, model))
+            return Saving(tokens, round(tariff.cost(now).usd - after.usd, 12))
+
         reformatted, names = self._reformatted(sent, model)
-        if not (formats := saved(reformatted)).tokens:
+        formats = saved(reformatted)
+        if not formats.tokens:
             reformatted, names = sent, []
         savings = {
             "formats": formats,
             "unescaped": saved(unescaped(sent)),
             "unused_tools": saved(self._with_used_tools(sent)),
             "together": saved(self._with_used_tools(unescaped(reformatted))),
-            "caching": self._cache.saving(sent, model, count.tokens),
+            "caching": caching.saving(count, reuse, model, tariff),
         }
-        return replace(count, savings=savings, formats=tuple(names))
+        return replace(count, savings=savings | _of_the_tier(count, tariff), formats=tuple(names))

@@ -12,6 +12,7 @@ from token_almanac.errors import UserError
 
 KINDS = ("input", "cache_read", "cache_write", "output", "reasoning")
 NO_OUTPUT = "output, which the log doesn't give"
+UNEXPLAINED = "tokens in the usage's total that are neither input nor output"
 # Each of our fields, by its name in genai-prices.
 _UNITS = {
     "input": "input_tokens",
@@ -148,7 +149,7 @@ def reconciled(usage: Usage, total: int = 0) -> Usage:
     if gap > 0 and gap == usage.other.get("input_audio_tokens"):
         return replace(usage, input=usage.input + gap)
     if gap > 0 and NO_OUTPUT not in usage.unpriced:
-        return usage.lacking("tokens in the usage's total that are neither input nor output")
+        return usage.lacking(UNEXPLAINED)
     return usage
 
 

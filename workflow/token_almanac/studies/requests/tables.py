@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from token_almanac.conversations.conversation import Tool
 from token_almanac.conversations.counting import count
-from token_almanac.conversations.log import Logged, Problem
+from token_almanac.conversations.logged import Logged, Problem
 from token_almanac.conversations.model import Models
 from token_almanac.conversations.requests import Log, count_log
 from token_almanac.conversations.summary import Spend, Summary
