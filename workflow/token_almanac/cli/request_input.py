@@ -24,15 +24,22 @@ def is_billed(summary: Summary) -> bool:
 def print_parts(summaries: dict[str, Summary]) -> None:
     header, alone = ["part"], len(summaries) == 1
     rows: dict[str, list[object]] = {name: [name.replace("_", " ")] for name in (*PARTS, "total")}
+    beyond: list[object] = ["billed, not counted"]
     for title, summary in summaries.items():
         header += [title, "share", "input"] if alone else [title, "input"]
         for part, spend in summary.by_part.items():
             shares = [share(spend.tokens, summary.total.tokens)] if alone else []
             rows[part] += [spend.tokens, *shares, dollars(spend.paid) if spend.tokens else ""]
+        extra = summary.beyond
+        cells = [f"+{extra.tokens:,}", dollars(extra.paid)] if extra.tokens else ["", ""]
+        beyond += [cells[0], "", cells[1]] if alone else cells
         tokens, usd = marked_total(summary.total, summary.total.paid, is_billed(summary))
         rows["total"] += [tokens, "", usd] if alone else [tokens, usd]
     used = [p for p in PARTS if any(s.by_part[p].tokens for s in summaries.values())]
-    print_figures(header, [rows[name] for name in (*used, "total")])
+    print_figures(
+        header,
+        [*(rows[name] for name in used), *([beyond] if any(beyond[1:]) else []), rows["total"]],
+    )
 
 
 def _billed(spend: ModelSpend) -> list[object]:

@@ -1,7 +1,7 @@
 """What `almanac request` prints for people: the bill first, then where the input goes."""
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from token_almanac.cli import request_input
 from token_almanac.cli.request_figures import dollars, mark, money, print_figures, requests, share
@@ -25,7 +25,7 @@ _CAVEATS = {
 }
 
 
-def _print(lines: Iterator[str]) -> None:
+def _print(lines: Iterable[str]) -> None:
     written = [printable(line) for line in lines]
     if written:
         print(*written, "", sep="\n")
@@ -94,8 +94,7 @@ def _savings(title: str, summary: Summary) -> None:
 
 
 def _savings_notes(summary: Summary) -> Iterator[str]:
-    savings, total = summary.savings, summary.total
-    yield "Each is against what is paid now. They overlap, so don't add them."
+    savings = summary.savings
     if summary.formats:
         chosen = ", ".join(f"{name} ({n:,})" for name, n in summary.formats.most_common(4))
         yield f"Cheapest formats, with their numbers of results: {chosen}."
@@ -105,6 +104,11 @@ def _savings_notes(summary: Summary) -> Iterator[str]:
     if savings["batch"].unpriced:
         missing = requests(savings["batch"].unpriced)
         yield f"The batch tier leaves out {missing}, with no such price."
+
+
+def _savings_caveats(summary: Summary) -> Iterator[str]:
+    savings, total = summary.savings, summary.total
+    yield "Each saving is against what is paid now. They overlap, so don't add them."
     if savings["caching"].tokens and summary.timed < total.requests:
         untimed = requests(total.requests - summary.timed)
         yield f"The log has no time for {untimed}, so there the cache never expires."
@@ -145,9 +149,6 @@ def print_summaries(by_target: dict[str, Summary], date: datetime.date, bad: int
     if len(summaries) > 1:
         _others(summaries)
     _print(bill_notes(summaries, date))
-    for name, summary in summaries.items():
-        if summary.savings:
-            _savings(name, summary)
     request_input.print_parts(summaries)
     if len(first.by_model) > 1 or first.total.with_bill:
         request_input.print_models(first)
@@ -155,5 +156,9 @@ def print_summaries(by_target: dict[str, Summary], date: datetime.date, bad: int
         request_input.print_tools(first)
     if first.total.requests > 1:
         request_input.print_largest(first.largest)
+    saving = {name: summary for name, summary in summaries.items() if summary.savings}
+    for name, summary in saving.items():
+        _savings(name, summary)
+    _print(dict.fromkeys(line for each in saving.values() for line in _savings_caveats(each)))
     for line in count_notes(summaries):
         print(printable(line))

@@ -118,7 +118,7 @@ class Bills:
                 worst = tariff.plain_usd(found.tokens, logged.max_output)
             if found.parts["unsplit"]:
                 input_usd = tariff.listing.at(self._today).plain_usd(found.tokens)
-            if not self.models.info(found.model):
+            if not self.models.info(found.model) and found.model != tariff.listing.model.id:
                 remarks += (f"{found.model:.80} is priced as {tariff.listing.model.id}",)
         return replace(
             found,

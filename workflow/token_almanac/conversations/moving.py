@@ -48,13 +48,21 @@ def _scaled(
     return round(usage.input * of_input), round((usage.output - usage.reasoning) * of_output)
 
 
+def _image_factor(model: str) -> float:
+    """GPT-4o mini bills 2,833 tokens of an image where GPT-4o bills 85, for the same dollars."""
+    return 2833 / 85 if "gpt-4o-mini" in model else 1
+
+
 def _recounted(usage: Usage, own: RequestCount, moved: RequestCount) -> int:
     """Our count on the new model, with what the bill shows that no count of the body can."""
     ours = moved.tokens if own.parts["unsplit"] else own.tokens
     if own.ceiling and usage.input < ours:
         return round(moved.tokens * usage.input / ours)
     is_floor = (moved if own.parts["unsplit"] else own).uncounted or usage.passes
-    return moved.tokens + max(usage.input - ours, 0) if is_floor else moved.tokens
+    rest = max(usage.input - ours, 0) if is_floor else 0
+    if any("image" in cause for cause in moved.uncounted):
+        rest = round(rest * _image_factor(moved.model) / _image_factor(own.model))
+    return moved.tokens + rest
 
 
 def _cached(usage: Usage, sent: int, own: Priced, new: Priced, later: int | None) -> Usage:

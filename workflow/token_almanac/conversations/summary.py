@@ -105,6 +105,7 @@ class Summary:
         self.total = ModelSpend()  # of the requests that didn't fail, as is all below
         self.failed = 0
         self.bill = Bill()
+        self.beyond = Spend()  # input that bills show, and that a floor lacks
         self.unbilled = Dollars()  # the input of the requests that have no bill
         self.worst = Dollars()  # and their `worst_usd`
         self.against_logged = Pair()
@@ -133,15 +134,20 @@ class Summary:
     def add(self, count: RequestCount) -> None:
         def share(tokens: int) -> tuple[float | None, float | None]:
             """A request's dollars are spread evenly over its tokens."""
-            part = tokens / (count.tokens or 1)
-            return count.input_usd and count.input_usd * part, paid and paid * part
+            plain = count.input_usd and count.input_usd * tokens / (count.tokens or 1)
+            return plain, paid and paid * tokens / (count.tokens + beyond or 1)
 
         if count.failed:
             self.failed += 1
             return
         paid = count.cost.sent if count.cost else None
+        beyond = 0
         if count.usage:
             self.bill.add(count)
+            if count.uncounted or count.usage.passes or count.projected:
+                beyond = max(count.usage.input - count.tokens, 0)
+            if beyond:
+                self.beyond.add(beyond, None, share(beyond)[1])
         else:
             self.unbilled.count(paid)
             self.worst.count(count.worst_usd)
