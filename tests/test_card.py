@@ -12,6 +12,7 @@ from support.markdown import tables_in
 from token_almanac import open_run
 from token_almanac.card import build, contests, document, figures, folder, settings
 from token_almanac.card.contests import Contest, Score
+from token_almanac.card.sheet import place
 from token_almanac.config.load import load
 from token_almanac.encodings import rank_file
 from token_almanac.encodings.find import find_entry
@@ -161,6 +162,8 @@ def test_a_lead_that_is_no_tokenizer_is_refused():
         ("qwen --out c --pattern qwen", "for a vocabulary's file"),
         ("qwen --out mine/card.md", "is a file"),
         ("qwen --out mine", "not part of a card"),
+        ("qwen --out mine/card.md/below", "can't write"),
+        ("qwen --out c --extends claude3", "is an estimate"),
         ("mine/card.md --out c", "not a vocabulary"),
     ],
 )
@@ -203,3 +206,19 @@ def test_two_whole_cards_and_the_gate_between_them(almanac, here, monkeypatch):
     failed = almanac("diff", "v1", "v2", "--fail-over", 5)
     assert failed.status == 1 and "Hindi" in failed.out and "German" not in failed.out
     assert almanac("diff", "v2", "v1", "--fail-over", 5).status == 0
+
+
+def test_a_tie_is_called_a_tie():
+    def contest(**values):
+        return Contest("", {name: Score(v, True, False, False) for name, v in values.items()})
+
+    draw, shared, won = contest(a=1, b=1), contest(a=1, b=1, c=2), contest(a=1, b=2)
+    assert [place(each, "a") for each in (draw, shared, won)] == [
+        "tied",
+        "joint 1st of 3",
+        "1st of 2",
+    ]
+    assert document._standing("Code", [draw, draw], "a", "b") == "**Code: unchanged in all 2.**"
+    assert "first in 1 of 3, and level with the best in 2" in document._standing(
+        "Code", [draw, shared, won], "a"
+    )

@@ -44,6 +44,14 @@ class Contest:
             return None
         return 1 + sum(value < contenders[name] for value in contenders.values())
 
+    def level_with(self, name: str) -> list[str]:
+        """The others whose score is the same."""
+        contenders = self.contenders
+        return [o for o, value in contenders.items() if o != name and value == contenders.get(name)]
+
+    def is_draw(self) -> bool:
+        return len(set(self.contenders.values())) == 1
+
     def best_other(self, name: str) -> str | None:
         others = {other: value for other, value in self.contenders.items() if other != name}
         return min(sorted(others), key=others.__getitem__) if others else None

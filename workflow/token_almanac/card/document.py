@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from token_almanac.card import contests, languages, vocabulary
+from token_almanac.card import changes, contests, languages, vocabulary
+from token_almanac.card.compatibility import Check
 from token_almanac.card.contests import Contest
 from token_almanac.card.folder import CARD, REPORTS
-from token_almanac.card.sheet import ESTIMATE, Sheet, shown
+from token_almanac.card.sheet import ESTIMATE, TIE, UNCHANGED, Sheet, shown
 from token_almanac.export.markdown import escape
 from token_almanac.files import read_text
 from token_almanac.report.view import View
@@ -14,18 +15,37 @@ from token_almanac.runs import citation
 from token_almanac.runs.run import Run
 
 
-def _standing(topic: str, found: Sequence[Contest], subject: str, baseline: str = "") -> str:
-    """Such as "Code: first in 2 of 9". With a baseline, also the best and the worst case."""
+def _verdict(found: Sequence[Contest], subject: str) -> str:
+    """Such as "first in 2 of 9". To share the first place is a tie, and no win."""
     placed = [contest for contest in found if contest.place(subject)]
-    first = sum(contest.place(subject) == 1 for contest in placed)
-    about = ESTIMATE * any(contest.estimate for contest in placed)
-    verdict = f"first in {about}{first} of {len(placed)}" if placed else "not ranked"
-    if 0 < len(placed) < len(found):
+    if not placed:
+        return "not ranked"
+    about = ESTIMATE if any(contest.estimate for contest in placed) else ""
+    first = [contest for contest in placed if contest.place(subject) == 1]
+    ties = sum(bool(contest.level_with(subject)) for contest in first)
+    if all(contest.is_draw() for contest in placed):
+        verdict = f"{about}{UNCHANGED} in all {len(placed)}"
+    else:
+        verdict = f"first in {about}{len(first) - ties} of {len(placed)}"
+        verdict += f", and level with the best in {about}{ties}" if ties else ""
+    if len(placed) < len(found):
         verdict += f", and not ranked in {len(found) - len(placed)} more"
+    return verdict
+
+
+def _standing(topic: str, found: Sequence[Contest], subject: str, baseline: str = "") -> str:
+    """With a baseline, also the best and the worst case."""
+    said = f"**{topic}: {_verdict(found, subject)}.**"
     valued = sorted((c for c in found if subject in c.values), key=lambda c: c.values[subject])
+    if not baseline or all(contest.values[subject] == 1 for contest in valued):
+        return said
     ends = [f"{shown(c.scores[subject])} ({escape(c.label)})" for c in valued[:1] + valued[1:][-1:]]
-    span = f" It takes {' to '.join(ends)} the tokens of {escape(baseline)}."
-    return f"**{topic}: {verdict}.**" + span * bool(baseline and ends)
+    return f"{said} It takes {' to '.join(ends)} the tokens of {escape(baseline)}."
+
+
+def _is_level(finding: str) -> bool:
+    verdict = finding.split("**")[1].rpartition(": ")[2].removeprefix(ESTIMATE)
+    return verdict.startswith((TIE, UNCHANGED))
 
 
 def _content(sheet: Sheet, view: View) -> None:
@@ -61,9 +81,10 @@ def _round_trip(run: Run, subject: str) -> list[str]:
         return [f"**Nothing is lost.** All {len(rows):,} texts decode to what went in, up to NFKC."]
     invalid = sum(not row["valid"] for row in rows)
     altered = sum(row["valid"] and row["preserves_text"] is False for row in rows)
-    said = [f"{invalid:,} have over 1% unknown tokens"] * bool(invalid)
-    said += [f"{altered:,} {'more ' * bool(invalid)}don't decode to what went in"] * bool(altered)
-    return [f"**It loses text.** Of {len(rows):,} texts, {listed(said)}."] * bool(said)
+    said = [f"{invalid:,} have over 1% unknown tokens"] if invalid else []
+    if altered:
+        said.append(f"{altered:,} {'more ' if invalid else ''}don't decode to what went in")
+    return [f"**It loses text.** Of {len(rows):,} texts, {listed(said)}."] if said else []
 
 
 def _opening(body: Sheet, view: View) -> list[str]:
@@ -76,7 +97,7 @@ def _opening(body: Sheet, view: View) -> list[str]:
         f"# Tokenizer report card: {escape(subject)}",
         f"{escape(subject)} ({escape(kind)}) against {escape(named)}. "
         "Fewer tokens are better, and the fewest in a row are in bold.",
-        "\n".join(f"- {finding}" for finding in body.findings),
+        "\n".join(f"- {finding}" for finding in sorted(body.findings, key=_is_level)),
     )
     sheet.explain("".join(body.findings))
     for name in body.labels:
@@ -98,15 +119,19 @@ def _closing(run: Run, subject: str) -> list[str]:
         "count. Counts are of the text alone, and say nothing of how well a model reads it. A "
         "tokenizer that was trained on these texts looks better here than it is.",
         f"The SHA-256 of {escape(subject)} is `{own['sha256']}`.",
-        *[f"<sub>Texts: {escape('; '.join(credits))}.</sub>"] * bool(credits),
+        f"<sub>Texts: {escape('; '.join(credits))}.</sub>" if credits else "",
         f"```bibtex\n{read_text(run.folder / citation.BIBTEX)}```",
     ]
 
 
-def files(view: View, subject: str) -> dict[str, bytes]:
-    """By their paths in the card's folder."""
+def files(
+    view: View, subject: str, base: str | None = None, checks: Sequence[Check] = ()
+) -> dict[str, bytes]:
+    """By their paths in the card's folder. The checks are of the subject against its base."""
     names = [subject, *(name for name in view.tokenizers if name != subject)]
     sheet = Sheet(names, [row["tokenizer"] for row in view.rows("tokenizers") if row["estimate"]])
+    if base:
+        changes.write(sheet, view.run, base, checks)
     corpus = languages.write(sheet, view)
     _content(sheet, view)
     vocabulary.write(sheet, view.run, corpus)

@@ -1,6 +1,7 @@
 """A card's folder: card.md, its figures, and the runs of the cards that were made in it."""
 
 import re
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -25,9 +26,18 @@ def open_run_or_card(reference: str, reports: Path) -> Run:
 
 
 def check(folder: Path) -> None:
-    """Refuse, before any work, a folder where a card would replace a file of the user's."""
+    """Refuse, before any work, a folder that can't be written, or where a card would replace a
+    file of the user's."""
     if folder.exists() and not folder.is_dir():
         raise UserError(f"--out takes a folder, and {folder} is a file.")
+    for inner in (folder, folder / REPORTS, folder / FIGURES):
+        nearest = next(path for path in (inner, *inner.absolute().parents) if path.exists())
+        try:
+            tempfile.TemporaryFile(dir=nearest).close()
+        except OSError as error:
+            raise UserError(
+                f"can't write {inner}: {error.strerror}. Choose another --out."
+            ) from None
     if not run_of(folder):
         for path in (folder / CARD, *folder.glob(f"{FIGURES}/tokens-*.png")):
             if path.exists():

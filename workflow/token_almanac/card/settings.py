@@ -44,7 +44,7 @@ def current(config: Config) -> list[str]:
 
 
 def line_up(name: str, entry: TokenizerEntry, against: Sequence[str], config: Config) -> Entries:
-    """The card's tokenizer, and then the others."""
+    """The card's tokenizer, and then the others in the order given."""
     if not re.fullmatch(r"\w[\w.+-]{0,63}", name):
         raise UserError("--name takes up to 64 letters, digits, '_', '.', '+' or '-'.")
     entries = {name: entry}
@@ -52,7 +52,7 @@ def line_up(name: str, entry: TokenizerEntry, against: Sequence[str], config: Co
         other = find_entry(given, config)
         called = name_for(given, other, config)
         if other in entries.values():
-            raise UserError(f"--against {given} names a tokenizer that the card has. Drop it.")
+            raise UserError(f"{given} names a tokenizer that the card has. Name it once.")
         if called.casefold() in map(str.casefold, entries):
             fix = "Give yours another with --name" if called == name else "Rename one"
             raise UserError(f"two of the card's tokenizers would be called '{called}'. {fix}.")
@@ -74,8 +74,11 @@ def _anchored(value: Any) -> Any:
     return list(map(_anchored, value)) if isinstance(value, list) else value
 
 
-def settings(entries: Entries, config: Config, reports: Path) -> dict[str, Any]:
-    """`config` gives the texts, the citation and, if it is among the others, the baseline."""
+def settings(
+    entries: Entries, config: Config, reports: Path, base: str | None = None
+) -> dict[str, Any]:
+    """`config` gives the texts and the citation. The baseline is the base, or else the config's
+    if that is among the others."""
     lead, *others = entries
     kept = config.model_dump(
         mode="json",
@@ -86,7 +89,7 @@ def settings(entries: Entries, config: Config, reports: Path) -> dict[str, Any]:
         "defaults": False,
         "studies": STUDIES,
         "lead": lead,
-        "baseline": config.baseline if config.baseline in others else others[0],
+        "baseline": base or (config.baseline if config.baseline in others else others[0]),
         "tokenizers": _anchored({name: entry.plain() for name, entry in entries.items()}),
         **_anchored(kept),
         "reports": str(reports.absolute()),

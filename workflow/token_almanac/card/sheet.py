@@ -10,6 +10,7 @@ from token_almanac.export import markdown
 from token_almanac.export.grid import Grid
 
 ESTIMATE, ALTERED, LOST = "≈", "†", "✕"
+TIE, UNCHANGED = "tied", "unchanged"
 _KEY = {
     ESTIMATE: "An estimate",
     ALTERED: "Not ranked, since the tokens don't give the text back, and lost text looks cheap",
@@ -23,7 +24,7 @@ def ordinal(number: int) -> str:
 
 
 def marked(text: str, score: Score) -> str:
-    return ESTIMATE * score.estimate + text + ALTERED * score.altered
+    return (ESTIMATE if score.estimate else "") + text + (ALTERED if score.altered else "")
 
 
 def shown(score: Score | None, unit: str = "×") -> str:
@@ -36,7 +37,11 @@ def place(contest: Contest, name: str) -> str:
     """A place that an estimate may have decided is itself one."""
     if not (found := contest.place(name)):
         return ""
-    return f"{ESTIMATE * contest.estimate}{ordinal(found)} of {len(contest.contenders)}"
+    about = ESTIMATE if contest.estimate else ""
+    if contest.is_draw():
+        return f"{about}{TIE}"
+    joint = "joint " if contest.level_with(name) else ""
+    return f"{about}{joint}{ordinal(found)} of {len(contest.contenders)}"
 
 
 class Sheet:
@@ -80,7 +85,7 @@ class Sheet:
             (row, column)
             for row, contest in enumerate(contests)
             for column, name in enumerate(self.labels, 1)
-            if contest.place(name) == 1
+            if contest.place(name) == 1 and not contest.is_draw()
         ]
         self.table([heading, *self.labels.values(), "Its place"], rows, bold=bold)
 

@@ -47,7 +47,7 @@ def numbers(sheet: Sheet, run: Run) -> str:
 def indents(sheet: Sheet, run: Run) -> None:
     lines = {
         label: {
-            name: f"{row['tokens']}{ALTERED * (not row['preserves_text'])}"
+            name: f"{row['tokens']}{'' if row['preserves_text'] else ALTERED}"
             for name, row in _of(run, "vocabulary_indents", indent=indent, width=width).items()
         }
         for (indent, width), label in _INDENTS.items()

@@ -4,14 +4,15 @@ import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from token_almanac.card import build, folder, settings
+from token_almanac.card import build, compatibility, folder, settings
 from token_almanac.cli import options
 from token_almanac.config.catalogue import our_name
-from token_almanac.config.load import load_files, read_settings
+from token_almanac.config.load import load, load_files, read_settings
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.encodings.find import find_entry
-from token_almanac.errors import UserError, note
+from token_almanac.encodings.load import load_entry
+from token_almanac.errors import UserError, note, printable
 from token_almanac.report.view import View
 from token_almanac.runs.verify import open_verified
 from token_almanac.sources.lock import LOCK
@@ -28,6 +29,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         metavar="NAME",
         help="another tokenizer, named in the same ways; may be repeated (default: current ones)",
+    )
+    parser.add_argument(
+        "--extends",
+        metavar="BASE",
+        help="compare it with the tokenizer that it was made from; exit 1 if it can't replace that",
     )
     parser.add_argument("--name", help="what the card calls it (default: from its path)")
     parser.add_argument("--samples", action="store_true", help="let the card quote its tokens")
@@ -49,6 +55,15 @@ def _subject(args: Namespace, config: Config) -> TokenizerEntry:
     return entry.model_copy(update=update)
 
 
+def _checks(config: Config, name: str, base: str | None) -> list[compatibility.Check]:
+    """Also refuses a file that we can't read, before minutes of counting."""
+    if not base:
+        load_entry(name, config.tokenizers[name])
+        return []
+    new, old = (compatibility.Loaded.of(each, config.tokenizers[each]) for each in (name, base))
+    return compatibility.checks(new, old)
+
+
 def run(args: Namespace) -> int:
     if args.cores < 1:
         raise UserError("--cores takes 1 or more.")
@@ -58,18 +73,28 @@ def run(args: Namespace) -> int:
         note(f"a card doesn't use {', '.join(unused)} from the config")
     entry = _subject(args, config)
     name = args.name or settings.name_for(args.tokenizer, entry, config)
-    entries = settings.line_up(name, entry, args.against, config)
+    others = [args.extends, *args.against] if args.extends else args.against
+    entries = settings.line_up(name, entry, others, config)
+    base = list(entries)[1] if args.extends else None
     folder.check(args.out)
-    wanted = settings.settings(entries, config, args.out / folder.REPORTS)
-    pins = LOCK.absolute() if args.configfile and LOCK.exists() else None
-    published = build.publish(wanted, args.cores, pins)
+    wanted = settings.settings(entries, config, args.out / folder.REPORTS, base)
+    with build.turn(LOCK.absolute() if args.configfile and LOCK.exists() else None):
+        checks = _checks(load(wanted), name, base)
+        published = build.publish(wanted, args.cores)
     if isinstance(published, int):
         return 130 if published in (130, -2) else 2
-    from token_almanac.card import document  # its plotting library is slow to load
+    from token_almanac.card import changes, document  # its plotting library is slow to load
 
     view = View(open_verified(published))
     if view.lead != name:
         note(f"this run was published before, so its page still leads with {view.lead}")
-    folder.write(args.out, document.files(view, name))
+    if base:
+        checks.append(changes.loss(changes.moves(view.run, name, base)))
+    folder.write(args.out, document.files(view, name, base, checks))
+    passed = all(check.passed for check in checks)
+    for check in checks:
+        print(printable(f"{'passed' if check.passed else 'FAILED'}  {check.topic}: {check.detail}"))
+    if base:
+        print(f"{name} {'can replace' if passed else 'is not compatible with'} {base}.")
     print(args.out / folder.CARD)
-    return 0
+    return 0 if passed else 1

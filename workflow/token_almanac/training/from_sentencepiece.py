@@ -22,7 +22,7 @@ def _replace(kind: str, pattern: str, content: str) -> Spec:
     return {"type": "Replace", "pattern": {kind: pattern}, "content": content}
 
 
-def _normalizer(proto: Proto) -> Spec:
+def normalizer(proto: Proto) -> Spec:
     steps: list[Spec] = []
     if proto.character_map:
         table = base64.b64encode(proto.character_map).decode()
@@ -61,7 +61,7 @@ def describe(vocabulary: SentencePieceVocabulary) -> Spec:
     return {
         "version": "1.0",
         "added_tokens": [added[number] for number in sorted(added)],
-        "normalizer": _normalizer(proto),
+        "normalizer": normalizer(proto),
         "pre_tokenizer": None,
         "post_processor": None,
         "decoder": _decoder(proto),

@@ -1,0 +1,110 @@
+"""Whether a tokenizer can replace its base."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from support import project
+from support.markdown import tables_in
+from token_almanac import open_run
+from token_almanac.card import build, compatibility, folder
+from token_almanac.config.load import load
+from token_almanac.encodings.find import find_entry
+from token_almanac.encodings.tokenizer_json import BYTE_OF, added_token
+
+MERGES = [["t", "h"], ["th", "e"], ["a", "n"], ["an", "d"], ["Ġ", "the"], ["Ġ", "and"]]
+BYTE_LEVEL = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}
+DIGITS = {"type": "Digits", "individual_digits": True}
+PUTS_END_FIRST = {"type": "BertProcessing", "cls": ["<end>", 0], "sep": ["<end>", 0]}
+
+
+@pytest.fixture
+def extended(here, almanac):
+    """Writes base/ and its extension new/. Returns a function that edits a file of new/."""
+    vocab = {token: n for n, token in enumerate(["<end>", *BYTE_OF, *map("".join, MERGES)])}
+    spec = {
+        "version": "1.0",
+        "added_tokens": [added_token(0, "<end>")],
+        "pre_tokenizer": {"type": "Sequence", "pretokenizers": [DIGITS, BYTE_LEVEL]},
+        "decoder": BYTE_LEVEL,
+        "model": {"type": "BPE", "vocab": vocab, "merges": MERGES},
+    }
+    (here / "base").mkdir()
+    (here / "base/tokenizer.json").write_text(json.dumps(spec))
+    (here / "base/tokenizer_config.json").write_text('{"eos_token": "<end>", "chat_template": "x"}')
+    (here / "hi.txt").write_bytes("नमस्ते दुनिया".encode())
+    almanac("train", "hi.txt", "--extend", "./base", "--merges", 4, "--out-dir", "new")
+
+    def edit(file, change):
+        value = json.loads(Path("new", file).read_bytes())
+        change(value)
+        Path("new", file).write_text(json.dumps(value))
+
+    return edit
+
+
+def failures(new, base):
+    pair = (compatibility.Loaded.of(name, find_entry(name, load())) for name in (new, base))
+    return [check.topic for check in compatibility.checks(*pair) if not check.passed]
+
+
+def swap(spec):
+    vocab = spec["model"]["vocab"]
+    vocab["Ġthe"], vocab["Ġand"] = vocab["Ġand"], vocab["Ġthe"]
+
+
+@pytest.mark.parametrize(
+    ("file", "change", "failed"),
+    [
+        ("tokenizer.json", lambda spec: None, []),
+        ("tokenizer.json", swap, ["Old ids"]),
+        ("tokenizer.json", lambda spec: spec.update(added_tokens=[]), ["Special tokens"]),
+        ("tokenizer.json", lambda s: s.update(post_processor=PUTS_END_FIRST), ["Special tokens"]),
+        ("tokenizer.json", lambda spec: spec.update(pre_tokenizer=BYTE_LEVEL), ["Pre-tokenizer"]),
+        (
+            "tokenizer.json",
+            lambda spec: spec.update(normalizer={"type": "Lowercase"}),
+            ["Normalisation", "Characters"],
+        ),
+        ("tokenizer_config.json", lambda saved: saved.pop("eos_token"), ["Special tokens"]),
+        ("tokenizer_config.json", lambda saved: saved.update(chat_template="y"), ["Chat template"]),
+    ],
+)
+def test_each_change_fails_its_own_check(extended, file, change, failed):
+    extended(file, change)
+    assert failures("./new", "./base") == failed
+
+
+@pytest.mark.parametrize("base", ["mistral_v1", "r50k_base"])
+def test_a_folder_can_replace_a_base_of_another_kind(here, almanac, base):
+    (here / "am.txt").write_bytes("ሰላም ለዓለም".encode())
+    also = ["--out", "x.tiktoken"] if base == "r50k_base" else []
+    almanac("train", "am.txt", "--extend", base, "--merges", 4, "--out-dir", "new", *also)
+    assert failures("./new", base) == []
+    if also:  # placeholders are not the special tokens
+        assert failures("x.tiktoken", base) == []
+        assert failures("x.tokenizer.json", base) == ["Special tokens"]
+
+
+def test_the_card_leads_with_what_changed_and_lists_what_costs_more(
+    extended, almanac, here, monkeypatch
+):
+    monkeypatch.setattr(build, "work_folder", lambda: here / "work")
+    project.lay_out(here, records={}, documents={})
+    words = ["./new", "--extends", "./base", "--configfile", "config.yaml", "--cores", 1]
+    extended("tokenizer.json", lambda spec: spec["model"]["merges"].remove(["Ġ", "the"]))
+    done = almanac("card", *words, "--out", "card")
+    assert done.status == 0 and "new can replace base." in done.out
+    text = (here / "card/card.md").read_text()
+    assert text.split("\n- ")[1].startswith("**What changed from base.**")
+    saved, dearer = [rows for header, *rows in tables_in(text) if header[-1] == "Change"]
+    assert saved[0][0].startswith("Hindi") and any(row[0].startswith("English") for row in dearer)
+    rows = open_run(folder.run_of(here / "card")).rows("languages")
+    hindi = {row["tokenizer"]: f"{row['tokens']:,}" for row in rows if row["language"] == "hi"}
+    assert saved[0][1:3] == [hindi["base"], hindi["new"]]
+
+    extended("tokenizer.json", lambda spec: spec.update(normalizer={"type": "Lowercase"}))
+    done = almanac("card", *words, "--out", "card")
+    assert done.status == 1 and "FAILED  Texts: It loses some of" in done.out
+    assert "\n\n- **It is not compatible with base.**" in (here / "card/card.md").read_text()
