@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PAGE_SCRIPTS := workflow/token_almanac/report/static/js
 
-.PHONY: report test firefox lint faults installed mutations latex conda slurm benchmarks docs lock
+.PHONY: report test firefox lint faults installed mutations adapt latex conda slurm benchmarks docs lock
 
 report: .venv/requirements.done
 	@$(BIN)/snakemake --cores 4 --workflow-profile none --rerun-incomplete --scheduler greedy --quiet rules
@@ -26,6 +26,16 @@ lint: .venv/requirements-dev.done
 
 faults installed latex mutations: .venv/requirements.done
 	PYTHONPATH=tests $(BIN)/python scripts/$@.py $(ARGS)
+
+# docs/extending.md on a real model. transformers needs an older tokenizers, and so its own place.
+ADAPT ?= .venv/adapt
+adapt: .venv/requirements.done $(ADAPT)/ready
+	PYTHONPATH=tests:workflow $(BIN)/python scripts/adapt.py $(ADAPT)/bin/python
+
+$(ADAPT)/ready:
+	$(PYTHON) -m venv $(ADAPT)
+	$(ADAPT)/bin/python -m pip install --quiet torch 'transformers>=5.27,<6' llama-models==0.3.0 mistral-common==1.13.1
+	@touch $@
 
 # Snakemake calls `conda`, which micromamba installs for the occasion.
 conda: .venv/requirements.done
