@@ -22,6 +22,9 @@ def main(run, tokenizer="o200k_base"):
     predictors = {
         "the typical figure": several,
         "udhr alone": {tag: [r for r in own if r.corpus == "udhr"] for tag, own in several.items()},
+        "the only corpus, in other languages": {
+            tag: own for (_, tag), own in pools.items() if len(own) == 1
+        },
     }
     print("| Corpus | Predicted by | Languages | Median error | 90th percentile | Median gap |")
     print("|---|---|---|---|---|---|")
@@ -34,6 +37,8 @@ def main(run, tokenizer="o200k_base"):
                 for row in texts
                 if by_tag.get(row.tag)
             ]
+            if not cases:
+                continue
             found = typical.check(corpus, typical.SEVERAL, cases)
             print(
                 f"| {corpus} | {name} | {found.languages} | {found.median_error:.1%} "

@@ -2,8 +2,8 @@
 # Where the three archives can't be downloaded, supply each with `almanac fetch NAME --from PATH`.
 title: The wide run
 description: >-
-  The default tokenizers on the corpora that papers use, FLORES-200 and NTREX. It checks the default
-  run's figures on other text, and shows what has changed since Petrov et al. (2023).
+  The default tokenizers on the corpora that papers use, FLORES-200, NTREX and MGSM. It checks the
+  default run's figures on other text, and shows what has changed since Petrov et al. (2023).
 reports: reports/wide
 studies: [languages]
 corpora:
@@ -11,7 +11,7 @@ corpora:
   ntrex: true
   mgsm: true
 
-# Every pair would be 72,000 rows. These are each maker's own steps, and the moves between makers.
+# Every pair would be over 100,000 rows. These are each maker's own steps, and the moves between makers.
 migrations:
   - [r50k_base, cl100k_base]
   - [cl100k_base, o200k_base]

@@ -2,11 +2,15 @@
 
 from dataclasses import asdict, fields, replace
 
+import pandas
 import pytest
 
-from token_almanac import UserError
+from support import project
+from token_almanac import UserError, load_tokenizer, open_run
+from token_almanac.card import document, figures
 from token_almanac.card import typical as card
 from token_almanac.config.texts import Published
+from token_almanac.report.view import View, where
 from token_almanac.studies.languages import odd, published, typical, writing
 from token_almanac.studies.languages.rows import Language
 from token_almanac.studies.prices.rows import Price
@@ -115,14 +119,14 @@ def test_a_language_in_one_corpus_has_that_corpus_s_error():
 def test_a_summary_is_over_one_set_of_languages_for_every_tokenizer():
     lossy = [corpus(name, {"en": 10, "de": 10}, "lossy", lost=["de"]) for name in "ab"]
     rows = pooled(*THREE, *lossy, corpus("c", {"en": 10, "de": 10}, "lossy"))
-    figures = list(typical.figures(rows))
-    found = {(row.tokenizer, row.min_corpora): row for row in typical.summaries(figures)}
+    each = list(typical.figures(rows))
+    found = {(row.tokenizer, row.min_corpora): row for row in typical.summaries(each)}
     has(found["t", 1], languages=3, complete=True, median_premium=2, worst_tag="am")
     has(found["t", 1], median_ratio_to_baseline=4, p90_premium=4.4, worst_premium=5)
     has(found["t", 3], languages=2, median_premium=1.5, median_premium_min=1)
     has(found["t", 3], median_premium_max=2.5)
     has(found["lossy", 3], languages=2, complete=False)
-    german = [asdict(row) for row in figures if row.tag == "de"]
+    german = [asdict(row) for row in each if row.tag == "de"]
     assert card.contest("", german, {"de": 3}).contenders == pytest.approx({"t": 4})
 
 
@@ -170,3 +174,35 @@ def test_published_counts_become_premiums_beside_ours():
     has(row, language="am", published_premium=4, premium=5, gap=0.25, source="Them")
     with pytest.raises(UserError, match="no count for the reference"):
         compared(t={"am": 200})
+
+
+def test_a_whole_run_and_its_card(almanac, here, monkeypatch):
+    """Two halves of the tickets are pooled, and the whole of them is the user's own view."""
+    project.lay_out(here)
+    tickets = pandas.read_csv("tickets.csv")
+    first = tickets.id.isin(tickets.id.unique()[:6])
+    tickets[first].to_csv("early.csv", index=False)
+    tickets[~first].replace({"lang": {"de": "deu_Latn"}}).to_csv("late.csv", index=False)
+    keys = {"text": "body", "language": "lang", "unit": "id", "reference": "en"}
+    entries = {
+        name: {"path": f"{name}.csv", "typical": name != "tickets", **keys}
+        for name in ("early", "late", "tickets")
+    }
+    project.configure(here, corpora=entries, studies=["languages"], **project.BARE)
+    run = open_run(project.published(project.run(here, cores=1), here))
+
+    def premium(half):
+        tokens = half.body.map(load_tokenizer("cl100k_base").count).groupby(half.lang).sum()
+        return tokens["de"] / tokens["en"]
+
+    halves = premium(tickets[first]), premium(tickets[~first])
+    (row,) = where(run.rows("typical"), tag="de", tokenizer="cl100k_base")
+    assert (row["name"], row["corpus_names"]) == ("German", "early, late")
+    assert row["premium"] == pytest.approx((halves[0] * halves[1]) ** 0.5, abs=1e-4)
+    assert [row["premium_min"], row["premium_max"]] == pytest.approx(sorted(halves), abs=1e-4)
+    out = almanac("export", run.folder, "typical_costs", "--where", "language=German").out
+    assert "| gpt-4-turbo | de | 2 |" in out and "| en |" not in out
+    monkeypatch.setattr(figures, "dot_plot", lambda *_: b"")
+    text = document.files(View(run), "cl100k_base")["card.md"].decode()
+    assert text.index("**Languages (tickets)") < text.index("**Languages, typically: 1st of 2.**")
+    assert "the 4 languages in at least 2 of 2 kinds of text" in text

@@ -8,6 +8,8 @@ from token_almanac.decoding import read_text
 from token_almanac.errors import UserError
 from token_almanac.sources.selection import Files
 
+_LINE = re.compile(r" *\S[^\t]*\t *-?\d[\d,.]*\s*")
+
 
 def read(files: Files) -> Corpus:
     corpus, lengths = Corpus(), {}
@@ -16,8 +18,8 @@ def read(files: Files) -> Corpus:
         if not language:
             raise UserError(f"`reader: mgsm` takes files like mgsm_de.tsv. Leave out {name}.")
         lines = [line for line in re.split(r"\r\n?|\n", read_text(path, name=name)) if line.strip()]
-        if not all(line.count("\t") == 1 for line in lines):
-            raise UserError(f"{name}: each line must be a question, a tab and the answer.")
+        if not all(map(_LINE.fullmatch, lines)):
+            raise UserError(f"{name}: each line must be a question, a tab and a number.")
         questions = {str(number): line.split("\t")[0] for number, line in enumerate(lines, 1)}
         corpus.texts[language[1]] = Text(questions)
         lengths[name] = len(lines), len(lines)
