@@ -30,6 +30,7 @@ dependencies:
       - lxml>=6
       - matplotlib>=3.8
       - numpy>=2
+      - openai>=3.76,<4
       - openpyxl>=3.1
       - pandas>=3
       - pathspec>=1,<2

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from token_almanac.cli import options
+from token_almanac.cli import formats_ask, options
 from token_almanac.cli.output import loss, print_json, print_table
 from token_almanac.encodings.base import Tokenizer
 from token_almanac.errors import UserError, note
@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--header", type=int, metavar="LINE", help="the line of a table's header")
     parser.add_argument("--sheet", metavar="NAME", help="of a workbook")
     parser.add_argument("--select", default="", metavar="POINTER", help="a part, as in /data/items")
+    formats_ask.add_arguments(parser)
 
 
 def _emit(value: Json, name: str) -> None:
@@ -111,6 +112,7 @@ def _point_to_parts(value: Json, selected: str) -> None:
 def run(args: Namespace) -> int:
     if args.select[:1] not in ("", "/"):
         raise UserError(f"--select takes a JSON Pointer. Write /{args.select}.")
+    asking = formats_ask.settings(args)
     name = options.label(args.file)
     data = _read(args, name)
     value = records.select(data.value, args.select, name)
@@ -119,17 +121,22 @@ def run(args: Namespace) -> int:
         return 0
     tokenizers = options.tokenizers(args)
     comparison = compare(value, tokenizers)
+    outcome = formats_ask.ask(args, asking, value, comparison) if asking else None
+    status = 1 if outcome and not outcome.is_whole else 0
     if args.json:
         for form, why in comparison.unsupported.items():
             note(f"{form} can't hold this data: {why}")
         _point_to_parts(value, args.select)
-        print_json([asdict(cost) for cost in comparison.costs])
-        return 0
+        rows = [asdict(cost) for cost in comparison.costs]
+        print_json(formats_ask.with_scores(rows, outcome) if outcome else rows)
+        return status
     text, what = data.text, "the file as given"
     if args.select or text is None:  # dropping the rest of the file is no saving of a format's
         text, what = FORMATS[BASELINE].write(value), f"{args.select or 'the data'} as compact JSON"
     for index, tokenizer in enumerate(tokenizers):
         print(end="\n" * bool(index))
         _print(comparison, tokenizer, text, what)
+    if outcome:
+        formats_ask.show(outcome)
     _point_to_parts(value, args.select)
-    return 0
+    return status

@@ -1,0 +1,50 @@
+"""The user's own questions: a line of JSON for each, or a table with the same two columns."""
+
+from pathlib import Path
+
+from token_almanac.errors import UserError, note
+from token_almanac.readers import containers
+from token_almanac.readers.records import column_named
+from token_almanac.reading.questions import Question
+
+MAX_MB = 10
+_SHAPE = '{"question": ..., "answer": ...}'
+
+
+def read(path: Path) -> list[Question]:
+    name = str(path)
+    data = containers.read_bytes(path, name, MAX_MB)
+    kind = containers.kind_of(name)
+    kind = kind if kind in containers.TABLES else "jsonl"
+    found: dict[str, Question] = {}
+    unused: set[str] = set()
+    for where, row in containers.rows_of(data, name, kind, containers.Options(limit_mb=MAX_MB)):
+        keys = (
+            [column_named(k, row) for k in ("question", "answer")] if isinstance(row, dict) else []
+        )
+        if not keys or None in keys:
+            raise UserError(f"{name}, {where} is not {_SHAPE}. Give each question such a line.")
+        text, answer = (row[key] for key in keys)
+        unused |= row.keys() - keys
+        if not isinstance(text, str) or not text.strip():
+            raise UserError(f"{name}, {where}: the question is empty, or no text. Write one.")
+        if answer is None or isinstance(answer, list | dict) or not str(answer).strip():
+            raise UserError(
+                f"{name}, {where}: the answer must be one text, number, true or false. "
+                "Ask for one value at a time."
+            )
+        question = Question(
+            "own", text.strip(), answer.strip() if isinstance(answer, str) else answer
+        )
+        if earlier := found.get(question.text):
+            if earlier != question:
+                raise UserError(
+                    f"{name}, {where} repeats a question with another answer. Keep one."
+                )
+            note(f"{name}, {where} repeats a question, which is asked once")
+        found[question.text] = question
+    if not found:
+        raise UserError(f"{name} has no questions. Write a line of {_SHAPE} for each.")
+    if unused:
+        note(f"{name}: only the question and the answer are used, not {', '.join(sorted(unused))}")
+    return list(found.values())
