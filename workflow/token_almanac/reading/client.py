@@ -123,7 +123,7 @@ class Client:
         return reply
 
     def _adapt(self, error: Any, sent: dict[str, Any]) -> bool:
-        """Drop or rename an option that the model refuses. True if the request is worth resending."""
+        """Drop or rename an option that the model refuses. True if there was one."""
         said = str(error.body).lower()
         refuses = re.search(
             r"unsupported|not supported|unrecognized|not permitted|deprecated", said

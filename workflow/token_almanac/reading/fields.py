@@ -24,7 +24,7 @@ def _lists(value: Json, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...]
     if isinstance(value, dict):
         for key, inner in value.items():
             yield from _lists(inner, (*keys, key))
-    elif isinstance(value, list) and len(value) > 1 and all(isinstance(v, dict) for v in value):
+    elif isinstance(value, list) and sum(isinstance(item, dict) for item in value) > 1:
         yield keys, value
 
 

@@ -90,7 +90,8 @@ class Grader:
         offers = any(
             _OR_AFTER.match(text, m.end) or _OR_BEFORE.search(text[: m.start]) for m in right
         )
-        if offers or any(mention.value not in given for mention in others):
+        is_list = others and not re.search(r"\b(?!and\b)\w", _without(mentions, text))
+        if offers or is_list or any(mention.value not in given for mention in others):
             return "it lists several candidates"
         return ""
 
@@ -136,6 +137,12 @@ def _with_numerals(
     return sorted([*mentions, *spelt], key=lambda mention: mention.start)
 
 
+def _without(mentions: list[Mention], text: str) -> str:
+    for mention in reversed(mentions):
+        text = text[: mention.start] + " " + text[mention.end :]
+    return text
+
+
 def _echoes(
     row: set[Identity],
     said: list[Mention],
@@ -146,7 +153,6 @@ def _echoes(
     """Two values that nobody asked for, or the bare row with no sentence around it."""
     repeated = row & {mention.value for mention in said}
     unasked = repeated - given
-    for mention in reversed(mentions):
-        text = text[: mention.start] + text[mention.end :]
-    is_bare = not re.search(r"\w", text)
+    rest = _without(mentions, text)
+    is_bare = not re.search(r"\w", rest) or bool(re.search(r"[{\[<=|]", rest))
     return len(unasked) > 1 or (is_bare and bool(unasked or (row and repeated == row)))

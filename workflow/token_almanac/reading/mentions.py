@@ -44,7 +44,7 @@ def folded(text: str) -> str:
 
 
 def identity(value: Scalar) -> Identity:
-    """A number is the same as its digits in a string, since a format without types shows both so."""
+    """A number is the same as its digits in a string, as in a format without types."""
     if isinstance(value, int | Decimal) and not isinstance(value, bool):
         return Decimal(value)
     text = folded(str(value))
@@ -111,7 +111,7 @@ class Mentions:
 
 
 def _stands_out(mention: Mention, text: str, original: str) -> bool:
-    """Whether a small word is meant as a value: it is quoted, ends a sentence, or is in capitals."""
+    """Whether a small word is meant as a value: it is quoted, in capitals, or ends a clause."""
     before, after = text[: mention.start], text[mention.end :]
     as_written = original[mention.start : mention.end]
     capitals = (

@@ -12,9 +12,6 @@ from dataclasses import dataclass
 MIN_SAMPLES = 5
 _Z = 1.959964
 _Z_POWER = 0.841621  # for a chance of 80%
-# The design effect can't be measured from few disagreements. So it is measured as if there were
-# this much of one more sample, on which every answer differs. With none, a sample counts once.
-_DOUBT = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,12 +22,13 @@ class Difference:
     pairs: int
     disagreeing: float  # a share of the pairs
     design_effect: float
+    per_sample: float = 1
 
     def questions_for(self, margin: float) -> int:
         """About how many questions would rule out a loss of `margin`, if there is truly none."""
         by_spread = (_Z + _Z_POWER) ** 2 * self.disagreeing / margin**2
-        needed = self.design_effect * max(by_spread, _Z**2 / margin)
-        needed = max(needed, 1.5 * self.pairs)
+        by_samples = self.per_sample * 5 / margin  # 3.8 are enough if no answer differs
+        needed = max(self.design_effect * by_spread, by_samples, 1.5 * self.pairs)
         step = 10 ** max(int(math.log10(needed)) - 1, 0)
         return int(math.ceil(needed / step) * step)
 
@@ -59,11 +57,13 @@ def _lowest(gains: float, losses: float, pairs: float, critical: float) -> float
 
 
 def _design_effect(samples: Sequence[Sequence[int]], mean: float) -> float:
+    """It can't be measured from few disagreements, so one more sample is imagined, on which every
+    answer differs. With no other disagreement, a sample then counts as one question."""
     size = sum(len(sample) ** 2 for sample in samples) / sum(map(len, samples))
     together = math.fsum((sum(sample) - mean * len(sample)) ** 2 for sample in samples)
     together *= len(samples) / (len(samples) - 1)
     apart = math.fsum((each - mean) ** 2 for sample in samples for each in sample)
-    return max(1.0, (together + _DOUBT * size**2) / (apart + _DOUBT * size))
+    return max(1.0, (together + size**2) / (apart + size))
 
 
 def difference(samples: Sequence[Sequence[int]], drawn: bool) -> Difference | None:
@@ -76,9 +76,15 @@ def difference(samples: Sequence[Sequence[int]], drawn: bool) -> Difference | No
     gains, losses = each.count(1) / len(each), each.count(-1) / len(each)
     value, effect, critical = sum(each) / len(each), 1.0, _Z
     if drawn and len(samples) < MIN_SAMPLES:
-        return Difference(value, None, None, len(each), gains + losses, max(map(len, samples)))
+        size = len(each) / len(samples)
+        return Difference(value, None, None, len(each), gains + losses, size, size)
     if drawn:
         effect, critical = _design_effect(samples, value), _t(len(samples) - 1)
     low = _lowest(gains, losses, len(each) / effect, critical)
     high = -_lowest(losses, gains, len(each) / effect, critical)
-    return Difference(value, low, high, len(each), gains + losses, effect)
+    if not drawn:
+        return Difference(value, low, high, len(each), gains + losses, effect)
+    # So large a share of samples could go wholly one way, and yet none of them be drawn.
+    unseen = 1 - 0.025 ** (1 / len(samples))
+    low, high = min(low, value - unseen * (1 + value)), max(high, value + unseen * (1 - value))
+    return Difference(value, low, high, len(each), gains + losses, effect, len(each) / len(samples))

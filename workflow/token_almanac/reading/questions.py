@@ -43,6 +43,8 @@ def _quotable(value: Scalar) -> bool:
 
 
 def _speakable(field: Field) -> bool:
+    if not field or isinstance(field[0], int):  # of an item that is no object
+        return False
     return all(step < len(_ORDINALS) if isinstance(step, int) else step.strip() for step in field)
 
 
@@ -93,6 +95,8 @@ class _Asker:
             return Question(kind, f"What is {_words(field)}?", record[field])
         names = self._unique(record)[:1]
         wanted = [field for field in wanted if field not in names]
+        # A value that every record has can be given without finding the record.
+        wanted = [field for field in wanted if len(self._tallies[field]) > 1]
         if not (names and wanted):
             return None
         return self._about(kind, record, self._rng.choice(wanted), names[0])
@@ -112,7 +116,9 @@ class _Asker:
 
     def count(self) -> Question | None:
         record = self._rng.choice(self._records)
-        varied = [f for f in self._usable(record) if 1 < len(self._tallies[f]) < len(self._records)]
+        # Where few values repeat, the count is nearly always 1.
+        tallies = ((field, self._tallies[field]) for field in self._usable(record))
+        varied = [field for field, tally in tallies if 1 < len(tally) <= 0.7 * tally.total()]
         if not varied:
             return None
         field = self._rng.choice(varied)

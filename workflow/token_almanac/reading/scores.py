@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from token_almanac.formats.registry import BASELINE
@@ -122,7 +122,16 @@ def scores(
     tariff: Tariff | None,
 ) -> list[Score]:
     """`points` is the loss of accuracy that matters. `drawn` is false for the user's questions."""
-    return [_score(name, answers, drawn, points / 100, tariff) for name in formats]
+    found = [_score(name, answers, drawn, points / 100, tariff) for name in formats]
+    if max(_accuracies(found), default=0) > NEARLY_NONE:
+        return found
+    # Two formats that are never read don't differ, which shows nothing.
+    return [
+        score
+        if score.format == BASELINE
+        else replace(score, finding="unclear", questions_needed=None)
+        for score in found
+    ]
 
 
 def _accuracies(found: Sequence[Score]) -> list[float]:
@@ -130,9 +139,7 @@ def _accuracies(found: Sequence[Score]) -> list[float]:
 
 
 def recommended(found: Sequence[Score]) -> Score | None:
-    """The cheapest that is shown to be as good. Where nothing is read, nothing is shown."""
-    if max(_accuracies(found), default=0) <= NEARLY_NONE:
-        return None
+    """The cheapest that is shown to be as good."""
     good = [score for score in found if score.finding == "as_good" and (score.cost_ratio or 1) < 1]
     return min(good, key=lambda score: score.cost_ratio or 1, default=None)
 
