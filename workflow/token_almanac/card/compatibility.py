@@ -6,11 +6,11 @@ from typing import NamedTuple, Self
 
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.encodings.base import Vocabulary
-from token_almanac.encodings.framing import Framing, framing_of
 from token_almanac.encodings.load import load_entry
 from token_almanac.encodings.ranks import RankVocabulary
 from token_almanac.encodings.sentencepiece_model import SentencePieceVocabulary
 from token_almanac.encodings.sentencepiece_proto import Proto
+from token_almanac.encodings.special_tokens import Framing, framing_of
 from token_almanac.encodings.tokenizer_json import JsonVocabulary, Spec, steps_of
 from token_almanac.encodings.words import JsonSplitter, PatternSplitter
 from token_almanac.errors import UserError

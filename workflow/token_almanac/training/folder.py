@@ -5,8 +5,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from token_almanac.encodings.framing import Framing
 from token_almanac.encodings.rank_file import companion
+from token_almanac.encodings.special_tokens import Framing
 from token_almanac.encodings.tokenizer_json import Spec
 from token_almanac.errors import UserError
 from token_almanac.files import write_text
