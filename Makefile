@@ -30,7 +30,7 @@ faults installed latex mutations: .venv/requirements.done
 # docs/extending.md on a real model. transformers needs an older tokenizers, and so its own place.
 ADAPT ?= .venv/adapt
 adapt: .venv/requirements.done $(ADAPT)/ready
-	PYTHONPATH=tests:workflow $(BIN)/python scripts/adapt.py $(ADAPT)/bin/python
+	PYTHONPATH=tests $(BIN)/python scripts/adapt.py $(ADAPT)/bin/python
 
 $(ADAPT)/ready:
 	$(PYTHON) -m venv $(ADAPT)
