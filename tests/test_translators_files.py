@@ -158,6 +158,16 @@ def test_xliff_2_codes_order_and_missing_segments():
     assert dropped(corpus, "partly") == {"de": 1}
 
 
+def test_a_plural_of_xliff_2_2_counts_once():
+    write({"m.xlf": """<xliff xmlns:p="urn:oasis:names:tc:xliff:pgs:1.0" srcLang="en" trgLang="de">
+      <file><unit id="a" p:switch="plural:n">
+        <segment p:case="one"><source>day</source><target>Tag</target></segment>
+        <segment p:case="other"><source>days</source><target>Tage</target></segment>
+      </unit></file></xliff>"""})  # fmt: skip
+    corpus = read(path="m.xlf")
+    assert (pairs(corpus, "de"), dropped(corpus, "plural")) == ([("days", "Tage")], {"de": 1})
+
+
 def test_xcodes_variations_count_once():
     rows = {
         "/n:dict/NSStringLocalizedFormatKey:dict/:string": ("%#@v@", "%#@v@"),

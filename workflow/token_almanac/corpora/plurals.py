@@ -5,6 +5,7 @@ from collections.abc import Collection
 import regex
 
 from token_almanac.corpora.reading import Reading
+from token_almanac.readers.json_text import MAX_DEPTH
 
 _FORMS = ("zero", "one", "two", "few", "many", "other")
 REASON = "these are further forms of a plural or a choice, which counts once"
@@ -48,7 +49,7 @@ def _lists_of_choices(keys: Collection[str]) -> set[str]:
     levels = set()
     for key in keys:
         level = ""
-        for step in key.split("."):
+        for step in key.split(".", MAX_DEPTH):
             if step not in _FORMS and not step.isdecimal():
                 levels.add(level)
             level += f"{step}."

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from token_almanac.corpora import labels, plural_rules, plurals
 from token_almanac.corpora.messages import are_keys
 from token_almanac.corpora.reading import PARTLY, File, Reading, numbered
-from token_almanac.corpora.xliff_units import Pair, pair_of
+from token_almanac.corpora.xliff_units import Pair, further_cases, pair_of
 from token_almanac.errors import UserError
 from token_almanac.readers import xml_tree
 from token_almanac.readers.xml_tree import Element, inherited
@@ -53,6 +53,8 @@ def _sections(reading: Reading, file: File) -> list[_Section]:
         if element not in sections:
             sections[element] = _section(reading, file, element)
         section, parent, pair = sections[element], next(unit.iterancestors()), pair_of(unit)
+        if cases := further_cases(unit):
+            reading.drop(plurals.REASON, section.language or section.origin, cases)
         if xml_tree.tag(unit) == "bin-unit":
             reading.drop(_NOT_TEXT, section.language or section.origin)
         elif unit.get("restype") == "x-gettext-domain-header":

@@ -9,6 +9,7 @@ from token_almanac.readers.xml_tree import Element, inherited, tag
 
 _REJECTED = "a reviewer rejected these translations"
 _WAITING = {"new", "needs-translation", "needs-l10n", "initial"}
+_CASE = "{urn:oasis:names:tc:xliff:pgs:1.0}case"  # XLIFF 2.2 has a segment for each plural form
 _DONE = {"translated", "signed-off", "final"}
 
 
@@ -85,6 +86,10 @@ def _read_1(unit: Element) -> tuple[str, str, str]:
     return source, _text([target], {}), fault
 
 
+def _is_further_case(segment: Element) -> bool:
+    return any(case != "other" for case in segment.get(_CASE, "").split())
+
+
 def _read_2(unit: Element) -> tuple[str, str, str]:
     data = {
         code.get("id", ""): inline.joined(inline.pieces(code, {}, exact=True))
@@ -92,6 +97,8 @@ def _read_2(unit: Element) -> tuple[str, str, str]:
     }
     sources, targets, fault = [], [], ""
     for position, part in enumerate(unit.iterchildren("{*}segment", "{*}ignorable"), 1):
+        if _is_further_case(part):
+            continue
         source, target = part.find("{*}source"), part.find("{*}target")
         if tag(part) == "ignorable" or not _text([source], data).strip():
             target = source if target is None else target
@@ -104,6 +111,11 @@ def _read_2(unit: Element) -> tuple[str, str, str]:
         targets.append((int(order[:9]) if order.isdecimal() else position, target))
     targets.sort(key=lambda each: each[0])
     return _text(sources, data), _text((target for _, target in targets), data), fault
+
+
+def further_cases(unit: Element) -> int:
+    """How many of its segments are forms of a plural or a choice, other than the general one."""
+    return sum(map(_is_further_case, unit))
 
 
 def pair_of(unit: Element) -> Pair:

@@ -34,7 +34,7 @@ class Entry:
 
     @property
     def fuzzy(self) -> bool:
-        return bool(re.search(r"^\s*#[,=](?:.*[ ,])?fuzzy\b", self.comments, re.M))
+        return bool(re.search(r"^[ \t]*#[,=](?:.*[ ,])?fuzzy\b", self.comments, re.M))
 
 
 @dataclass(frozen=True)
