@@ -27,10 +27,14 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], align: 
         print("  ".join(c + gap if side == "<" else gap + c for c, gap, side in cells).rstrip())
 
 
-def print_json(value: object, indent: int | None = 2) -> None:
+def json_text(value: object, indent: int | None = 2) -> str:
     """JSON leaves some control characters as they are. Escaped, they give the same value."""
     text = json.dumps(value, indent=indent, ensure_ascii=False)
-    print(CONTROL.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text))
+    return CONTROL.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
+
+
+def print_json(value: object, indent: int | None = 2) -> None:
+    print(json_text(value, indent))
 
 
 def loss(valid: bool, preserves_text: bool) -> str:

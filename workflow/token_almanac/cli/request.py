@@ -1,6 +1,5 @@
 """almanac request: whole requests, or logs of them, counted and priced offline."""
 
-import json
 import os
 import shutil
 import sys
@@ -12,6 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
 from token_almanac.cli import options
+from token_almanac.cli.output import json_text
 from token_almanac.cli.request_summary import print_summaries
 from token_almanac.config.load import load_files
 from token_almanac.conversations.counting import RequestCount
@@ -167,8 +167,7 @@ def run(args: Namespace) -> int:
             if target in asked and (message := _over_window(result, args)):
                 over.add(message)
             if args.json:
-                row = json.dumps(result.as_json(), ensure_ascii=False)
-                print(",\n" if rows else "[\n", row, end="")
+                print(",\n" if rows else "[\n", json_text(result.as_json(), None), end="")
                 rows += 1
     if args.json:
         print("\n]" if rows else "[]")
