@@ -26,10 +26,10 @@ def _to_baseline(rows: list[Row], baseline: str) -> dict[str, list[Any]]:
 
 def added(table: str, rows: list[Row], baseline: str) -> dict[str, list[Any]]:
     found: dict[str, list[Any]] = {}
-    if rows and "valid" in rows[0]:
+    if rows and ("valid" in rows[0] or table == "typical"):  # which has only valid figures
         found["ranked"] = [
             may_rank(
-                row["valid"],
+                row.get("valid", True),
                 preserves_text=row.get("preserves_text"),
                 reference_valid=row.get("reference_valid"),
             )

@@ -13,6 +13,7 @@ from fontTools import unicodedata as ucd
 from iso639 import Lang
 from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 
+from token_almanac.tables.identity import name_of, tag_of
 from token_almanac.tables.schema import Row
 
 WIDELY_SPOKEN = (
@@ -27,18 +28,6 @@ _SAME = {"zsm": "zlm", "fil": "tgl", "zho": "cmn", "mlg": "plt", "orm": "gaz", "
 _STANDARD = {
     *("arb", "azj", "ekk", "pes", "lvs", "khk", "zlm", "npi", "als", "swh", "uzn", "cmn"),
     *("ory", "gaz", "plt", "ydd", "pbu", "kmr", "nob"),
-}
-_COMMON_NAMES = {
-    "ell": "Greek",
-    "kir": "Kyrgyz",
-    "kmr": "Kurdish (Kurmanji)",
-    "nob": "Norwegian Bokmål",
-    "ory": "Odia",
-    "pan": "Punjabi",
-    "pbu": "Pashto",
-    "pnb": "Western Punjabi",
-    "uig": "Uyghur",
-    "yue": "Cantonese",
 }
 _SCRIPT_TAGS = {"Latin": "Latn", "Cyrillic": "Cyrl", "Arabic": "Arab", "Traditional": "Hant"}
 _TRADITIONAL = re.compile(r"(?i)[_-](hant|tw|hk)(?![a-z])")
@@ -100,25 +89,18 @@ def _usual_first(text: Row) -> tuple[bool, bool, bool, int, str]:
     return not _is_standard(text), code[:1].isdigit(), bool(_region(text)), len(code), code
 
 
-def _language(code: str, writing: str, texts: list[Row], *, usual: bool, alone: bool) -> Language:
+def _language(code: str, writing: str, texts: list[Row], *, usual: bool) -> Language:
     own = _iso(code)
     known = [each for each in (own and code in _STANDARD and own.macro(), own) if each]
-    if len({text["language"] for text in texts}) == 1 and not (known and known[0].pt1):
-        label = _spoken(texts[0])
-    else:
-        label = re.sub(r" \(.*\)", "", known[0].name if known else texts[0]["name"])
-    label = _COMMON_NAMES.get(code, label)
-    if code == "cmn" and writing in ("Han", "Traditional"):
-        label += " (Simplified)" if usual else " (Traditional)"
-    elif not (alone or usual or writing in label):
-        label += f" ({writing})"
+    shared = tag_of(texts[0]["language"], texts[0]["iso639_3"], texts[0]["script"])
+    label = name_of(shared) or _spoken(texts[0])
     script = "" if usual else "-" + _SCRIPT_TAGS.get(writing, writing.replace(" ", ""))
     tag = next((each.pt1 for each in known if each.pt1), code)
     return Language(
         id=code + script,
         label=label,
         script=texts[0]["script"],
-        tag=tag + script if usual or writing in _SCRIPT_TAGS else "",
+        tag=tag + script if usual or writing in _SCRIPT_TAGS else shared,
         codes=[
             *(part for each in known for part in (each.pt1, each.pt2b, each.pt3) if part),
             *(other for other, same in _SAME.items() if same == code),
@@ -145,7 +127,7 @@ def _with_variants(language: Language, texts: list[Row]) -> list[Language]:
     ordered = sorted(texts, key=_usual_first)
     for text in ordered:
         if language.texts.setdefault(text["corpus"], text["language"]) == text["language"]:
-            language.names.append(text["name"])
+            language.names += [text["name"], text.get("corpus_name") or text["name"]]
         else:
             variant = _variant(language, text)
             variants.setdefault(variant.id, variant)
@@ -195,7 +177,7 @@ def index(rows: list[Row], exclusions: list[Row]) -> list[Language]:
         for writing in sorted(writings, key=lambda w: w != usual):
             texts = writings[writing]
             is_usual = writing == usual and (code, writing) != ("cmn", "Traditional")
-            language = _language(code, writing, texts, usual=is_usual, alone=len(writings) == 1)
+            language = _language(code, writing, texts, usual=is_usual)
             found += _with_variants(language, texts)
     taken = {language.id for language in found}
     for language in unknown.values():

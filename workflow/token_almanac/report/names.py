@@ -24,6 +24,10 @@ _FORMAT_1_TITLES = {
 _KINDS_OF_TEXT = {
     "udhr": "legal prose",
     "django": "interface messages",
+    "lighthouse": "web audit advice",
+    "scratch": "a children's coding site",
+    "osm_help": "map editor help",
+    "mgsm": "maths word problems",
     "flores200": "encyclopedic prose",
     "ntrex": "news",
 }

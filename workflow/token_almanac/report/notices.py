@@ -4,12 +4,21 @@ from typing import NamedTuple
 
 from token_almanac.runs import corrections
 from token_almanac.runs.errata import notes_for
-from token_almanac.runs.run import Run
+from token_almanac.runs.run import Run, folders_in
 
 
 class Notice(NamedTuple):
     kind: str
     text: str
+    see: str = ""  # the id of the run to read instead
+
+
+def _successor(run: Run, note: str) -> str:
+    """The run beside this one that the note names, or else the newest, if that is later."""
+    names = [folder.name for folder in folders_in(run.folder.resolve().parent)]
+    named = [name for name in names if name != run.id and name.rpartition("-")[2] in note]
+    later = names[names.index(run.id) + 1 :] if run.id in names else []
+    return ["", *later, *named][-1]
 
 
 def notices_for(run: Run) -> list[Notice]:
@@ -18,5 +27,5 @@ def notices_for(run: Run) -> list[Notice]:
         for label, fields in corrections.read(run).items()
         for field, value in fields.items()
     ]
-    errata = [Notice("Erratum", note) for note in notes_for(run)]
+    errata = [Notice("Erratum", note, _successor(run, note)) for note in notes_for(run)]
     return [*errata, Notice("Correction", " ".join(corrected))] if corrected else errata

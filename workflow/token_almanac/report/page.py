@@ -8,6 +8,7 @@ from token_almanac.report.notices import notices_for
 from token_almanac.report.sections import NAMES
 from token_almanac.report.templating import environment
 from token_almanac.report.view import Finding, Section, View
+from token_almanac.runs import about
 from token_almanac.runs.run import Run
 
 FINDINGS = 12
@@ -44,6 +45,7 @@ def render(run: Run, stamp: str = "") -> str:
     return page.render(
         run=run,
         stamp=stamp,
+        about=about.read(run),
         notices=notices,
         sections=sections,
         tabs=_tabs(sections),

@@ -15,7 +15,7 @@ from token_almanac.tables.schema import TYPES
 
 SCRIPTS = Path(__file__).parent / "static" / "js"
 # No figure reads these large tables, so their links lead to the run's folder.
-NOT_CARRIED = ("model_costs", "units")
+NOT_CARRIED = ("model_costs", "typical_costs", "units")
 # migration.csv grows with the square of the tokenizers, and gives a figure only its intervals. It
 # is left out where the files, packed, would come to more than this. The rest of a page is 0.5 MB.
 LARGEST = 8_400_000
@@ -66,6 +66,20 @@ def _tokenizers(view: View) -> list[dict[str, str]]:
     ]
 
 
+def _typical(view: View) -> dict[str, Any] | None:
+    """The typical figures, described as a corpus is."""
+    if not view.typical:
+        return None
+    return {
+        "id": view.typical,
+        "kind": "typical text",
+        "label": "typical text",
+        "reference": view.reference(view.typical),
+        "starts": view.starting_set(view.typical),
+        "pooled": view.pooled,
+    }
+
+
 def _carried(view: View) -> list[str]:
     return [table for table in view.run.tables if table not in NOT_CARRIED]
 
@@ -73,7 +87,7 @@ def _carried(view: View) -> list[str]:
 def _settings(view: View, sections: dict[str, Section], notices: list[Notice]) -> dict[str, Any]:
     return {
         "run": view.run.id,
-        "notices": [f"{kind}: {text}" for kind, text in notices],
+        "notices": [f"{kind}: {text}" for kind, text, _ in notices],
         "types": {column: kind.__name__ for column, kind in TYPES.items() if kind is not str},
         "added": {t: view.added_columns(t) for t in _carried(view) if t != "migration"},
         "tokenizers": _tokenizers(view),
@@ -93,6 +107,8 @@ def _settings(view: View, sections: dict[str, Section], notices: list[Notice]) -
             }
             for name in view.corpora
         ],
+        "typical": _typical(view),
+        "firstCorpus": view.first_corpus,
         "credits": {
             section: {name: view.credit(section, [name]) for name in view.config.get(section, {})}
             for section in ("corpora", "records", "documents")

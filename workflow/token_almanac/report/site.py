@@ -3,17 +3,21 @@
 A folder of runs inside it, such as reports/wide, is a site of its own, and the two link.
 """
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from token_almanac.errors import UserError, note
 from token_almanac.files import sha256_json, write_text
+from token_almanac.registry import STUDIES
 from token_almanac.report import templating
 from token_almanac.report.context import context_of
 from token_almanac.report.notices import notices_for
+from token_almanac.runs import about
 from token_almanac.runs.diff import changed_inputs, changed_tables
 from token_almanac.runs.run import Run, folders_in, sites_in
 from token_almanac.runs.verify import open_verified
+from token_almanac.tables.schema import BY_STUDY
 
 PAGE = "index.html"
 _INDEX_TITLE = "Token Almanac: runs"
@@ -21,7 +25,8 @@ _INDEX_TITLE = "Token Almanac: runs"
 
 def _stamp(run: Run) -> str:
     """A digest of all that a page depends on and that can change after its run is published."""
-    return sha256_json([templating.digest(), run.digest, context_of(run), notices_for(run)])
+    said = [context_of(run), notices_for(run), about.read(run)]
+    return sha256_json([templating.digest(), run.digest, *said])
 
 
 def _begins_with(path: Path, text: str) -> bool:
@@ -53,16 +58,25 @@ def _listed(reports: Path) -> list[dict[str, Any]]:
             write_page(run)
         listed.append(
             {"name": folder.name, "intact": True, "run": run, "notices": notices_for(run)}
-            | {"holds": _holds(run)}
+            | {"about": about.read(run), "holds": _holds(run)}
             | {"inputs": changed_inputs(previous, run) if previous else None}
-            | {"tables": changed_tables(previous, run) if previous else None}
+            | {"studies": _studies(changed_tables(previous, run)) if previous else None}
         )
         previous = run
     return listed[::-1]
 
 
+def _studies(tables: Collection[str]) -> list[str]:
+    """The studies that these tables are of."""
+    return [
+        study
+        for study, own in BY_STUDY.items()
+        if study in STUDIES and any(table.name in tables for table in own)
+    ]
+
+
 def _holds(run: Run) -> dict[str, list[str]]:
-    return {
+    return {"studies": _studies(run.tables)} | {
         kind: [item["name"] for item in run.manifest["inputs"] if item["kind"] == kind]
         for kind in ("tokenizers", "corpora")
     }

@@ -16,6 +16,7 @@ from token_almanac.tables.schema import Row
 
 _USUAL = ("o200k_base", "cl100k_base", "llama4")
 _USUAL_LANGUAGE = "hin"
+_OF_PAPERS = ("flores200", "ntrex")  # whoever adds one of these came to see it
 FEW_TEXTS = 30
 FEW_MODELS = 3
 
@@ -29,6 +30,7 @@ class Figure:
     method: str
     source: str
     tables: tuple[str, ...] = ()
+    minor: bool = False  # few readers ask for it, so it waits under "More"
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,22 @@ class View:
         self.baseline: str = stated if stated in self.tokenizers else [*self.tokenizers, ""][0]
         self._rows: dict[str, list[Row]] = {}
         self.corpora = self.entries("corpora", (row["corpus"] for row in run.rows("languages")))
+        pooled = {row["corpus"] for row in run.rows("languages") if row.get("pooled")}
+        self.pooled = [name for name in self.corpora if name in pooled]
+        # The typical figures are chosen as a corpus is, by this id. It is empty if there are none.
+        self.typical = ""
+        if len(pooled) > 1 and all(row["tokens_per_million_words"] for row in run.rows("typical")):
+            self.typical = "typical text" if "typical" in self.corpora else "typical"
+        self.first_corpus = self._first_corpus()
+
+    def _first_corpus(self) -> str:
+        """What the page opens with, which also goes first among the corpora."""
+        if not self.typical:
+            return [*self.corpora, ""][0]
+        own = [n for n in self.corpora if self.is_own("corpora", n) and n not in self.pooled]
+        added = [*own, *(name for name in self.pooled if name in _OF_PAPERS)]
+        self.corpora = list(dict.fromkeys([*added, *self.corpora]))
+        return [*added, self.typical][0]
 
     def added_columns(self, table: str) -> dict[str, list[Any]]:
         return columns.added(table, self.run.rows(table), self.baseline)
@@ -121,13 +139,22 @@ class View:
 
     @functools.cached_property
     def languages(self) -> list[Language]:
-        return index(self.rows("languages"), self.rows("exclusions"))
+        found = index(self.rows("languages"), self.rows("exclusions"))
+        rows = self.rows("languages") if self.typical else []
+        tags = {(row["corpus"], row["language"]): row["tag"] for row in rows if row["pooled"]}
+        for language in found:
+            own = [tags[text] for text in language.texts.items() if text in tags]
+            if own and not language.parent:
+                language.texts[self.typical] = own[0]
+        return found
 
     def language(self, corpus: str, code: str) -> Language:
         """The language of a text, as narrowly as it is known."""
         return [each for each in self.languages if each.texts.get(corpus) == code][-1]
 
     def reference(self, corpus: str) -> str:
+        if corpus == self.typical:
+            return str(self.rows("typical")[0]["reference"])
         rows = self.rows("languages")
         return str(next(row["reference"] for row in rows if row["corpus"] == corpus))
 
@@ -144,7 +171,7 @@ class View:
         """The id of the language that the page opens with: one that the lead can count."""
         if not self.corpora:
             return ""
-        corpus = self.corpora[0]
+        corpus = self.pooled[0] if self.first_corpus == self.typical else self.first_corpus
         rows = where(self.rows("languages"), corpus=corpus, tokenizer=self.lead, valid=True)
         valid = {row["language"] for row in rows}
         reference, *others = self.starting_set(corpus)

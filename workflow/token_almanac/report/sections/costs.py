@@ -15,7 +15,12 @@ def build(view: View) -> Section | None:
         "words of the reference language, and priced at the rate for short requests. A real "
         "request adds framing and tools."
     )
-    tables = ("model_costs", "languages", "prices")
+    if view.typical:
+        method += (
+            " The typical figure is the geometric mean over the kinds of text that have the "
+            "language. Its range is their lowest and highest, and is not a confidence interval."
+        )
+    tables = ("typical_costs", "typical", "model_costs", "languages", "prices")
     return Section(
         "Your language",
         figures=[

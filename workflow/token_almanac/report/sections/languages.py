@@ -1,25 +1,31 @@
 """What each language costs."""
 
-from collections.abc import Iterator
+from token_almanac.report.sections import language_findings
+from token_almanac.report.view import Figure, Section, View
 
-from token_almanac.report.view import Figure, Finding, Section, View, marked, where
-from token_almanac.report.words import plural, signed, times
-from token_almanac.tables.schema import Row
-
-MEDIAN_OF = 10  # with fewer languages, a median says less than the languages themselves
 INTRO = (
     "A language's premium is its tokens over the reference language's for the same content, on one "
-    "tokenizer. That is what multiplies a bill. It can't rank tokenizers, since one can look fair "
-    "just by being bad at the reference. For that, all are set against one baseline."
+    "tokenizer. That is what multiplies a bill, and what the first screen shows. It can't rank "
+    "tokenizers, since one can look fair just by being bad at the reference. To rank them, each "
+    "count is divided by the reference's on one fixed tokenizer, the baseline. “Set against” "
+    "chooses between the two."
 )
+_MINOR = ("spread", "groups", "scripts", "odd-texts")
 # The id, the table that it needs, the topic and the method.
 _FIGURES = (
+    (
+        "published",
+        "published_premiums",
+        "What has changed since these premiums were published?",
+        "The published column is worked out from its authors' token counts. The others are this "
+        "run's counts of the same corpus.",
+    ),
     (
         "premiums",
         "languages",
         "Which languages take the most tokens?",
-        "Total tokens over the reference's on the units that both have. Lines are 95% "
-        "intervals of a premium over those units; they don't cover the choice of translator.",
+        "Total tokens over the reference's on the units that both have. An interval over one "
+        "corpus's units doesn't cover the choice of text or translator.",
     ),
     (
         "premium-table",
@@ -59,103 +65,62 @@ _FIGURES = (
         "migration",
         "languages",
         "What changes if you switch models?",
-        "The change in each language's total tokens, with a 95% interval over its units. At an "
-        "equal price per token, it is the change in the bill.",
+        "The change in each language's total tokens. At an equal price per token, it is the change "
+        "in the bill.",
     ),
     (
         "agreement",
         "agreement",
         "Does the kind of text matter?",
-        "Languages are matched by ISO 639-3 code and script. The distance from the diagonal is the "
-        "part of a premium that belongs to the kind of text and its translator.",
+        "Languages are matched by ISO 639-3 code and script. What differs between two corpora "
+        "is the part of a premium that belongs to the kind of text and its translator.",
+    ),
+    (
+        "held-out",
+        "typical_checks",
+        "Does the typical figure hold on text that it hasn't seen?",
+        "Each corpus is left out in turn, and a language's premium in it is predicted by the "
+        "geometric mean of its premiums in the others. The error is the distance between the two, "
+        "as a share of the held-out premium.",
+    ),
+    (
+        "odd-texts",
+        "odd_texts",
+        "Which texts are odd?",
+        "A text is odd if its premium lies far from the same language's in the other corpora. The "
+        "cause comes from a check of word separators, normal form and script. No text is altered, "
+        "and an odd one stays in the typical figure and its range.",
     ),
 )
-
-
-def _migration(view: View, lead: str) -> tuple[str, str]:
-    """From the baseline to a user's tokenizer; else from the baseline's forerunner to it."""
-    if lead != view.baseline:
-        return view.baseline, lead
-    others = [name for name in ("cl100k_base", *view.tokenizers) if name != lead]
-    return next((name for name in others if name in view.tokenizers), lead), lead
-
-
-def _of_premiums(view: View, corpus: str, lead: str, rows: list[Row]) -> Iterator[Finding]:
-    on, kind = view.names.tokenizer(lead), view.names.corpus(corpus)
-    reference = view.language(corpus, view.reference(corpus)).label
-    choices = {"corpus": corpus, "models": f"tokenizer:{lead}"}
-    if dearest := max(rows, key=lambda row: row["premium"], default=None):
-        language = view.language(corpus, dearest["language"])
-        figure = marked(times(dearest["premium"]), dearest)
-        yield Finding(
-            figure,
-            f"{language.label} takes {figure} the tokens of {reference} for the same {kind} "
-            f"on {on}.",
-            "premiums",
-            choices | {"lang": language.id.replace(",", "%2C"), "measure": "premium"},
-        )
-    mine = {"corpus": corpus, "tokenizer": lead}
-    for summary in where(view.rows("language_summary"), own_coverage=True, **mine):
-        if summary["languages"] >= MEDIAN_OF:
-            cells = where(view.rows("languages"), valid=True, **mine)
-            figure = marked(times(summary["median_premium"]), *cells)
-            yield Finding(
-                figure,
-                f"Of {plural(summary['languages'], 'language')}, the median one takes {figure} "
-                f"the tokens of {reference} for {kind} on {on}.",
-                "spread",
-                choices | {"coverage": summary["coverage"]},
-            )
-
-
-def _of_migration(view: View, corpus: str, lead: str) -> Iterator[Finding]:
-    old, new = _migration(view, lead)
-    starts = view.starting_set(corpus)[1:]
-    cells = {
-        (row["language"], row["tokenizer"]): row
-        for row in where(view.rows("languages"), corpus=corpus, ranked=True)
-    }
-    pairs = [
-        (before, after)
-        for code in starts
-        if (before := cells.get((code, old))) and (after := cells.get((code, new)))
-        if before["tokens"] and after["tokens"]
-    ]
-    if old == new or not pairs:
-        return
-    before, after = max(
-        pairs, key=lambda p: max(p[0]["tokens"] / p[1]["tokens"], p[1]["tokens"] / p[0]["tokens"])
-    )
-    language = view.language(corpus, after["language"])
-    figure = marked(signed(after["tokens"] / before["tokens"] - 1), before, after)
-    yield Finding(
-        figure,
-        f"Moving from {view.names.tokenizer(old)} to {view.names.tokenizer(new)} changes the "
-        f"tokens for the same {language.label} text by {figure}.",
-        "migration",
-        {"corpus": corpus, "from": old, "to": new, "lang": language.id.replace(",", "%2C")},
-    )
+# The tables that a figure offers besides the one that it needs.
+_ALSO = {
+    "premiums": ("typical",),
+    "premium-table": ("typical",),
+    "summary": ("typical_summary",),
+    "spread": ("typical_summary",),
+    "migration": ("migration",),
+    "agreement": ("languages",),
+}
 
 
 def build(view: View) -> Section | None:
     if not view.corpora:
         return None
-    corpus = view.corpora[0]
-    starts = view.starting_set(corpus)[1:]
-    # A premium stands, with its mark, even where the tokenizer doesn't preserve the text.
-    valid = [
-        row
-        for row in where(view.rows("languages"), corpus=corpus, valid=True, reference_valid=True)
-        if row["language"] in starts and row["premium"]
-    ]
-    lead = view.lead if where(valid, tokenizer=view.lead) else view.lead_of(valid)
     figures = [
         Figure(
-            name, topic, method, view.corpus_credits(), (table, name)[: 1 + (name == "migration")]
+            name,
+            topic,
+            method,
+            view.corpus_credits(),
+            (table, *_ALSO.get(name, ())),
+            minor=name in _MINOR,
         )
         for name, table, topic, method in _FIGURES
         if view.run.rows(table) and (name != "migration" or len(view.tokenizers) > 1)
     ]
-    premiums = list(_of_premiums(view, corpus, lead, where(valid, tokenizer=lead)))
-    findings = [*premiums[:1], *_of_migration(view, corpus, lead), *premiums[1:]]
-    return Section("Languages", INTRO, figures, findings, {"migration": _migration(view, lead)})
+    lead = language_findings.lead_of(view)
+    data = {
+        "migration": language_findings.migration_of(view, lead),
+        "published": language_findings.published_on(view),
+    }
+    return Section("Languages", INTRO, figures, language_findings.of(view, lead), data)

@@ -11,11 +11,12 @@ def build(view: View) -> Section | None:
     figures = [
         Figure(
             "plan",
-            "How much fits, and what it costs",
+            "What a plan costs on each model, and how much fits",
             "Reasoning is billed as output. Where a model lists no cache price, its input price is "
-            "used. Your own text will differ from the corpus: count a sample before you commit.",
+            "used. The window holds input and output together, and some models also limit the "
+            "input by itself. Your own text will differ from ours: count a sample first.",
             "This run's counts",
-            ("languages", "prices", "requests"),
+            ("typical", "languages", "prices", "requests"),
         )
     ]
     if price_list:
@@ -30,10 +31,11 @@ def build(view: View) -> Section | None:
                 "top-k and top-p cut its tail and share out the rest.",
                 "The example in “Language models, tokens and sampling”",
                 ("sampling",),
+                minor=True,
             )
         )
     intro = (
         "Describe one request by how long its parts would be in the reference language. The "
-        "planner turns that into tokens in your language, at the rate measured on the corpus."
+        "planner turns that into tokens in your language, and prices it on each of your models."
     )
     return Section("Planner", intro, figures, data={"priceList": price_list or ""})

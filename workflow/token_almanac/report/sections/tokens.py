@@ -25,7 +25,7 @@ def build(view: View) -> Section | None:
             "shows its own version of it."
         )
         topic = "The same passage, as each model cuts it"
-        figures.append(Figure("pieces", topic, method, view.credit("corpora", corpora), tables))
+        figures.append(Figure("pieces", topic, method, view.corpus_credits(), tables))
     if sources:
         credits = [view.credit(of, view.entries(of, sources)) for of in ("documents", "records")]
         source = "; ".join(filter(None, credits)) or "Seeded identifiers"

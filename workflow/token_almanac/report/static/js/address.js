@@ -27,6 +27,20 @@ export function changed(choices, changes) {
   return made;
 }
 
+/**
+ * A link's choices, with each of the reader's own that leaves `outcome(choices)` as the link has it.
+ * So following a link changes only what it must.
+ */
+export function merged(own, linked, outcome) {
+  const wanted = outcome(linked);
+  let kept = linked;
+  for (const [key, value] of own) {
+    const tried = changed(kept, { [key]: value });
+    if (outcome(tried) === wanted) kept = tried;
+  }
+  return kept;
+}
+
 // A list is one value, and its items may hold commas.
 export const joinList = (items) =>
   items.map((item) => item.replace(/[%,]/g, encodeURIComponent)).join(",");

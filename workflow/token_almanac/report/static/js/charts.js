@@ -175,7 +175,7 @@ export function intervals(points, colour) {
 
 /** Series of {name, colour, symbol, points: [{row, x, low, high, tip, sign}]}, on a logarithmic axis. A point with a sign is hollow. */
 export function dots(canvas, labels, series, title) {
-  const spread = Math.min(0.2, 0.7 / series.length);
+  const spread = Math.min(0.16, 0.6 / series.length);
   const data = series.map(({ name, colour, symbol, points }, at) => ({
     type: "scatter",
     mode: "markers+text",
@@ -202,12 +202,28 @@ export function dots(canvas, labels, series, title) {
     canvas,
     series.map(({ name }) => name),
   );
-  return byRow(canvas, labels, data, {
+  const made = byRow(canvas, labels, data, {
     x: { title, log: true, range, format: multiple },
     rule: 1,
     step: 13 + 3 * series.length,
     ...key,
   });
+  // Every second row is shaded, so that each point plainly lies in one row.
+  made.layout.yaxis.showgrid = false;
+  for (let at = 0; at < labels.length; at += 2)
+    made.layout.shapes.unshift({
+      type: "rect",
+      xref: "paper",
+      x0: 0,
+      x1: 1,
+      y0: at - 0.5,
+      y1: at + 0.5,
+      layer: "below",
+      fillcolor: canvas.rule,
+      opacity: 0.4,
+      line: { width: 0 },
+    });
+  return made;
 }
 
 /** Bars of {label, x, text, colour, pattern, low, high}, each with its text at its end. */

@@ -39,7 +39,7 @@ async function plotMarkup(plot) {
 
 /** Lay the result out on the stage, with its words above and below, and take its picture. */
 async function svgOf(stage, result, source, { title, notes }) {
-  const { plot, table, warnings, body = [] } = result;
+  const { plot, table, warnings, body = [], after = [] } = result;
   const line = (kind) => (text) => element("p", { class: kind }, text);
   const place = plot && element("div", { style: `height: ${plot.layout.height}px` });
   const foot = [
@@ -60,6 +60,7 @@ async function svgOf(stage, result, source, { title, notes }) {
       place,
       ...body.map((each) => each.cloneNode(true)),
       table && !plot && tableElement(table),
+      ...after.map((each) => each.cloneNode(true)),
     ].filter(Boolean),
     ...(notes ? [...(title ? [] : warnings), ...foot].filter(Boolean).map(line("note")) : []),
   );

@@ -1,16 +1,17 @@
 // Keeps the open figures in step with the state. A plot is painted when it comes into view.
 //
-// A figure's `draw(view)` returns {title, showing, warnings, plot, table, body, detail, data}: its
-// heading, a line that says what is drawn, and any of a Plotly figure, a table and elements.
-// `detail` is more elements, and `data` the records of its CSV. `source` replaces the figure's
-// credit with that of the inputs shown. Only the title is required.
+// A figure's `draw(view)` returns {title, showing, warnings, plot, table, body, after, detail, data,
+// source}: its heading, a line that says what is drawn, and any of a Plotly figure, a table and
+// elements. `body` goes before the table, `after` after it, and `detail` below the controls. `data`
+// is the records of its CSV, and `source` a credit for only the inputs shown. The title is required.
 
+import { joinList, splitList } from "almanac/address";
 import { arrange, controlsIn } from "almanac/controls";
 import { settings } from "almanac/data";
 import { keyTo } from "almanac/marks";
 import { creditOf, everyCorpus } from "almanac/names";
 import { plotly } from "almanac/plotly";
-import { choose, current } from "almanac/state";
+import { choose, current, record } from "almanac/state";
 import { tableElement, tableText } from "almanac/tables";
 import { element, folded } from "almanac/text";
 import { compute } from "almanac/view";
@@ -31,9 +32,9 @@ export function canvasOf(parent, width) {
 }
 
 /** The key to the marks that a result shows. */
-export function keyOf({ title, showing, plot, table, body = [] }) {
+export function keyOf({ title, showing, plot, table, body = [], after = [] }) {
   // A sign in a quoted text is not a mark, so of such an element only the headings count.
-  const parts = body.flatMap((each) =>
+  const parts = [...body, ...after].flatMap((each) =>
     each.matches(QUOTED) || each.querySelector(QUOTED) ? [...each.querySelectorAll("h5")] : [each],
   );
   return keyTo(
@@ -76,6 +77,18 @@ function showPlot(figure, { plot, title }) {
   paint(figure);
 }
 
+// The address lists the open folds inside figures, such as "The numbers", by figure and place.
+const openFolds = () => splitList(current().choices.get("open") ?? "");
+const foldsOf = ({ root, part }) =>
+  [...part("detail").querySelectorAll("details")].map((fold, at) => [`${root.id}.${at + 1}`, fold]);
+
+function recordFold(figure, clicked) {
+  const [name, fold] = foldsOf(figure).find(([, each]) => each === clicked?.parentElement) ?? [];
+  if (!fold) return;
+  const others = openFolds().filter((each) => each !== name);
+  record({ open: joinList(fold.open ? others : [...others, name]) || null }); // it is about to turn
+}
+
 function update(figure) {
   const { root, part } = figure;
   if (!root.open || root.closest(".tab").hidden) return;
@@ -83,8 +96,7 @@ function update(figure) {
     ? { ...canvasOf(root, PRINT.width), tallest: PRINT.height }
     : canvasOf(root, root.clientWidth);
   const result = compute(figure.draw, current().choices, canvas);
-  const { plot, table, body = [], detail = [] } = result;
-  const wereOpen = [...part("detail").querySelectorAll("details")].map((fold) => fold.open);
+  const { plot, table, body = [], after = [], detail = [] } = result;
   figure.result = result;
   figure.showControls(result.controls);
   part("title").firstChild.textContent = result.title;
@@ -92,16 +104,12 @@ function update(figure) {
   part("warnings").replaceChildren(
     ...result.warnings.map((text) => element("p", { class: "warning" }, text)),
   );
-  arrange(part("body"), [...body, ...(table && !plot ? [tableElement(table)] : [])]);
+  arrange(part("body"), [...body, ...(table && !plot ? [tableElement(table)] : []), ...after]);
   arrange(part("detail"), [
     ...(table && plot ? [folded("The numbers", tableElement(table))] : []),
     ...detail,
   ]);
-  part("detail")
-    .querySelectorAll("details")
-    .forEach((fold, at) => {
-      fold.open ||= Boolean(wereOpen[at]);
-    });
+  for (const [name, fold] of foldsOf(figure)) fold.open ||= openFolds().includes(name);
   part("source").textContent = `Source: ${sourceOf(root.id, result)}.`;
   part("key").textContent = keyOf(result).join(" ");
   for (const button of root.querySelectorAll("[data-action=csv]"))
@@ -143,6 +151,9 @@ export function add(id, draw) {
     below(controls.filter((control) => control.below));
   };
   figures.set(id, { root, part, draw, showControls });
+  part("detail").addEventListener("click", ({ target }) =>
+    recordFold(figures.get(id), target.closest("summary")),
+  );
   observer.observe(part("plot"));
 }
 
@@ -162,7 +173,11 @@ export function followTheWindow() {
         event === "beforeprint",
       );
       if (printing)
-        opened = [...document.querySelectorAll(".tab:not([hidden]) > details:not([open])")];
+        opened = [
+          ...document.querySelectorAll(
+            ".tab:not([hidden]) :is(.more, .figure, .tab > details):not([open])",
+          ),
+        ];
       for (const fold of opened) fold.open = printing;
       redrawAll();
     });

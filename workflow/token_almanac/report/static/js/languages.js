@@ -1,7 +1,7 @@
 // A language is the same in every corpus. A text is what one corpus has of it: {code, label, id}.
 
 import { settings } from "almanac/data";
-import { corpusName, corpusOf } from "almanac/names";
+import { corpusName, corpusOf, isTypical } from "almanac/names";
 import { listed } from "almanac/text";
 
 const byId = (id) => settings.languages.find((language) => language.id === id);
@@ -32,19 +32,23 @@ export function textsOf(corpus) {
 export function textFor(corpus, language) {
   const code = codeIn(language, corpus);
   if (code !== undefined) return { text: textOf(corpus, code) };
+  const elsewhere = Object.keys(language.texts)
+    .filter((each) => !isTypical(each))
+    .map(corpusName);
+  const pointer = elsewhere.length ? ` This run has it in ${listed(elsewhere)}.` : "";
   const near = codeIn(byId(language.parent), corpus);
   if (near !== undefined)
     return {
       text: textOf(corpus, near),
-      note: `There is no separate ${language.label} in ${corpusName(corpus)}, so ${textName(corpus, near)} is shown.`,
+      note: isTypical(corpus)
+        ? `${language.label} has no typical figure of its own, so that of ${textName(corpus, near)} is shown.${pointer}`
+        : `There is no separate ${language.label} in ${corpusName(corpus)}, so ${textName(corpus, near)} is shown.`,
     };
+  if (isTypical(corpus)) return { note: `${language.label} has no typical figure.${pointer}` };
   const reason = Object.hasOwn(language.excluded, corpus)
     ? `was left out of ${corpusName(corpus)}: ${language.excluded[corpus]}`
     : `has no translation in ${corpusName(corpus)}`;
-  const elsewhere = Object.keys(language.texts).map(corpusName);
-  return {
-    note: `${language.label} ${reason}.${elsewhere.length ? ` This run has it in ${listed(elsewhere)}.` : ""}`,
-  };
+  return { note: `${language.label} ${reason}.${pointer}` };
 }
 
 export const firstLanguage = () => byId(settings.firstLanguage);

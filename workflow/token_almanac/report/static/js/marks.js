@@ -28,6 +28,12 @@ const MARKS = [
     means:
       "A guess, and not ranked: counted on a stand-in, since the model's tokenizer is unknown.",
   },
+  {
+    name: "odd text",
+    sign: "§",
+    has: (row) => row.odd,
+    means: "An odd text: it lies far from the same language's other kinds of text.",
+  },
   { name: "untyped", has: (row) => row.fidelity === "untyped" },
   { name: "lossy", has: (row) => row.fidelity === "lossy" },
 ];

@@ -36,7 +36,10 @@ export function bill(lines, requests) {
 
 /** The tokens that may be sent, and why a request doesn't fit if it doesn't. */
 export function room({ window, reserve, limit, sent, answer }) {
-  const usable = Math.max(0, Math.min(window - reserve, limit ?? Infinity));
+  const usable = Math.max(
+    0,
+    Math.min(Number.isNaN(window) ? Infinity : window - reserve, limit ?? Infinity),
+  );
   const over = sent + answer > window ? "window" : sent > usable ? "input" : "";
   return { usable, over };
 }

@@ -9,7 +9,9 @@ export const tokenizerTitle = (id) => about("tokenizers", id)?.title ?? id;
 export const tokenizerName = (id) => about("tokenizers", id)?.label ?? id;
 
 export const everyCorpus = () => settings.corpora.map(({ id }) => id);
-export const corpusOf = (id) => about("corpora", id);
+/** The typical figures are chosen as a corpus is, where a figure has them. */
+export const isTypical = (id) => id !== undefined && id === settings.typical?.id;
+export const corpusOf = (id) => (isTypical(id) ? settings.typical : about("corpora", id));
 /** "legal prose (udhr)". */
 export const corpusName = (id) => corpusOf(id)?.label ?? id;
 

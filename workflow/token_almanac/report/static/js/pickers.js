@@ -2,7 +2,7 @@
 
 import { joinList } from "almanac/address";
 import { groups, settings } from "almanac/data";
-import { modelOf, style, tokenizerName } from "almanac/names";
+import { modelOf, style, tokenizerName, tokenizerOf } from "almanac/names";
 import { suggest, termsOf } from "almanac/search";
 import { element, listed } from "almanac/text";
 
@@ -88,7 +88,11 @@ export function languagePicker(set) {
 
   input.addEventListener("input", offer);
   input.addEventListener("click", offer);
-  input.addEventListener("blur", () => show([]));
+  // The box must not name one language while the answer is about another.
+  input.addEventListener("blur", () => {
+    if (input.value.trim() && offered.length && document.hasFocus()) pick(offered[active]);
+    else show([]);
+  });
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && !offered.length) offer();
@@ -97,9 +101,12 @@ export function languagePicker(set) {
       show(offered);
     } else if (event.key === "Enter" && (offered.length || input.value))
       pick(offered[active] ?? suggest(settings.languages, terms().at(-1) ?? "")[0]);
-    else if (event.key === "Escape" && offered.length) show([]);
-    else return;
-    event.preventDefault();
+    else if (event.key === "Tab" && input.value.trim() && offered.length) pick(offered[active]);
+    else if (event.key === "Escape" && offered.length) {
+      input.value = "";
+      show([]);
+    } else return;
+    if (event.key !== "Tab") event.preventDefault();
   });
   list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
   list.addEventListener("click", ({ target }) => {
@@ -155,7 +162,7 @@ export function modelPicker(set) {
   const box = (model) =>
     element(
       "label",
-      { style: `--colour: ${style(model.tokenizer).colour}` },
+      { style: `--colour: ${style(tokenizerOf(model)).colour}` },
       element("input", { type: "checkbox", value: model.id, autocomplete: "off" }),
       model.priced ? model.label : tokenizerName(model.tokenizer),
       !model.tokenizer &&
@@ -180,8 +187,8 @@ export function modelPicker(set) {
     "details",
     { class: "models", "data-key": "models" },
     summary,
-    ...sets,
     actions,
+    ...sets,
   );
   root.addEventListener("change", ({ target }) =>
     set(

@@ -9,6 +9,7 @@ const wordsOf = (text) =>
   fold(text)
     .split(/[^\p{L}\p{M}\p{N}]+/u)
     .filter(Boolean);
+const AND = /(?:^|\s)(?:and|or|&|\+)(?:\s|$)/i;
 const EXACT = 2; // ranks below this name one language
 
 function locale(tag) {
@@ -93,8 +94,37 @@ function rank(language, term, asked) {
     : undefined;
 }
 
+const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+const REGIONS = ["419", ...LETTERS.flatMap((first) => LETTERS.map((second) => first + second))];
+const regional = new Map();
+
+/** The tag of a name such as "Canadian French" or "French (Canada)", for a language of the run. */
+function regionalTag(languages, term) {
+  const words = wordsOf(term);
+  const key = (name) => wordsOf(name).sort().join(" ");
+  for (const { tag, label } of languages) {
+    if (words.length < 2 || !/^[a-z]{2}$/.test(tag) || !words.includes(fold(label))) continue;
+    if (!regional.has(tag))
+      regional.set(
+        tag,
+        new Map(
+          REGIONS.map((region) => `${tag}-${region}`).flatMap((each) =>
+            ["dialect", "standard"].map((kind) => [key(namer("en", kind).of(each) ?? ""), each]),
+          ),
+        ),
+      );
+    if (regional.get(tag).has(key(term))) return regional.get(tag).get(key(term));
+  }
+  return undefined;
+}
+
 function matches(languages, text) {
-  const term = text.trim();
+  const found = matchesOf(languages, text.trim());
+  const tag = !(found[0]?.rank < EXACT) && regionalTag(languages, text);
+  return tag ? matchesOf(languages, tag) : found;
+}
+
+function matchesOf(languages, term) {
   if (!wordsOf(term).length) return [];
   const asked = /^[a-z]{2,3}([-_@]|$)/i.test(term) ? locale(term) : null;
   return languages
@@ -112,11 +142,14 @@ export function identify(languages, text) {
   return best?.rank < EXACT ? best.language : undefined;
 }
 
-/** A list's terms. A comma within a name, as in "Arabic, Standard", doesn't split it. */
+/** A list's terms, between commas or "and". One within a name, as in "Arabic, Standard", is part of it. */
 export function termsOf(languages, text) {
   const terms = [];
   for (const part of text
-    .split(/[,;]/)
+    .split(/[,;，、]/)
+    .flatMap((each) =>
+      AND.test(each) && !suggest(languages, each).length ? each.split(AND) : [each],
+    )
     .map((each) => each.trim())
     .filter(Boolean)) {
     const joined = `${terms.at(-1)}, ${part}`;
@@ -129,16 +162,22 @@ export function termsOf(languages, text) {
   return terms;
 }
 
-/** What a list of names, tags and scripts selects, and the terms that select nothing. */
+/** What a list of names, tags and scripts selects, those that it names outright, and the terms that select nothing. */
 export function filter(languages, text) {
   const selections = termsOf(languages, text).map((term) => {
     const all = matches(languages, term);
     const ofScript = languages.filter(({ script }) => fold(script) === fold(term));
     const one = all[0]?.rank < EXACT ? [all[0].language, ...ofScript] : null;
-    return { term, found: one ?? (ofScript.length ? ofScript : all.map((each) => each.language)) };
+    const named = one?.[0] ?? (all.length === 1 ? all[0].language : undefined);
+    return {
+      term,
+      named,
+      found: one ?? (ofScript.length ? ofScript : all.map((each) => each.language)),
+    };
   });
   return {
     found: [...new Set(selections.flatMap(({ found }) => found))],
+    named: selections.map(({ named }) => named).filter(Boolean),
     unknown: selections.filter(({ found }) => !found.length).map(({ term }) => term),
   };
 }

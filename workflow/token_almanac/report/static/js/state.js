@@ -8,9 +8,14 @@ let listener = () => {};
 let typingIn = null;
 
 export const current = () => state;
-export const addressOf = (anchor) => format({ anchor, choices: state.choices });
+export const addressOf = (anchor, changes = {}) =>
+  format({ anchor, choices: changed(state.choices, changes) });
+
+/** Keep the reader's place with this step of the history, for Back. */
+const keepPlace = () => history.replaceState({ top: globalThis.scrollY }, "");
 
 function write(next, push) {
+  if (push) keepPlace();
   state = next;
   history[push ? "pushState" : "replaceState"](null, "", format(state));
 }
@@ -28,21 +33,32 @@ export function moveTo(anchor) {
   listener({ arrived: false });
 }
 
-function read() {
+/** Note a change that is already on screen, such as an opened fold, without a step for Back. */
+export function record(changes) {
+  write({ ...state, choices: changed(state.choices, changes) }, false);
+  listener({ drawn: true });
+}
+
+function read(top) {
   const given = parse(location.hash);
   state = upgrade(given);
   if (format(state) !== format(given)) write(state, false);
   typingIn = null;
-  listener({ arrived: true });
+  listener({ arrived: true, top });
 }
 
-/** `onChange({arrived})` is called at once and on every change; `arrived` if by a link, Back or Forward. */
+/**
+ * `onChange({arrived, top, drawn})` is called at once and on every change. `arrived` is for a link,
+ * Back or Forward, and `top` is how far the reader had scrolled if they were here before.
+ */
 export function start(onChange) {
   listener = onChange;
   history.scrollRestoration = "manual";
-  addEventListener("hashchange", read);
+  addEventListener("hashchange", () => read(history.state?.top));
   document.addEventListener("click", ({ target }) => {
-    if (target.closest("a[href^='#']")?.hash === location.hash) read(); // no hashchange comes
+    const link = target.closest("a[href^='#']");
+    if (link) keepPlace();
+    if (link?.hash === location.hash) read(); // no hashchange comes
   });
   read();
 }

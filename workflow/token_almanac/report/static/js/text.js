@@ -44,5 +44,13 @@ export function element(tag, attributes = {}, ...children) {
   return made;
 }
 
+/** A link to a figure, with the reader's choices and these changes. */
+export const linkTo = (anchor, changes, ...children) =>
+  element(
+    "a",
+    { href: `#${anchor}`, "data-choices": String(new URLSearchParams(changes)) },
+    ...children,
+  );
+
 export const folded = (summary, ...children) =>
   element("details", {}, element("summary", {}, summary), ...children);

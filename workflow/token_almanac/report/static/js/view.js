@@ -1,13 +1,14 @@
 // What a figure sees of the state. Asking for a choice also records its control, so the controls,
 // the figure and the choices named in a download can't disagree.
 
-import { splitList } from "almanac/address";
+import { changed, splitList } from "almanac/address";
 import { groups, settings } from "almanac/data";
 import { firstLanguage, textFor } from "almanac/languages";
 import {
   corpusName,
   everyCorpus,
   guessNote,
+  isTypical,
   modelOf,
   tokenizerName,
   tokenizerOf,
@@ -16,11 +17,17 @@ import { identify } from "almanac/search";
 
 const LARGEST_AMOUNT = 1e12;
 
-/** A typed amount, with or without separators of thousands; NaN if it is not one, or negative. */
+const THOUSANDS = /^[1-9]\d{0,2}([, '’]\d{2,3})*[, '’]\d{3}(\.\d*)?$/;
+const DOTTED_THOUSANDS = /^[1-9]\d{0,2}(\.\d{3})+$/;
+
+/**
+ * A typed amount, with or without separators of thousands; NaN if it is not one, or negative.
+ * In a `whole` number a dot can only be such a separator, so "300.000" is 300,000.
+ */
 export function readAmount(text, whole = false) {
-  const plain = /^[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$/.test(text.trim())
-    ? text.replace(/[, ]/g, "")
-    : text.trim();
+  let plain = text.normalize("NFKC").trim();
+  if (THOUSANDS.test(plain)) plain = plain.replace(/[, '’]/g, "");
+  else if (whole && DOTTED_THOUSANDS.test(plain)) plain = plain.replaceAll(".", "");
   const value = /^(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : NaN;
   return value <= LARGEST_AMOUNT && (!whole || Number.isInteger(value)) ? value : NaN;
 }
@@ -88,7 +95,7 @@ export class View {
     const read = readAmount(value, whole);
     const problem =
       Number.isNaN(read) && !(optional && !value.trim())
-        ? `Give a ${whole ? "whole " : ""}number from 0 to a trillion.`
+        ? `Give a ${whole ? "whole number" : "number, such as 0.25,"} from 0 to a trillion.`
         : "";
     this.#show({ kind: "amount", key, label, value, said: value, problem, also });
     return read;
@@ -114,15 +121,17 @@ export class View {
 
   // The choices below are shared by all sections.
 
-  corpus(among = everyCorpus()) {
-    const chosen = this.menu(
-      "corpus",
-      "Kind of text",
-      among.map((id) => [id, corpusName(id)]),
-      undefined,
-      { also: { coverage: null } },
-    );
-    this.corpora = [chosen];
+  /** A figure that can show the typical figures says so, and may then get their id. */
+  corpus(among = everyCorpus(), { typical = false } = {}) {
+    const options = among.map((id) => [id, corpusName(id)]);
+    const { id, pooled } = settings.typical ?? {};
+    if (typical && id) options.unshift([id, `Typical of ${pooled.length} kinds`]);
+    else if (isTypical(this.get("corpus")))
+      this.#choices = changed(this.#choices, { corpus: null });
+    const chosen = this.menu("corpus", "Kind of text", options, typical && settings.firstCorpus, {
+      also: { coverage: null },
+    });
+    this.corpora = isTypical(chosen) ? pooled : [chosen];
     return chosen;
   }
 
@@ -142,7 +151,7 @@ export class View {
       label: "Language",
       value,
       own,
-      also: { q: null },
+      also: { q: null, about: null },
       said: value.map(({ label }) => label).join(", "),
     });
     return value;
@@ -180,7 +189,7 @@ export class View {
       label: "Models",
       value: found,
       said: found.map(({ label }) => label).join(", "),
-      also: { on: null },
+      also: { on: null, lead: null },
     });
     return found;
   }

@@ -1,12 +1,32 @@
 // What the same content costs in the reader's language, in tokens and dollars.
 
-import { chosenTexts, countOf, everyTokenizer, fewest } from "almanac/counts";
+import { chosenTexts, countOf, countsOf, everyTokenizer, fewest } from "almanac/counts";
 import { least, most, rows, settings, sorted } from "almanac/data";
 import { referenceOf } from "almanac/languages";
-import { isValid, marked, marksOf } from "almanac/marks";
+import { forModel, isValid, marked, marksOf } from "almanac/marks";
 import { perMillion, sizeOf } from "almanac/money";
-import { corpusName, corpusOf, style, tokenizerName } from "almanac/names";
+import {
+  corpusName,
+  corpusOf,
+  guessNote,
+  isTypical,
+  style,
+  tokenizerName,
+  tokenizerOf,
+  tokenizerTitle,
+} from "almanac/names";
 import { dollars, element, listed, number, plural, times } from "almanac/text";
+import {
+  accuracyNotes,
+  doubtAbout,
+  hasRange,
+  isSingle,
+  kindsBehind,
+  kindsOfText,
+  rangeOf,
+  rangeText,
+  typicalRecord,
+} from "almanac/typical";
 
 const EQUAL_TEXT = "Prices are of equal text, not of equal quality or equally long answers.";
 const hasPrices = () => rows("prices").length > 0;
@@ -20,7 +40,7 @@ const laneOf = (view) =>
 
 /** A model's tokens and dollars for a text, and for the reference on the same units. */
 function costOf(model, corpus, text, lane) {
-  const row = countOf(corpus, text.code, model.tokenizer);
+  const row = forModel(countOf(corpus, text.code, tokenizerOf(model)), model);
   const price = model.priced
     ? rows("prices", { model: model.id, above_tokens: 0 })[0]?.[`${lane}_price`]
     : null;
@@ -48,18 +68,25 @@ function record({ model, text, row, own, reference }, lane) {
     [`reference_${lane}_usd_${per}`]: reference?.usd,
     premium: own && row.premium,
     ratio_to_baseline: own && row.ratio_to_baseline,
+    ...typicalRecord(row),
+    ...(hasRange(row) &&
+      Object.fromEntries(
+        rangeOf(row, own.usd).map((usd, at) => [`${lane}_usd_${at ? "max" : "min"}`, usd]),
+      )),
+    stand_in: model.tokenizer ? "" : model.stand_in,
     marks: row ? marksOf(row) : ["not counted"],
   };
 }
 
-function scale(corpus, row) {
-  return `what ${referenceOf(corpus).label} says in a million ${sizeOf(row).unit}s of ${corpusName(corpus)}`;
-}
+const unitOf = (corpus) =>
+  isTypical(corpus) ? "word" : sizeOf(rows("languages", { corpus })[0]).unit;
+const scale = (corpus) =>
+  `what ${referenceOf(corpus).label} says in a million ${unitOf(corpus)}s of ${corpusName(corpus)}`;
 
 function fewestSentence(corpus, text) {
   const best = fewest(corpus, text.code);
   if (!best.length || everyTokenizer().length < 2) return null;
-  const lower = rows("languages", { corpus, language: text.code }).filter(
+  const lower = countsOf(corpus, text.code).filter(
     (row) => !row.ranked && isValid(row) && row.tokens < best[0].tokens,
   );
   return element(
@@ -80,17 +107,36 @@ function fewestSentence(corpus, text) {
 function answerRow({ model, row, own, reference }, longest, isReference) {
   const name = {
     text: model.label,
-    note: [model.maker, model.tokenizer].filter((part) => part && part !== model.label).join(" · "),
+    note: [
+      model.maker,
+      row?.guess ? `guessed on ${tokenizerTitle(model.stand_in)}` : model.tokenizer,
+    ]
+      .filter((part) => part && part !== model.label)
+      .join(" · "),
   };
   if (!own)
     return [
       name,
-      row ? { text: "no count", row } : "can't be counted",
+      row
+        ? { text: "no count", row }
+        : { text: "can't be counted", note: "this run lacks its tokenizer" },
       ...(isReference ? [] : ["", ""]),
     ];
+  const ratio = {
+    text: times(row.premium),
+    note: hasRange(row) && rangeText(row, row.premium, (end) => number(end, 2), "–"),
+    heat: row.premium,
+    row,
+  };
   const cell = ({ tokens, usd }, colour) => ({
     ...(Number.isFinite(usd)
-      ? { text: dollars(usd), note: marked(`${number(tokens)} tokens`, row) }
+      ? {
+          text: dollars(usd),
+          note: marked(`${number(tokens)} tokens`, {
+            estimate: row.estimate,
+            preserves_text: row.preserves_text,
+          }),
+        }
       : { text: `${number(tokens)} tokens`, note: hasPrices() ? "no price" : "" }),
     row,
     bar: tokens / longest,
@@ -99,8 +145,8 @@ function answerRow({ model, row, own, reference }, longest, isReference) {
   });
   return [
     name,
-    cell(own, style(model.tokenizer).colour),
-    ...(isReference ? [] : [cell(reference), { text: times(row.premium), heat: row.premium, row }]),
+    cell(own, style(row.tokenizer).colour),
+    ...(isReference ? [] : [cell(reference), ratio]),
   ];
 }
 
@@ -108,38 +154,26 @@ function answerTitle(costs, text, reference) {
   const [first] = costs.filter(({ own }) => own);
   if (!first) return `None of these models has a valid count for ${text.label}`;
   const { model, row, own } = first;
-  if (text.code !== reference.code)
-    return `On ${model.label}, the same content ${Number.isFinite(own.usd) ? "costs" : "takes"} ${marked(times(row.premium), row)} as ${Number.isFinite(own.usd) ? "much" : "many tokens"} in ${text.label} as in ${reference.label}`;
-  return `On ${model.label}, a million ${sizeOf(row).unit}s of ${text.label} take ${marked(number(own.tokens), row)} tokens`;
+  if (text.code === reference.code)
+    return `On ${model.label}, a million ${sizeOf(row).unit}s of ${text.label} take ${marked(number(own.tokens), row)} tokens`;
+  const [verb, much] = Number.isFinite(own.usd) ? ["costs", "much"] : ["takes", "many tokens"];
+  const comparison = `${verb} ${marked(times(row.premium), row)} as ${much} in ${text.label} as in ${reference.label}`;
+  if (hasRange(row))
+    return `On ${model.label}, the same content typically ${comparison} (${rangeText(row)})`;
+  return `On ${model.label}, the same content ${comparison}${isSingle(row) ? ", in one kind of text" : ""}`;
 }
-
-/** What a run says of the tokenizers whose counts are estimates. */
-const accuracyOf = (costs) =>
-  [
-    ...new Set(
-      costs
-        .flatMap(({ model }) => rows("tokenizers", { tokenizer: model.tokenizer }))
-        .filter((row) => row.accuracy),
-    ),
-  ].map((row) =>
-    element(
-      "p",
-      { class: "note" },
-      `≈ ${tokenizerName(row.tokenizer)}${row.credit ? `, estimated by ${row.credit}` : ""}. ${row.accuracy}`,
-    ),
-  );
 
 /** How much text is behind the figures, since they are scaled up from it. */
 function basisOf(costs, reference) {
   const { model, row, text } = costs.find(({ own }) => own) ?? {};
-  if (!row) return [];
+  if (!row || isTypical(row.corpus)) return [];
   const size = row.reference_words
     ? ` (${plural(row.reference_words, "word")} of ${reference.label})`
     : "";
   if (text.code === reference.code)
     return [element("p", { class: "note" }, `Scaled from ${plural(row.units, "passage")}${size}.`)];
   const interval = row.premium_low
-    ? `On ${model.label}, the ratio's 95% interval is ${marked(`${times(row.premium_low)} to ${times(row.premium_high)}`, row)}.`
+    ? `On ${model.label}, the ratio's 95% interval is ${marked(`${times(row.premium_low)} to ${times(row.premium_high)}`, row)}. That is for more passages of this text, and not for other kinds of text.`
     : "That is too few for an interval.";
   return [
     element(
@@ -154,7 +188,7 @@ function answer(view) {
   const languages = view.languages();
   view.below();
   const every = view.toggle("every-model", "Show every model");
-  const corpus = view.corpus();
+  const corpus = view.corpus(undefined, { typical: true });
   const lane = laneOf(view);
   const chosen = view.models();
   const [text] = view.texts(corpus, languages.slice(0, 1));
@@ -188,14 +222,18 @@ function answer(view) {
     ...costs.flatMap((cost) => (cost.own ? [cost.own.tokens, cost.reference.tokens] : [])),
   );
   const about = corpusOf(corpus).title ? ` The text is ${corpusOf(corpus).title}.` : "";
-  const content = scale(corpus, rows("languages", { corpus, language: text.code })[0]);
-  const head = (label) => ({
-    text: label,
-    note: `1M ${reference.label} ${sizeOf(rows("languages", { corpus })[0]).unit}s`,
-  });
+  const head = (label) => ({ text: label, note: `1M ${reference.label} ${unitOf(corpus)}s` });
+  const first = costs.find(({ own }) => own);
+  const ranges = hasRange(first?.row) ? ` Ranges are over ${kindsOfText(first.row.corpora)}.` : "";
   return {
     title: answerTitle(costs, text, reference),
-    showing: `Tokens${hasPrices() ? ` and US dollars of ${lane}` : ""} for ${content}. ${hasPrices() ? EQUAL_TEXT : "This run has no prices."}`,
+    showing: `Tokens${hasPrices() ? ` and US dollars of ${lane}` : ""} for ${scale(corpus)}.${ranges} ${hasPrices() ? EQUAL_TEXT : "This run has no prices."}`,
+    warnings: [
+      doubtAbout(first?.row, text.label),
+      ...(every ? [] : models.map((model) => guessNote(model))),
+    ],
+    ...(first?.row.corpus_names && !isReference && { corpora: first.row.corpus_names.split(", ") }),
+    after: kindsBehind("answer", first?.row, first?.model.label),
     body: [fewestSentence(corpus, text)].filter(Boolean),
     table: {
       kind: "costs",
@@ -214,16 +252,16 @@ function answer(view) {
       element(
         "p",
         { class: "note" },
-        `Bars are tokens, and the model with the fewest comes first, whatever its price.${about}`,
+        `Bars are tokens, and the model with the fewest comes first, whatever its price.${costs.some(({ row }) => row?.guess) ? " Guesses come last." : ""}${about}`,
       ),
-      ...accuracyOf(costs),
+      ...accuracyNotes(models.map(tokenizerOf)),
     ],
     data: ordered.map((cost) => record(cost, lane)),
   };
 }
 
 function costTable(view) {
-  const { corpus, texts, mine } = chosenTexts(view);
+  const { corpus, texts, mine, subject } = chosenTexts(view);
   const lane = laneOf(view);
   const models = view.models();
   if (!texts.length || !models.length)
@@ -235,22 +273,28 @@ function costTable(view) {
     Number.isFinite(usd) ? dollars(usd) : `${number(tokens)} tokens`;
   const cell = ({ row, own }) =>
     own ? { text: shown(own), heat: row.premium, row } : { text: "–", row };
+  const nameOf = ({ text, row }) => ({
+    text: text.label,
+    note: row?.corpora && kindsOfText(row.corpora),
+    strong: mine.includes(text),
+  });
   const firsts = grid.map(([cost]) => cost).filter(({ own }) => own);
-  const ends = [
-    ...new Set([least, most].map((end) => end(firsts, ({ own }) => own.tokens))),
-  ].filter(Boolean);
+  const about = firsts.find(({ text }) => text === subject);
+  const ends = about
+    ? [about]
+    : [...new Set([least, most].map((end) => end(firsts, ({ own }) => own.tokens)))].filter(
+        Boolean,
+      );
   const said = ends.map(({ own, row, text }) => `${marked(shown(own), row)} in ${text.label}`);
   return {
     title: said.length
-      ? `On ${models[0].label}, the same content comes to ${said.length > 1 ? `between ${listed(said)}` : said}`
+      ? `On ${models[0].label}, the same content comes to ${said.length > 1 ? `between ${listed(said)}` : said}${about ? `, and ${marked(shown(about.reference), about.row)} in ${referenceOf(corpus).label}` : ""}`
       : `${models[0].label} has no valid count for these languages`,
-    showing: `${hasPrices() ? `US dollars of ${lane}` : "Tokens"} for ${scale(corpus, rows("languages", { corpus })[0])}. The shade is the language's premium on that model. ${hasPrices() ? EQUAL_TEXT : ""}`,
+    showing: `${hasPrices() ? `US dollars of ${lane}` : "Tokens"} for ${scale(corpus)}. The shade is the language's premium on that model. ${hasPrices() ? EQUAL_TEXT : ""}`,
+    warnings: models.map((model) => guessNote(model)),
     table: {
       header: ["Language", ...models.map(({ label }) => label)],
-      rows: grid.map((costs) => [
-        { text: costs[0].text.label, strong: mine.includes(costs[0].text) },
-        ...costs.map(cell),
-      ]),
+      rows: grid.map((costs) => [nameOf(costs[0]), ...costs.map(cell)]),
     },
     data: grid.flat().map((cost) => record(cost, lane)),
   };

@@ -1,9 +1,9 @@
 // Samples of text, cut as each tokenizer cuts them.
 
-import { rows, settings } from "almanac/data";
+import { groups, rows, settings } from "almanac/data";
 import { referenceOf } from "almanac/languages";
 import { marked, marksOf } from "almanac/marks";
-import { corpusName, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { corpusName, creditOf, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
 import { directionOf, pieces, unpackCuts } from "almanac/pieces";
 import { element, listed, plural } from "almanac/text";
 
@@ -92,30 +92,44 @@ function passage(view) {
   const languages = view.languages();
   const source = view.corpus(settings.sections.tokens.corpora);
   const names = view.tokenizers();
-  const [text] = view.texts(source, languages.slice(0, 1));
-  const [own] = text ? rows("samples", { kind: "corpus", source, name: text.code }) : [];
-  if (!own)
+  const samplesOf = ({ code }) => rows("samples", { kind: "corpus", source, name: code });
+  const texts = view.texts(source, languages);
+  for (const text of texts.filter((each) => !samplesOf(each).length))
+    view.warn(`There is no sample of ${text.label} in ${corpusName(source)}.`);
+  const own = texts.flatMap((text) =>
+    samplesOf(text)
+      .slice(0, 1)
+      .map((sample) => ({ sample, label: text.label })),
+  );
+  if (!own.length)
     return {
       title: languages.length
-        ? `There is no sample of ${languages[0].label} in ${corpusName(source)}`
+        ? `There is no sample of ${listed(languages.map(({ label }) => label))} in ${corpusName(source)}`
         : "Choose a language",
     };
+  // Texts differ in the units that they have, so each passage that is shown gets its own reference.
   const reference = referenceOf(source);
-  const [beside] =
-    text.code === reference.code
-      ? []
-      : rows("samples", { kind: "corpus", source, name: reference.code, unit: own.unit });
-  const shown = [
-    { sample: own, label: text.label },
-    ...(beside ? [{ sample: beside, label: reference.label }] : []),
-  ];
-  return grid(
-    view,
-    names,
-    shown,
-    (first, second) =>
-      `this passage takes ${first} in ${text.label}${second ? `, and ${second} in ${reference.label}` : ""}`,
-  );
+  const translated = own.filter(({ sample }) => sample.name !== reference.code);
+  const passages = [...groups(translated.length ? translated : own, ({ sample }) => sample.unit)];
+  const shown = passages.flatMap(([unit, members], at) => {
+    const beside = translated.length
+      ? samplesOf(reference).filter((each) => each.unit === unit)
+      : [];
+    return [...members, ...beside.map((sample) => ({ sample, label: reference.label }))].map(
+      ({ sample, label }) => ({
+        sample,
+        label: at ? `${label} (passage ${at + 1})` : label,
+        first: !at,
+      }),
+    );
+  });
+  return grid(view, names, shown, (...counts) => {
+    const said = shown.flatMap(({ label, first }, at) =>
+      first ? `${counts[at]} in ${label}` : [],
+    );
+    const last = said.length > 1 ? `, and ${said.pop()}` : "";
+    return `this passage takes ${said.join(", ")}${last}`;
+  });
 }
 
 function excerpt(view) {
@@ -133,12 +147,17 @@ function excerpt(view) {
       "code/python",
     ),
   );
-  return grid(
-    view,
-    view.tokenizers(),
-    [{ sample, label: labelOf(sample) }],
-    (count) => `this sample of ${labelOf(sample)} takes ${count}`,
-  );
+  return {
+    source:
+      creditOf(sample.kind === "records" ? "records" : "documents", sample.source) ||
+      "Seeded identifiers",
+    ...grid(
+      view,
+      view.tokenizers(),
+      [{ sample, label: labelOf(sample) }],
+      (count) => `this sample of ${labelOf(sample)} takes ${count}`,
+    ),
+  };
 }
 
 export default { pieces: passage, "other-pieces": excerpt };

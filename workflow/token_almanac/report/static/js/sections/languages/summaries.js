@@ -1,53 +1,23 @@
 // Figures over many languages at once. A summary has the marks of the counts that went into it.
 
 import { around, byRow, dots, legend, multiple } from "almanac/charts";
-import { everyTokenizer, headOf, validCounts } from "almanac/counts";
+import { askLead, everyTokenizer, headOf, validCounts } from "almanac/counts";
 import { distinct, groups, most, rows, settings, sorted } from "almanac/data";
 import { referenceOf, textName } from "almanac/languages";
 import { marked, marksOf } from "almanac/marks";
 import { corpusName, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { askCoverage } from "almanac/sections/languages/coverage";
 import { escape, listed, number, percent, plural, times } from "almanac/text";
 
-/** The summaries of one set of texts, in the config's order, each with its `counts`. */
-function askCoverage(view, corpus) {
-  const coverages = sorted(
-    groups(rows("language_summary", { corpus }), "coverage"),
-    ([, cells]) => -cells[0].texts,
-  );
-  const describe = ([id, cells]) => [
-    id,
-    id === "all"
-      ? `All ${plural(cells[0].texts, "text")}`
-      : `${plural(cells[0].texts, "text")} valid on ${listed(cells.filter((cell) => cell.own_coverage).map((cell) => tokenizerTitle(cell.tokenizer)))}`,
-  ];
-  const cells =
-    new Map(coverages).get(view.menu("coverage", "Texts", coverages.map(describe))) ?? [];
-  const absent = everyTokenizer().filter((name) => !cells.some((cell) => cell.tokenizer === name));
-  const owner = cells.find((cell) => cell.own_coverage);
-  const covered = new Set(owner ? distinct(validCounts(corpus, owner.tokenizer), "language") : []);
-  const countsOf = ({ tokenizer }) =>
-    validCounts(corpus, tokenizer).filter((row) => !owner || covered.has(row.language));
-  return {
-    cells: sorted(cells, (cell) => everyTokenizer().indexOf(cell.tokenizer)).map((cell) => ({
-      ...cell,
-      counts: countsOf(cell),
-    })),
-    showing: cells.length
-      ? `Over ${plural(cells[0].languages, "language")} (${plural(cells[0].texts, "text")}) of ${corpusName(corpus)}.` +
-        (absent.length
-          ? ` Not valid on all of these, and so left out: ${listed(absent.map(tokenizerName))}.`
-          : "")
-      : "",
-  };
-}
-
 const leading = (view, cells) =>
-  [
-    ...view
-      .chosenModels()
-      .map(({ tokenizer }) => cells.find((cell) => cell.tokenizer === tokenizer)),
-    cells[0],
-  ].find(Boolean);
+  [askLead(view), ...view.chosenModels().map(({ tokenizer }) => tokenizer)]
+    .map((tokenizer) => cells.find((cell) => cell.tokenizer === tokenizer))
+    .find(Boolean) ?? cells[0];
+/** The medians of the languages' lowest and highest premiums, where a summary is of typical figures. */
+const rangeOfMedian = (cell) =>
+  cell.median_premium_min < cell.median_premium_max
+    ? `${times(cell.median_premium_min)} to ${times(cell.median_premium_max)}`
+    : "";
 const record = ({ counts, ...cell }) => ({
   ...cell,
   worst_language_name: textName(cell.corpus, cell.worst_language),
@@ -56,8 +26,8 @@ const record = ({ counts, ...cell }) => ({
 const NOTHING = { title: "No text of this corpus is valid on any tokenizer" };
 
 export function summary(view) {
-  const corpus = view.corpus();
-  const { cells, showing } = askCoverage(view, corpus);
+  const corpus = view.corpus(undefined, { typical: true });
+  const { cells, showing, detail } = askCoverage(view, corpus);
   if (!cells.length) return NOTHING;
   const isRanked = (cell) =>
     cell.median_ratio_to_baseline && cell.counts.every((row) => row.ranked);
@@ -76,6 +46,10 @@ export function summary(view) {
     ["p90_premium", "90th percentile"],
     ["worst_premium", "Worst"],
   ].filter(([column]) => cells.some((cell) => cell[column]));
+  const extras = [
+    ["gini", "Gini", 3],
+    ["reference_tokens", "Reference's tokens", 0],
+  ].filter(([column]) => column in cells[0]);
   const lead = leading(view, cells);
   return {
     title: best.length
@@ -91,29 +65,32 @@ export function summary(view) {
         "Tokenizer",
         ...ratios.map(([, label]) => label),
         "Worst text",
-        "Gini",
-        "Reference's tokens",
+        ...extras.map(([, label]) => label),
       ],
       text: [ratios.length + 1],
       rows: ordered.map((cell) => [
         headOf(cell.tokenizer),
         ...ratios.map(([column]) => ({
           text: times(cell[column]),
+          note: column === "median_premium" && rangeOfMedian(cell),
           heat: cell[column],
           row: cell.counts,
         })),
         textName(corpus, cell.worst_language),
-        { text: number(cell.gini, 3), row: cell.counts },
-        { text: number(cell.reference_tokens), row: cell.counts },
+        ...extras.map(([column, , digits]) => ({
+          text: number(cell[column], digits),
+          row: cell.counts,
+        })),
       ]),
     },
+    detail,
     data: ordered.map(record),
   };
 }
 
 export function spread(view) {
-  const corpus = view.corpus();
-  const { cells, showing } = askCoverage(view, corpus);
+  const corpus = view.corpus(undefined, { typical: true });
+  const { cells, showing, detail } = askCoverage(view, corpus);
   if (!cells.length) return NOTHING;
   const kinds = [
     ["Median", "median_premium", "circle", 12],
@@ -160,7 +137,7 @@ export function spread(view) {
   const lead = leading(view, cells);
   return {
     title: `On ${tokenizerTitle(lead.tokenizer)}, premiums run from ${marked(times(lead.median_premium), lead.counts)} for the median language to ${marked(times(lead.worst_premium), lead.counts)} for ${textName(corpus, lead.worst_language)}`,
-    showing: `${showing} Each row is against its own ${referenceOf(corpus).label}, so the rows are not a ranking.`,
+    showing: `${showing} Each row is against its own ${referenceOf(corpus).label}, so the rows are not a ranking.${rangeOfMedian(lead) && ` On ${tokenizerTitle(lead.tokenizer)}, the median is ${rangeOfMedian(lead)} if each language is taken at its lowest or its highest.`}`,
     plot: byRow(
       view,
       cells.map((cell) => marked(tokenizerName(cell.tokenizer), cell.counts)),
@@ -175,6 +152,7 @@ export function spread(view) {
         ),
       },
     ),
+    detail,
     data: cells.map(record),
   };
 }
