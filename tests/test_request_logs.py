@@ -278,3 +278,10 @@ def test_any_damage_is_a_message_or_a_price(sample, place, damage):
 def test_a_call_with_neither_usage_nor_request_is_refused():
     with pytest.raises(UserError, match="no usage"):
         count_request(generation({}))
+
+
+def test_usage_with_no_count_of_input_is_never_passed_over():
+    partial = {"model": "gpt-4o", "usage": {"total_tokens": 9}}
+    assert "no count of input" in count_request(r.plain() | partial).remarks[0]
+    with pytest.raises(UserError, match="no count of input"):
+        count_request({"model": "gpt-4o", "prompt_tokens": None, "completion_tokens": 3})

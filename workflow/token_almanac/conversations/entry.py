@@ -17,6 +17,7 @@ from token_almanac.models.usage import UNEXPLAINED, Usage, read_usage
 from token_almanac.readers.json_text import loads
 
 NO_BODY = "the log doesn't hold the request as it was sent"
+_NO_INPUT = "its usage has no count of input, such as `prompt_tokens` or `input_tokens`"
 _BODIES = ("request", "body", "params")
 _PROMPTS = ("messages", "contents", "input")
 _STATUSES = ("status", "status_code", "statusCode", "http_status")
@@ -55,11 +56,8 @@ def _usage(line: terms.Fields, reply: terms.Fields) -> tuple[Any, Usage | None]:
             return None, reported
         if reported and isinstance(reported, dict) and (usage := read_usage(reported)):
             return reported, usage
-    if any(isinstance(each, dict) and any(each.values()) for each in held):
-        raise UserError(
-            "its usage has no count of input, such as `prompt_tokens` or `input_tokens`"
-        )
-    return None, None
+    beside = {k: v for k, v in beside.items() if k.startswith(("completion_", "output_", "total_"))}
+    return next((each for each in (*held, beside) if each), None), None
 
 
 def _completed(usage: Usage, reported: Any, body: Node, reply: terms.Fields, name: str) -> Usage:
@@ -114,10 +112,13 @@ def read_entry(value: object, file: str = "the request", line: int = 1) -> Logge
     reported, usage = _usage(value, reply)
     failed = (_has_failed(value) or _has_failed(reply)) and not (usage and usage.input)
     usage = None if failed or not usage else _completed(usage, reported, body, reply, model)
+    is_unread = bool(reported) and not (usage or failed)
+    if is_unread and not any(map(body.has, _PROMPTS)):
+        raise UserError(_NO_INPUT)
     conversation, why_no_body = _conversation(body, needed=not (usage or failed))
     times = [each[key] for each in (value, reply) for key in terms.TIMES if each.get(key)]
     time = next(filter(None, map(terms.read_time, times)), None)
-    remarks = []
+    remarks = [_NO_INPUT] if is_unread else []
     if not time and any(isinstance(each, str) for each in times):
         remarks.append("a time is not ISO 8601 or a Unix time, and is not used")
     if "events" in reply and not (usage or failed):

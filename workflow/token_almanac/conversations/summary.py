@@ -51,34 +51,6 @@ class ModelSpend(Spend):
 
 
 @dataclass
-class Bill(Dollars):
-    """Of the requests that have usage. Tokens and dollars are of those that also have a price."""
-
-    cost: Cost = field(default_factory=Cost)
-    tokens: Counter[str] = field(default_factory=Counter)  # by the kinds of `cost`
-    projected: bool = False
-    no_price: Counter[str] = field(default_factory=Counter)  # models, by requests
-    by_tier: dict[str, Dollars] = field(default_factory=lambda: defaultdict(Dollars))
-    today_usd: float = 0
-
-    def add(self, count: RequestCount) -> None:
-        usage, cost = count.usage, count.cost
-        self.count(count.usd)
-        self.projected |= count.projected
-        self.by_tier[count.tier].count(count.usd)
-        if not (usage and cost):
-            self.no_price[count.model] += 1
-            return
-        self.cost = self.cost.plus(cost)
-        self.tokens["input"] += usage.input - usage.cache_read - usage.cache_write
-        self.tokens["cache_read"] += usage.cache_read
-        self.tokens["cache_write"] += usage.cache_write
-        self.tokens["output"] += usage.output - usage.reasoning
-        self.tokens["reasoning"] += usage.reasoning
-        self.today_usd += cost.usd if count.today_usd is None else count.today_usd
-
-
-@dataclass
 class Pair:
     """Our dollars and some others, over the requests that have both."""
 
@@ -93,6 +65,36 @@ class Pair:
             self.usd += cost.usd
             self.reasoning += cost.reasoning
             self.other += other
+
+
+@dataclass
+class Bill(Dollars):
+    """Of the requests that have usage. Tokens and dollars are of those that also have a price."""
+
+    cost: Cost = field(default_factory=Cost)
+    tokens: Counter[str] = field(default_factory=Counter)  # by the kinds of `cost`
+    projected: bool = False
+    no_price: Counter[str] = field(default_factory=Counter)  # models, by requests
+    by_tier: dict[str, Dollars] = field(default_factory=lambda: defaultdict(Dollars))
+    today_usd: float = 0
+    against_logged: Pair = field(default_factory=Pair)
+
+    def add(self, count: RequestCount) -> None:
+        usage, cost = count.usage, count.cost
+        self.count(count.usd)
+        self.projected |= count.projected
+        self.by_tier[count.tier].count(count.usd)
+        if not (usage and cost):
+            self.no_price[count.model] += 1
+            return
+        self.cost = self.cost.plus(cost)
+        self.against_logged.add(cost, count.logged_usd)
+        self.tokens["input"] += usage.input - usage.cache_read - usage.cache_write
+        self.tokens["cache_read"] += usage.cache_read
+        self.tokens["cache_write"] += usage.cache_write
+        self.tokens["output"] += usage.output - usage.reasoning
+        self.tokens["reasoning"] += usage.reasoning
+        self.today_usd += cost.usd if count.today_usd is None else count.today_usd
 
 
 @dataclass
