@@ -420,6 +420,7 @@ translations:
   messages:
     corpus: django
     languages: [en, es, de, vi, ru, el, ar, he, hi, ja, ko, zh_Hans]
+  articles: {corpus: udhr, languages: [eng, rus]} # longer texts, for the range of what escaping costs
 
 # The lab trains on each mix and measures on each evaluation. Parallel text is split by unit,
 # speeches by year and code by library.

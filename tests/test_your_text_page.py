@@ -81,7 +81,7 @@ def test_a_text_gets_its_counts_prices_and_colours_and_stays_private(visit, repo
     assert float(rows["tiered"]["input_usd"]) == pytest.approx(new * 2e-6)
     assert float(rows["tiered"]["window_share"]) == pytest.approx(new / 1000)
     assert float(rows["narrow"]["window_share"]) == pytest.approx(old / 50)
-    assert (rows["narrow"]["input_usd"], rows["newer"]["marks"]) == ("", "estimate")
+    assert (rows["narrow"]["input_usd"], rows["newer"]["marks"]) == ("", "estimate; guess")
     shown = page.inner_text("#your-counts")
     assert f"≈{new}" in shown and "almanac count FILE -t closed" in shown
     assert page.text_content("#your-counts .pieces").replace("↵", "") == TEXT

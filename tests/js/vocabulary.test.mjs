@@ -16,7 +16,7 @@ old,,500,irregular,,12 34567,0.5,0,4,true`,
   vocabulary_scripts:
     "tokenizer,script,tokens,share\nnew,Latin,900,0.9\nnew,Thai,100,0.1\nold,Latin,500,1",
   vocabulary_overlap:
-    "tokenizer,other_tokenizer,shared_tokens,share,same_id\nnew,old,499,0.499,250\nold,new,499,0.998,250",
+    "tokenizer,other_tokenizer,shared_tokens,share,same_id,same_order\nnew,old,499,0.499,260,450\nold,new,499,0.998,260,450",
   vocabulary_tokens: "tokenizer,kind,position,token_id,bytes,token\nold,longest_word,1,7,4, the",
   vocabulary_use:
     "corpus,tokenizer,tokens_used,vocabulary_use,renyi_efficiency,valid\nlaw,new,250,0.25,0.5,false",
@@ -24,7 +24,7 @@ old,,500,irregular,,12 34567,0.5,0,4,true`,
     "corpus,script,tokenizer,texts,valid_texts,median_premium\nlaw,Latin,new,2,2,1.5\nlaw,Tamil,new,1,1,7\nlaw,Thai,new,2,1,9",
 };
 const numbers =
-  "size digit_group tokens_per_digit unreachable longest_bytes tokens share same_id token_id bytes tokens_used vocabulary_use renyi_efficiency texts valid_texts median_premium";
+  "size digit_group tokens_per_digit unreachable longest_bytes tokens share same_id same_order token_id bytes tokens_used vocabulary_use renyi_efficiency texts valid_texts median_premium";
 
 function draw(name, query = "", corpora = [{ id: "law", label: "law" }]) {
   load([
@@ -39,6 +39,7 @@ function draw(name, query = "", corpora = [{ id: "law", label: "law" }]) {
         },
         added: {},
         corpora,
+        sections: { vocabulary: { credits: { new: "A lab", old: "Another" } } },
         baseline: "new",
         firstModels: [],
         models: [],
@@ -60,7 +61,8 @@ test("each script's tokens stand beside its premium, unless a text is invalid", 
     ["Thai", "100", "10.0%", "–"],
     ["Tamil", "0", "0.0%", "7.00×"],
   ]);
-  assert.deepEqual(plot.data[0].y, [1.5, 7]);
+  assert.deepEqual(plot.layout.yaxis.ticktext, ["Latin (900)", "Thai (100)", "Tamil (0)"]);
+  assert.deepEqual(plot.data[0].x, [1.5, 0, 7]);
   assert.deepEqual(draw("scripts", "", []).plot.data[0].x, [0.9, 0.1]);
 });
 
@@ -72,10 +74,17 @@ test("every figure says who is left out, and why", () => {
 test("the headings", () => {
   assert.match(draw("numbers").title, /in groups of 3, right to left$/);
   assert.match(draw("use", "", []).title, /uses 25% ✕ of/);
-  assert.match(draw("overlap").title, /has 99% of the tokens of old$/); // 499 of 500 is not all
+});
+
+test("descent is judged by order or id, from either side, and never by spelling", () => {
+  const related = /of new has 90% of the tokens of old in the same order, so the two are related$/;
+  assert.match(draw("overlap").title, related);
+  assert.match(draw("overlap", "on=old").title, related);
+  // 256 of the 260 equal ids are the bytes'.
+  assert.match(draw("overlap", "vocabulary-match=id").title, /no other vocabulary is close/);
   assert.match(
-    draw("overlap", "vocabulary-match=id").title,
-    /has 50% of the tokens of old under the same id$/,
+    draw("overlap", "vocabulary-match=spelling").title,
+    /has 99% of the tokens of old, and 90% in the same order$/, // 499 of 500 is not all
   );
 });
 

@@ -3,10 +3,7 @@ import { test } from "node:test";
 
 import { clean } from "../../workflow/token_almanac/report/static/js/your-text/input.js";
 import { drawable } from "../../workflow/token_almanac/report/static/js/your-text/parts.js";
-import {
-  inputCost,
-  inputWindow,
-} from "../../workflow/token_almanac/report/static/js/your-text/prices.js";
+import { inputCost, inputWindow } from "../../workflow/token_almanac/report/static/js/money.js";
 import { Results } from "../../workflow/token_almanac/report/static/js/your-text/results.js";
 import { Session } from "../../workflow/token_almanac/report/static/js/your-text/session.js";
 

@@ -20,13 +20,16 @@ def build(view: View) -> Section | None:
         f"reproduce to the digit, {verdicts['close']} are within 10% and {verdicts['differs']} "
         "differ.",
         "ledger",
+        dict.fromkeys(("claim", "claim-search", "claim-source", "claim-kind"), ""),
     )
+    unsigned = "" if any(row.get("source_author") for row in rows) else ", which name no author"
     ledger = Figure(
         "ledger",
         "Do published figures hold?",
         "Reproduced means equal to the digits published, and close means within 10%. A range or an "
-        "ordering holds or it doesn't. Unless a claim says otherwise, tokens are o200k_base's.",
-        "The articles named in the table",
+        "ordering holds or it doesn't. Unless a claim says otherwise, tokens are o200k_base's. "
+        "Each claim's name is a link to it alone.",
+        f"The articles named in the table{unsigned}",
         ("claims",),
     )
     intro = (

@@ -1,51 +1,13 @@
 """What records cost in each format."""
 
-from collections.abc import Iterator
+from token_almanac.report.sections import format_findings
+from token_almanac.report.view import Figure, Section, View
 
-from token_almanac.report.names import spoken
-from token_almanac.report.view import Figure, Finding, Section, View, marked, where
-from token_almanac.report.words import plural, times
-
-RATIO = "ratio_to_compact_json"
 INTRO = (
     "A cheap format is no use if it drops the data. Each rendering is parsed back and compared: "
     "“exact” returns the same values, “untyped” returns them as text, and “lossy” loses something. "
     "Ratios are to compact JSON, which is one argument away in any serializer."
 )
-
-
-def _of_records(view: View, dataset: str) -> Iterator[Finding]:
-    rows = where(view.rows("formats"), dataset=dataset)
-    lead, records = view.lead_of(rows), max(row["records"] for row in rows)
-    exact = where(rows, tokenizer=lead, records=records, ranked=True, fidelity="exact")
-    if not exact:
-        return
-    size = f"{plural(records, 'record')} of {dataset} on {view.names.tokenizer(lead)}"
-    choices = {"dataset": dataset, "on": lead}
-    best = min(exact, key=lambda row: row["tokens"])
-    figure = marked(times(best[RATIO]), best)
-    sentence = (
-        f"For {size}, the cheapest format that keeps the data exact is {spoken(best['format'])}, "
-        f"at {figure} the tokens of compact JSON."
-        if best[RATIO] < 1
-        else f"For {size}, no format that keeps the data exact costs less than compact JSON."
-    )
-    yield Finding(figure, sentence, "format-ranking", choices)
-
-
-def _of_messages(view: View) -> Iterator[Finding]:
-    rows = view.rows("format_languages")
-    lead = view.lead_of(rows)
-    escaped = where(rows, tokenizer=lead, format="json_escaped", ranked=True)
-    if row := max(escaped, key=lambda row: row[RATIO] or 0, default=None):
-        figure = marked(times(row[RATIO]), row)
-        yield Finding(
-            figure,
-            f"Escaping JSON to ASCII takes a {row['name']} payload to {figure} its tokens on "
-            f"{view.names.tokenizer(lead)}.",
-            "format-languages",
-            {"messages": row["dataset"], "on": lead},
-        )
 
 
 def _figures_of_records(source: str) -> list[Figure]:
@@ -66,11 +28,14 @@ def _figures_of_records(source: str) -> list[Figure]:
             "records are added.",
             source,
             ("formats", "format_crossovers"),
+            minor=True,
         ),
         Figure(
             "format-table",
             "Every format and data set",
-            "At the largest size measured. A dash marks a format that can't hold the data.",
+            "At the largest size measured. A dash marks a format that can't hold the data. A range "
+            "is the lowest and highest over the data sets that the format holds without loss. The "
+            "current models are those that the run prices.",
             source,
             ("formats",),
         ),
@@ -88,13 +53,17 @@ def _figures_of_records(source: str) -> list[Figure]:
 def build(view: View) -> Section | None:
     datasets = view.entries("records", (row["dataset"] for row in view.rows("formats")))
     messages = view.entries("translations", (r["dataset"] for r in view.rows("format_languages")))
-    figures, findings = [], list(_of_messages(view))
-    first = ""
+    figures, findings = [], list(format_findings.of_escaping(view))
+    first, costs = "", format_findings.Costs(view)
     if datasets:
         usual = "penguins" in datasets and not view.is_own("records", datasets[0])
         first = "penguins" if usual else datasets[0]
         figures += _figures_of_records(view.credit("records", datasets))
-        of_records = list(_of_records(view, first))
+        of_records = [
+            f for name in ("toon", "yaml") for f in format_findings.of_format(costs, name)
+        ]
+        if view.is_own("records", first) or len(datasets) == 1:
+            of_records[:0] = format_findings.of_dataset(costs, first)
         findings = [*of_records[:1], *findings, *of_records[1:]]
     corpora = {name: view.config["translations"][name]["corpus"] for name in messages}
     if messages:
@@ -112,5 +81,9 @@ def build(view: View) -> Section | None:
         (name, f"{name} ({title})" if (title := view.title("records", name)) else name)
         for name in datasets
     ]
-    data = {"datasets": labels, "first": first, "messages": list(corpora.items())}
+    data = {
+        "datasets": labels,
+        "first": first,
+        "messages": list(corpora.items()),
+    } | costs.sentences()
     return Section("Formats", INTRO, figures, findings, data) if figures else None

@@ -7,6 +7,7 @@ from token_almanac.report.view import Figure, Finding, Section, View, where
 from token_almanac.report.words import plural
 
 EARLY = 1024
+SLIGHT = 0.1  # a share of a smaller saving than this says nothing
 INTRO = (
     "Byte-pair encoding starts from single symbols and merges the commonest adjacent pair, again "
     "and again. The number of merges is its budget, and the training text decides who gains."
@@ -31,7 +32,8 @@ def _findings(view: View, mix: str, evaluation: str) -> Iterator[Finding]:
     curve = where(view.rows("budgets"), mix=mix, trainer="bpe", evaluation=evaluation)
     text = next((r["name"] for r in where(view.rows("budget_texts"), evaluation=evaluation)), "")
     for early in where(curve[:-1], merges=EARLY):
-        if (last := curve[-1])["tokens"] < last["bytes"]:
+        last = curve[-1]
+        if last["tokens"] <= (1 - SLIGHT) * last["bytes"]:
             share = (early["bytes"] - early["tokens"]) / (last["bytes"] - last["tokens"])
             yield Finding(
                 f"{share:.0%}",
@@ -75,11 +77,12 @@ def _of_budgets(view: View) -> Iterator[Figure]:
         "of text. A stretch that saves nothing is left out of the logarithmic scale.",
         SOURCE,
         ("budgets",),
+        minor=True,
     )
     yield Figure(
         "budget-references",
         "The toys beside production tokenizers",
-        "Lines are the toy BPE of each mix, and points are the run's tokenizers. A production "
+        "The toy BPE of each mix at its largest budget, beside the run's tokenizers. A production "
         "tokenizer may have been trained on these texts.",
         SOURCE,
         ("budgets", "budget_references"),
@@ -102,10 +105,13 @@ def _of_budgets(view: View) -> Iterator[Figure]:
             "weighs the score by use. Neither is the trainer behind BERT's vocabulary.",
             SOURCE,
             ("budgets",),
+            minor=True,
         )
     if view.rows("merges"):
         method = "A space is shown as ␣, a line break as ↵, and part of a character as its bytes."
-        yield Figure("first-merges", "The first merges of each mix", method, SOURCE, ("merges",))
+        yield Figure(
+            "first-merges", "The first merges of each mix", method, SOURCE, ("merges",), minor=True
+        )
 
 
 def build(view: View) -> Section | None:
@@ -130,6 +136,7 @@ def build(view: View) -> Section | None:
         "compare": {name: view.config["mixes"][name].get("compare", []) for name in mixes},
         "examples": EXAMPLES,
         "early": EARLY,
+        "slight": SLIGHT,
     }
     return Section(
         "How BPE works",

@@ -31,7 +31,7 @@ FIGURES = (
 )
 
 
-def _finding(view: View, corpus: str) -> Finding:
+def _finding(view: View, corpus: str, *others: str) -> Finding:
     plain, fair = (
         where(view.rows("parity"), corpus=corpus, trainer=trainer)[-1]
         for trainer in ("bpe", "parity_bpe")
@@ -43,7 +43,7 @@ def _finding(view: View, corpus: str) -> Finding:
         f"{fair['max_premium']:.2f}×. {fair['reference_name']} then takes "
         f"{fair['reference_ratio']:.2f}× the tokens.",
         "parity-premium",
-        {"corpus": corpus},
+        {"parity-merges": str(fair["merges"])} | ({"corpus": corpus} if others else {}),
     )
 
 
@@ -55,8 +55,11 @@ def build(view: View) -> Section | None:
     return Section(
         "Training for fairness",
         INTRO,
-        [Figure(name, topic, METHOD + more, source, ("parity",)) for name, topic, more in FIGURES],
-        [_finding(view, corpora[0])],
+        [
+            Figure(name, topic, METHOD + more, source, ("parity",), minor=name == "parity-gini")
+            for name, topic, more in FIGURES
+        ],
+        [_finding(view, *corpora)],
         {"corpora": corpora},
         within="lab",
     )

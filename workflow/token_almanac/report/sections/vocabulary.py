@@ -33,7 +33,7 @@ def build(view: View) -> Section | None:
             "is Han, though Japanese uses it too, and part of a character belongs to no script. "
             "The premium is the median over a script's languages.",
             source,
-            ("vocabulary_scripts", *["scripts"] * bool(view.corpora)),
+            ("vocabulary_scripts", "scripts"),
         ),
         Figure(
             "vocabulary-use",
@@ -43,6 +43,7 @@ def build(view: View) -> Section | None:
             "vocabulary grows, so neither ranks tokenizers.",
             view.credit("corpora", corpora),
             ("vocabulary_use",),
+            minor=True,
         ),
         Figure(
             "vocabulary-numbers",
@@ -60,16 +61,19 @@ def build(view: View) -> Section | None:
             "number in brackets is the length of a run.",
             source,
             ("vocabularies", "vocabulary_tokens"),
+            minor=True,
         ),
         Figure(
             "vocabulary-overlap",
             "Which vocabulary descends from which?",
-            "Two that were trained apart share many common words. One that extends another keeps "
-            "nearly all of its tokens, mostly under the same ids.",
+            "Two that were trained apart share many common words, so spelling shows nothing. One "
+            "that extends another keeps nearly all of its tokens in their order, and under their "
+            "ids unless it drops some. Neither tells which came first.",
             source,
             ("vocabulary_overlap",),
         ),
     ]
     absent = {"vocabulary-use": not corpora, "vocabulary-overlap": len(listed) < 2}
     figures = [figure for figure in figures if not absent.get(figure.id)]
-    return Section("Vocabularies", INTRO, figures, list(_findings(view)), within="languages")
+    data = {"credits": {name: view.credit("tokenizers", [name]) for name in listed}}
+    return Section("Vocabularies", INTRO, figures, list(_findings(view)), data, within="languages")

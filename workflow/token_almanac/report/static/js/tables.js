@@ -2,11 +2,12 @@
 // lists the other columns that hold prose. A `stacked` one becomes a list of cards on a phone;
 // a `total` one ends with its sum; `kind` is a CSS class.
 //
-// A cell is a string or {text, value, note, heat, bar, colour, row, strong}. `heat` is a ratio,
-// shaded by how far it is from 1; `bar` is a share of the cell's width; `row` gives its marks.
+// A cell is a string or {text, value, note, heat, bar, colour, row, strong, link}. `heat` is a ratio,
+// shaded by how far it is from 1; `bar` is a share of the cell's width; `row` gives its marks;
+// `link` is [a figure, changes to the choices].
 
 import { marked, marksOf } from "almanac/marks";
-import { element } from "almanac/text";
+import { element, linkTo } from "almanac/text";
 
 const MANY_COLUMNS = 9;
 const HOTTEST = 8; // this ratio and its inverse get the full shade
@@ -22,8 +23,9 @@ function shade({ heat, row }) {
 }
 
 function contents(cell) {
+  const words = cell.link ? linkTo(...cell.link, shown(cell)) : shown(cell);
   return [
-    cell.strong ? element("strong", {}, shown(cell)) : shown(cell),
+    cell.strong ? element("strong", {}, words) : words,
     cell.note && element("small", {}, ` ${cell.note}`),
     cell.bar >= 0 &&
       element("span", {

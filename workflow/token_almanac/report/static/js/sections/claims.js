@@ -1,7 +1,7 @@
 // Published claims beside fresh measurements.
 
 import { distinct, groups, rows, sorted } from "almanac/data";
-import { plural } from "almanac/text";
+import { element, plural } from "almanac/text";
 
 const SIGNS = { reproduced: "●", close: "◐", differs: "○", "not measured": "–" };
 const KINDS = {
@@ -16,27 +16,86 @@ function tally([kind, claims]) {
   return `${count("reproduced")} of ${plural(claims.length, KINDS[kind] ?? kind)} reproduced, ${count("close")} close, ${count("differs")} different`;
 }
 
+const haystack = (row) =>
+  [row.id, row.claim, row.published, row.measured, row.cause, row.method].join(" ").toLowerCase();
+
+/** The sources of some claims, each with the author, date and address that it gives. */
+function sourcesOf(claims) {
+  const item = ([{ source, source_author: author, source_date: date, source_url: url }]) =>
+    element(
+      "li",
+      {},
+      `${[source, author, date && `as of ${date}`].filter(Boolean).join(", ")}.`,
+      ...(url?.startsWith("https://") ? [" It links ", element("a", { href: url }, url)] : []),
+    );
+  return element(
+    "ul",
+    { class: "note sources" },
+    ...[...groups(claims, "source").values()].map(item),
+  );
+}
+
+const tableOf = (claims) => ({
+  header: ["Claim", "Source", "Published", "Measured", "Verdict", "Cause and method"],
+  text: [1, 2, 3, 4, 5],
+  stacked: true,
+  kind: "ledger",
+  rows: claims.map((row) => [
+    {
+      text: row.claim,
+      link: ["ledger", { claim: row.id }],
+      note: row.kind === "figure" ? "" : row.kind,
+    },
+    row.source,
+    row.published,
+    row.measured,
+    `${SIGNS[row.verdict]}\u00A0${row.verdict}`,
+    { text: row.cause, note: row.method },
+  ]),
+});
+
+function oneClaim(view, claim) {
+  view.menu("claim", "List", [
+    [claim.id, `The claim ${claim.id}`],
+    ["", "Back to the list"],
+  ]);
+  return {
+    title: `${claim.claim}: ${claim.verdict}`,
+    source: claim.source,
+    table: tableOf([claim]),
+    detail: [sourcesOf([claim])],
+    data: [claim],
+  };
+}
+
 function ledger(view) {
   const all = rows("claims");
   const linked = all.find(({ id }) => id === view.get("claim"));
-  const also = { claim: null };
+  if (linked) return oneClaim(view, linked);
+  if (view.get("claim")) view.warn(`This run has no claim “${view.get("claim")}”.`);
+  const query = view.search("claim-search", "Find a claim", "UUID, YAML or 65000").trim();
+  // The table writes a number without separators.
+  const words = query
+    .toLowerCase()
+    .replace(/(?<=\d),(?=\d{3})/g, "")
+    .split(/[\s,]+/);
   const narrow = (claims, column, label, everything) => {
     const values = distinct(all, column).filter(Boolean);
     const value =
       values.length > 1
-        ? view.menu(`claim-${column}`, label, [["", everything], ...values], "", { also })
+        ? view.menu(`claim-${column}`, label, [["", everything], ...values], "")
         : "";
     return claims.filter((row) => !value || row[column] === value);
   };
+  const found = all.filter((row) => words.every((word) => haystack(row).includes(word)));
   const chosen = narrow(
-    narrow(all, "source", "Source", "All sources"),
+    narrow(found, "source", "Source", "All sources"),
     "kind",
     "Kind",
     "All kinds",
   );
   const count = (verdict) => chosen.filter((row) => row.verdict === verdict).length;
   const options = [
-    ...(linked ? [["linked", `The claim ${linked.id}`]] : []),
     ["", `All (${chosen.length})`],
     ...Object.keys(SIGNS).map((verdict) => [verdict, `${verdict} (${count(verdict)})`]),
   ];
@@ -44,44 +103,32 @@ function ledger(view) {
     "verdict",
     "List",
     options,
-    ["linked", count("differs") ? "differs" : ""],
-    { also },
+    count("differs") && !query ? "differs" : "",
   );
-  const listed =
-    verdict === "linked" ? [linked] : chosen.filter((row) => !verdict || row.verdict === verdict);
+  if (!chosen.length)
+    return {
+      title: query ? `No claim here matches “${query}”` : "No claim is of this kind and source",
+    };
+  const listed = chosen.filter((row) => !verdict || row.verdict === verdict);
   // Kinds of claim are counted apart, and the heading is of the hardest one that is shown.
-  const tallies = sorted(
+  const [first = "This run measures none of these claims", ...rest] = sorted(
     groups(
       chosen.filter((row) => row.verdict !== "not measured"),
       (row) => row.kind ?? "figure",
     ),
     ([kind]) => kind !== "figure",
   ).map(tally);
+  const showing = [
+    ...rest,
+    `Listed: ${plural(listed.length, "claim")}${verdict ? ` with the verdict “${verdict}”` : ""}`,
+    count("not measured") &&
+      `Not measured in this run: ${count("not measured")} of ${chosen.length}`,
+  ];
   return {
-    title:
-      verdict === "linked"
-        ? `${linked.claim}: ${linked.verdict}`
-        : (tallies[0] ?? "This run measures none of these claims"),
-    showing: `${tallies
-      .slice(1)
-      .map((each) => `${each}. `)
-      .join(
-        "",
-      )}Listed: ${plural(listed.length, "claim")}${verdict in SIGNS ? ` with the verdict “${verdict}”` : ""}.${count("not measured") ? ` Not measured in this run: ${count("not measured")} of ${chosen.length}.` : ""}`,
-    table: {
-      header: ["Claim", "Source", "Published", "Measured", "Verdict", "Cause and method"],
-      text: [1, 2, 3, 4, 5],
-      stacked: true,
-      kind: "ledger",
-      rows: listed.map((row) => [
-        { text: row.claim, note: row.kind === "figure" ? "" : row.kind },
-        row.source,
-        row.published,
-        row.measured,
-        `${SIGNS[row.verdict]}\u00A0${row.verdict}`,
-        { text: row.cause, note: row.method },
-      ]),
-    },
+    title: query ? `Matching “${query}”: ${first}` : first,
+    showing: `${showing.filter(Boolean).join(". ")}.`,
+    table: tableOf(listed),
+    detail: [sourcesOf(listed)],
     data: listed,
   };
 }

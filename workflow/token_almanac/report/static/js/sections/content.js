@@ -3,13 +3,15 @@
 import { bars } from "almanac/charts";
 import { countOf, everyTokenizer, headOf } from "almanac/counts";
 import { groups, least, most, rows, settings, sorted } from "almanac/data";
-import { referenceOf } from "almanac/languages";
+import { referenceOf, textFor } from "almanac/languages";
 import { marked, marksOf } from "almanac/marks";
-import { corpusOf, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { corpusOf, everyCorpus, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { endsOf, span } from "almanac/sections/ranges";
 import { listed, number, signed } from "almanac/text";
 
 const TEXTS = ["code", "prose", "documents"];
 const WHOLE = [...TEXTS, "identifier_per_line"];
+const ERROR = "len4_error";
 const FOLKLORE = 4;
 
 const cellsOf = (kinds, wanted) =>
@@ -35,49 +37,97 @@ function ranking(view, tokenizer, cells, column, format, x) {
   const items = contenders.map((cell) => ({
     label: cell.label,
     x: cell[column],
+    low: cell.low,
+    high: cell.high,
     text: marked(format(cell[column]), cell),
     colour: style(tokenizer).colour,
   }));
   return {
-    items,
     showing: `${x.title} on ${tokenizerName(tokenizer)}.${lost.length ? ` Not drawn, because it loses some of the text: ${lost.join(", ")}.` : ""}`,
     plot: items.length ? bars(view, items, x) : undefined,
-    data: [...contenders, ...cells.filter((cell) => !cell.ranked)].map(
-      record("chars", "tokens", column),
-    ),
   };
 }
 
-/** The reader's languages and the reference, to stand beside the content. */
-function languageCells(view, tokenizer) {
-  if (!settings.corpora.length) return [];
-  const corpus = view.corpus();
-  const texts = new Map(
-    [referenceOf(corpus), ...view.texts(corpus)].map((text) => [text.code, text]),
+/** The reference and the reader's languages, each with its rows in every corpus that has it. */
+function inEveryCorpus(view, tokenizer) {
+  const references = everyCorpus().map((corpus) =>
+    countOf(corpus, corpusOf(corpus).reference, tokenizer),
   );
-  return [...texts.values()]
-    .map((text) => ({
-      ...countOf(corpus, text.code, tokenizer),
-      label: `${text.label} ${corpusOf(corpus).kind}`,
-    }))
-    .filter((row) => row.tokens);
+  const own = view.languages().map((language) => ({
+    label: language.label,
+    counts: everyCorpus().map((corpus) =>
+      countOf(corpus, textFor(corpus, language).text?.code, tokenizer),
+    ),
+  }));
+  const reference = {
+    label: referenceOf(everyCorpus()[0]).label,
+    counts: references.filter((row) => row?.iso639_3 === references[0]?.iso639_3),
+  };
+  const found = [reference, ...own.filter(({ label }) => label !== reference.label)].map(
+    ({ label, counts }) => ({ label, counts: counts.filter((row) => row?.tokens) }),
+  );
+  for (const { label, counts } of found)
+    if (!counts.length)
+      view.warn(`This run has no count of ${label} on ${tokenizerTitle(tokenizer)}.`);
+  return found.filter(({ counts }) => counts.length);
+}
+
+/** A language's bar is of the chosen corpus, if that has it. Its whisker spans them all. */
+function barOf({ label, counts }, corpus) {
+  const sound = counts.filter((row) => row.ranked);
+  const row = sound.find((each) => each.corpus === corpus) ?? sound[0] ?? counts[0];
+  const [low, high] = sound.length > 1 ? endsOf(sound, ERROR).map((end) => end[ERROR]) : [];
+  return { ...row, label: `${label}, ${corpusOf(row.corpus).kind}`, low, high };
 }
 
 function len4(view) {
   const tokenizer = view.tokenizer();
-  const cells = [...cellsOf(WHOLE, { tokenizer }), ...languageCells(view, tokenizer)];
-  const { items, ...made } = ranking(view, tokenizer, cells, "len4_error", signed, {
+  const languages = settings.corpora.length ? inEveryCorpus(view, tokenizer) : [];
+  const corpus = settings.corpora.length ? view.corpus() : undefined;
+  view.corpora = []; // every corpus is behind the ranges, and is credited
+  const content = cellsOf(WHOLE, { tokenizer });
+  const cells = [...content, ...languages.map((language) => barOf(language, corpus))];
+  const { showing, plot } = ranking(view, tokenizer, cells, ERROR, signed, {
     title: "The error of characters ÷ 4",
     tickformat: ".0%",
   });
-  const ends = [...new Set([items.at(-1), items[0]])]
-    .filter(Boolean)
-    .map(({ text, label }) => `${text} for ${label}`);
+  const ranges = [
+    ...languages,
+    { label: "your documents", counts: cellsOf(["documents"], { tokenizer }) },
+    {
+      label: "code and identifiers",
+      counts: cellsOf(["code", "identifier_per_line"], { tokenizer }),
+    },
+  ]
+    .map(({ label, counts }) => [label, counts.filter((row) => row.ranked)])
+    .filter(([, counts]) => counts.length)
+    .map(([label, counts]) => `${span(counts, ERROR, signed)} for ${label}`);
+  const spans = cells.some(({ low }) => low !== undefined);
+  const texts = languages.flatMap(({ label, counts }) =>
+    counts.map((row) => ({ ...row, label: `${label}, ${corpusOf(row.corpus).kind}` })),
+  );
   return {
-    title: ends.length
-      ? `On ${tokenizerTitle(tokenizer)}, dividing characters by four is off by ${listed(ends)}`
+    title: ranges.length
+      ? `On ${tokenizerTitle(tokenizer)}, dividing characters by four is off by ${listed(ranges)}`
       : nothingOn(tokenizer),
-    ...made,
+    showing: [
+      showing,
+      spans && "A language's whisker is its range over the kinds of text.",
+      settings.sections.content.reversals[tokenizer],
+    ]
+      .filter(Boolean)
+      .join(" "),
+    plot,
+    table: {
+      header: ["Content", "Characters", "Tokens", "Error"],
+      rows: [...texts, ...content].map((row) => [
+        row.label,
+        number(row.chars),
+        { text: number(row.tokens), row },
+        { text: signed(row[ERROR]), row },
+      ]),
+    },
+    data: [...texts, ...content].map(record("chars", "tokens", ERROR)),
   };
 }
 
@@ -90,8 +140,9 @@ function identifiers(view) {
   const cells = cellsOf([kind], { tokenizer }).map((cell) => ({
     ...cell,
     label: `${cell.label}, ${number(cell.chars / cell.items)} characters`,
+    example: rows("samples", { kind: "identifier", name: cell.name })[0]?.text ?? "",
   }));
-  const { showing, plot, data } = ranking(
+  const { showing, plot } = ranking(
     view,
     tokenizer,
     cells,
@@ -105,7 +156,7 @@ function identifiers(view) {
     title: uuid
       ? `On ${tokenizerTitle(tokenizer)}, a UUID${kind === "identifier" ? "" : " and its line break"} ${kind === "identifier" ? "takes" : "take"} ${marked(each(uuid).text, uuid)} tokens`
       : `What identifiers take on ${tokenizerTitle(tokenizer)}`,
-    showing: `${showing} The numbers below have an example of each.`,
+    showing,
     plot,
     table: {
       header: ["Identifier", "Tokens", "Example"],
@@ -113,10 +164,10 @@ function identifiers(view) {
       rows: sorted(cells, (cell) => -cell.tokens_per_item).map((cell) => [
         cell.label,
         each(cell),
-        rows("samples", { kind: "identifier", name: cell.name })[0]?.text ?? "",
+        cell.example,
       ]),
     },
-    data,
+    data: cells.map(record("chars", "tokens", "tokens_per_item", "example")),
   };
 }
 

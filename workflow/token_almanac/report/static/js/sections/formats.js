@@ -4,7 +4,8 @@ import { bars, lines, multiple, plain, seriesStyle } from "almanac/charts";
 import { distinct, groups, least, most, rows, settings, sorted } from "almanac/data";
 import { languageOf } from "almanac/languages";
 import { marked, marksOf } from "almanac/marks";
-import { spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { creditOf, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { endsOf, span } from "almanac/sections/ranges";
 import { tableElement } from "almanac/tables";
 import { element, folded, listed, number, plural, times } from "almanac/text";
 
@@ -42,6 +43,30 @@ const cheapestExact = (cells) =>
     cells.filter((cell) => cell.ranked && cell.fidelity === "exact"),
     (cell) => cell.tokens - (cell.format === "json_compact") / 2,
   );
+
+/** Each data set's rows at its largest size. */
+const atLargest = (tokenizer) =>
+  settings.sections.formats.datasets
+    .map(([dataset]) => rows("formats", { dataset, tokenizer }))
+    .filter((cells) => cells.length)
+    .map((cells) => groups(cells, "records").get(most(cells, (cell) => cell.records).records));
+const withoutLoss = (columns, format) =>
+  columns.flat().filter((row) => row.format === format && row.ranked && row.fidelity !== "lossy");
+
+/** How far a data set's winner holds, over the other data sets and the current tokenizers. */
+function reach(best, isLargest) {
+  const { tokenizer, dataset, format } = best;
+  const all = withoutLoss(atLargest(tokenizer), format).filter((row) => row.fidelity === "exact");
+  return [
+    all.length > 1 &&
+      format !== "json_compact" &&
+      `Over the ${all.length} data sets that it holds exactly, ${spoken(format)} takes ${span(all, RATIO, times)}.`,
+    isLargest && settings.sections.formats.upsets[tokenizer]?.[dataset],
+  ]
+    .filter(Boolean)
+    .map((sentence) => ` ${sentence}`)
+    .join("");
+}
 
 function unranked(cells, tokenizer) {
   const lost = cells.filter((cell) => !cell.ranked);
@@ -100,7 +125,8 @@ function ranking(view) {
       : best[RATIO] < 1
         ? `For ${size}, the cheapest exact format on ${tokenizerTitle(tokenizer)} is ${spoken(best.format)}, at ${ratio(best)} compact JSON`
         : `For ${size}, no exact format costs less than compact JSON on ${tokenizerTitle(tokenizer)}`,
-    showing: `Tokens on ${tokenizerName(tokenizer)}, with the ratio to compact JSON. Solid bars are exact.${unranked(cells, tokenizer)}`,
+    showing: `Tokens on ${tokenizerName(tokenizer)}, with the ratio to compact JSON. Solid bars are exact.${best ? reach(best, records === sizes.at(-1)) : ""}${unranked(cells, tokenizer)}`,
+    source: creditOf("records", dataset),
     plot: items.length ? bars(view, items, { title: "Tokens" }) : undefined,
     table: {
       header: ["Format", "Tokens", "Fixed", "Per record", "Fidelity", "What it loses"],
@@ -139,21 +165,24 @@ function bySize(view) {
   const ends = [...new Set([tickvals[0], tickvals.at(-1)])]
     .map((size) => cheapestExact(cells.filter((cell) => cell.records === size)))
     .filter(Boolean);
+  const named = (format, records) => ({
+    text: spoken(format),
+    row: cells.find((cell) => cell.format === format && cell.records === records),
+  });
   const swaps = sorted(
     rows("format_crossovers", { dataset, tokenizer }),
     (row) => row.records_below,
   ).map((row) => [
     `${row.records_below} and ${row.records_above}`,
-    row.tied_below
-      ? `neither: ${spoken(row.cheaper_below)} is level at ${row.records_below}`
-      : spoken(row.cheaper_below),
-    spoken(row.cheaper_above),
+    { ...named(row.cheaper_below, row.records_below), note: row.tied_below && "(a tie)" },
+    named(row.cheaper_above, row.records_above),
   ]);
   return {
     title: ends.length
       ? `The cheapest exact format for ${dataset} is ${listed(ends.map((cell) => `${marked(spoken(cell.format), cell)} at ${plural(cell.records, "record")}`))}`
       : `No exact format can be ranked for ${dataset}`,
     showing: `Counted on ${tokenizerName(tokenizer)}. Solid lines are exact at the largest size, dashed ones untyped and dotted ones lossy.${unranked(cells, tokenizer)}`,
+    source: creditOf("records", dataset),
     plot: lines(
       view,
       series,
@@ -176,33 +205,63 @@ function bySize(view) {
   };
 }
 
-function everyFormat(view) {
-  const tokenizer = view.tokenizer();
-  const columns = settings.sections.formats.datasets
-    .map(([dataset]) => rows("formats", { dataset, tokenizer }))
-    .filter((cells) => cells.length)
-    .map((cells) =>
-      cells.filter((cell) => cell.records === most(cells, (each) => each.records).records),
-    );
-  const winners = columns.map(cheapestExact).filter(Boolean);
+function ofWinners(winners, sets, on) {
   const [format, wins] = most(groups(winners, "format"), ([, own]) => own.length) ?? [];
+  if (!format) return { title: `No exact format can be ranked on ${on}` };
+  return {
+    title: `On ${on}, the cheapest exact format takes ${span(winners, RATIO, times)} the tokens of compact JSON, over ${plural(winners.length, "data set")}`,
+    more: `It is ${marked(spoken(format), wins)} for ${wins.length} of ${sets}.`,
+  };
+}
+
+function ofFormat(format, cells, tokenizer) {
+  const [name, on] = [spoken(format), tokenizerTitle(tokenizer)];
+  if (!cells.length)
+    return {
+      title: `On ${on}, ${name} can't be ranked for any data set that it holds without loss`,
+    };
+  const [low, high] = endsOf(cells, RATIO);
+  return {
+    title: `On ${on}, ${name} takes ${span(cells, RATIO, times)} the tokens of compact JSON, over ${plural(cells.length, "data set")}`,
+    more: `${low === high ? "" : `The lowest is for ${low.dataset}, and the highest for ${high.dataset}. `}${settings.sections.formats.reversals[tokenizer][format]}`,
+  };
+}
+
+function everyFormat(view) {
+  const focus = view.menu("focus", "Format", [
+    ["", "The cheapest exact one"],
+    ...formatsOf("formats"),
+  ]);
+  const tokenizer = view.tokenizer();
+  const columns = atLargest(tokenizer);
+  const winners = columns.map(cheapestExact).filter(Boolean);
+  const { title, more = "" } = focus
+    ? ofFormat(focus, withoutLoss(columns, focus), tokenizer)
+    : ofWinners(winners, columns.length, tokenizerTitle(tokenizer));
   const cell = (row) =>
     row ? { text: times(row[RATIO]), heat: row[RATIO], row, strong: winners.includes(row) } : "–";
+  function range(format) {
+    const ends = endsOf(withoutLoss(columns, format), RATIO).filter(Boolean);
+    const text = [...new Set(ends.map((row) => times(row[RATIO])))].join("\u00A0to\u00A0");
+    return { text: text || "–", row: ends };
+  }
   return {
-    title: format
-      ? `On ${tokenizerTitle(tokenizer)}, ${marked(spoken(format), wins)} is the cheapest exact format for ${wins.length} of ${plural(columns.length, "data set")}`
-      : `No exact format can be ranked on ${tokenizerTitle(tokenizer)}`,
-    showing: `Tokens over compact JSON's on ${tokenizerName(tokenizer)}. The cheapest exact format is in bold.`,
+    title,
+    showing:
+      `Tokens over compact JSON's on ${tokenizerName(tokenizer)}. The cheapest exact format is in bold. ${more}`.trim(),
     table: {
+      kind: "formats",
       header: [
         "Format",
+        "Range",
         ...columns.map(([first]) => ({
           text: first.dataset,
           note: plural(first.records, "record"),
         })),
       ],
       rows: formatsOf("formats").map(([id, label]) => [
-        label,
+        { text: label, strong: id === focus },
+        range(id),
         ...columns.map((cells) => cell(cells.find((each) => each.format === id))),
       ]),
     },
@@ -235,6 +294,7 @@ function renderings(view) {
   return {
     title: `${plural(records, "record")} of ${dataset}: ${sides.map(({ format, count }) => `${count} as ${spoken(format)}`).join(", and ")}`,
     showing: `Counted on ${tokenizerName(tokenizer)}.`,
+    source: creditOf("records", dataset),
     body: [
       element(
         "div",
@@ -258,7 +318,11 @@ function renderings(view) {
 
 function inLanguages(view) {
   const corpora = new Map(settings.sections.formats.messages);
-  const dataset = view.menu("messages", "Messages", [...corpora.keys()]);
+  const dataset = view.menu(
+    "messages",
+    "Messages",
+    [...corpora].map(([name, corpus]) => [name, `${name} (from ${corpus})`]),
+  );
   const format = view.menu("format", "Format", formatsOf("format_languages"), "json_escaped");
   const tokenizer = view.tokenizer();
   const all = rows("format_languages", { dataset, tokenizer });
@@ -280,9 +344,10 @@ function inLanguages(view) {
   const cell = (row) => (row ? { text: number(row.tokens), heat: row[RATIO], row } : "–");
   return {
     title: contenders.length
-      ? `On ${tokenizerTitle(tokenizer)}, ${spoken(format)} takes up to ${ratio(contenders[0])} the tokens of compact JSON, in ${nameOf(contenders[0])}`
+      ? `On ${tokenizerTitle(tokenizer)}, ${spoken(format)} takes ${span(contenders, RATIO, times)} the tokens of compact JSON, and the most in ${nameOf(contenders[0])}`
       : `${spoken(format)} can't be ranked on ${tokenizerTitle(tokenizer)}`,
     showing: `${plural(all[0].records, "message")} on ${tokenizerName(tokenizer)}. Solid bars are exact.${unranked(cells, tokenizer)}`,
+    source: creditOf("corpora", corpora.get(dataset)),
     plot: items.length
       ? bars(view, items, { title: "Tokens over compact JSON's", ticksuffix: "×" })
       : undefined,

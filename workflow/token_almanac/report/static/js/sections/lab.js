@@ -65,6 +65,20 @@ function curves(view, mix, names, { chosen, column, value, format }) {
   };
 }
 
+/** What a curve's merges save. Before any merge, each byte is a token. */
+function savingOf(curve) {
+  const { early: budget, slight } = settings.sections.lab;
+  const [early, last] = [curve.slice(0, -1).find((row) => row.merges === budget), curve.at(-1)];
+  const saved = (row) => row.bytes - row.tokens;
+  const all = plural(last.merges, "merge");
+  if (saved(last) < slight * last.bytes)
+    return `${all} save only ${number(saved(last))} of ${plural(last.bytes, "token")}`;
+  const whole = `${all} save ${percent(saved(last) / last.bytes)} of the tokens`;
+  return early
+    ? `${whole}, and the first ${number(budget)} make ${percent(saved(early) / saved(last))} of the saving`
+    : whole;
+}
+
 function budgetCurves(view) {
   const [mix, chosen] = [askMix(view), askEvaluation(view)];
   const { series, data } = curves(view, mix, evaluations(), {
@@ -73,19 +87,12 @@ function budgetCurves(view) {
     value: (row) => row.bytes_per_token,
     format: (value) => `${number(value, 2)} bytes per token`,
   });
-  const curve = curveOf(mix, chosen);
-  const [early, last] = [
-    curve.slice(0, -1).find((row) => row.merges === settings.sections.lab.early),
-    curve.at(-1),
-  ];
-  const saved = (row) => row.bytes - row.tokens;
+  // A corpus's languages would crowd the rest out, and have a figure of their own.
+  const drawn = series.filter(({ strong }, at) => strong || !evaluations()[at].includes(":"));
   return {
-    title:
-      early && saved(last) > 0
-        ? `On ${nameOf(chosen)}, the first ${number(early.merges)} merges make ${percent(saved(early) / saved(last))} of the saving of all ${number(last.merges)}`
-        : `On ${nameOf(chosen)}, ${plural(last.merges, "merge")} give ${number(last.bytes_per_token, 2)} bytes per token`,
-    showing: `BPE trained on the ${mix} mix. Higher is cheaper.`,
-    plot: lines(view, series, MERGES, PER_TOKEN),
+    title: `On ${nameOf(chosen)}, ${savingOf(curveOf(mix, chosen))}`,
+    showing: `BPE trained on the ${mix} mix. Higher is cheaper.${drawn.length < series.length ? " A language is drawn when it is chosen." : ""}`,
+    plot: lines(view, drawn, MERGES, PER_TOKEN),
     data,
   };
 }
@@ -140,49 +147,41 @@ function budgetPremiums(view) {
 
 function references(view) {
   const evaluation = askEvaluation(view);
-  const point = (name, x, row) => ({
-    x,
-    y: row.bytes_per_token,
-    tip: [name, `${number(x)} entries: ${number(row.bytes_per_token, 2)} bytes per token`],
-  });
-  const toys = [...groups(rows("budgets", { trainer: "bpe", evaluation }), "mix")];
+  const toys = [...groups(rows("budgets", { trainer: "bpe", evaluation }), "mix")].map(
+    ([mix, curve]) => ({
+      ...curve.at(-1),
+      label: `toy, ${mix} mix`,
+      size: curve.at(-1).vocabulary,
+    }),
+  );
   const all = rows("budget_references", { evaluation }).map((row) => ({
     ...row,
+    label: tokenizerName(row.tokenizer),
     size: rows("tokenizers", { tokenizer: row.tokenizer })[0]?.size,
   }));
-  const real = all.filter((row) => row.ranked && row.size);
-  const absent = all
-    .filter((row) => !real.includes(row))
-    .map((row) => marked(tokenizerName(row.tokenizer), row));
-  const [toy, best] = [toys.flatMap(([, points]) => points), real].map((own) =>
-    most(own, (row) => row.bytes_per_token),
-  );
+  const real = all.filter((row) => row.ranked);
+  const absent = all.filter((row) => !row.ranked).map((row) => marked(row.label, row));
+  const [toy, best] = [toys, real].map((own) => most(own, (row) => row.bytes_per_token));
+  const cells = sorted([...toys, ...real], (row) => -row.bytes_per_token);
+  const rate = (row) => marked(number(row.bytes_per_token, 2), row);
   return {
-    title: `On ${nameOf(evaluation)}, the best toy reaches ${number(toy.bytes_per_token, 2)} bytes per token${best ? `, and ${tokenizerTitle(best.tokenizer)} ${marked(number(best.bytes_per_token, 2), best)}` : ""}`,
-    showing: `Higher is cheaper.${absent.length ? ` Not drawn, for lost text or an unknown size: ${listed(absent)}.` : ""}`,
-    plot: lines(
+    title: `On ${nameOf(evaluation)}, the best toy reaches ${rate(toy)} bytes per token${best ? `, and ${tokenizerTitle(best.tokenizer)} ${rate(best)}` : ""}`,
+    showing: `Longer is cheaper. The toys are hatched, and a vocabulary's size is in brackets.${absent.length ? ` Not drawn, for lost text: ${listed(absent)}.` : ""}`,
+    plot: bars(
       view,
-      [
-        ...toys.map(([mix, points], at) => ({
-          name: `toy, ${mix}`,
-          colour: view.muted,
-          dash: DASHES[at % DASHES.length],
-          points: points.map((row) => point(mix, row.vocabulary, row)),
-        })),
-        ...real.map((row) => ({
-          name: marked(tokenizerName(row.tokenizer), row),
-          ...style(row.tokenizer),
-          points: [point(tokenizerName(row.tokenizer), row.size, row)],
-        })),
-      ],
-      { title: "Vocabulary size (log scale)" },
+      cells.map((row) => ({
+        label: row.label,
+        x: row.bytes_per_token,
+        text: `${rate(row)}${row.size ? ` (${number(row.size)})` : ""}`,
+        colour: row.tokenizer ? style(row.tokenizer).colour : view.muted,
+        pattern: row.tokenizer ? "" : "/",
+      })),
       PER_TOKEN,
-      540,
     ),
-    data: [...toys.flatMap(([, points]) => points), ...real].map((row) => ({
+    data: cells.map((row) => ({
       evaluation,
-      tokenizer: row.tokenizer ?? `toy, ${row.mix}`,
-      vocabulary: row.size ?? row.vocabulary,
+      tokenizer: row.tokenizer ?? row.label,
+      vocabulary: row.size,
       bytes_per_token: row.bytes_per_token,
       marks: marksOf(row),
     })),

@@ -2,7 +2,7 @@
 
 import { lines, seriesStyle } from "almanac/charts";
 import { rows, settings } from "almanac/data";
-import { corpusName } from "almanac/names";
+import { corpusName, creditOf } from "almanac/names";
 import { fromZero } from "almanac/sections/extensions/axis";
 import { number, plural, signed, times } from "almanac/text";
 
@@ -41,6 +41,7 @@ function figure(view, drawn, axis, title) {
   return {
     title: `At ${plural(budget, "merge")}, ${title(plain, fair)}`,
     showing: `${number(plain.languages)} texts of ${corpusName(corpus)}, trained on ${plural(plain.training_units, "unit")} and measured on ${number(plain.held_out_units)} more. Lower is better.`,
+    source: `Toy tokenizers trained in this run. Text: ${creditOf("corpora", corpus)}`,
     warnings: [
       curves[0].at(-1).ran_out &&
         `The text ran out after ${plural(budgets.at(-1), "merge")}. Near that end both trainers have learned nearly every pair, so they differ little.`,

@@ -1,13 +1,13 @@
 // What the vocabularies hold: scripts, numbers, odd tokens, and one another.
 
-import { around, bars, figure, multiple } from "almanac/charts";
+import { bars } from "almanac/charts";
 import { everyTokenizer, headOf } from "almanac/counts";
 import { distinct, most, rows, settings, sorted } from "almanac/data";
 import { marked, marksOf } from "almanac/marks";
-import { corpusName, style, tokenizerName, tokenizerTitle } from "almanac/names";
-import { escape, listed, number, percent, plural, times } from "almanac/text";
+import { corpusName, creditOf, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { listed, number, percent, plural, times } from "almanac/text";
 
-const NO_TOKENS = 0.3; // where a logarithmic axis has its zero
+const BYTES = 256; // vocabularies that were trained apart may list these alike
 const LARGEST_SCRIPTS = 15;
 const INDENTS = [
   ["space", 4, "4 spaces"],
@@ -39,75 +39,21 @@ function leftOut() {
     .join("");
 }
 
-/** The names that fit beside their points without covering another name or point. */
-function placeNames(points, size) {
-  const boxes = points.map(({ left, top }) => [left - 4, top - 4, left + 4, top + 4]);
-  const isFree = ([a, b, c, d]) =>
-    a >= 0 && c <= size.width && !boxes.some(([e, f, g, h]) => a < g && e < c && b < h && f < d);
-  return points.map(({ script, left, top }) => {
-    const wide = script.length * size.letter;
-    const places = {
-      "middle right": [left + 6, top - 6, left + 6 + wide, top + 6],
-      "middle left": [left - 6 - wide, top - 6, left - 6, top + 6],
-      "top center": [left - wide / 2, top - 18, left + wide / 2, top - 6],
-      "bottom center": [left - wide / 2, top + 6, left + wide / 2, top + 18],
-    };
-    const [position, box] = Object.entries(places).find(([, each]) => isFree(each)) ?? [];
-    if (box) boxes.push(box);
-    return position;
-  });
-}
+const creditFor = (tokenizer) =>
+  `The vocabulary of ${settings.sections.vocabulary.credits[tokenizer]}`;
 
-function scatter(view, tokenizer, cells) {
-  const height = 440;
-  const [xs, ys] = [
-    cells.map((cell) => cell.tokens || NO_TOKENS),
-    cells.map((cell) => cell.median_premium),
-  ];
-  const [across, up] = [[NO_TOKENS / 1.6, 4 * Math.max(10, ...xs)], around([1, ...ys], 1.15)];
-  const size = { width: view.width - 71, letter: view.narrow ? 5.6 : 6.2 };
-  const along = (value, [low, high]) => Math.log(value / low) / Math.log(high / low);
-  const positions = placeNames(
-    cells.map(({ script }, at) => ({
-      script,
-      left: size.width * along(xs[at], across),
-      top: (height - 58) * (1 - along(ys[at], up)),
+/** A named row for every script of the corpus, so that the same ones show on each tokenizer. */
+const premiums = (view, tokenizer, cells) =>
+  bars(
+    view,
+    cells.map((cell) => ({
+      label: `${cell.script} (${number(cell.tokens)})`,
+      x: cell.median_premium ?? 0,
+      text: marked(cell.median_premium ? times(cell.median_premium) : "invalid", cell.counts),
+      colour: style(tokenizer).colour,
     })),
-    size,
+    { title: "Median premium", ticksuffix: "×" },
   );
-  const trace = {
-    type: "scatter",
-    mode: "markers+text",
-    x: xs,
-    y: ys,
-    text: cells.map((cell, at) => (positions[at] ? escape(marked(cell.script, cell.counts)) : "")),
-    textposition: positions.map((position) => position ?? "middle right"),
-    textfont: { size: view.narrow ? 10 : 11 },
-    marker: {
-      color: style(tokenizer).colour,
-      size: 8,
-      symbol: cells.map((cell) => (marksOf(cell.counts).length ? "circle-open" : "circle")),
-    },
-    hovertext: cells.map((cell) =>
-      escape(
-        `${cell.script}: ${plural(cell.tokens, "token")}, ${marked(times(cell.median_premium), cell.counts)}`,
-      ),
-    ),
-    hoverinfo: "text",
-  };
-  const ticks = [1, 10, 100, 1e3, 1e4, 1e5];
-  return figure(view, [trace], {
-    height,
-    x: {
-      title: "The script's tokens (log scale)",
-      log: true,
-      range: across,
-      tickvals: [NO_TOKENS, ...ticks],
-      ticktext: ["none", ...ticks.map((tick) => number(tick))],
-    },
-    y: { title: "Median premium (log scale)", log: true, range: up, format: multiple },
-  });
-}
 
 function scripts(view) {
   const tokenizer = view.tokenizer(studied());
@@ -147,13 +93,20 @@ function scripts(view) {
         ? `, and ${dearest.tokens ? number(dearest.tokens) : "none"} to ${dearest.script}, which pays ${marked(times(dearest.median_premium), dearest.counts)}`
         : ""),
     showing:
-      `The ${number(about(tokenizer).size)} tokens of ${tokenizerName(tokenizer)}${priced.length ? `, beside each script's premium in ${corpusName(corpus)}` : ""}.` +
+      `The ${number(about(tokenizer).size)} tokens of ${tokenizerName(tokenizer)}${priced.length ? `. Each script has its number of them in brackets, and a bar for its premium in ${corpusName(corpus)}` : ""}.` +
       (priced.length < paid.length
         ? " A script has no premium where any of its texts is invalid."
         : "") +
       leftOut(),
+    source: [creditFor(tokenizer), priced.length && `text from ${creditOf("corpora", corpus)}`]
+      .filter(Boolean)
+      .join("; "),
     plot: priced.length
-      ? scatter(view, tokenizer, priced)
+      ? premiums(
+          view,
+          tokenizer,
+          cells.filter(({ script }) => paid.some((row) => row.script === script)),
+        )
       : bars(view, largest, { title: "Share of the vocabulary", tickformat: ".0%" }),
     table: {
       header: ["Script", "Tokens", "Share", "Median premium"],
@@ -274,6 +227,7 @@ function notable(view) {
   return {
     title: `${whose(tokenizer)} has ${own.unreachable ? plural(own.unreachable, "token") : "no token"} that ${own.unreachable > 1 ? "their" : "its"} own text doesn't encode to, and its longest is ${number(own.longest_bytes)} bytes`,
     showing: `${said}${counts.length ? ` Unreachable elsewhere: ${counts.join("; ")}.` : ""}${leftOut()}`,
+    source: creditFor(tokenizer),
     table: found.length
       ? {
           header: ["Id", "Bytes", "Token"],
@@ -288,24 +242,55 @@ function notable(view) {
   };
 }
 
+const MATCHES = {
+  order: { label: "Order", column: "same_order", words: " in the same order" },
+  id: { label: "Id", column: "same_id", words: " under the same id" },
+  spelling: { label: "Spelling alone", column: "shared_tokens", words: "" },
+};
+
+const partOf = (row, match) =>
+  match === "spelling" ? row.share : row[MATCHES[match].column] / about(row.tokenizer).size;
+// 100% means all, and 0% none.
+const whole = (value) =>
+  value > 0 && value < 0.01 ? "<1%" : percent(value > 0.99 && value < 1 ? 0.99 : value);
+
+/** `telling` is the match that stands beside one by spelling, which alone would mislead. */
+function descent(tokenizer, match, telling) {
+  const pairs = rows("vocabulary_overlap").filter((row) =>
+    [row.tokenizer, row.other_tokenizer].includes(tokenizer),
+  );
+  const nearest = (among) => most(among, (row) => partOf(row, match));
+  const has = (row) =>
+    `${whose(row.other_tokenizer)} has ${whole(partOf(row, match))} of the tokens of ${tokenizerTitle(row.tokenizer)}${MATCHES[match].words}`;
+  if (match === "spelling")
+    return `${has(nearest(pairs))}, and ${whole(partOf(nearest(pairs), telling))}${MATCHES[telling].words}`;
+  const kin = pairs.filter(
+    (row) => row[MATCHES[match].column] - BYTES > (about(row.tokenizer).size - BYTES) / 2,
+  );
+  return kin.length
+    ? `${has(nearest(kin))}, so the two are related`
+    : `By ${match}, no other vocabulary is close to that of ${tokenizerTitle(tokenizer)}: the best match is ${whole(partOf(nearest(pairs), match))}`;
+}
+
 function overlap(view) {
   const tokenizer = view.tokenizer(studied());
-  const byId =
-    view.menu("vocabulary-match", "Match by", [
-      ["spelling", "Spelling"],
-      ["id", "Spelling and id"],
-    ]) === "id";
-  const part = (row) => (byId ? row.same_id / about(row.tokenizer).size : row.share);
-  const whole = (value) => percent(value > 0.99 && value < 1 ? 0.99 : value); // 100% means all
+  // The first runs have no `same_order`.
+  const offered = Object.entries(MATCHES).filter(
+    ([, { column }]) => column in rows("vocabulary_overlap")[0],
+  );
+  const match = view.menu(
+    "vocabulary-match",
+    "Match by",
+    offered.map(([key, { label }]) => [key, label]),
+  );
   const cell = (one) => (other) =>
     rows("vocabulary_overlap", { tokenizer: one, other_tokenizer: other }).map((row) => ({
-      text: whole(part(row)),
-      heat: 8 ** -(part(row) ** 2),
+      text: whole(partOf(row, match)),
+      heat: 8 ** -(partOf(row, match) ** 2),
     }))[0] ?? "";
-  const nearest = most(rows("vocabulary_overlap", { other_tokenizer: tokenizer }), part);
   return {
-    title: `${whose(tokenizer)} has ${whole(part(nearest))} of the tokens of ${tokenizerTitle(nearest.tokenizer)}${byId ? " under the same id" : ""}`,
-    showing: `The share of each row's tokens that the column also has${byId ? ", under the same id" : ""}.${leftOut()}`,
+    title: descent(tokenizer, match, offered[0][0]),
+    showing: `The share of each row's tokens that the column also has${MATCHES[match].words}.${match === "id" ? " A descendant that was renumbered doesn't show here." : ""}${leftOut()}`,
     table: {
       header: ["Tokens of", ...studied().map(headOf)],
       rows: studied().map((name) => [headOf(name), ...studied().map(cell(name))]),

@@ -1,21 +1,21 @@
 // The reader's text on each of their models, and in colour on one.
 
 import { rows, settings } from "almanac/data";
-import { marked, marksOf } from "almanac/marks";
-import { style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { forModel, marked, marksOf } from "almanac/marks";
+import { inputCost, inputWindow } from "almanac/money";
+import { style, tokenizerName, tokenizerOf, tokenizerTitle } from "almanac/names";
 import { dollars, element, number, percent, plural } from "almanac/text";
 import { coloured, command, marksRow, notices } from "almanac/your-text/parts";
-import { inputCost, inputWindow } from "almanac/your-text/prices";
 
 const UNKNOWN = { why: "this run doesn't have its tokenizer" };
 
 function lineOf(model, results) {
   const tiers = model.priced ? rows("prices", { model: model.id }) : [];
-  const standIn = !model.tokenizer && tiers[0]?.stand_in;
-  const tokenizer = model.tokenizer || standIn;
+  const tokenizer = tokenizerOf(model);
+  const standIn = !model.tokenizer && tokenizer;
   const count = tokenizer ? results.count(tokenizer) : UNKNOWN;
   const tokens = count?.tokens ?? NaN;
-  const row = marksRow(count, Boolean(standIn));
+  const row = standIn ? forModel(marksRow(count), model) : marksRow(count);
   return {
     model,
     tokenizer,
@@ -44,7 +44,7 @@ function cells(line, most) {
   const { model, tokenizer, standIn, count, tokens, row, usd } = line;
   const name = {
     text: model.label,
-    note: standIn ? `by the nearest vocabulary, ${tokenizer}` : tokenizer,
+    note: standIn ? `a guess, on ${tokenizerName(tokenizer)}` : tokenizer,
   };
   if (Number.isNaN(tokens)) return [name, count ? "not counted here" : "counting…", "", ""];
   const price = Number.isNaN(usd)
@@ -125,7 +125,7 @@ export function draw(view, { results, listing, offered }) {
   if (!results.text)
     return { title: "Paste a text above to see its tokens, its price and its share of the window" };
   const lines = models.map((model) => lineOf(model, results));
-  const preferred = [...models.map(({ tokenizer }) => tokenizer), settings.baseline];
+  const preferred = [...models.map(tokenizerOf), settings.baseline];
   const on = offered.length
     ? view.menu(
         "on",

@@ -5,8 +5,7 @@ import { pieces, directionOf } from "almanac/pieces";
 import { element, number } from "almanac/text";
 import { addressOf } from "almanac/your-text/files";
 
-export const marksRow = (count, estimate = false) => ({
-  estimate,
+export const marksRow = (count) => ({
   valid: count?.valid,
   preserves_text: count?.preserved,
 });

@@ -1,0 +1,133 @@
+"""The sections on formats, content, claims, vocabularies and the lab, on a released run."""
+
+import pytest
+
+from support.browser import (  # noqa: F401
+    browser,
+    download,
+    go,
+    page_of,
+    records,
+    title,
+    visiting,
+)
+from support.edited_run import edited_run
+from support.page_runs import count, table
+from support.project import CLONE
+from token_almanac import open_run
+from token_almanac.report.page import sections_of
+from token_almanac.report.view import View
+
+# ruff: noqa: F811
+RUN = open_run(CLONE / "reports/2026-12-26-49929a5c1019")
+RATIO = "ratio_to_compact_json"
+
+
+@pytest.fixture(scope="module")
+def page(browser, page_of):
+    with visiting(browser) as open_page:
+        yield open_page(page_of(RUN))
+
+
+@pytest.fixture(scope="module")
+def findings():
+    sections = sections_of(View(RUN))
+    return [*sections["formats"].findings, *sections["content"].findings]
+
+
+def at_largest(form, tokenizer):
+    rows = table(RUN, "formats", format=form, tokenizer=tokenizer)
+    rows.sort(key=lambda row: int(row["records"]))
+    return {row["dataset"]: float(row[RATIO]) for row in rows}
+
+
+def len4(language, corpus, tokenizer):
+    row = count(language, tokenizer, corpus, RUN)
+    return f"{int(row['chars']) / 4 / int(row['tokens']) - 1:+.0%}".replace("-", "−")
+
+
+def test_a_finding_on_a_format_has_its_range_and_its_reversals(findings):
+    toon, yaml = (each for each in findings if each.anchor == "format-table")
+    for finding, form in ((toon, "toon"), (yaml, "yaml")):
+        ratios = at_largest(form, "o200k_base").values()
+        assert finding.figure == f"{min(ratios):.2f}× to {max(ratios):.2f}×"
+    assert "No current model's tokenizer reverses" in toon.sentence
+    penguins = at_largest("yaml", "claude4_7")["penguins"]
+    assert "reversed on Claude 4.7" in yaml.sentence
+    assert f"penguins (≈{penguins:.2f}×)" in yaml.sentence
+    # Claude 2 reverses it too, but no priced model has that tokenizer.
+    assert at_largest("yaml", "claude_legacy")["penguins"] < 1 and "Claude 2" not in yaml.sentence
+
+
+def test_characters_over_four_has_its_range_over_the_corpora(findings, page):
+    (finding,) = (each for each in findings if each.anchor == "len4")
+    ours, claude = (
+        (len4("en", "django", name), len4("eng", "udhr", name))
+        for name in ("o200k_base", "claude4_7")
+    )
+    assert finding.figure == " to ".join(ours)
+    assert "the other way on Claude 4.7–5 (≈{} to ≈{})".format(*claude) in finding.sentence
+    go(page, "#len4?lang=jpn")
+    japanese = len4("jpn", "udhr", "o200k_base"), len4("ja", "django", "o200k_base")
+    assert "{} to {} for Japanese".format(*japanese) in title(page, "len4")
+
+
+def test_each_of_these_findings_is_the_heading_that_it_leads_to(findings, page):
+    for finding in findings:
+        go(page, finding.address)
+        assert finding.figure in title(page, finding.anchor)
+
+
+def test_a_winner_that_another_tokenizer_unseats_is_said_to_be(tmp_path):
+    def cheap_xml(name, row):
+        if name == "formats" and (row["format"], row["tokenizer"]) == ("xml", "r50k_base"):
+            row |= {"tokens": "1", RATIO: "0.01", "fidelity": "exact"}
+        return None if name == "prices" else row
+
+    view = View(open_run(edited_run(tmp_path / "run", cheap_xml)))
+    said = sections_of(view)["formats"].data["upsets"]["cl100k_base"]
+    assert list(said.values()) == ["The cheapest is instead XML on GPT-3."]
+
+
+def test_a_format_that_loses_data_is_marked_where_it_overtakes(page):
+    go(page, "#format-sizes?dataset=earthquakes")
+    after = page.locator("#format-sizes .detail td:last-child").all_text_contents()
+    tables = {name for name in after if name.startswith(("CSV", "TSV", "Markdown"))}
+    assert tables == {"CSV lossy", "TSV lossy", "Markdown lossy"}
+    caption = page.inner_text("#format-sizes figcaption")
+    assert "Geological Survey" in caption and "Octokit" not in caption
+
+
+def test_a_slight_saving_is_given_in_tokens(page):
+    go(page, "#budget-curves?mix=english&evaluation=udhr:tam")
+    last = table(RUN, "budgets", trainer="bpe", mix="english", evaluation="udhr:tam")[-1]
+    size, tokens = int(last["bytes"]), int(last["tokens"])
+    assert title(page, "budget-curves").endswith(f"save only {size - tokens} of {size:,} tokens")
+
+
+def test_every_script_is_named_on_every_tokenizer(page):
+    scripts = {row["script"] for row in table(RUN, "scripts", corpus="udhr")}
+    for name in ("o200k_base", "r50k_base", "mbert"):
+        go(page, f"#vocabulary-scripts?on={name}")
+        svg = download(page, "vocabulary-scripts", "svg")
+        assert [script for script in scripts if f">{script} (" not in svg] == []
+
+
+def test_the_identifiers_csv_has_their_examples(page):
+    go(page, "#identifiers")
+    examples = {row["example"] for row in records(download(page, "identifiers", "csv"))}
+    (uuid,) = table(RUN, "samples", kind="identifier", name="uuid4")
+    assert uuid["text"] in examples and "" not in examples
+
+
+def test_a_claim_is_found_and_has_a_link_of_its_own(page):
+    go(page, "#ledger?verdict=differs")
+    page.fill("#ledger [data-key=claim-search]", "json 65,000")
+    page.select_option("#ledger [data-key=verdict]", "")
+    page.click("#ledger tbody a")
+    page.wait_for_selector("#ledger .title:has-text('200 KB of JSON')")
+    assert "claim=a19-json-200-kb" in page.url
+    page.select_option("#ledger [data-key=claim]", "")
+    assert page.input_value("#ledger [data-key=claim-search]") == "json 65,000"
+    page.fill("#ledger [data-key=claim-search]", "zebra")
+    assert title(page, "ledger") == "No claim here matches “zebra”"
