@@ -72,9 +72,25 @@ def prompts(writer):
         yield {"messages": [{"role": "user", "content": text}]}
 
 
+def billed(writer):
+    """The agent's, a request a second, each with a bill of about its size."""
+    for second, body in enumerate(agent(writer)):
+        sent = len(json.dumps(body)) // 4
+        usage = {"prompt_tokens": sent, "completion_tokens": writer.draw.randint(20, 400)}
+        usage["prompt_tokens_details"] = {"cached_tokens": sent // 256 * 128}
+        yield body | {"usage": usage, "timestamp": 1_790_000_000 + second}
+
+
+KINDS = {
+    "agent": (agent, "an agent's log"),
+    "billed": (billed, "an agent's log with bills"),
+    "prompts": (prompts, "unrepeated prompts"),
+}
+
+
 def write(kind, path, megabytes):
     with Path(path).open("wb") as file:
-        for body in {"agent": agent, "prompts": prompts}[kind](Writer()):
+        for body in KINDS[kind][0](Writer()):
             file.write(json.dumps({"model": "gpt-4o"} | body, ensure_ascii=False).encode() + b"\n")
             if file.tell() >= float(megabytes) * 1e6:
                 return
@@ -82,7 +98,7 @@ def write(kind, path, megabytes):
 
 def run():
     peer = litellm_python()
-    for kind, what in (("agent", "an agent's log"), ("prompts", "unrepeated prompts")):
+    for kind, (_, what) in KINDS.items():
         cost(sys.executable, __file__, kind, log := f"{kind}.jsonl", 100, repeats=1)
         theirs = cost(peer, HERE / "request_peer.py", log, repeats=1)
         assert "null" not in theirs.out, "LiteLLM refused a request"

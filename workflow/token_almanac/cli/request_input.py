@@ -9,16 +9,14 @@ MAX_TOOLS = 15
 _TOOL_PARTS: tuple[Part, ...] = ("tool_definitions", "tool_calls", "tool_results")
 
 
-def marked_total(spend: ModelSpend, usd: Dollars, is_billed: bool) -> list[str]:
-    """Tokens and dollars. A bill's dollars don't depend on our count, so they lack its marks."""
+def marked_total(spend: ModelSpend, usd: Dollars, summary: Summary) -> list[str]:
+    """Tokens and dollars. A bill, even a moved one, holds what a floor or a ceiling misses."""
     of_count = mark(spend.floors, spend.ceilings, spend.estimate)
-    floor = usd.unpriced or (spend.floors and not is_billed)
-    of_usd = mark(floor, spend.ceilings and not is_billed, spend.estimate and not is_billed)
+    if summary.unbilled.requests:
+        of_usd = mark(usd.unpriced or spend.floors, spend.ceilings, spend.estimate)
+    else:
+        of_usd = mark(usd.unpriced, estimate=summary.bill.projected)
     return [f"{of_count}{spend.tokens:,}", dollars(usd, of_usd)]
-
-
-def is_billed(summary: Summary) -> bool:
-    return not (summary.unbilled.requests or summary.bill.projected)
 
 
 def print_parts(summaries: dict[str, Summary]) -> None:
@@ -33,7 +31,7 @@ def print_parts(summaries: dict[str, Summary]) -> None:
         extra = summary.beyond
         cells = [f"+{extra.tokens:,}", dollars(extra.paid)] if extra.tokens else ["", ""]
         beyond += [cells[0], "", cells[1]] if alone else cells
-        tokens, usd = marked_total(summary.total, summary.total.paid, is_billed(summary))
+        tokens, usd = marked_total(summary.total, summary.total.paid, summary)
         rows["total"] += [tokens, "", usd] if alone else [tokens, usd]
     used = [p for p in PARTS if any(s.by_part[p].tokens for s in summaries.values())]
     print_figures(
@@ -60,7 +58,7 @@ def print_models(summary: Summary) -> None:
         [
             name[:64],
             spend.requests,
-            *marked_total(spend, spend.whole, is_billed(summary)),
+            *marked_total(spend, spend.whole, summary),
             *_billed(spend),
         ]
         for name, spend in spends

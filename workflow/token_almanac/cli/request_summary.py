@@ -62,7 +62,7 @@ def _others(summaries: dict[str, Summary]) -> None:
             usd = base = total.whole.usd
             thought = summary.bill.cost.reasoning
         ratios = [f"{each / base:.2f}x" if base else "" for each in (usd, usd - thought)]
-        figures = request_input.marked_total(total, total.whole, request_input.is_billed(summary))
+        figures = request_input.marked_total(total, total.whole, summary)
         rows.append([name, total.requests, *figures, *ratios])
     cost = "dollars" if first.bill.requests else "input"
     header = ["the same traffic on", "requests", "tokens", cost, "cost", "with no reasoning"]
@@ -73,9 +73,10 @@ def _others(summaries: dict[str, Summary]) -> None:
 def _savings(title: str, summary: Summary) -> None:
     from token_almanac.conversations.savings import TITLES
 
+    is_billed = not (summary.unbilled.requests or summary.bill.projected)
     rows = []
     for name, spend in sorted(summary.savings.items(), key=lambda item: -item[1].usd):
-        is_exact = name in ("batch", "reasoning") and request_input.is_billed(summary)
+        is_exact = name in ("batch", "reasoning") and is_billed
         marks = mark(estimate=summary.total.estimate and not is_exact)
         if spend.unpriced == spend.requests and not spend.tokens:
             rows.append([TITLES[name], "", "not known", ""])
