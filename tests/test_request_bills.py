@@ -113,6 +113,8 @@ def test_a_bill_is_at_its_own_date_and_host():
     old = count_request(line | {"timestamp": "2025-05-01T09:00:00Z"})
     assert (old.usd, old.today_usd, count_request(line).usd) == (0.01, 0.002, 0.002)
     assert "not used" in count_request(line | {"timestamp": "01/05/2025"}).remarks[0]
+    dearer = count_request({"model": "gpt-4o", "response": line | {"model": "gpt-4o-2024-05-13"}})
+    assert dearer.usd == 0.005 and "as OpenAI's gpt-4o-2024-05-13" in dearer.remarks[-1]
     hosted = {"model": "deepseek-v4-pro", "usage": usage(1000)}
     assert count_request(hosted | {"host": "x.services.ai.azure.com"}).usd is None
     assert count_request(hosted | {"host": "api.deepseek.com"}).usd > 0

@@ -102,6 +102,15 @@ class Bills:
             found, usage = moving.move(logged, usage, own, Priced(found, model, tariff), later)
         return Priced(self._priced(logged, found, usage, tariff), model, tariff)
 
+    def _priced_as(self, name: str, listing: Listing) -> tuple[str, ...]:
+        """Where the name alone wouldn't lead a reader to the price that was used."""
+        usual = self._listing(name) if self.models.info(name) else None
+        if name == listing.model.id and not usual:
+            return ()
+        if usual and usual.model is listing.model:
+            return ()
+        return (f"{name:.80} is priced as {listing.host.name}'s {listing.model.id}",)
+
     def _priced(
         self, logged: Logged, found: RequestCount, usage: Usage | None, tariff: Tariff | None
     ) -> RequestCount:
@@ -118,8 +127,7 @@ class Bills:
                 worst = tariff.plain_usd(found.tokens, logged.max_output)
             if found.parts["unsplit"]:
                 input_usd = tariff.listing.at(self._today).plain_usd(found.tokens)
-            if not self.models.info(found.model) and found.model != tariff.listing.model.id:
-                remarks += (f"{found.model:.80} is priced as {tariff.listing.model.id}",)
+            remarks += self._priced_as(found.model, tariff.listing)
         return replace(
             found,
             input_usd=input_usd,
