@@ -1,4 +1,7 @@
 include: "workflow/Snakefile"
 
 
-workflow.default_target = "publish"
+rule all:
+    input:
+        rules.publish.output,
+    default_target: True

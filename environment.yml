@@ -24,6 +24,7 @@ dependencies:
       - defusedxml>=0.7
       - filelock>=3.13
       - gigatoken==0.10.0; platform_python_implementation == 'CPython' and (sys_platform == 'linux' or sys_platform == 'darwin' or sys_platform == 'win32') and (platform_machine == 'x86_64' or platform_machine == 'AMD64' or platform_machine == 'aarch64' or platform_machine == 'arm64' or platform_machine == 'ARM64')
+      - grimp>=3.13,<4
       - httpx2>=2
       - huggingface-hub>=2.8,<3
       - jinja2>=3.1
@@ -44,7 +45,7 @@ dependencies:
       - pydantic>=2.10,<3
       - regex>=2024.11
       - requests>=2.32
-      - snakemake>=9.27,<10
+      - snakemake>=9.27,<9.28
       - tokenizers>=0.23,<1.1
       - tqdm>=4.66
       - wcwidth>=0.2

@@ -14,7 +14,7 @@ MUTATIONS = (
     ("tables/ranking.py", " and reference_valid", ""),
     ("tables/ranking.py", " and preserves_text is not False", ""),
     ("corpora/text_set.py", "- (open_word and", "- (False and"),
-    ("jobs/counted.py", "ratio(total.fragments,", "ratio(total.unknown,"),
+    ("jobs/cells.py", "ratio(total.fragments,", "ratio(total.unknown,"),
     ("studies/statistics.py", "(units - 1) * (", "(units - 2) * ("),
     ("studies/languages/premiums.py", "new.tokens - old.tokens", "old.tokens - new.tokens"),
     ("studies/languages/premiums.py", "bases.get(baseline)", "cells.get(baseline)"),

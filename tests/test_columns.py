@@ -9,7 +9,7 @@ import pytest
 
 from token_almanac.corpora import text_set
 from token_almanac.encodings.base import Info
-from token_almanac.jobs.counted import Counted, Counts
+from token_almanac.jobs.cells import Counted, Counts
 from token_almanac.studies.budgets import tables as budgets
 from token_almanac.studies.budgets.texts import HeldOut
 from token_almanac.studies.budgets.trained import Evaluated, Toy, Trained

@@ -7,6 +7,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from token_almanac.studies.vocabulary.jobs import left_out
 
 from token_almanac import load_tokenizer
 from token_almanac.config.tokenizers import TokenizerEntry
@@ -14,7 +15,6 @@ from token_almanac.encodings.base import Measure
 from token_almanac.encodings.known import PATTERNS
 from token_almanac.encodings.ranks import RankVocabulary
 from token_almanac.studies.vocabulary import contents, probes, tables
-from token_almanac.studies.vocabulary.jobs import left_out
 from token_almanac.studies.vocabulary.profile import Profile, profile_of
 from token_almanac.studies.vocabulary.rows import Overlap, Use
 

@@ -1,16 +1,16 @@
 """Reads the mixes and the evaluation texts. Trains toy tokenizers, and writes their curves."""
 
-from token_almanac.studies.budgets import jobs as budgets
+from token_almanac.studies.budgets import settings as budgets
 
 
 rule prepare_evaluations:
     input:
-        texts=almanac.sources(budgets.Prepare),
-        changed=almanac.changed(budgets.Prepare),
+        almanac.fetched(),
+        texts=almanac.texts(budgets.sources(settings.evaluations.values())),
     output:
         directory("data/prepared/texts/evaluations-set"),
     params:
-        job=almanac.job(budgets.Prepare),
+        **almanac.call("studies.budgets.texts.prepare", evaluations=settings.evaluations),
     log:
         "results/logs/prepare/evaluations.log",
     benchmark:
@@ -22,18 +22,23 @@ rule prepare_evaluations:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"
 
 
 # Early, since these are the longest jobs.
 rule train:
     input:
-        texts=almanac.sources(budgets.Train),
-        changed=almanac.changed(budgets.Train),
+        evaluations="data/prepared/texts/evaluations-set",
+        texts=lambda wildcards: almanac.texts(budgets.sources(settings.mixes[wildcards.mix].train)),
     output:
         "results/trained/{mix}/toys.json",
     params:
-        job=almanac.job(budgets.Train),
+        **almanac.call(
+            "studies.budgets.toys.train",
+            name=lambda wildcards: wildcards.mix,
+            mix=lambda wildcards: settings.mixes[wildcards.mix],
+            public=lambda wildcards: budgets.is_public(project, wildcards.mix),
+        ),
     log:
         "results/logs/train/{mix}.log",
     benchmark:
@@ -45,19 +50,23 @@ rule train:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"
 
 
 rule budgets:
     input:
-        texts=almanac.texts("budgets"),
+        almanac.chosen("budgets"),
+        texts=almanac.texts(project.labels("budgets")),
         counts=almanac.counts("budgets"),
-        trained=expand("results/trained/{mix}/toys.json", mix=almanac.config.mixes),
-        changed=almanac.changed(budgets.Tabulate),
+        trained=expand("results/trained/{mix}/toys.json", mix=settings.mixes),
     output:
         almanac.tables("budgets"),
     params:
-        job=almanac.job(budgets.Tabulate),
+        **almanac.call(
+            "studies.budgets.tables.write",
+            mixes=list(settings.mixes),
+            labels=project.labels("budgets"),
+        ),
     log:
         "results/logs/budgets.log",
     benchmark:
@@ -68,4 +77,4 @@ rule budgets:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

@@ -1,16 +1,21 @@
 """Reads data/claims.yaml and the default texts. Writes each claim beside its measurement."""
 
-from token_almanac.studies.claims import jobs as claims
+from token_almanac.studies.claims import settings as claims
 
 
 rule claims:
     input:
-        texts=almanac.sources(claims.Tabulate),
-        changed=almanac.changed(claims.Tabulate),
+        almanac.chosen("claims"),
+        almanac.fetched(*[f"tokenizers.{name}" for name in claims.tokenizers(settings)]),
+        texts=almanac.texts(claims.texts(project)),
     output:
         almanac.tables("claims"),
     params:
-        job=almanac.job(claims.Tabulate),
+        **almanac.call(
+            "studies.claims.tables.write",
+            tokenizers=project.inputs("tokenizers", claims.tokenizers(settings)),
+            texts=claims.texts(project),
+        ),
     log:
         "results/logs/claims.log",
     benchmark:
@@ -21,4 +26,4 @@ rule claims:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

@@ -1,15 +1,13 @@
 """Reads the counts of documents, identifiers and spellings. Writes what each kind costs."""
 
-from token_almanac.studies.content import jobs as content
-
 
 rule prepare_generated:
     input:
-        changed=almanac.changed(content.Generate),
+        almanac.fetched(),
     output:
         directory("data/prepared/texts/generated-set"),
     params:
-        job=almanac.job(content.Generate),
+        **almanac.call("studies.content.texts.generate"),
     log:
         "results/logs/prepare/generated.log",
     benchmark:
@@ -21,18 +19,18 @@ rule prepare_generated:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"
 
 
 rule content:
     input:
-        texts=almanac.texts("content"),
+        almanac.chosen("content"),
+        texts=almanac.texts(project.labels("content")),
         counts=almanac.counts("content"),
-        changed=almanac.changed(content.Tabulate),
     output:
         almanac.tables("content"),
     params:
-        job=almanac.job(content.Tabulate),
+        **almanac.call("studies.content.tables.write", labels=project.labels("content")),
     log:
         "results/logs/content.log",
     benchmark:
@@ -43,4 +41,4 @@ rule content:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

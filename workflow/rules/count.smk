@@ -1,23 +1,21 @@
 """Reads a tokenizer and a batch of text sets. Writes a count for each text."""
 
-from token_almanac.jobs.count import Count
 
-
-# A batch is `corpora`, `others`, or one shard of a large set, as in documents.logs.3.
+# A batch is `corpora`, `others`, `added`, a corpus, or a shard, as in documents.logs@3.
 rule count:
     input:
-        texts=almanac.sources(Count),
-        changed=almanac.changed(Count),
+        fetched_tokenizer,
+        texts=lambda wildcards: almanac.texts(sets_of(wildcards)),
     output:
         directory("results/counts/{tokenizer}/{batch}"),
     params:
-        job=almanac.job(Count),
+        **almanac.call("jobs.count.count", tokenizer=tokenizer_of, sets=sets_of),
     log:
         "results/logs/count/{tokenizer}/{batch}.log",
     benchmark:
         "results/benchmarks/count/{tokenizer}/{batch}.tsv"
     wildcard_constraints:
-        batch="corpora|others|[^/]+\\.[0-9]+",
+        batch="corpora|others|added|[^/]+[.@][^/]+",
     priority: 1
     resources:
         mem_mb=1500,
@@ -25,18 +23,18 @@ rule count:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"
 
 
 # Local, since it needs the network and a key.
 rule ask_provider:
     input:
-        texts=almanac.sources(Count),
-        changed=almanac.changed(Count),
+        fetched_tokenizer,
+        texts=lambda wildcards: almanac.texts(sets_of(wildcards)),
     output:
         directory("results/counts/{tokenizer}/{batch}"),
     params:
-        job=almanac.job(Count),
+        **almanac.call("jobs.count.count", tokenizer=tokenizer_of, sets=sets_of),
     log:
         "results/logs/count/{tokenizer}/{batch}.log",
     benchmark:
@@ -51,4 +49,4 @@ rule ask_provider:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

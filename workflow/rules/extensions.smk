@@ -1,16 +1,25 @@
 """Reads corpora and tokenizers. Adds tokens for costly languages, and writes the curves."""
 
-from token_almanac.studies.extensions import jobs as extensions
+from token_almanac.studies.extensions import settings as extensions
 
 
 rule extensions:
     input:
-        texts=almanac.sources(extensions.Tabulate),
-        changed=almanac.changed(extensions.Tabulate),
+        almanac.chosen("extensions"),
+        almanac.fetched(*[f"tokenizers.{name}" for name in extensions.tokenizers(settings)]),
+        texts=almanac.texts(extensions.STUDY.reads(settings)),
     output:
         almanac.tables("extensions"),
     params:
-        job=almanac.job(extensions.Tabulate),
+        **almanac.call(
+            "studies.extensions.tables.write",
+            extensions=settings.extensions,
+            bases={
+                corpus: project.inputs("tokenizers", names)
+                for corpus, names in extensions.bases(settings).items()
+            },
+            shipped=project.shipped("extensions"),
+        ),
     log:
         "results/logs/extensions.log",
     benchmark:
@@ -22,4 +31,4 @@ rule extensions:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

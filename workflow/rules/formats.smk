@@ -1,16 +1,17 @@
 """Reads the counts of records in every format. Writes what each format costs."""
 
-from token_almanac.studies.formats import jobs as formats
-
 
 rule prepare_translations:
     input:
-        corpus=almanac.sources(formats.Translate),
-        changed=almanac.changed(formats.Translate),
+        lambda wildcards: almanac.texts([f"corpora.{settings.translations[wildcards.name].corpus}"]),
     output:
         directory("data/prepared/texts/translations.{name}-set"),
     params:
-        job=almanac.job(formats.Translate),
+        **almanac.call(
+            "studies.formats.texts.translate",
+            name=lambda wildcards: wildcards.name,
+            wanted=lambda wildcards: settings.translations[wildcards.name],
+        ),
     log:
         "results/logs/prepare/translations.{name}.log",
     benchmark:
@@ -22,18 +23,18 @@ rule prepare_translations:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"
 
 
 rule formats:
     input:
-        texts=almanac.texts("formats"),
+        almanac.chosen("formats"),
+        texts=almanac.texts(project.labels("formats")),
         counts=almanac.counts("formats"),
-        changed=almanac.changed(formats.Tabulate),
     output:
         almanac.tables("formats"),
     params:
-        job=almanac.job(formats.Tabulate),
+        **almanac.call("studies.formats.tables.write", labels=project.labels("formats")),
     log:
         "results/logs/formats.log",
     benchmark:
@@ -44,4 +45,4 @@ rule formats:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

@@ -1,24 +1,22 @@
 """Reads the config's entries. Writes the remote ones into the user's cache, and each as a text set."""
 
-from token_almanac.pipeline.fetch import Fetch
-from token_almanac.studies.content import jobs as content
-from token_almanac.studies.formats import jobs as formats
-from token_almanac.studies.languages import jobs as languages
 
-
-# Local, since a cluster's compute nodes may have no network. Every other rule waits for it, through
-# its input `changed`.
-rule fetch:
+# Local, since a cluster's compute nodes may have no network.
+rule fetch_entry:
     input:
-        changed=almanac.changed(Fetch),
+        almanac.fetched(),
     output:
-        "data/prepared/fetched.txt",
+        "data/prepared/fetched/{label}.txt",
     params:
-        job=almanac.job(Fetch),
+        **almanac.call(
+            "jobs.fetch.fetch_entry",
+            label=lambda wildcards: wildcards.label,
+            wanted=lambda wildcards: almanac.alone(wildcards.label),
+        ),
     log:
-        "results/logs/fetch.log",
+        "results/logs/fetch/{label}.log",
     benchmark:
-        "results/benchmarks/fetch.tsv"
+        "results/benchmarks/fetch/{label}.tsv"
     priority: 3
     localrule: True
     resources:
@@ -26,17 +24,37 @@ rule fetch:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"
+
+
+rule fetch:
+    input:
+        almanac.fetched(*project.entries),
+    output:
+        "data/prepared/fetched.txt",
+    log:
+        "results/logs/fetch.log",
+    benchmark:
+        "results/benchmarks/fetch.tsv"
+    priority: 3
+    localrule: True
+    conda:
+        "../../environment.yml"
+    shell:
+        "cat {input:q} | tee {log:q} > {output:q}"
 
 
 # Preparing comes first, so that a fault in a user's file shows before any long work.
 rule prepare_corpus:
     input:
-        changed=almanac.changed(languages.Prepare),
+        lambda wildcards: almanac.fetched(f"corpora.{wildcards.name}"),
     output:
         directory("data/prepared/texts/corpora.{name}-set"),
     params:
-        job=almanac.job(languages.Prepare),
+        **almanac.call(
+            "studies.languages.texts.prepare",
+            source=lambda wildcards: project.input(f"corpora.{wildcards.name}"),
+        ),
     log:
         "results/logs/prepare/corpora.{name}.log",
     benchmark:
@@ -48,16 +66,19 @@ rule prepare_corpus:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"
 
 
 rule prepare_records:
     input:
-        changed=almanac.changed(formats.Prepare),
+        lambda wildcards: almanac.fetched(f"records.{wildcards.name}"),
     output:
         directory("data/prepared/texts/records.{name}-set"),
     params:
-        job=almanac.job(formats.Prepare),
+        **almanac.call(
+            "studies.formats.texts.prepare",
+            records=lambda wildcards: project.input(f"records.{wildcards.name}"),
+        ),
     log:
         "results/logs/prepare/records.{name}.log",
     benchmark:
@@ -69,16 +90,19 @@ rule prepare_records:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"
 
 
 rule prepare_documents:
     input:
-        changed=almanac.changed(content.Prepare),
+        lambda wildcards: almanac.fetched(f"documents.{wildcards.name}"),
     output:
         directory("data/prepared/texts/documents.{name}-set"),
     params:
-        job=almanac.job(content.Prepare),
+        **almanac.call(
+            "studies.content.texts.prepare",
+            documents=lambda wildcards: project.input(f"documents.{wildcards.name}"),
+        ),
     log:
         "results/logs/prepare/documents.{name}.log",
     benchmark:
@@ -90,4 +114,4 @@ rule prepare_documents:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

@@ -1,17 +1,24 @@
 """Reads the corpora's counts. Writes each language's premium, and the summaries of them."""
 
-from token_almanac.studies.languages import jobs as languages
+from token_almanac.studies.languages import settings as languages
 
 
 rule languages:
     input:
-        texts=almanac.texts("languages"),
+        almanac.chosen("languages"),
+        texts=almanac.texts(project.labels("languages")),
         counts=almanac.counts("languages"),
-        changed=almanac.changed(languages.Tabulate),
     output:
         almanac.tables("languages"),
     params:
-        job=almanac.job(languages.Tabulate),
+        **almanac.call(
+            "studies.languages.tables.write",
+            labels=project.labels("languages"),
+            baseline=settings.yardstick,
+            migrations=languages.migrations(settings),
+            groups=settings.groups,
+            per_unit={name: e.samples for name, e in settings.corpora.items() if e.per_unit},
+        ),
     log:
         "results/logs/languages.log",
     benchmark:
@@ -22,4 +29,4 @@ rule languages:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

@@ -1,17 +1,21 @@
 """Reads every count. Writes the list of tokenizers, and how each cuts the samples."""
 
-from token_almanac.studies.overview import jobs as overview
+from token_almanac.studies.overview import settings as overview
 
 
 rule overview:
     input:
-        texts=almanac.texts(),
+        almanac.chosen("overview"),
+        texts=almanac.texts(project.labels()),
         counts=almanac.counts(),
-        changed=almanac.changed(overview.Tabulate),
     output:
         almanac.tables("overview"),
     params:
-        job=almanac.job(overview.Tabulate),
+        **almanac.call(
+            "studies.overview.tables.write",
+            tokenizers=overview.worded(settings),
+            labels=project.labels(),
+        ),
     log:
         "results/logs/overview.log",
     benchmark:
@@ -22,4 +26,4 @@ rule overview:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

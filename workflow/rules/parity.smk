@@ -1,16 +1,18 @@
 """Reads corpora. Trains plain and parity-aware BPE on each, and writes how fair each is."""
 
-from token_almanac.studies.parity import jobs as parity
-
 
 rule parity:
     input:
-        texts=almanac.sources(parity.Tabulate),
-        changed=almanac.changed(parity.Tabulate),
+        almanac.chosen("parity"),
+        texts=almanac.texts(f"corpora.{name}" for name in settings.parity),
     output:
         almanac.tables("parity"),
     params:
-        job=almanac.job(parity.Tabulate),
+        **almanac.call(
+            "studies.parity.tables.write",
+            parity=settings.parity,
+            shipped=project.shipped("parity"),
+        ),
     log:
         "results/logs/parity.log",
     benchmark:
@@ -22,4 +24,4 @@ rule parity:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

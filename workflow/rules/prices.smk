@@ -1,16 +1,20 @@
 """Reads the config's models and the languages' counts. Writes prices, and what content costs."""
 
-from token_almanac.studies.prices import jobs as prices
-
 
 rule prices:
     input:
+        almanac.chosen("prices"),
+        almanac.fetched("tokenizers"),
         languages="results/tables/languages.csv",
-        changed=almanac.changed(prices.Tabulate),
     output:
         almanac.tables("prices"),
     params:
-        job=almanac.job(prices.Tabulate),
+        **almanac.call(
+            "studies.prices.tables.write",
+            models=settings.models,
+            prices_date=settings.prices_date,
+            tokenizers=project.inputs("tokenizers"),
+        ),
     log:
         "results/logs/prices.log",
     benchmark:
@@ -21,4 +25,4 @@ rule prices:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

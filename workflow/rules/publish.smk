@@ -1,17 +1,25 @@
 """Reads the tables. Writes a run folder, its page and the index of runs."""
 
-from token_almanac.pipeline.publish import Publish
+from token_almanac.jobs import code
 
 
-# Its output only names the page, because Snakemake deletes outputs and a run must never go.
+# Its outputs only name the page, because Snakemake deletes outputs and a run must never go.
 rule publish:
     input:
+        fetched="data/prepared/fetched.txt",
         tables=almanac.tables(),
-        changed=almanac.changed(Publish),
     output:
         "results/published.txt",
+        "results/reports.json",
     params:
-        job=almanac.job(Publish),
+        **almanac.call(
+            "publishing.write",
+            identity=code.identity(),
+            configfiles=internals.configfiles,
+            edits=almanac.edits_to_reports(),
+            outside=lambda wildcards: {"folder": os.getcwd(), "pins": almanac.pins()},
+            **dict(settings),
+        ),
     log:
         "results/logs/publish.log",
     benchmark:
@@ -23,4 +31,4 @@ rule publish:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

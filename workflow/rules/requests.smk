@@ -1,15 +1,24 @@
 """Reads the config's models, tool definitions and logs. Writes what whole requests cost."""
 
-from token_almanac.studies.requests import jobs as whole_requests
+from token_almanac.studies.requests import settings as whole_requests
 
 
 rule requests:
     input:
-        changed=almanac.changed(whole_requests.Tabulate),
+        almanac.chosen("requests"),
+        almanac.fetched("tokenizers", "tools", "requests"),
     output:
         almanac.tables("requests"),
     params:
-        job=almanac.job(whole_requests.Tabulate),
+        **almanac.call(
+            "studies.requests.tables.write",
+            models=settings.models,
+            prices_date=settings.prices_date,
+            tokenizers=project.inputs("tokenizers", whole_requests.tokenizers(settings)),
+            templates=lambda wildcards: whole_requests.templates(settings),
+            tools=project.inputs("tools", sorted(settings.tools)),
+            logs=project.inputs("requests"),
+        ),
     log:
         "results/logs/requests.log",
     benchmark:
@@ -20,4 +29,4 @@ rule requests:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

@@ -1,15 +1,15 @@
 """Reads each vocabulary, and the corpora's counts. Writes what the vocabularies hold and share."""
 
-from token_almanac.studies.vocabulary import jobs as vocabulary
+from token_almanac.studies.vocabulary import settings as vocabulary
 
 
 rule profile_vocabulary:
     input:
-        changed=almanac.changed(vocabulary.Profile),
+        fetched_tokenizer,
     output:
-        directory(vocabulary.PROFILE),
+        directory("results/vocabularies/{tokenizer}"),
     params:
-        job=almanac.job(vocabulary.Profile),
+        **almanac.call("studies.vocabulary.profile.write", tokenizer=tokenizer_of),
     log:
         "results/logs/vocabulary/{tokenizer}.log",
     benchmark:
@@ -20,18 +20,23 @@ rule profile_vocabulary:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"
 
 
 rule vocabulary:
     input:
-        profiles=vocabulary.profiles(almanac.config),
+        almanac.chosen("vocabulary"),
+        profiles=expand("results/vocabularies/{name}", name=vocabulary.profiled(settings)),
         counts=almanac.counts("vocabulary"),
-        changed=almanac.changed(vocabulary.Tabulate),
     output:
         almanac.tables("vocabulary"),
     params:
-        job=almanac.job(vocabulary.Tabulate),
+        **almanac.call(
+            "studies.vocabulary.tables.write",
+            labels=project.labels("vocabulary"),
+            tokenizers=vocabulary.profiled(settings),
+            left_out=vocabulary.left_out(settings),
+        ),
     log:
         "results/logs/vocabulary.log",
     benchmark:
@@ -42,4 +47,4 @@ rule vocabulary:
     conda:
         "../../environment.yml"
     script:
-        "../scripts/job.py"
+        "../scripts/call.py"

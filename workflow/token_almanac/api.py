@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from token_almanac.config.load import load_files
 from token_almanac.encodings.base import Tokenizer
-from token_almanac.encodings.load import find_entry, load_entry
+from token_almanac.encodings.find import find_entry
+from token_almanac.encodings.load import load_entry
 from token_almanac.errors import UserError
 from token_almanac.readers import containers, json_text
 

@@ -7,7 +7,8 @@ from token_almanac.cli import options
 from token_almanac.config.catalogue import offered
 from token_almanac.config.load import load, load_files
 from token_almanac.config.schema import INPUT_SECTIONS, Config
-from token_almanac.encodings.load import file_entry, find_entry
+from token_almanac.encodings.find import find_entry
+from token_almanac.encodings.load import file_entry
 from token_almanac.errors import UserError, suggest
 from token_almanac.jobs.project import only_used
 from token_almanac.models.names import find_model

@@ -55,7 +55,8 @@ def add_runs(parser: ArgumentParser, *names: str) -> None:
 def tokenizers(args: Namespace) -> list["Tokenizer"]:
     from token_almanac.api import DEFAULT_TOKENIZER
     from token_almanac.config.load import load_files
-    from token_almanac.encodings.load import find_entry, load_entry
+    from token_almanac.encodings.find import find_entry
+    from token_almanac.encodings.load import load_entry
 
     config = load_files(args.configfile)
     entries = {

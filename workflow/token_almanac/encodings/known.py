@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 from tiktoken_ext import openai_public
 
+from token_almanac.config.tokenizers import TokenizerEntry
+
 _CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
@@ -92,3 +94,11 @@ GEMMA_CONTROL = (
     rb'<\|[a-z_"]+\|?>|<[a-z_]+\|>|<(?:start|end)_of_[a-z]+>|<(?:unused\d+|mask|2mass)>'
     rb"|\[(?:multimodal|@BOS@|toxicity=0)\]"
 )
+
+
+def openai_encoding(entry: TokenizerEntry) -> str | None:
+    """Which of OpenAI's encodings an entry is, under whatever name it is configured."""
+    if entry.pattern or entry.normalize:
+        return None
+    known = OPENAI.get(str(entry.sha256))
+    return entry.tiktoken or (known.pattern if known else None)

@@ -9,7 +9,6 @@ from pathlib import Path
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.encodings import rank_file, ranks, tiktoken_names
 from token_almanac.encodings.base import Tokenizer
-from token_almanac.encodings.find import find_entry as find_entry
 from token_almanac.encodings.known import RANK_FILES, Known
 from token_almanac.errors import UserError, note
 from token_almanac.files import sha256_json

@@ -1,1 +1,1 @@
-"""What the studies build their jobs from: settings, files, and the counts of text sets."""
+"""Between the rules and the studies: what a rule passes to a job, and what a job is given."""

@@ -1,96 +1,87 @@
-"""A job is a class: its fields are its settings, and `run` does its work."""
+"""A running job's files and log: the first argument of every function that a rule calls."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
 
-from token_almanac.config.base import Entry, Strict
-from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.corpora import text_set
+from token_almanac.corpora.text_set import T
+from token_almanac.encodings.base import Info
+from token_almanac.jobs import layout
+from token_almanac.jobs.cells import Counted, Counts
+from token_almanac.tables import typed_csv
+from token_almanac.tables.row import table_of
 
-if TYPE_CHECKING:
-    from token_almanac.jobs.work import Work
-    from token_almanac.sources.pin import Pinned
-    from token_almanac.sources.selection import Files
-
-E = TypeVar("E", bound=Entry)
-_OPENAI = ("gpt2", "r50k_base", "p50k_base", "p50k_edit", "cl100k_base", "o200k_base")
-
-
-def pin_entry(label: str, entry: E) -> "Pinned[Any]":
-    """Downloads the entry if only that can tell its hash."""
-    if isinstance(entry, TokenizerEntry):
-        from token_almanac.encodings.load import pin_tokenizer
-
-        return pin_tokenizer(label.partition(".")[2], entry)
-    from token_almanac.sources.pin import pin
-
-    return pin(label, entry)
+R = TypeVar("R")
 
 
-class Input(Strict, Generic[E]):
-    """An entry of the config, as a job is given it. A local one has its hash."""
+@dataclass(frozen=True)
+class Job:
+    root: Path
+    inputs: Sequence[Path]
+    outputs: dict[Path, Path]  # each of the rule's outputs, and where it is written until all are
+    log: Callable[[str], None]
 
-    label: str  # as in corpora.udhr
-    entry: E
-    detail: str = ""  # a digest of what the hash misses, such as the names of local files
+    def input(self, path: str) -> Path:
+        if self.root / path not in self.inputs:
+            raise LookupError(f"the job reads {path}, which is not an input of its rule")
+        return self.root / path
 
-    @property
-    def name(self) -> str:
-        return self.label.partition(".")[2]
+    def output(self, path: str | None = None) -> Path:
+        """Where to write that output, or the only one."""
+        return self.outputs[self.root / path] if path else next(iter(self.outputs.values()))
 
-    def pinned(self) -> E:
-        return self.entry if self.entry.sha256 else pin_entry(self.label, self.entry).entry
+    def folder(self) -> Path:
+        """The only output, as an empty folder."""
+        self.output().mkdir(exist_ok=True)
+        return self.output()
 
-    def files(self) -> "Files":
-        from token_almanac.sources.fetch import fetch
+    def texts(self, label: str) -> Path:
+        return self.input(layout.texts(label))
 
-        return fetch(self.label, self.pinned()).files
+    def write_texts(self, name: str, kind: type[T], texts: Iterable[T]) -> None:
+        number, size = text_set.write(self.folder(), name, kind, texts)
+        self.log(f"{number:,} texts, {size:,} bytes")
 
-    def state(self) -> str:
-        """What decides its content beside the entry: a pin in the lock, a plugin, or replies."""
-        entry: Entry = self.entry
-        if isinstance(entry, TokenizerEntry) and entry.tiktoken not in (None, *_OPENAI):
-            pin = pin_entry(self.label, entry)
-            return f"{pin.entry.sha256} {pin.detail}"
-        if isinstance(entry, TokenizerEntry) and entry.provider:
-            from token_almanac.encodings.replies import fingerprint
+    def read(self, row: type[R]) -> list[R]:
+        """Another study's table, rounded as it is published."""
+        return typed_csv.read(self.input(layout.table(table_of(row).name)), row)
 
-            return fingerprint(entry)
-        if entry.sha256 or not entry.candidates:
-            return ""
-        from token_almanac.sources import lock
+    def write(self, row: type[R], rows: Iterable[R]) -> None:
+        path = layout.table(table_of(row).name)
+        self.log(f"{path}: {typed_csv.write(self.output(path), row, rows):,} rows")
 
-        locked = lock.read().get(self.label, {})
-        return f"{locked.get('request')} {locked.get('sha256')}"
+    def _batches(self) -> dict[str, list[Path]]:
+        """The folders of counts among the inputs, by tokenizer."""
+        batches: dict[str, list[Path]] = {}
+        for path in self.inputs:
+            if path.parent.parent == self.root / layout.COUNTS:
+                batches.setdefault(path.parent.name, []).append(path)
+        return dict(sorted(batches.items()))
 
+    def _shards(self, tokenizer: str, file: str) -> list[Path]:
+        return [path for batch in self._batches()[tokenizer] if (path := batch / file).exists()]
 
-def _inputs(value: object) -> Iterator[Input[Any]]:
-    if isinstance(value, Input):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _inputs(item)
+    def info(self, tokenizer: str) -> Info:
+        return Info(**json.loads((self._batches()[tokenizer][0] / "info.json").read_bytes()))
 
+    def counts_on(self, tokenizer: str, label: str) -> Counts:
+        return Counts.load(self._shards(tokenizer, f"{label}.json"), self.info(tokenizer))
 
-class Job(Strict):
-    """A subclass adds a classmethod `of`, which makes the job from the project and the wildcards.
+    def counts(self, label: str) -> dict[str, Counts]:
+        return {name: self.counts_on(name, label) for name in self._batches()}
 
-    The Snakefile imports every job's class, so `run` imports what it needs itself.
-    """
+    def counted(self, label: str, kind: type[T]) -> Counted[T]:
+        """A text set's labels, and every tokenizer's counts of it."""
+        texts = text_set.read_labels(self.texts(label), kind)
+        return Counted(label.partition(".")[2] or label, texts, self.counts(label))
 
-    def run(self, work: "Work") -> None:
-        raise NotImplementedError
-
-    def sources(self) -> list[str]:
-        """The labels of the text sets that it reads, where its settings decide them."""
-        return []
-
-    def outside(self) -> list[str]:
-        """What can change its result, beside its settings, its code and its input files."""
-        return [each.state() for each in _inputs(dict(self))]
-
-
-class CountedSets(Strict):
-    """Some text sets, and for each tokenizer the batches that hold its counts of them."""
-
-    labels: list[str]
-    batches: dict[str, list[str]]
+    def frequencies(self, tokenizer: str, label: str) -> Counter[int]:
+        """How often each token is met in a corpus. Empty for a tokenizer without pieces."""
+        total: Counter[int] = Counter()
+        for shard in self._shards(tokenizer, f"{label}.tokens"):
+            total.update(dict(json.loads(shard.read_bytes())))
+        return total

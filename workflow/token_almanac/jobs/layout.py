@@ -1,8 +1,13 @@
 """Where the workflow's files are, below the working directory or a module's prefix."""
 
-FETCHED = "data/prepared/fetched.txt"
+COUNTS = "results/counts"
 PUBLISHED = "results/published.txt"  # the path of the page
+REPORTS_LEFT = "results/reports.json"  # how publishing left the reports' folder
 FAILURE = "results/logs/failure.txt"
+
+
+def fetched(label: str) -> str:
+    return f"data/prepared/fetched/{label}.txt"
 
 
 def texts(label: str) -> str:
@@ -10,13 +15,8 @@ def texts(label: str) -> str:
 
 
 def counts(tokenizer: str, batch: str) -> str:
-    return f"results/counts/{tokenizer}/{batch}"
+    return f"{COUNTS}/{tokenizer}/{batch}"
 
 
 def table(name: str) -> str:
     return f"results/tables/{name}.csv"
-
-
-def kept(job: str, what: str) -> str:
-    """What outlives a job's outputs, which Snakemake deletes before it runs the job again."""
-    return f"results/.jobs/{job}.{what}"

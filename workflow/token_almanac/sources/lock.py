@@ -4,11 +4,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
+from filelock import FileLock
 
 from token_almanac.config.base import Entry
 from token_almanac.errors import UserError
 from token_almanac.files import sha256_json, write_text
 from token_almanac.readers.yaml_file import read_yaml
+from token_almanac.sources import cache
 from token_almanac.sources.fetch import fetch
 from token_almanac.sources.naming import public_entry
 
@@ -55,7 +57,8 @@ def resolve(label: str, entry: Entry) -> dict[str, Any]:
         },
         "licence": fetched.licence,
     }
-    write_text(LOCK, _HEADER + yaml.safe_dump({**read(), label: pin}, allow_unicode=True))
+    with FileLock(cache.root() / "pins.lock"):  # entries are fetched side by side
+        write_text(LOCK, _HEADER + yaml.safe_dump({**read(), label: pin}, allow_unicode=True))
     return pin
 
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from token_almanac.config.lab import Experiment, Slice
 from token_almanac.errors import UserError, note
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.job import Job
 from token_almanac.studies import slices
 from token_almanac.studies.languages.units import Unit, reference_of
 
@@ -52,11 +52,11 @@ class Split:
         return [self.texts[language][unit] for unit in units]
 
 
-def read(section: str, corpus: str, entry: Experiment, work: Work) -> Split:
+def read(section: str, corpus: str, entry: Experiment, job: Job) -> Split:
     """The reference, and the entry's languages or else all."""
-    label, reference = f"{section}.{corpus}", reference_of(work.texts(f"corpora.{corpus}"))
+    label, reference = f"{section}.{corpus}", reference_of(job.texts(f"corpora.{corpus}"))
     languages = [reference, *entry.languages] if entry.languages else []
-    units = slices.units_of(label, Slice(corpus=corpus, languages=languages), work)
+    units = slices.units_of(label, Slice(corpus=corpus, languages=languages), job)
     if len(units) < 2:
         raise UserError(f"{label}: it needs a language beside the reference, {reference}. Add one.")
     held_out: dict[str, None] = {}

@@ -4,13 +4,12 @@ import json
 from collections.abc import Iterator
 
 from token_almanac.encodings.base import Measure
-from token_almanac.jobs.counted import Counted
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.cells import Counted
+from token_almanac.jobs.job import Job
 from token_almanac.studies import examples
 from token_almanac.studies.budgets import rows
-from token_almanac.studies.budgets.jobs import Tabulate, trained
 from token_almanac.studies.budgets.texts import HeldOut
-from token_almanac.studies.budgets.trained import Toy, Trained
+from token_almanac.studies.budgets.trained import TOYS, Toy, Trained
 from token_almanac.tables.metrics import group, ratio
 
 
@@ -108,15 +107,15 @@ def example_words(name: str) -> Iterator[rows.ExampleWord]:
             )
 
 
-def write(job: Tabulate, work: Work) -> None:
+def write(job: Job, mixes: list[str], labels: list[str]) -> None:
     made = [
-        (m, Trained.model_validate_json(work.input(trained(m)).read_bytes())) for m in job.mixes
+        (m, Trained.model_validate_json(job.input(TOYS.format(mix=m)).read_bytes())) for m in mixes
     ]
-    counted = [work.counted(job.sets, label, HeldOut) for label in job.sets.labels]
+    counted = [job.counted(label, HeldOut) for label in labels]
     worked = list(examples.data()["bpe"])
-    work.write(rows.Budget, [row for each in made for row in budgets(*each)])
-    work.write(rows.BudgetText, [row for each in made for row in texts(*each)])
-    work.write(rows.Merge, [row for each in made for row in merges(*each)])
-    work.write(rows.BudgetReference, [row for each in counted for row in references(each)])
-    work.write(rows.ExampleMerge, [row for name in worked for row in example_merges(name)])
-    work.write(rows.ExampleWord, [row for name in worked for row in example_words(name)])
+    job.write(rows.Budget, [row for each in made for row in budgets(*each)])
+    job.write(rows.BudgetText, [row for each in made for row in texts(*each)])
+    job.write(rows.Merge, [row for each in made for row in merges(*each)])
+    job.write(rows.BudgetReference, [row for each in counted for row in references(each)])
+    job.write(rows.ExampleMerge, [row for name in worked for row in example_merges(name)])
+    job.write(rows.ExampleWord, [row for name in worked for row in example_words(name)])

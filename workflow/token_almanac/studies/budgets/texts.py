@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from token_almanac.config.lab import Slice
 from token_almanac.corpora.text_set import Text
 from token_almanac.errors import UserError
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.job import Job
 from token_almanac.studies import slices
-from token_almanac.studies.languages.units import reference_of
+from token_almanac.studies.languages.units import on_shared_units, reference_of
 
+EVALUATIONS = "evaluations"  # the label of their text set
 TRAINING = "training"
 
 
@@ -21,21 +22,19 @@ class HeldOut(Text):
     reference: str = ""  # the evaluation that its premium is over
 
 
-def held_out(name: str, part: Slice, work: Work) -> Iterator[HeldOut]:
+def held_out(name: str, part: Slice, job: Job) -> Iterator[HeldOut]:
     """A slice of a corpus gives one evaluation for each language, all on the same units."""
     label = f"evaluations.{name}"
     if name == TRAINING:
         raise UserError(f"{label}: that name is kept for each mix's own text. Choose another.")
     if not part.corpus:
-        for each in slices.texts_of(label, part, work):
+        for each in slices.texts_of(label, part, job):
             yield HeldOut(text=each.text, send=each.send, evaluation=name, name=name)
         return
-    reference = reference_of(work.texts(f"corpora.{part.corpus}"))
+    reference = reference_of(job.texts(f"corpora.{part.corpus}"))
     if part.languages:
         part = part.model_copy(update={"languages": [reference, *part.languages]})
-    for language, units in slices.on_shared_units(
-        label, slices.units_of(label, part, work)
-    ).items():
+    for language, units in on_shared_units(label, slices.units_of(label, part, job)).items():
         for unit in units:
             yield HeldOut(
                 text=unit.text,
@@ -45,3 +44,8 @@ def held_out(name: str, part: Slice, work: Work) -> Iterator[HeldOut]:
                 language=language,
                 reference=f"{name}:{reference}",
             )
+
+
+def prepare(job: Job, evaluations: dict[str, Slice]) -> None:
+    texts = (text for name, part in evaluations.items() for text in held_out(name, part, job))
+    job.write_texts(EVALUATIONS, HeldOut, texts)

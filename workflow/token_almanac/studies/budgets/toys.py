@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from token_almanac.config.lab import Mix
 from token_almanac.corpora import text_set
 from token_almanac.errors import UserError, note
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.job import Job
 from token_almanac.studies import slices
-from token_almanac.studies.budgets.jobs import EVALUATIONS, Train
-from token_almanac.studies.budgets.texts import TRAINING, HeldOut
+from token_almanac.studies.budgets.texts import EVALUATIONS, TRAINING, HeldOut
 from token_almanac.studies.budgets.trained import Evaluated, Toy, Trained
 from token_almanac.tables.metrics import group, ratio
 from token_almanac.training import bpe
@@ -95,17 +94,15 @@ def trained_on(mix: Mix, training: list[str], lines: list[HeldOut], public: bool
     )
 
 
-def train(job: Train, work: Work) -> None:
-    label = f"mixes.{job.name}"
-    texts = [each.text for part in job.mix.train for each in slices.texts_of(label, part, work)]
+def train(job: Job, name: str, mix: Mix, public: bool) -> None:
+    label = f"mixes.{name}"
+    texts = [each.text for part in mix.train for each in slices.texts_of(label, part, job)]
     if not any(texts):
         raise UserError(f"{label}: its training text is empty. Give it some text.")
-    made = trained_on(job.mix, texts, text_set.read(work.texts(EVALUATIONS), HeldOut), job.public)
-    for name, each in made.evaluations.items():
+    made = trained_on(mix, texts, text_set.read(job.texts(EVALUATIONS), HeldOut), public)
+    for evaluation, each in made.evaluations.items():
         if (each.overlap or 0) > MAX_OVERLAP:
-            note(f"{label} trains on {each.overlap:.0%} of the evaluation {name}")
+            note(f"{label} trains on {each.overlap:.0%} of the evaluation {evaluation}")
     merges = max(toy.merges or 0 for toy in made.toys)
-    work.log(
-        f"{merges:,} merges of {job.mix.merges:,} on {made.evaluations[TRAINING].size:,} bytes"
-    )
-    work.output().write_text(made.model_dump_json(), "utf-8")
+    job.log(f"{merges:,} merges of {mix.merges:,} on {made.evaluations[TRAINING].size:,} bytes")
+    job.output().write_text(made.model_dump_json(), "utf-8")

@@ -2,6 +2,8 @@
 
 from token_almanac.config.base import Strict
 
+TOYS = "results/trained/{mix}/toys.json"
+
 
 class Evaluated(Strict):
     """A text that the toys were measured on."""

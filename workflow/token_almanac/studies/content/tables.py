@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from token_almanac.jobs.counted import Counted
+from token_almanac.jobs.cells import Counted
+from token_almanac.jobs.job import Job
 from token_almanac.studies.content.rows import Content
 from token_almanac.studies.content.texts import Item
 from token_almanac.tables.metrics import group, len4_error, ratio
@@ -33,3 +34,7 @@ def tabulate(content: Counted[Item]) -> Iterator[Content]:
                 tokens_per_line=ratio(cell.tokens, cell.lines),
                 unknown_rate=cell.unknown_rate,
             )
+
+
+def write(job: Job, labels: list[str]) -> None:
+    job.write(Content, [row for label in labels for row in tabulate(job.counted(label, Item))])

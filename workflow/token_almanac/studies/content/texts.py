@@ -10,7 +10,8 @@ from token_almanac.corpora.documents import read_documents
 from token_almanac.corpora.excerpts import excerpt_of_document
 from token_almanac.corpora.text_set import Text, in_blocks
 from token_almanac.files import read_text
-from token_almanac.jobs.job import Input
+from token_almanac.jobs.inputs import Input
+from token_almanac.jobs.job import Job
 
 
 @dataclass(kw_only=True, slots=True)
@@ -66,3 +67,11 @@ def generated() -> Iterator[Item]:
         yield Item(text=drawn[0], send=True, sample=True, kind="identifier", name=name)
     for name, spelled in _spellings().items():
         yield from (Item(text=text, send=True, kind="spelling", name=name) for text in spelled)
+
+
+def prepare(job: Job, documents: Input[DocumentsEntry]) -> None:
+    job.write_texts(documents.name, Item, of_documents(documents))
+
+
+def generate(job: Job) -> None:
+    job.write_texts("generated", Item, generated())

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from token_almanac.config.lab import Extensions
+from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.encodings.load import load_entry
 from token_almanac.errors import UserError, note
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.inputs import Input
+from token_almanac.jobs.job import Job
 from token_almanac.studies import held_out
-from token_almanac.studies.extensions.jobs import Tabulate
 from token_almanac.studies.extensions.rows import Point, Summary
 from token_almanac.studies.held_out import Split
 from token_almanac.training.base import Base, refusal
@@ -86,29 +87,34 @@ def curve(base: Base, split: Split, language: str, merges: int) -> tuple[list[Po
 
 
 def _curves(
-    job: Tabulate, corpus: str, entry: Extensions, work: Work
+    job: Job, corpus: str, entry: Extensions, bases: list[Input[TokenizerEntry]]
 ) -> Iterator[tuple[list[Point], Summary]]:
-    split = held_out.read("extensions", corpus, entry, work)
-    if not job.bases[corpus]:
+    split = held_out.read("extensions", corpus, entry, job)
+    if not bases:
         raise UserError(f"{split.label}: it has nothing to extend. Add one under `tokenizers:`.")
-    for name in job.bases[corpus]:
+    for each in bases:
         try:
-            if job.tokenizers[name].entry.estimate:
-                raise refusal(name, "an estimate")
-            base = Base(load_entry(name, job.tokenizers[name].pinned()))
+            if each.entry.estimate:
+                raise refusal(each.name, "an estimate")
+            base = Base(load_entry(each.name, each.pinned()))
         except UserError as error:
             raise UserError(f"{split.label}: {error}") from None
         for language in languages(base, split, bool(entry.languages)):
             yield curve(base, split, language, entry.merges)
 
 
-def write(job: Tabulate, work: Work) -> None:
+def write(
+    job: Job,
+    extensions: dict[str, Extensions],
+    bases: dict[str, list[Input[TokenizerEntry]]],
+    shipped: list[str],
+) -> None:
     curves: list[tuple[list[Point], Summary]] = []
-    for corpus, entry in job.entries.items():
-        with held_out.optional(corpus in job.shipped):
-            curves += list(_curves(job, corpus, entry, work))
+    for corpus, entry in extensions.items():
+        with held_out.optional(corpus in shipped):
+            curves += list(_curves(job, corpus, entry, bases[corpus]))
     for _, each in curves:
-        end = ", where the text ran out" * each.ran_out
-        work.log(f"{each.tokenizer}, {each.corpus}, {each.language}: {each.merges:,} merges{end}")
-    work.write(Point, [point for points, _ in curves for point in points])
-    work.write(Summary, [summary for _, summary in curves])
+        end = ", where the text ran out" if each.ran_out else ""
+        job.log(f"{each.tokenizer}, {each.corpus}, {each.language}: {each.merges:,} merges{end}")
+    job.write(Point, [point for points, _ in curves for point in points])
+    job.write(Summary, [summary for _, summary in curves])

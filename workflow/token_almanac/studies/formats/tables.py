@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 
-from token_almanac.jobs.counted import Cell, Counted
-from token_almanac.jobs.job import CountedSets
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.cells import Cell, Counted
+from token_almanac.jobs.job import Job
 from token_almanac.studies.formats.renderings import BASELINE, Rendering
 from token_almanac.studies.formats.rows import (
     Crossover,
@@ -129,13 +128,13 @@ def crossovers(rows: Iterable[Format]) -> Iterator[Crossover]:
                     )
 
 
-def write(sets: CountedSets, work: Work) -> None:
-    counted = {label: work.counted(sets, label, Rendering) for label in sets.labels}
+def write(job: Job, labels: list[str]) -> None:
+    counted = {label: job.counted(label, Rendering) for label in labels}
     datasets = [each for label, each in counted.items() if label.startswith("records.")]
     translated = [each for label, each in counted.items() if label.startswith("translations.")]
     rows = [row for dataset in datasets for row in costs(dataset)]
-    work.write(Format, rows)
-    work.write(Rendered, [row for dataset in datasets for row in renderings(dataset)])
-    work.write(FormatCost, [row for dataset in datasets for row in fixed_costs(dataset)])
-    work.write(Crossover, crossovers(rows))
-    work.write(FormatLanguage, [row for each in translated for row in translated_costs(each)])
+    job.write(Format, rows)
+    job.write(Rendered, [row for dataset in datasets for row in renderings(dataset)])
+    job.write(FormatCost, [row for dataset in datasets for row in fixed_costs(dataset)])
+    job.write(Crossover, crossovers(rows))
+    job.write(FormatLanguage, [row for each in translated for row in translated_costs(each)])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from token_almanac.config.texts import RecordsEntry
+from token_almanac.config.texts import RecordsEntry, Translations
 from token_almanac.corpora import text_set
 from token_almanac.corpora.excerpts import excerpt
 from token_almanac.corpora.records_file import read_records
@@ -12,11 +12,11 @@ from token_almanac.errors import UserError
 from token_almanac.formats.base import compact
 from token_almanac.formats.comparison import MAX_MB
 from token_almanac.formats.registry import FORMATS, render
-from token_almanac.jobs.job import Input
+from token_almanac.jobs.inputs import Input
+from token_almanac.jobs.job import Job
 from token_almanac.readers.json_text import Json
-from token_almanac.studies import slices
 from token_almanac.studies.formats.renderings import Rendering
-from token_almanac.studies.languages.units import Unit
+from token_almanac.studies.languages.units import Unit, by_language, on_shared_units
 
 SIZES = (1, 2, 10, 50, 200)
 FIXED_COST_AT = 10
@@ -57,17 +57,24 @@ def of_value(label: str, data: Json, send: bool, samples: bool) -> Iterator[Rend
         yield Rendering(text=excerpt(first), send=False, sample=True)
 
 
-def of_records(source: Input[RecordsEntry]) -> Iterator[Rendering]:
-    entry = source.entry
-    data = read_records(source.label, entry, source.files())
-    return of_value(source.label, data, entry.send_to_providers, entry.samples)
+def prepare(job: Job, records: Input[RecordsEntry]) -> None:
+    entry = records.entry
+    data = read_records(records.label, entry, records.files())
+    texts = of_value(records.label, data, entry.send_to_providers, entry.samples)
+    job.write_texts(records.name, Rendering, texts)
 
 
 def of_translations(label: str, corpus: Path, languages: Sequence[str]) -> Iterator[Rendering]:
     """The same units of a corpus as records, in each language and every format."""
-    groups = slices.by_language(label, text_set.read(corpus, Unit), languages)
-    for language, shared in slices.on_shared_units(label, groups).items():
+    groups = by_language(label, text_set.read(corpus, Unit), languages)
+    for language, shared in on_shared_units(label, groups).items():
         units, first = shared[: SIZES[-1]], shared[0]
         messages = [{"id": index, "message": unit.text} for index, unit in enumerate(units, 1)]
         for each in _rendered(messages, len(messages), first.send):
             yield replace(each, language=language, name=first.name, script=first.script)
+
+
+def translate(job: Job, name: str, wanted: Translations) -> None:
+    corpus = job.texts(f"corpora.{wanted.corpus}")
+    texts = of_translations(f"translations.{name}", corpus, wanted.languages)
+    job.write_texts(name, Rendering, texts)

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from token_almanac.corpora.language_info import separates_words
-from token_almanac.jobs.counted import Cell, Counted
+from token_almanac.jobs.cells import Cell, Counted
 from token_almanac.studies.languages.rows import Language, Migration, UnitCost
 from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.statistics import Floats, Interval, ratio_intervals

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from token_almanac.errors import note
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.job import Job
 from token_almanac.studies.languages import (
     agreement,
     odd,
@@ -13,7 +13,6 @@ from token_almanac.studies.languages import (
     summaries,
     typical,
 )
-from token_almanac.studies.languages.jobs import Tabulate
 from token_almanac.studies.languages.units import (
     Unit,
     exclusions_of,
@@ -25,62 +24,72 @@ from token_almanac.studies.languages.units import (
 )
 
 
-def _groups(job: Tabulate, work: Work, corpora: dict[str, list[rows.Language]]) -> list[rows.Group]:
+def _groups(
+    job: Job, wanted: dict[str, list[str]], corpora: dict[str, list[rows.Language]]
+) -> list[rows.Group]:
     from token_almanac.studies.languages import groups  # slow to import
 
     texts = [{row.language: row for row in own} for own in corpora.values()]
-    for name, members in job.groups.items():
+    for name, members in wanted.items():
         if absent := [m for m in members if not any(groups.text_of(m, own) for own in texts)]:
             note(f"groups.{name}: no corpus has one text for {', '.join(absent)}")
     return [
         row
         for label, own in corpora.items()
-        for row in groups.by_group(own, job.groups, speakers_of(work.texts(label)))
+        for row in groups.by_group(own, wanted, speakers_of(job.texts(label)))
     ]
 
 
-def _write_typical(languages: list[rows.Language], folders: dict[str, Path], work: Work) -> None:
+def _write_typical(languages: list[rows.Language], folders: dict[str, Path], job: Job) -> None:
     figures = list(typical.figures(languages))
     written = {name: writing_of(folder) for name, folder in folders.items()}
     cited = {name: counts for name in folders if (counts := published_of(folders[name]))}
-    work.write(rows.Typical, figures)
-    work.write(rows.TypicalSummary, typical.summaries(figures))
-    work.write(rows.TypicalCheck, typical.checks(languages))
-    work.write(rows.OddText, odd.texts(languages, written))
-    work.write(rows.PublishedPremium, published.compared(languages, cited))
+    job.write(rows.Typical, figures)
+    job.write(rows.TypicalSummary, typical.summaries(figures))
+    job.write(rows.TypicalCheck, typical.checks(languages))
+    job.write(rows.OddText, odd.texts(languages, written))
+    job.write(rows.PublishedPremium, published.compared(languages, cited))
 
 
-def write(job: Tabulate, work: Work) -> None:
+def write(
+    job: Job,
+    labels: list[str],
+    baseline: str,
+    migrations: list[tuple[str, str]] | None,
+    groups: dict[str, list[str]],
+    per_unit: dict[str, bool],
+) -> None:
+    """`per_unit` has the corpora that ask for that table, and whether their ids may be shown."""
     corpora: dict[str, list[rows.Language]] = {}
-    migrations: list[rows.Migration] = []
+    moved: list[rows.Migration] = []
     totals: list[rows.Summary] = []
     units: list[rows.UnitCost] = []
     exclusions: list[rows.Exclusion] = []
-    for label in job.corpora.labels:
-        corpus, folder = work.counted(job.corpora, label, Unit), work.texts(label)
+    for label in labels:
+        corpus, folder = job.counted(label, Unit), job.texts(label)
         reference = reference_of(folder)
-        corpora[label], moves = premiums.tabulate(corpus, reference, job.baseline, job.migrations)
+        corpora[label], moves = premiums.tabulate(corpus, reference, baseline, migrations)
         if corpora[label] and not any(row.baseline_tokens for row in corpora[label]):
-            note(f"{label} has no ratio_to_baseline: {job.baseline} can't count its reference")
-        migrations += moves
+            note(f"{label} has no ratio_to_baseline: {baseline} can't count its reference")
+        moved += moves
         totals += summaries.by_tokenizer(corpora[label], speakers_of(folder))
-        if corpus.name in job.per_unit:
-            units += premiums.per_unit(corpus, reference, job.per_unit[corpus.name])
+        if corpus.name in per_unit:
+            units += premiums.per_unit(corpus, reference, per_unit[corpus.name])
         exclusions += [
             rows.Exclusion(corpus=corpus.name, language=text, excluded=whole, reason=why, units=n)
             for text, whole, why, n in exclusions_of(folder)
         ]
     languages = [row for own in corpora.values() for row in own]
-    folders = {own[0].corpus: work.texts(label) for label, own in corpora.items() if own}
+    folders = {own[0].corpus: job.texts(label) for label, own in corpora.items() if own}
     languages = typical.mark_pooled(languages, [n for n in folders if is_typical(folders[n])])
-    _write_typical(languages, folders, work)
+    _write_typical(languages, folders, job)
     shared = agreement.languages_shared(languages)
-    work.write(rows.Language, languages)
-    work.write(rows.Summary, totals)
-    work.write(rows.Script, summaries.by_script(languages))
-    work.write(rows.Group, _groups(job, work, corpora) if job.groups else [])
-    work.write(rows.UnitCost, units)
-    work.write(rows.Migration, migrations)
-    work.write(rows.Agreement, shared)
-    work.write(rows.AgreementSummary, agreement.summaries(shared))
-    work.write(rows.Exclusion, exclusions)
+    job.write(rows.Language, languages)
+    job.write(rows.Summary, totals)
+    job.write(rows.Script, summaries.by_script(languages))
+    job.write(rows.Group, _groups(job, groups, corpora) if groups else [])
+    job.write(rows.UnitCost, units)
+    job.write(rows.Migration, moved)
+    job.write(rows.Agreement, shared)
+    job.write(rows.AgreementSummary, agreement.summaries(shared))
+    job.write(rows.Exclusion, exclusions)

@@ -12,8 +12,8 @@ from token_almanac.corpora import language_info
 from token_almanac.corpora.excerpts import choose_units
 from token_almanac.corpora.parallel import Corpus, Text
 from token_almanac.corpora.read import read_corpus
-from token_almanac.jobs.job import Input
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.inputs import Input
+from token_almanac.jobs.job import Job
 from token_almanac.studies.languages import writing
 from token_almanac.studies.languages.standard import Variety, speakers, standard_texts
 from token_almanac.studies.languages.units import ABOUT, Unit
@@ -71,13 +71,13 @@ def _exported(texts: Iterator[list[Unit]], path: Path) -> Iterator[Unit]:
             writer.write_table(pa.table(columns, _PARQUET))
 
 
-def prepare(source: Input[CorpusEntry], work: Work) -> None:
+def prepare(job: Job, source: Input[CorpusEntry]) -> None:
     entry = source.pinned()
     corpus = read_corpus(source.label, entry, source.files())
     varieties = [_variety(label, text) for label, text in sorted(corpus.texts.items())]
     standard = standard_texts(varieties)
     texts = _texts(corpus, entry, varieties, {variety.label for variety in standard})
-    work.write_texts(source.name, Unit, _exported(texts, work.folder() / "texts.parquet"))
+    job.write_texts(source.name, Unit, _exported(texts, job.folder() / "texts.parquet"))
     dropped = [(each.language, each.whole, each.reason, each.units) for each in corpus.exclusions]
     about = {
         "reference": entry.reference,
@@ -87,5 +87,5 @@ def prepare(source: Input[CorpusEntry], work: Work) -> None:
         "published": entry.published.plain() if entry.published else None,
         "writing": {label: writing.measure(text.units) for label, text in corpus.texts.items()},
     }
-    (work.folder() / ABOUT).write_text(json.dumps(about))
-    work.log(f"{len(corpus.texts):,} languages; the reference is {entry.reference}")
+    (job.folder() / ABOUT).write_text(json.dumps(about))
+    job.log(f"{len(corpus.texts):,} languages; the reference is {entry.reference}")

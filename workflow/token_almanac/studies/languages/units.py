@@ -1,12 +1,16 @@
 """A prepared corpus: a line for each unit of each language."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from token_almanac.config.texts import Published
+from token_almanac.corpora import labels
 from token_almanac.corpora.text_set import Text
+from token_almanac.errors import UserError
+from token_almanac.tables.metrics import group
 
 ABOUT = "corpus.json"
 
@@ -67,3 +71,19 @@ def writing_of(folder: Path) -> dict[str, Writing]:
 def exclusions_of(folder: Path) -> list[tuple[str, bool, str, int]]:
     """The language, whether all of it went, the reason and the number of units."""
     return [tuple(each) for each in json.loads((folder / ABOUT).read_bytes())["exclusions"]]
+
+
+def by_language(label: str, units: list[Unit], languages: Sequence[str]) -> dict[str, list[Unit]]:
+    """Those languages, or all if none is named."""
+    groups = group(units, lambda unit: unit.language)
+    wanted = [labels.resolve(language, groups, label) for language in languages]
+    return {language: groups[language] for language in wanted or groups}
+
+
+def on_shared_units(label: str, groups: dict[str, list[Unit]]) -> dict[str, list[Unit]]:
+    """Each language cut down to the units that all of them have, in one order."""
+    units = [{unit.unit: unit for unit in own} for own in groups.values()]
+    shared = sorted(set(units[0]).intersection(*units[1:]))
+    if not shared:
+        raise UserError(f"{label}: its languages have no unit in common. List fewer.")
+    return {name: [own[unit] for unit in shared] for name, own in zip(groups, units, strict=True)}

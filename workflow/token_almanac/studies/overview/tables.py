@@ -4,8 +4,8 @@ from token_almanac.config.catalogue import our_name, our_tokenizers
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.corpora import text_set
 from token_almanac.encodings.base import Info
-from token_almanac.jobs.work import Work
-from token_almanac.studies.overview.jobs import Tabulate
+from token_almanac.jobs.inputs import Input
+from token_almanac.jobs.job import Job
 from token_almanac.studies.overview.rows import Cuts, Sample, TokenizerRow
 
 _BY_PROVIDER = "The provider's count of a whole request, less our estimate of its framing."
@@ -34,11 +34,11 @@ def describe(name: str, entry: TokenizerEntry, info: Info) -> TokenizerRow:
     )
 
 
-def write(job: Tabulate, work: Work) -> None:
+def write(job: Job, tokenizers: list[Input[TokenizerEntry]], labels: list[str]) -> None:
     samples, cuts = [], []
-    for label in job.sets.labels:
-        source, shown = label.partition(".")[2] or label, text_set.samples(work.texts(label))
-        counted = work.counts(job.sets, label) if shown else {}
+    for label in labels:
+        source, shown = label.partition(".")[2] or label, text_set.samples(job.texts(label))
+        counted = job.counts(label) if shown else {}
         for line, kind, name, unit, text in shown:
             samples.append(Sample(kind=kind, source=source, name=name, unit=unit, text=text))
             cuts += [
@@ -55,7 +55,7 @@ def write(job: Tabulate, work: Work) -> None:
                 for tokenizer, counts in counted.items()
                 if line in counts.cuts
             ]
-    tokenizers = [describe(t.name, t.pinned(), work.info(job.sets, t.name)) for t in job.tokenizers]
-    work.write(TokenizerRow, tokenizers)
-    work.write(Sample, samples)
-    work.write(Cuts, cuts)
+    described = [describe(t.name, t.pinned(), job.info(t.name)) for t in tokenizers]
+    job.write(TokenizerRow, described)
+    job.write(Sample, samples)
+    job.write(Cuts, cuts)

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from token_almanac.config.lab import Parity
 from token_almanac.errors import UserError, note
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.job import Job
 from token_almanac.studies import held_out
 from token_almanac.studies.held_out import Split
-from token_almanac.studies.parity.jobs import Tabulate
 from token_almanac.studies.parity.rows import Fairness
 from token_almanac.studies.statistics import gini
 from token_almanac.training import bpe, parity
@@ -82,15 +82,15 @@ def compare(split: Split, merges: int) -> Iterator[Fairness]:
             )
 
 
-def write(job: Tabulate, work: Work) -> None:
+def write(job: Job, parity: dict[str, Parity], shipped: list[str]) -> None:
     rows: list[Fairness] = []
-    for corpus, entry in job.entries.items():
-        with held_out.optional(corpus in job.shipped):
-            whole = held_out.read("parity", corpus, entry, work)
+    for corpus, entry in parity.items():
+        with held_out.optional(corpus in shipped):
+            whole = held_out.read("parity", corpus, entry, job)
             split = on_equal_terms(whole, bool(entry.languages))
             if lacking := len(whole.texts) - len(split.texts):
-                say = work.log if corpus in job.shipped else note
+                say = job.log if corpus in shipped else note
                 say(f"{split.label}: left out {lacking:,} language(s) that lack some units")
             rows += compare(split, entry.merges)
-            work.log(f"{corpus}: {rows[-1].merges:,} merges on {len(split.texts):,} languages")
-    work.write(Fairness, rows)
+            job.log(f"{corpus}: {rows[-1].merges:,} merges on {len(split.texts):,} languages")
+    job.write(Fairness, rows)

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from token_almanac.config.tokenizers import Model, TokenizerEntry
 from token_almanac.errors import UserError
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.inputs import Input
+from token_almanac.jobs.job import Job
 from token_almanac.models.listed import ModelInfo
 from token_almanac.models.names import described
 from token_almanac.models.prices import Prices, Tier, look_up
 from token_almanac.models.tokenizer import stand_in_for, tokenizer_of
 from token_almanac.studies import sampling
 from token_almanac.studies.languages.rows import Language
-from token_almanac.studies.prices.jobs import Tabulate
 from token_almanac.studies.prices.rows import Candidate, ModelCost, Price, TypicalCost
 from token_almanac.studies.prices.typical import typical_costs
 
@@ -107,15 +107,18 @@ def candidates() -> Iterator[Candidate]:
             yield Candidate(rule=rule, rank=rank, probability=probability)
 
 
-def write(job: Tabulate, work: Work) -> None:
-    tokenizers = {each.name: each.pinned() for each in job.tokenizers}
+def write(
+    job: Job,
+    models: dict[str, Model],
+    prices_date: datetime.date,
+    tokenizers: list[Input[TokenizerEntry]],
+) -> None:
+    entries = {each.name: each.pinned() for each in tokenizers}
     priced = [
-        row
-        for name, entry in job.models.items()
-        for row in prices(name, entry, job.date, tokenizers)
+        row for name, entry in models.items() for row in prices(name, entry, prices_date, entries)
     ]
-    work.write(Price, priced)
-    languages = work.read(Language)
-    work.write(ModelCost, costs(priced, languages))
-    work.write(TypicalCost, typical_costs(priced, languages))
-    work.write(Candidate, candidates())
+    job.write(Price, priced)
+    languages = job.read(Language)
+    job.write(ModelCost, costs(priced, languages))
+    job.write(TypicalCost, typical_costs(priced, languages))
+    job.write(Candidate, candidates())

@@ -1,16 +1,25 @@
 """Counts of requests, as rows. No text of a log reaches them."""
 
+import datetime
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
+from token_almanac.config.requests import RequestsEntry, ToolsEntry
+from token_almanac.config.schema import Config
+from token_almanac.config.tokenizers import Model, TokenizerEntry
 from token_almanac.conversations.conversation import Tool
 from token_almanac.conversations.counting import count
+from token_almanac.conversations.log import read_log
 from token_almanac.conversations.logged import Logged, Problem
 from token_almanac.conversations.model import Models
 from token_almanac.conversations.requests import Log, count_log
 from token_almanac.conversations.summary import Spend, Summary
 from token_almanac.errors import UserError, note
-from token_almanac.studies.requests.rows import LoggedTool, RequestPart
+from token_almanac.jobs.inputs import Input
+from token_almanac.jobs.job import Job
+from token_almanac.studies.requests.rows import AS_LOGGED, LoggedTool, RequestPart
 from token_almanac.studies.requests.texts import examples
+from token_almanac.studies.requests.tools import read_tools
 
 
 def _dollars(spend: Spend) -> float | None:
@@ -84,3 +93,38 @@ def tools_of(request: str, summary: Summary, named: bool) -> Iterator[LoggedTool
             called=name in summary.called,
             estimate=summary.total.estimate,
         )
+
+
+def _read(log: Input[RequestsEntry]) -> Iterator[Logged | Problem]:
+    for file, path in log.files().items():
+        with path.open("rb") as stream:
+            yield from read_log(stream, file, log.entry.encoding)
+
+
+def write(
+    job: Job,
+    models: dict[str, Model],
+    prices_date: datetime.date,
+    tokenizers: list[Input[TokenizerEntry]],
+    templates: dict[str, str],  # only so that an edited one runs the job again
+    tools: list[Input[ToolsEntry]],
+    logs: list[Input[RequestsEntry]],
+) -> None:
+    entries = {each.name: each.pinned() for each in tokenizers}
+    settings = {"tokenizers": entries, "models": models, "prices_date": prices_date}
+    counters = Models(Config().model_copy(update=settings), only_configured=True)
+    names = [name for name in models if counters.has_tokenizer(name)]
+    featured = [name for name in names if models[name].featured] or names
+    defined = [t for e in tools for t in read_tools(e.label, e.files(), e.entry.encoding)]
+    rows = list(of_examples(defined, counters, names))
+    by_tool: list[LoggedTool] = []
+    for log in logs:
+        request, own = f"log:{log.name}", log.entry.model or ""
+        summaries = summarize(log.label, partial(_read, log), counters, own, featured)
+        rows += parts(request, None, AS_LOGGED, summaries[own])
+        for name in featured:
+            if name in summaries:
+                rows += parts(request, None, name, summaries[name])
+        by_tool += tools_of(request, summaries[own], log.entry.samples)
+    job.write(RequestPart, rows)
+    job.write(LoggedTool, by_tool)

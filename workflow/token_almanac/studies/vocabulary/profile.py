@@ -10,12 +10,18 @@ from typing import Self
 
 import numpy as np
 
+from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.encodings.base import Vocabulary
+from token_almanac.encodings.load import load_entry
+from token_almanac.jobs.inputs import Input
+from token_almanac.jobs.job import Job
 from token_almanac.studies.vocabulary import contents, probes
 from token_almanac.studies.vocabulary.contents import Fingerprint, Tokens
 from token_almanac.studies.vocabulary.rows import Indent, QuotedToken, ScriptShare, VocabularyRow
 
 QUOTED, QUOTED_CHARS = 10, 200
+
+PROFILE = "results/vocabularies/{tokenizer}"
 
 
 @dataclass(frozen=True)
@@ -112,3 +118,11 @@ def profile_of(vocabulary: Vocabulary, may_quote: bool) -> Profile:
         vocabulary.unknown_id,
         contents.fingerprint(tokens),
     )
+
+
+def write(job: Job, tokenizer: Input[TokenizerEntry]) -> None:
+    vocabulary = load_entry(tokenizer.name, tokenizer.pinned())
+    assert isinstance(vocabulary, Vocabulary)
+    profile = profile_of(vocabulary, tokenizer.entry.samples)
+    profile.save(job.folder())
+    job.log(f"{profile.about.size:,} tokens, {profile.about.unreachable:,} unreachable")

@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from token_almanac.encodings.base import Measure
-from token_almanac.jobs.work import Work
+from token_almanac.jobs.job import Job
 from token_almanac.studies.vocabulary.contents import in_common
-from token_almanac.studies.vocabulary.jobs import PROFILE, Tabulate
-from token_almanac.studies.vocabulary.profile import Profile
+from token_almanac.studies.vocabulary.profile import PROFILE, Profile
 from token_almanac.studies.vocabulary.rows import (
     Indent,
     Overlap,
@@ -62,23 +61,21 @@ def overlaps(profiles: Sequence[Profile]) -> Iterator[Overlap]:
             )
 
 
-def _uses(job: Tabulate, work: Work, profiles: Sequence[Profile]) -> Iterator[Use]:
+def _uses(job: Job, labels: list[str], profiles: Sequence[Profile]) -> Iterator[Use]:
     for profile in profiles:
         name = profile.about.tokenizer
-        own = job.corpora.model_copy(update={"batches": {name: job.corpora.batches[name]}})
-        for label in own.labels:
-            counts = work.counts(own, label)[name]
+        for label in labels:
+            counts = job.counts_on(name, label)
             total = counts.total(range(len(counts.tokens)))
-            yield use(label.partition(".")[2], profile, work.frequencies(own, label, name), total)
+            yield use(label.partition(".")[2], profile, job.frequencies(name, label), total)
 
 
-def write(job: Tabulate, work: Work) -> None:
-    names = [name for name, reason in job.left_out.items() if not reason]
-    profiles = [Profile.load(work.input(PROFILE.format(tokenizer=name))) for name in names]
-    absent = [VocabularyRow(tokenizer=n, left_out=why) for n, why in job.left_out.items() if why]
-    work.write(VocabularyRow, [*(profile.about for profile in profiles), *absent])
-    work.write(ScriptShare, (row for profile in profiles for row in profile.scripts))
-    work.write(Use, _uses(job, work, profiles))
-    work.write(Indent, (row for profile in profiles for row in profile.indents))
-    work.write(QuotedToken, (row for profile in profiles for row in profile.quoted))
-    work.write(Overlap, overlaps(profiles))
+def write(job: Job, labels: list[str], tokenizers: list[str], left_out: dict[str, str]) -> None:
+    profiles = [Profile.load(job.input(PROFILE.format(tokenizer=name))) for name in tokenizers]
+    absent = [VocabularyRow(tokenizer=name, left_out=why) for name, why in left_out.items()]
+    job.write(VocabularyRow, [*(profile.about for profile in profiles), *absent])
+    job.write(ScriptShare, (row for profile in profiles for row in profile.scripts))
+    job.write(Use, _uses(job, labels, profiles))
+    job.write(Indent, (row for profile in profiles for row in profile.indents))
+    job.write(QuotedToken, (row for profile in profiles for row in profile.quoted))
+    job.write(Overlap, overlaps(profiles))

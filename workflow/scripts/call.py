@@ -1,4 +1,4 @@
-"""Hand one Snakemake job to the package."""
+"""Call the function that the rule's params name, with the settings that they give."""
 
 import sys
 from pathlib import Path
@@ -10,10 +10,9 @@ def main() -> int:
     from token_almanac import startup
 
     startup.tune()
-    from token_almanac.pipeline.order import Order
-    from token_almanac.pipeline.runner import run
+    from token_almanac.jobs.runner import run
 
-    return run(Order(*rule.params.job), rule.input, rule.output, rule.log[0])
+    return run(rule.params, rule.input, rule.output, rule.log[0])
 
 
 sys.exit(main())

@@ -1,18 +1,17 @@
 """What the person at the terminal sees: a line for each stage, and a failure said last."""
 
 import logging
+import os
 import sys
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import psutil
-from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.shell import shell
 
 from token_almanac.jobs import layout
-from token_almanac.pipeline.rules import Almanac
+from token_almanac.jobs.internals import Internals
 
 # By the start of a rule's name. Any other rule makes a study's tables.
 _STAGES = {
@@ -22,9 +21,9 @@ _STAGES = {
     "count": "Counting tokens",
     "ask": "Asking the providers",
     "publish": "Publishing the run",
+    "all": "Publishing the run",
 }
 _TABLES = "Making the tables"
-_INTERRUPTED = "Terminating processes on user request"
 
 
 def _stage(rule: str) -> str:
@@ -34,18 +33,15 @@ def _stage(rule: str) -> str:
 class Console(logging.Filter):
     """With `--quiet rules`, as `make` has it, the stages stand in for Snakemake's remarks."""
 
-    def __init__(self, workflow: Any, almanac: Almanac, logger: logging.Logger) -> None:
+    def __init__(self, snakemake: Internals) -> None:
         super().__init__()
-        quiet = workflow.output_settings.quiet or ()
-        self._quiet = "rules" in map(str, quiet)
-        self._failure = Path(almanac.root, layout.FAILURE)
-        self._almanac = almanac
-        self._workflow = workflow
+        self._snakemake = snakemake
+        self._failure = Path(snakemake.prefix, layout.FAILURE)
         self._waiting: Counter[str] = Counter()
         self._said: set[str] = set()
         self._started = self._interrupted = False
-        if workflow.modifier.parent_modifier is None:  # a module leaves the terminal to its host
-            logger.addFilter(self)
+        if not snakemake.is_module:  # a module leaves the terminal to its host
+            snakemake.listen(self)
             # A job that is still starting would answer Ctrl-C with a traceback. So jobs ignore
             # it, and `_stop` ends them.
             shell.prefix("set -euo pipefail; trap '' INT; ")
@@ -63,28 +59,29 @@ class Console(logging.Filter):
                 job.terminate()
 
     def _name_the_page(self) -> None:
-        if self._quiet:
+        if self._snakemake.hides_rules:
             self._say("Everything is up to date")
-        if page := self._almanac.page():
-            print(page, flush=True)
+        if self._snakemake.is_wanted("publish"):
+            print(os.fsdecode(Path(layout.PUBLISHED).read_bytes()), flush=True)
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if str(record.msg).startswith(_INTERRUPTED):
+        event, about = self._snakemake.event(record)
+        if event == "interrupted":
             self._stop()
         if self._interrupted:
             return False
-        if self._workflow.dryrun:  # which is not known while the Snakefile is read
+        if self._snakemake.is_dry_run:
             return True
-        if record.msg == NOTHING_TO_BE_DONE_MSG:
+        if event == "nothing to do":
             self._name_the_page()
-        if not self._quiet:
+        if not self._snakemake.hides_rules:
             return True
-        details = vars(record)
-        if "stats" in details:
-            for rule, jobs in details["stats"].items():
+        if event == "jobs by rule":
+            for rule, jobs in about.items():
                 self._waiting[_stage(rule)] += jobs
-        elif str(details.get("event")) == "job_info":
-            self._waiting[stage := _stage(details["rule_name"])] -= 1
+        elif event == "job of rule":
+            stage = _stage(about)
+            self._waiting[stage] -= 1
             # A few tables need no counts, and are made while those are under way.
             if stage != _TABLES or not self._waiting[_STAGES["count"]]:
                 self._say(stage)

@@ -1,0 +1,25 @@
+"""What the budgets study takes from the config."""
+
+from collections.abc import Iterable
+
+from token_almanac.config.lab import Slice
+from token_almanac.jobs.project import Project, Study
+
+
+def sources(parts: Iterable[Slice]) -> list[str]:
+    """The labels of the text sets that they are cut from."""
+    return sorted({".".join(part.entry) for part in parts if part.entry})
+
+
+def is_public(project: Project, mix: str) -> bool:
+    """A vocabulary spells out its training text, so a private mix shows none of it."""
+    labels = sources(project.config.mixes[mix].train)
+    return all(getattr(project.entries[label], "samples", False) for label in labels)
+
+
+STUDY = Study(
+    counts=lambda config: ["evaluations"] if config.mixes else [],
+    reads=lambda config: sources(
+        [*config.evaluations.values(), *(p for mix in config.mixes.values() for p in mix.train)]
+    ),
+)

@@ -1,0 +1,18 @@
+"""Write the table of the claims."""
+
+from functools import partial
+
+from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.encodings.known import openai_encoding
+from token_almanac.encodings.load import load_entry
+from token_almanac.jobs.inputs import Input
+from token_almanac.jobs.job import Job
+from token_almanac.studies.claims import ledger
+from token_almanac.studies.claims.bench import Bench
+from token_almanac.studies.claims.rows import Claim
+
+
+def write(job: Job, tokenizers: list[Input[TokenizerEntry]], texts: list[str]) -> None:
+    entries = [each.pinned() for each in tokenizers]
+    loaders = {name: partial(load_entry, name, e) for e in entries if (name := openai_encoding(e))}
+    job.write(Claim, ledger.tabulate(Bench(loaders, {label: job.texts(label) for label in texts})))

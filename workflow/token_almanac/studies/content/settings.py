@@ -1,0 +1,10 @@
+"""What the content study takes from the config."""
+
+from token_almanac.jobs.project import Study
+
+STUDY = Study(
+    counts=lambda config: [
+        *(f"documents.{name}" for name, entry in config.documents.items() if entry.content),
+        "generated",
+    ]
+)

@@ -1,0 +1,11 @@
+"""What the formats study takes from the config."""
+
+from token_almanac.jobs.project import Study
+
+STUDY = Study(
+    counts=lambda config: [
+        *(f"records.{name}" for name in config.records),
+        *(f"translations.{name}" for name in config.translations),
+    ],
+    reads=lambda config: [f"corpora.{each.corpus}" for each in config.translations.values()],
+)

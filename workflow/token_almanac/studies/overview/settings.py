@@ -1,0 +1,12 @@
+"""What the overview takes from the config."""
+
+from token_almanac.config.schema import Config
+from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.jobs.inputs import Input
+from token_almanac.jobs.project import Study
+
+STUDY = Study()
+
+
+def worded(config: Config) -> list[Input[TokenizerEntry]]:
+    return [Input(f"tokenizers.{name}", entry) for name, entry in config.tokenizers.items()]

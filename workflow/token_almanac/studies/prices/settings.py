@@ -1,0 +1,13 @@
+"""What the prices take from the config."""
+
+from token_almanac.config.schema import Config
+from token_almanac.jobs.project import Study
+from token_almanac.models.names import described
+
+
+def _check(config: Config) -> None:
+    for name, entry in config.models.items():
+        described(name, entry)  # refuses a misspelt name
+
+
+STUDY = Study(check=_check)
