@@ -6,7 +6,8 @@ from pathlib import Path
 
 from token_almanac.config.load import load_files
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings.load import find_entry, load_entry
+from token_almanac.encodings.find import find_entry
+from token_almanac.encodings.load import load_entry
 from token_almanac.encodings.special_tokens import Framing, framing_of
 from token_almanac.encodings.words import Floor
 from token_almanac.errors import UserError, note, printable
