@@ -8,7 +8,7 @@ from token_almanac import UserError
 from token_almanac.config.load import load
 from token_almanac.encodings.ranks import RankVocabulary
 from token_almanac.jobs.project import Project
-from token_almanac.studies.extensions import jobs
+from token_almanac.studies.extensions import settings as extension_settings
 from token_almanac.studies.extensions import tables as extensions
 from token_almanac.studies.held_out import Split
 from token_almanac.studies.languages.units import Unit
@@ -138,7 +138,10 @@ def test_parity_compares_the_same_units():
     ],
 )
 def test_which_tokenizers_are_extended(settings, bases):
-    assert jobs.Tabulate.of(Project(load({"studies": ["extensions"]}, settings))).bases == bases
+    assert (
+        extension_settings.bases(Project(load({"studies": ["extensions"]}, settings)).config)
+        == bases
+    )
 
 
 @pytest.mark.parametrize(
@@ -152,4 +155,4 @@ def test_which_tokenizers_are_extended(settings, bases):
 )
 def test_mistakes_in_the_config(settings, message):
     with pytest.raises(UserError, match=message):
-        jobs.Tabulate.of(Project(load(settings)))
+        Project(load(settings))

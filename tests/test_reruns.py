@@ -1,13 +1,13 @@
-"""Only what changed runs again, and a change is found by content."""
+"""Only what changed runs again, and Snakemake says why. test_stale.py has the other half."""
 
-import os
 import re
 import shutil
 
+import pytest
 import yaml
 
 from support import project
-from support.project import CLONE, configure, counted, jobs_run, published, run, run_clone, runs_in
+from support.project import CLONE, configure, jobs_run, published, reasons, run, run_clone, runs_in
 from token_almanac import open_run
 from token_almanac.tables.schema import BY_STUDY
 
@@ -27,7 +27,6 @@ def edit(path, old, new):
 def test_a_second_run_does_and_rewrites_nothing(small):
     (folder,) = runs_in(small)
     before = {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
-    shutil.rmtree(small / ".snakemake")
     done = run(small)
     assert (published(done, small), jobs_run(done)) == (folder, set())
     assert {path: path.stat().st_mtime_ns for path in folder.rglob("*")} == before
@@ -44,6 +43,7 @@ def test_a_repeat_runs_no_job_until_something_in_reports_is_lost_or_added(small)
     done = run(small, "--until", "fetch")
     assert (done.returncode, done.stdout) == (0, "")
     assert (published(run(small), small) / "index.html").exists()
+    assert "Nothing to be done" in run(small, "-n").stdout
     (small / "reports/errata.yaml").write_text(
         f"- {{run: {folder.name}, note: Hindi is off by one}}"
     )
@@ -56,67 +56,55 @@ def test_a_repeat_runs_no_job_until_something_in_reports_is_lost_or_added(small)
 def test_a_new_tokenizer_counts_alone_and_moves_no_other_row(small):
     old = open_run("latest", small / "reports")
     configure(small, tokenizers=SMALL["tokenizers"] | {"mine": {"tiktoken": "p50k_edit"}})
-    (small / "results/tables/claims.csv").write_text("stale, and behind a fetch that runs again")
     done = run(small)
-    assert {"fetch", "claims"} <= jobs_run(done)
-    assert counting(jobs_run(done)) == {"count/mine/corpora", "count/mine/others"}
+    assert {job for job in jobs_run(done) if job.startswith("fetch/")} == {"fetch/tokenizers.mine"}
+    batches = ("corpora.tickets", "others", "added")
+    assert counting(jobs_run(done)) == {f"count/mine/{batch}" for batch in batches}
     assert not [job for job in jobs_run(done) if job.startswith("prepare/")]
     new = open_run(published(done, small))
     for table in old.tables:
         assert [row for row in new.rows(table) if "mine" not in row.values()] == old.rows(table)
 
 
-def test_an_edited_document_alone_is_counted_whatever_its_size_and_time(small, tokenizer):
-    path = small / "notes/b.txt"
-    stat = path.stat()
-    path.write_text("7 " * (stat.st_size // 2) + "7" * (stat.st_size % 2))
-    os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
-    shutil.rmtree(small / ".snakemake")  # and with it Snakemake's own record of the settings
-    done = run(small)
-    jobs = {"count/r50k_base/others", "count/cl100k_base/others"}
-    assert counting(jobs_run(done)) == jobs
-    assert [counted(small, job) for job in jobs] == [{"documents.notes": 1}] * 2
-    rows = open_run(published(done, small)).table("content")
-    (tokens,) = rows.query("name == 'notes' and tokenizer == 'r50k_base'").tokens
-    assert tokens == sum(tokenizer("r50k_base").count(p.read_text()) for p in small.glob("notes/*"))
+def test_an_added_corpus_is_counted_alone(small):
+    configure(small, corpora=SMALL["corpora"] | {"again": SMALL["corpora"]["tickets"]})
+    jobs = {f"count/{tokenizer}/corpora.again" for tokenizer in SMALL["tokenizers"]}
+    assert counting(jobs_run(run(small, "-n"))) == jobs
 
 
-def test_a_deleted_or_altered_result_is_built_again(small):
+def test_a_deleted_result_is_built_again(small):
     (folder,) = runs_in(small)
     (small / "results/tables/merges.csv").unlink()
-    (small / "results/counts/r50k_base/others/generated.json").unlink()
-    table = small / "results/tables/sampling.csv"
-    stat = table.stat()
-    edit(table, "0.7310", "0.9999")
-    os.utime(table, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    shutil.rmtree(small / "results/counts/r50k_base/added")
     done = run(small)
-    assert {"budgets", "prices", "count/r50k_base/others"} <= jobs_run(done)
+    assert counting(jobs_run(done)) == {"count/r50k_base/added"} and "budgets" in jobs_run(done)
     assert published(done, small) == folder
     assert open_run(folder).tables == sorted(t.name for own in BY_STUDY.values() for t in own)
 
 
-def test_an_edit_to_the_code_runs_what_it_can_change(small, tmp_path):
+@pytest.mark.parametrize(
+    ("file", "jobs"),
+    [
+        ("workflow/token_almanac/studies/formats/tables.py", {"formats"}),
+        ("workflow/token_almanac/report/templates/base.html", {"publish"}),
+        ("data/claims.yaml", {"claims"}),
+        ("data/models.yaml", {"prices", "requests"}),
+        ("config/config.yaml", {"overview", "prices", "requests"}),
+    ],
+)
+def test_an_edited_file_runs_what_it_can_change_and_is_named(small, tmp_path, file, jobs):
     clone = project.copy_clone(tmp_path / "clone")
-    package = clone / "workflow/token_almanac"
+    (clone / file).write_text((clone / file).read_text() + "\n")
+    why = reasons(run_clone(clone, small, "-n"))
+    assert why.keys() == jobs | {"publish"}
+    assert all(file.removeprefix("workflow/token_almanac/") in why[job] for job in jobs)
 
-    def after(file, old, new, *targets):
-        edit(package / file, old, new)
-        done = run_clone(clone, small, *targets)
-        assert done.returncode == 0, done.stderr
-        return jobs_run(done), done
 
-    edit(package / "config/schema.py", "class Config", "# A remark.\nclass Config")
-    jobs, done = after("report/templates/base.html", "<body", "<body data-edited")
-    assert jobs == set() and "data-edited" in (published(done, small) / "index.html").read_text()
-    edit(package / "studies/budgets/tables.py", "bytes=text.size", "bytes=text.size + 1")
-    edit(clone / "data/claims.yaml", "Merges until no pair is left", "Edited")
-    jobs, done = after("studies/formats/tables.py", "fixed_tokens=fixed", "fixed_tokens=777")
-    assert jobs == {"formats", "budgets", "claims"}
-    assert {r["fixed_tokens"] for r in open_run(published(done, small)).rows("format_costs")} == {
-        777
-    }
-    after("encodings/base.py", "Measure(len(ids),", "Measure(len(ids) + 1,", "content")
-    assert counted(small, "count/r50k_base/others")["documents.notes"] == 2  # nothing is reused
+def test_a_module_names_each_shipped_file_as_the_rules_look_for_it():
+    for path in (CLONE / "workflow/token_almanac").glob("[!j]*/**/*.py"):
+        if path.parent.name not in ("cli", "card", "readers"):  # these read none for a job
+            uses = re.findall(r"\bROOT / .*", path.read_text())
+            assert all(re.match(r'ROOT / "(data|config)" / "[\w.-]+"', use) for use in uses), path
 
 
 def test_the_guides_study_runs(tmp_path, tokenizer):

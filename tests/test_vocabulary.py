@@ -7,16 +7,16 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from token_almanac.studies.vocabulary.jobs import left_out
 
 from token_almanac import load_tokenizer
-from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.config.schema import Config
 from token_almanac.encodings.base import Measure
 from token_almanac.encodings.known import PATTERNS
 from token_almanac.encodings.ranks import RankVocabulary
 from token_almanac.studies.vocabulary import contents, probes, tables
 from token_almanac.studies.vocabulary.profile import Profile, profile_of
 from token_almanac.studies.vocabulary.rows import Overlap, Use
+from token_almanac.studies.vocabulary.settings import left_out
 
 
 def ranks(*merged, pattern=PATTERNS["cl100k_base"], name="toy"):
@@ -188,5 +188,5 @@ def test_known_lines_of_descent(default_run):
 
 def test_a_tokenizer_without_real_pieces_has_a_reason():
     entries = {"ctok": "3.0"}, {"anthropic": "a-model"}, {"tiktoken": "o200k_base"}
-    reasons = [left_out(TokenizerEntry(**entry)) for entry in entries]
-    assert "estimates" in reasons[0] and "provider" in reasons[1] and reasons[2] == ""
+    reasons = left_out(Config(tokenizers=dict(zip("abc", entries, strict=True))))
+    assert "estimates" in reasons["a"] and "provider" in reasons["b"] and "c" not in reasons

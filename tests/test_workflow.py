@@ -47,7 +47,7 @@ def test_every_job_has_a_log_and_a_benchmark(finished_project):
     jobs = {path.relative_to(logs).with_suffix("") for path in logs.rglob("*.log")}
     assert jobs == {path.relative_to(timings).with_suffix("") for path in timings.rglob("*.tsv")}
     assert "results/tables/formats.csv: 96 rows" in (logs / "formats.log").read_text()
-    assert "documents.notes: 2 texts counted" in (logs / "count/r50k_base/others.log").read_text()
+    assert "documents.notes: 2 lines counted" in (logs / "count/r50k_base/added.log").read_text()
 
 
 def test_a_study_or_a_table_is_a_target(tmp_path):
@@ -58,7 +58,9 @@ def test_a_study_or_a_table_is_a_target(tmp_path):
         *("formats", "renderings", "format_costs", "format_crossovers", "format_languages")
     }
     assert not (folder / "reports").exists() and not (folder / "results/trained").exists()
-    assert jobs_run(run(folder, "results/tables/content.csv")) == {"content"}
+    assert jobs_run(run(folder, "results/tables/content.csv")) == {
+        *("prepare/generated", "count/r50k_base/others", "content")
+    }
     configure(folder, studies=["content"])
     assert "leaves out formats" in run(folder, "formats").stderr.splitlines()[-1]
 
@@ -124,7 +126,7 @@ def test_the_same_digest_elsewhere_with_any_cores_locale_seed_or_shards(finished
     folder = project.lay_out(tmp_path / "another földer", **sharded)
     env = {"LC_ALL": "C", "TZ": "Pacific/Kiritimati", "PYTHONHASHSEED": "7"}
     done = run(folder, cores=1, env=env)
-    assert "count/r50k_base/corpora.tickets.2" in jobs_run(done)
+    assert "count/r50k_base/corpora.tickets@2" in jobs_run(done)
     assert digest(done, folder) == open_run("latest", finished_project / "reports").digest
 
 

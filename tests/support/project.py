@@ -58,14 +58,13 @@ def digest(done, folder):
 
 def jobs_run(done):
     """Each job that ran, but publishing, by the name of its log: as in count/r50k_base/others."""
-    return set(re.findall(r"^    log: results/logs/(\S+)\.log$", done.stderr, re.M)) - {"publish"}
+    return reasons(done).keys() - {"publish"}
 
 
-def counted(folder, job):
-    """From a count job's log: how many texts of each set it counted, and didn't reuse."""
-    log = (folder / f"results/logs/{job}.log").read_text()
-    found = re.findall(r"^(\S+): ([\d,]+) texts counted", log, re.M)
-    return {label: int(number.replace(",", "")) for label, number in found if number != "0"}
+def reasons(done):
+    """Snakemake's reason for each job, by the name of its log."""
+    pattern = r"^    log: results/logs/(\S+)\.log\n(?:    .*\n)*?    reason: (.*)$"
+    return dict(re.findall(pattern, done.stdout + done.stderr, re.M))
 
 
 def copy_clone(target):

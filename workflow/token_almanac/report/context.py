@@ -7,6 +7,7 @@ from typing import Any
 
 from token_almanac.files import read_text
 from token_almanac.runs import citation, corrections
+from token_almanac.runs.origin import origin_of
 from token_almanac.runs.run import Run
 
 
@@ -21,6 +22,7 @@ def context_of(run: Run) -> dict[str, Any]:
     return {
         "plain": citation.plain(run.folder),
         "bibtex": read_text(run.folder / citation.BIBTEX),
+        "origin": origin_of(run)._asdict(),
         "command": _command(run),
         "inputs": corrections.described(run),
     }
