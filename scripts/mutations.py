@@ -25,6 +25,9 @@ MUTATIONS = (
     ("studies/languages/groups.py", "max(premiums,", "min(premiums,"),
     ("studies/languages/agreement.py", " and r.standard", ""),
     ("studies/languages/agreement.py", "max(a / b, b / a)", "a / b"),
+    ("studies/languages/typical.py", "else row.standard", "else True"),
+    ("studies/languages/typical.py", " if other is not row", ""),
+    ("studies/languages/odd.py", "FAR * max(others)", "FAR * min(others)"),
     ("studies/formats/tables.py", "2 * sizes[", "sizes["),
     ("studies/formats/tables.py", "(largest.tokens - fixed)", "largest.tokens"),
     ("studies/formats/tables.py", "tied[-1]", "tied[0]"),
@@ -37,6 +40,8 @@ MUTATIONS = (
 COLUMNS = "tests/test_columns.py"
 # The tests that must catch a file's mutations, where they are not those of the columns.
 TESTS = {
+    "studies/languages/typical.py": "tests/test_typical.py",
+    "studies/languages/odd.py": "tests/test_typical.py",
     "encodings/seams.py": "tests/test_streaming.py",
     "card/contests.py": "tests/test_card.py",
 }
