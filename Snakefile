@@ -1,7 +1,5 @@
 include: "workflow/Snakefile"
 
 
-rule all:
-    input:
-        rules.publish.output,
-    default_target: True
+# An included file can't set the default target.
+use rule all as default

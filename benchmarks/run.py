@@ -11,7 +11,7 @@ GROUPS = (
     "browser",
     "request_logs",
     "training",
-    "release",
+    "library_work",
     "growth",
     "corpora",
     "workflow",

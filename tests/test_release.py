@@ -14,6 +14,7 @@ import pytest
 from support.project import CLONE
 from token_almanac import open_run
 from token_almanac.config.load import load_files
+from token_almanac.runs.origin import origin_of
 from token_almanac.tables.schema import TABLES
 
 RUN = CLONE / "reports/2026-12-25-d9c71155be92"
@@ -86,3 +87,15 @@ def test_a_corpus_is_at_its_documented_path(finished_project, tmp_path):
     lines = (finished_project / "tickets.csv").read_text()
     assert len(rows) == 47 and {row["language"] for row in rows} == {"en", "de", "hi", "ja"}
     assert all(row["text"] in lines and row["chars"] == len(row["text"]) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("folder", "commit"),
+    [
+        ("2026-12-25-d9c71155be92", "31ef4f3"),
+        ("2026-12-26-49929a5c1019", "ad246bc"),
+        ("wide/2026-12-26-7fac7a9a7b62", "ad246bc"),
+    ],
+)
+def test_a_released_run_names_the_commit_that_it_was_released_with(folder, commit):
+    assert origin_of(open_run(CLONE / "reports" / folder)) == (commit, True, False)

@@ -173,7 +173,7 @@ def test_a_run_names_its_commit_and_says_if_files_had_changes(tiny, clone):
     clean, page = made()
     assert clean.manifest["code"]["commit"] == git("rev-parse", "HEAD")
     assert git("rev-parse", "HEAD") in page and "changes to tracked files" not in page
-    edit(clone / "Snakefile", "rule all", "# Edited.\nrule all")
+    edit(clone / "Snakefile", "use rule", "# Edited.\nuse rule")
     changed, page = made()
     assert changed.manifest["code"]["modified"] and "changes to tracked files" in page
     assert unknown.digest == clean.digest == changed.digest

@@ -24,7 +24,6 @@ rule publish:
         "results/logs/publish.log",
     benchmark:
         "results/benchmarks/publish.tsv"
-    default_target: True
     localrule: True
     resources:
         mem_mb=1500,

@@ -20,8 +20,7 @@ _STAGES = {
     "train": "Training the toy tokenizers",
     "count": "Counting tokens",
     "ask": "Asking the providers",
-    "publish": "Publishing the run",
-    "all": "Publishing the run",
+    **dict.fromkeys(("publish", "all", "default"), "Publishing the run"),
 }
 _TABLES = "Making the tables"
 

@@ -15,7 +15,7 @@ _INTERRUPTED = "Terminating processes on user request"
 class Internals:
     def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
-        self.configfiles: list[str] = list(workflow.overwrite_configfiles)
+        self.configfiles = [str(path) for path in workflow.overwrite_configfiles]
         self.prefix = str(workflow.modifier.path_modifier.replace_prefix(""))  # a module's
         self.is_module = workflow.modifier.parent_modifier is not None
         self.hides_rules = "rules" in map(str, workflow.output_settings.quiet or ())
