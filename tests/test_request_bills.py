@@ -117,6 +117,7 @@ def test_a_bill_is_at_its_own_date_and_host():
     assert dearer.usd == 0.005 and "as OpenAI's gpt-4o-2024-05-13" in dearer.remarks[-1]
     hosted = {"model": "deepseek-v4-pro", "usage": usage(1000)}
     assert count_request(hosted | {"host": "x.services.ai.azure.com"}).usd is None
+    assert count_request(hosted | {"provider": "hosted_vllm"}).usd is None
     assert count_request(hosted | {"host": "api.deepseek.com"}).usd > 0
 
 
@@ -156,6 +157,13 @@ def test_a_move_to_the_same_model_is_the_same_bill():
     own = [count.usd for count in count_requests(log)]
     for name in ("gpt-4o", "gpt-4o-2024-08-06"):
         assert [count.usd for count in count_requests(log, name)] == own
+
+
+def test_a_bill_moves_to_a_model_that_has_only_a_price():
+    line = {"model": "our-deployment", "response": {"model": "gpt-4o", "usage": usage(1000)}}
+    assert count_request(line, "our-deployment").usd == 0.0025
+    nova = count_request(line, "bedrock/amazon.nova-pro-v1:0")  # $0.80 a million
+    assert nova.usd == 0.0008 and "guess" in nova.extrapolated[0]
 
 
 def test_a_move_carries_the_cache_the_output_and_the_reasoning():

@@ -246,13 +246,6 @@ def test_an_endless_line_is_refused_without_reading_it_all():
     assert "line 1: over the limit of 64 MB" in problem.message and stream.given < 140 << 20
 
 
-def places(value):
-    for key in value if isinstance(value, dict) else range(len(value)):
-        yield value, key
-        if isinstance(value[key], dict | list):
-            yield from places(value[key])
-
-
 SAMPLES = [
     (LOGS / "otlp.json").read_text(),
     (LOGS / "litellm.jsonl").read_text().splitlines()[1],
@@ -267,7 +260,7 @@ DAMAGE = [None, True, -1, 1.5, 10**30, "", "x", "{", [], [1], [{}], {}, {"type":
 @given(st.sampled_from(SAMPLES), st.integers(0, 9999), st.sampled_from(DAMAGE))
 def test_any_damage_is_a_message_or_a_price(sample, place, damage):
     value = json.loads(sample)
-    everywhere = list(places(value))
+    everywhere = list(r.places(value))
     holder, key = everywhere[place % len(everywhere)]
     holder[key] = damage
     for found in log.read_log(io.BytesIO(json.dumps(value).encode()), "log"):

@@ -166,13 +166,6 @@ def test_a_line_over_the_limit_is_passed_over(monkeypatch):
     assert found == [1, "log.jsonl, line 2: over the limit of 64 MB for a request.", 3]
 
 
-def places(value):
-    for key in value if isinstance(value, dict) else range(len(value)):
-        yield value, key
-        if isinstance(value[key], dict | list):
-            yield from places(value[key])
-
-
 LAYOUTS = [
     openai.layout("gpt-5"),
     claude.layout("claude-opus-5"),
@@ -192,7 +185,7 @@ JSON = st.recursive(
 @given(st.sampled_from(SHAPES), st.integers(0, 999), JSON)
 def test_any_damage_is_a_message_or_a_prompt(shape, place, value):
     body = json.loads(json.dumps(shape()))
-    everywhere = list(places(body))
+    everywhere = list(r.places(body))
     holder, key = everywhere[place % len(everywhere)]
     holder[key] = value
     try:

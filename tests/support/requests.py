@@ -88,3 +88,11 @@ def write_log(*lines, name="log.jsonl"):
     texts = (line if isinstance(line, str) else json.dumps(line) for line in lines)
     Path(name).write_text("\n".join(texts) + "\n", "utf-8")
     return name
+
+
+def places(value):
+    """Each holder and key in a JSON value, for tests that damage one."""
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])

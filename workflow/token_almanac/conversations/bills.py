@@ -2,17 +2,20 @@
 
 import datetime
 import functools
+import itertools
+from collections.abc import Iterable
 from dataclasses import replace
 
 from token_almanac.conversations import moving
 from token_almanac.conversations.counting import Priced, RequestCount, count, unsplit
-from token_almanac.conversations.logged import Logged
+from token_almanac.conversations.logged import Logged, Problem
 from token_almanac.conversations.model import Models, RequestModel
 from token_almanac.errors import UserError
 from token_almanac.models.billing import find_listing
 from token_almanac.models.tariff import STANDARD, Cost, Listing, Tariff, noon
 from token_almanac.models.usage import Usage
 
+_LOOK_AHEAD = 1000  # requests, before a target that we don't know is called a mistake
 _TIERS = {
     "batch": "batch",
     "flex": "flex",
@@ -31,13 +34,33 @@ class Bills:
     def name_of(self, logged: Logged) -> str:
         return self.models.name_of(logged.model, logged.answered)
 
-    def check(self, target: str) -> None:
-        """A model with a price and no tokenizer can still take the requests that have a bill."""
-        if not (self.models.info(target) and self._listing(target)):
+    def _is_tokenizer(self, target: str) -> bool:
+        """As opposed to a model. A folder's or a repository's name is no name in a price list."""
+        if self.models.info(target):
+            return False
+        try:
+            return bool(self.models.get(target))
+        except UserError:
+            return False
+
+    def _listing_of(self, target: str) -> Listing | None:
+        return None if self._is_tokenizer(target) else self._listing(target)
+
+    def check(self, target: str, log: Iterable[Logged | Problem]) -> None:
+        """A bill can move to a model with only a price, or to the one that it was billed by."""
+        if self._listing_of(target):
+            return
+        try:
             self.models.get(target)
+        except UserError:
+            first = (
+                each for each in itertools.islice(log, _LOOK_AHEAD) if isinstance(each, Logged)
+            )
+            if not any(each.usage and target in (each.model, each.answered) for each in first):
+                raise
 
     def bills_writes(self, target: str) -> bool:
-        listing = self._listing(target)
+        listing = self._listing_of(target)
         return bool(listing and listing.at(self._today).rate("cache_write", 0) is not None)
 
     def _counted(
@@ -88,7 +111,7 @@ class Bills:
         names = filter(None, (name, logged.model, logged.answered))
         is_own = any(self.models.same(each, target) for each in names) if name else alone
         found, model = self._counted(logged, target, given=True, as_logged=is_own)
-        listing = self._listing(target)
+        listing = self._listing_of(target)
         if is_own:
             was = self._listing(logged.model or target, logged.answered, logged.host)
             is_as_named = target in (logged.model, logged.answered) or not name

@@ -74,7 +74,8 @@ def _completed(usage: Usage, reported: Any, body: Node, reply: terms.Fields, nam
 def _has_failed(fields: terms.Fields) -> bool:
     statuses = (str(fields[key]).lower() for key in _STATUSES if key in fields)
     refused = any(s in _FAILURES or (s[:3].isdigit() and s[:3] >= "400") for s in statuses)
-    return refused or bool(fields.get("error"))
+    error = fields.get("error")
+    return refused or bool(error and error not in ("None", "null", "False", "false"))
 
 
 def _conversation(body: Node, needed: bool) -> tuple[Conversation | None, str]:

@@ -64,12 +64,12 @@ def log_of(source: str | Path | Iterable[object], encoding: str = "utf-8") -> Lo
 class _Counter:
     """Holds what a first reading of the log found, where one is needed."""
 
-    def __init__(self, models: Models, targets: Sequence[str], savings: bool) -> None:
+    def __init__(self, log: Log, models: Models, targets: Sequence[str], savings: bool) -> None:
         self.bills = Bills(models)
         self._targets = targets
         self._named = [target for target in targets if target]
         for target in self._named:
-            self.bills.check(target)
+            self.bills.check(target, log())
         self._savings = None
         if savings:
             from token_almanac.conversations.savings import Savings
@@ -134,7 +134,7 @@ def count_log(
     log: Log, models: Models, targets: Sequence[str] = (AS_LOGGED,), savings: bool = False
 ) -> Iterator[Outcome]:
     """Each request on each target, in the log's order. One request is in memory at a time."""
-    counter = _Counter(models, targets, savings)
+    counter = _Counter(log, models, targets, savings)
     counter.survey(log)
     for place, logged in enumerate(log()):
         if isinstance(logged, Problem):
@@ -158,7 +158,8 @@ def count_request(request: object, model: str | None, config: Config) -> Request
         raise UserError(logged.message.removeprefix("the request, line 1: "))
     if more:
         raise UserError(f"{name} holds several requests. Use count_requests.")
-    ((_, result),) = _Counter(Models(config), [model or AS_LOGGED], False).outcomes(logged, 0)
+    counter = _Counter(lambda: [logged], Models(config), [model or AS_LOGGED], savings=False)
+    ((_, result),) = counter.outcomes(logged, 0)
     if isinstance(result, UserError):
         raise result
     return result

@@ -15,6 +15,7 @@ STANDARD = "standard"
 # genai-prices lends a host the maker's price where it has none of its own. Only these hosts sell
 # at the maker's price, and not the open models, which the maker doesn't sell at all.
 _AT_THE_MAKERS_PRICE = {("azure", "openai"), ("azure", "anthropic"), ("google", "anthropic")}
+_SELF_HOSTED = r"ollama|vllm|lm_studio|llamafile|llama.cpp"
 
 
 class Rates(NamedTuple):
@@ -197,6 +198,8 @@ def provider_called(label: str) -> str | None:
     """The id of a host, from its name in LiteLLM's or OpenTelemetry's logs."""
     from genai_prices.data_snapshot import find_provider_by_id, get_snapshot
 
+    if re.search(_SELF_HOSTED, label.lower()):
+        return "self-hosted"  # which has no price list
     first = re.split(r"[._]", label.lower())[0]
     short = {"gcp": "google", "az": "azure", "x": "x-ai"}.get(first, first)
     providers = get_snapshot().providers
