@@ -35,6 +35,7 @@ MUTATIONS = (
     ("studies/budgets/tables.py", "toy.merges - earlier.merges", "1"),
     ("studies/budgets/tables.py", "ratio(tokens, reference[0])", "ratio(reference[0], tokens)"),
     ("encodings/seams.py", 'unicodedata.is_normalized("NFC", text[match.start() - 1])', "True"),
+    ("conversations/caching.py", "tariff.rates(now.input)", "tariff.rates(0)"),
     ("card/contests.py", ' and row["fidelity"] != "lossy"', ""),
 )
 COLUMNS = "tests/test_columns.py"
@@ -43,6 +44,7 @@ TESTS = {
     "studies/languages/typical.py": "tests/test_typical.py",
     "studies/languages/odd.py": "tests/test_typical.py",
     "encodings/seams.py": "tests/test_streaming.py",
+    "conversations/caching.py": "tests/test_request_bills.py",
     "card/contests.py": "tests/test_card.py",
 }
 

@@ -20,6 +20,12 @@ from token_almanac.studies.requests import tables, texts
 from token_almanac.studies.requests.tools import read_tools, spread
 
 HELLO = r.plain(text="Hello")  # 1 token, and 7 of framing
+USAGE = {
+    "prompt_tokens": 100_000,
+    "completion_tokens": 30_000,
+    "completion_tokens_details": {"reasoning_tokens": 20_000},
+}
+BILLED = {"usage": USAGE, "timestamp": "2026-11-03T04:05:06Z"}
 ONE = {"defaults": False, "tokenizers": {"o200k_base": True}}
 
 
@@ -95,6 +101,24 @@ def test_a_log_by_hand():
     assert {row.input_usd for row in tables.parts("log:app", None, "as logged", unpriced)} == {None}
 
 
+def test_a_logs_bill_by_hand():
+    lines = [{"model": "gpt-5"} | BILLED, HELLO, HELLO | {"status": 429}]
+    models = Models(load(ONE), only_configured=True)
+    summaries = tables.summarize("requests.app", log_of(lines), models, "", ["gpt-4.1"])
+    own = list(tables.bill("log:app", "as logged", summaries[""]))
+    moved = list(tables.bill("log:app", "gpt-4.1", summaries["gpt-4.1"]))
+    assert [(row.kind, row.tokens, row.usd) for row in own] == [
+        ("input", 100_000, 0.125),
+        ("output", 10_000, 0.1),
+        ("reasoning", 20_000, 0.2),
+    ]
+    assert [row.usd for row in moved] == [0.2, 0.08, 0.16]
+    assert (own[0].requests, own[0].unpriced_requests, own[0].cost_ratio) == (1, 1, None)
+    assert (own[0].estimate, moved[0].estimate, own[0].partly_priced) == (False, True, False)
+    ratios = moved[0].cost_ratio, moved[0].cost_ratio_without_reasoning
+    assert ratios == pytest.approx((0.44 / 0.425, 0.28 / 0.425))
+
+
 def test_a_logs_tools_by_hand(tokenizer):
     count = tokenizer("o200k_base").count
     body = r.chat(tools=[{"function": {"name": "refund"}}, {"function": {"name": "next_train"}}])
@@ -124,7 +148,7 @@ def test_a_log_is_counted_whole_or_not_at_all(line, cause):
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("requests")
-    r.write_log(r.chat("ft:gpt-4o:acme::1"), HELLO, name=folder / "log.jsonl")
+    r.write_log(r.chat("ft:gpt-4o:acme::1"), HELLO | BILLED, name=folder / "log.jsonl")
     (folder / "tools.json").write_text(json.dumps([{"name": "f"}]))
     settings = {
         "studies": ["requests"],
@@ -143,7 +167,7 @@ def test_a_run_holds_only_counts(run):
             ("log:app", "as logged"),
         }
     for path in (path for path in run.rglob("*") if path.is_file()):
-        for private in ("next_train", "acme::1", r.QUESTION, r.SYSTEM):
+        for private in ("next_train", "acme::1", "2026-11-03", r.QUESTION, r.SYSTEM):
             assert private.encode() not in path.read_bytes(), path
 
 
@@ -151,6 +175,10 @@ def test_the_page_gives_the_commands_numbers(run, visit):  # noqa: F811
     page = visit(run / "index.html", "#request-parts")
     tokens = count_request(r.chat()).tokens + 8
     assert title(page, "request-parts").startswith(f"The log “app” takes ≈{tokens} tokens")
+    go(page, "#request-bill")  # $0.25 of input, $0.10 of output and $0.20 of reasoning
+    assert (
+        title(page, "request-bill") == "The log “app” costs ≥$0.55, of which 45% is uncached input"
+    )
     go(page, "#request-log-tools")
     assert title(page, "request-log-tools") == "Every tool in app is called"
     go(page, "#request-tools")

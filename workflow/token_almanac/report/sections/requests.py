@@ -1,5 +1,6 @@
 """What whole requests cost: tool definitions, framing and history, and the user's own logs."""
 
+import math
 from collections.abc import Iterator
 
 from token_almanac.report.view import Figure, Finding, Section, View, marked, where
@@ -16,12 +17,29 @@ METHOD = (
     "recordings are short and have few tools, so a request well beyond them is marked as "
     "extrapolated, as is a model with neither recordings nor a template."
 )
+BILL_METHOD = (
+    "The usage that the providers reported, at their list prices for each request's date and tier. "
+    "On another model the input is counted again and the visible output is scaled. The same share "
+    "is cached, where that model's prices and minimum allow, and it is taken to reason for as many "
+    "tokens, which only running it can tell. Equal text is not equal quality."
+)
 
 
 def _said(rows: list[Row]) -> tuple[str, str]:
     """Some parts' tokens with their marks, and what a sentence must add."""
     figure = "≥" * rows[0]["floor"] + marked(f"{sum(row['tokens'] for row in rows):,}", *rows)
     return figure, " (extrapolated)" * rows[0]["extrapolated"]
+
+
+def _bills(rows: list[Row]) -> Iterator[Finding]:
+    for request in dict.fromkeys(row["request"] for row in where(rows, model=AS_LOGGED)):
+        own = where(rows, request=request, model=AS_LOGGED)
+        usd = sum(row["usd"] for row in own)
+        # As the page's script writes dollars: cents, or two digits of a small sum.
+        places = min(8, 1 - math.floor(math.log10(usd))) if 0 < usd < 0.1 else 2
+        figure = ("≥" if own[0]["unpriced_requests"] else "") + marked(f"${usd:,.{places}f}", *own)
+        sentence = f"The requests in {request.removeprefix('log:')} cost {figure} at list prices."
+        yield Finding(figure, sentence, "request-bill", {"request-bill": request})
 
 
 def _findings(view: View, rows: list[Row]) -> Iterator[Finding]:
@@ -68,4 +86,8 @@ def build(view: View) -> Section | None:
         )
         topic = "What each tool in your log costs"
         figures.insert(1, Figure("request-log-tools", topic, method, logs, ("request_tools",)))
-    return Section("Requests", INTRO, figures, list(_findings(view, rows)))
+    if view.rows("request_bills"):
+        topic = "What your log costs"
+        figures.insert(0, Figure("request-bill", topic, BILL_METHOD, logs, ("request_bills",)))
+    findings = [*_bills(view.rows("request_bills")), *_findings(view, rows)]
+    return Section("Requests", INTRO, figures, findings)

@@ -49,3 +49,34 @@ class LoggedTool:
     input_usd: Dollars
     called: Annotated[bool, About("A history or a logged response shows a call")]
     estimate: c.Estimate
+
+
+@table("request_bills")
+class BilledKind:
+    """One kind of charge in a log's bill, on a model. It covers the requests that have usage."""
+
+    request: Key[Request]
+    model: Key[Annotated[str, About("The model's name in the config, or `as logged`")]]
+    kind: Key[
+        Annotated[
+            str,
+            About(
+                "`input` (uncached), `cache_read`, `cache_write`, `output` (visible), "
+                "`reasoning` or `fees`. They don't overlap"
+            ),
+        ]
+    ]
+    tokens: c.Tokens
+    usd: Annotated[float, About("At list prices, on each request's tier", "US dollars", 8)]
+    estimate: Annotated[bool, About("Projected from another model's usage")]
+    requests: Annotated[int, About("The requests that are summed")]
+    unpriced_requests: Annotated[
+        int, About("The requests that have no usage or no price, and didn't fail")
+    ]
+    partly_priced: Annotated[bool, About("Something that was billed has no price of its own")]
+    cost_ratio: Annotated[
+        float | None, About("The model's whole bill over the logged one, where both have a price")
+    ]
+    cost_ratio_without_reasoning: Annotated[
+        float | None, About("The same, if this model didn't reason at all")
+    ]

@@ -1,7 +1,8 @@
-"""Counts of requests, as rows. No text of a log reaches them."""
+"""Counts and bills of requests, as rows. No text of a log reaches them."""
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from token_almanac.config.requests import RequestsEntry, ToolsEntry
@@ -17,9 +18,11 @@ from token_almanac.conversations.summary import Spend, Summary
 from token_almanac.errors import UserError, note
 from token_almanac.jobs.inputs import Input
 from token_almanac.jobs.job import Job
-from token_almanac.studies.requests.rows import AS_LOGGED, LoggedTool, RequestPart
+from token_almanac.studies.requests.rows import AS_LOGGED, BilledKind, LoggedTool, RequestPart
 from token_almanac.studies.requests.texts import examples
 from token_almanac.studies.requests.tools import read_tools
+
+MAX_NOTES = 5
 
 
 def _dollars(spend: Spend) -> float | None:
@@ -63,9 +66,15 @@ def summarize(
     label: str, log: Log, models: Models, own: str, others: Sequence[str]
 ) -> dict[str, Summary]:
     """The log on `own`, which must count all of it, and on each other model that can."""
+
+    def named() -> Iterator[Logged | Problem]:
+        """The entry's model is the own one of a request that names none."""
+        for each in log():
+            yield replace(each, model=own) if isinstance(each, Logged) and not each.model else each
+
     summaries = {target: Summary() for target in (own, *others)}
     refused: dict[str, str] = {}
-    for target, result in count_log(log, models, list(summaries)):
+    for target, result in count_log(named, models, list(summaries)):
         if not isinstance(result, Problem):
             summaries[target or own].add(result)
         elif target is None or target == own:
@@ -75,6 +84,8 @@ def summarize(
             refused.setdefault(target, result.message)
     for name, why in refused.items():
         note(f"{label} is left out on {name}: {why}")
+    for what, requests in summaries[own].remarks.most_common(MAX_NOTES):
+        note(f"{label}: in {requests:,} of its requests, {what}")
     return {name: summary for name, summary in summaries.items() if name not in refused}
 
 
@@ -93,6 +104,29 @@ def tools_of(request: str, summary: Summary, named: bool) -> Iterator[LoggedTool
             called=name in summary.called,
             estimate=summary.total.estimate,
         )
+
+
+def bill(request: str, model: str, summary: Summary) -> Iterator[BilledKind]:
+    found, pair = summary.bill, summary.bill.against_logged
+    priced = found.requests - found.unpriced
+    is_compared = model != AS_LOGGED and pair.other > 0
+    for kind, usd in found.cost._asdict().items():
+        if usd or found.tokens[kind]:
+            yield BilledKind(
+                request=request,
+                model=model,
+                kind=kind,
+                tokens=found.tokens[kind],
+                usd=usd,
+                estimate=found.projected,
+                requests=priced,
+                unpriced_requests=summary.total.requests - priced,
+                partly_priced=bool(summary.unpriced),
+                cost_ratio=pair.usd / pair.other if is_compared else None,
+                cost_ratio_without_reasoning=(
+                    (pair.usd - pair.reasoning) / pair.other if is_compared else None
+                ),
+            )
 
 
 def _read(log: Input[RequestsEntry]) -> Iterator[Logged | Problem]:
@@ -118,13 +152,17 @@ def write(
     defined = [t for e in tools for t in read_tools(e.label, e.files(), e.entry.encoding)]
     rows = list(of_examples(defined, counters, names))
     by_tool: list[LoggedTool] = []
+    bills: list[BilledKind] = []
     for log in logs:
         request, own = f"log:{log.name}", log.entry.model or ""
         summaries = summarize(log.label, partial(_read, log), counters, own, featured)
         rows += parts(request, None, AS_LOGGED, summaries[own])
+        bills += bill(request, AS_LOGGED, summaries[own])
         for name in featured:
             if name in summaries:
                 rows += parts(request, None, name, summaries[name])
+                bills += bill(request, name, summaries[name])
         by_tool += tools_of(request, summaries[own], log.entry.samples)
     job.write(RequestPart, rows)
     job.write(LoggedTool, by_tool)
+    job.write(BilledKind, bills)

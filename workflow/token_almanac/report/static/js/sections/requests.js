@@ -15,7 +15,17 @@ const PARTS = [
   "tool_calls",
   "tool_results",
   "framing",
+  "images",
+  "unsplit",
 ];
+const KINDS = {
+  input: "uncached input",
+  cache_read: "cache reads",
+  cache_write: "cache writes",
+  output: "visible output",
+  reasoning: "reasoning",
+  fees: "searches and fees",
+};
 const AS_LOGGED = { id: "as logged", label: "As logged" };
 const EXAMPLES = { message: "One message", chat: "The tenth request of a chat" };
 const BATCH = 1000;
@@ -115,34 +125,21 @@ function tools(view) {
   };
 }
 
-/** The totals' bars, with each cut into its parts. */
-function stacked(view, totals, used) {
-  const made = bars(
+/** Bars of {label, x, text}, each cut into the series of {name, at, x, format}. */
+function stacked(view, totals, series, title) {
+  const made = bars(view, totals, { title });
+  const { top, ...key } = legend(
     view,
-    totals.map(({ model, own, tokens }) => ({
-      label: model.label,
-      x: tokens,
-      text: flagged(number(tokens), own[0]),
-    })),
-    { title: "Tokens" },
+    series.map(({ name }) => name),
   );
-  const { top, ...key } = legend(view, used.map(words));
-  const data = used.map((part) => ({
+  const data = series.map(({ name, at, x, format }) => ({
     type: "bar",
     orientation: "h",
-    name: words(part),
-    x: totals.map(({ own }) =>
-      sum(
-        own.filter((row) => row.part === part),
-        "tokens",
-      ),
-    ),
-    y: totals.map((_, at) => at),
-    marker: {
-      color: seriesStyle(PARTS.indexOf(part)).colour,
-      line: { color: view.paper, width: 1 },
-    },
-    hovertemplate: `${words(part)}: %{x:,}<extra></extra>`,
+    name,
+    x,
+    y: totals.map((_, place) => place),
+    marker: { color: seriesStyle(at).colour, line: { color: view.paper, width: 1 } },
+    hovertemplate: `${name}: %{x:${format}}<extra></extra>`,
   }));
   return {
     data,
@@ -153,6 +150,84 @@ function stacked(view, totals, used) {
       height: made.layout.height + top,
       margin: { ...made.layout.margin, t: top },
     },
+  };
+}
+
+function bill(view) {
+  const logs = distinct(rows("request_bills"), "request");
+  const request = view.menu(
+    "request-bill",
+    "Log",
+    logs.map((each) => [each, each.slice(4)]),
+  );
+  const all = rows("request_bills", { request });
+  const totals = [AS_LOGGED, ...modelsIn(view, all)]
+    .map((model) => ({ model, own: all.filter((row) => row.model === model.id) }))
+    .filter(({ own }) => own.length);
+  const used = Object.keys(KINDS).filter((kind) => all.some((row) => row.kind === kind));
+  const usdOf = (own, kind) => own.find((row) => row.kind === kind)?.usd ?? 0;
+  const whole = (own) =>
+    `${own[0].unpriced_requests ? "≥" : ""}${marked(dollars(sum(own, "usd")), own[0])}${own[0].partly_priced ? "*" : ""}`;
+  const ratio = (row, column) =>
+    Number.isFinite(row[column]) ? marked(`${number(row[column], 2)}x`, row) : "–";
+  const ratios = [["Against the log", "cost_ratio"]];
+  if (used.includes("reasoning"))
+    ratios.push(["With no reasoning", "cost_ratio_without_reasoning"]);
+  const [{ model, own }] = totals;
+  const largest = most(own, (row) => row.usd);
+  const firsts = totals.map((total) => total.own[0]);
+  return {
+    title: `${nameOf(largest)} costs ${whole(own)}${model === AS_LOGGED ? "" : ` on ${model.label}`}, of which ${marked(percent(largest.usd / sum(own, "usd")), largest)} is ${KINDS[largest.kind]}`,
+    showing: `US dollars by kind, over ${plural(largest.requests, "request")} with a bill${totals.length > 1 ? ", and the same traffic on other models" : ""}.`,
+    warnings: [
+      firsts.some((row) => row.unpriced_requests) &&
+        `≥ A floor: it leaves out ${plural(most(firsts, (row) => row.unpriced_requests).unpriced_requests, "request")} with no usage or no price.`,
+      firsts.some((row) => row.partly_priced) &&
+        "* Something billed has no price here, such as a service tier or a search. The command “almanac request” names it.",
+    ],
+    plot: stacked(
+      view,
+      totals.map((total) => ({
+        label: total.model.label,
+        x: sum(total.own, "usd"),
+        text: whole(total.own),
+      })),
+      used.map((kind) => ({
+        name: KINDS[kind],
+        at: Object.keys(KINDS).indexOf(kind),
+        x: totals.map((total) => usdOf(total.own, kind)),
+        format: "$,.3r",
+      })),
+      "US dollars",
+    ),
+    table: {
+      header: [
+        "Model",
+        ...used.map((kind) => KINDS[kind]),
+        "Whole bill",
+        ...ratios.map(([name]) => name),
+      ],
+      rows: totals.map((total) => [
+        total.model.label,
+        ...used.map((kind) =>
+          usdOf(total.own, kind) ? marked(dollars(usdOf(total.own, kind)), total.own[0]) : "–",
+        ),
+        whole(total.own),
+        ...ratios.map(([, column]) => ratio(total.own[0], column)),
+      ]),
+    },
+    data: totals
+      .flatMap((total) => total.own)
+      .map((row) => ({
+        model: row.model,
+        kind: row.kind,
+        tokens: row.tokens,
+        usd: row.usd,
+        marks: [
+          ...marksOf(row),
+          ...["unpriced_requests", "partly_priced"].filter((flag) => row[flag]),
+        ],
+      })),
   };
 }
 
@@ -193,14 +268,32 @@ function parts(view) {
     showing: log
       ? `Input tokens by part, over its ${plural(largest.requests, "request")}, and the same traffic on other models.`
       : "Input tokens by part. Framing is what the provider writes around the messages.",
-    warnings: cautions(totals.map((total) => total.own[0])),
-    plot: stacked(view, totals, used),
+    warnings: [
+      ...cautions(totals.map((total) => total.own[0])),
+      used.includes("unsplit") &&
+        "“Unsplit” is billed input whose request couldn't be counted. On another model it is a guess.",
+    ],
+    plot: stacked(
+      view,
+      totals.map((total) => ({
+        label: total.model.label,
+        x: total.tokens,
+        text: flagged(number(total.tokens), total.own[0]),
+      })),
+      used.map((part) => ({
+        name: words(part),
+        at: PARTS.indexOf(part),
+        x: totals.map((total) => total.own.find((row) => row.part === part)?.tokens ?? 0),
+        format: ",",
+      })),
+      "Tokens",
+    ),
     table: {
       header: [
         "Model",
         ...used.map(words),
         "Total",
-        log ? "Price" : `Price of ${number(BATCH)}`,
+        log ? "Input, if uncached" : `Price of ${number(BATCH)}`,
         "Error to expect",
       ],
       text: [used.length + 3],
@@ -264,4 +357,9 @@ function logTools(view) {
   };
 }
 
-export default { "request-tools": tools, "request-parts": parts, "request-log-tools": logTools };
+export default {
+  "request-bill": bill,
+  "request-tools": tools,
+  "request-parts": parts,
+  "request-log-tools": logTools,
+};
