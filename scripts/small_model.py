@@ -1,12 +1,13 @@
-"""Serve SmolLM2-360M-Instruct on loopback with llama.cpp, for the run in reports/reading.
+"""Serve SmolLM2-360M-Instruct on loopback with Ollama, for the run in reports/reading.
 
     python scripts/small_model.py FOLDER [COMMAND ...]
 
 The Hub's weights are converted once to an 8-bit GGUF file in FOLDER. The server then runs until
-COMMAND ends, or without one until it is interrupted. Needs llama-server and the gguf package.
+COMMAND ends, or without one until it is interrupted. Needs ollama and the gguf package.
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -21,6 +22,18 @@ MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 REVISION = "a10cc1512eabd3dde888204e902eca88bddb4951"
 PORT = 8765
 EIGHT_BITS = gguf.GGMLQuantizationType.Q8_0
+# The model's own chat template and system prompt. Ollama's default would penalise a repeated value.
+MODELFILE = """FROM ./{weights}
+TEMPLATE "<|im_start|>system
+You are a helpful AI assistant named SmolLM, trained by Hugging Face<|im_end|>
+<|im_start|>user
+{{{{ .Prompt }}}}<|im_end|>
+<|im_start|>assistant
+"
+PARAMETER repeat_penalty 1
+PARAMETER num_ctx 2048
+PARAMETER num_thread 1
+"""
 
 
 def tensors(path: Path):
@@ -80,11 +93,11 @@ def convert(folder: Path, target: Path) -> None:
 def wait_for(server: subprocess.Popen) -> None:
     while server.poll() is None:
         try:
-            urllib.request.urlopen(f"http://127.0.0.1:{PORT}/health", timeout=5).close()
+            urllib.request.urlopen(f"http://127.0.0.1:{PORT}/api/version", timeout=5).close()
             return
         except OSError:
             time.sleep(1)
-    sys.exit("llama-server ended before it could answer.")
+    sys.exit("Ollama ended before it could answer.")
 
 
 def main(folder: Path, command: list[str]) -> int:
@@ -93,12 +106,13 @@ def main(folder: Path, command: list[str]) -> int:
         wanted = ["*.json", "model.safetensors"]
         snapshot_download(MODEL, revision=REVISION, allow_patterns=wanted, local_dir=folder)
         convert(folder, weights)
-    options = f"--host 127.0.0.1 --port {PORT} --threads 1 --parallel 1 --ctx-size 8192"
-    serve = ["llama-server", "--model", weights, "--alias", MODEL, *options.split()]
+    (folder / "Modelfile").write_text(MODELFILE.format(weights=weights.name))
+    own = {"HOME": str(folder), "OLLAMA_HOST": f"127.0.0.1:{PORT}", "OLLAMA_NO_CLOUD": "1"}
     with (folder / "server.log").open("w") as log:
-        server = subprocess.Popen(serve, stdout=log, stderr=log)
+        server = subprocess.Popen(["ollama", "serve"], env=os.environ | own, stdout=log, stderr=log)
     try:
         wait_for(server)
+        subprocess.run(["ollama", "create", MODEL], cwd=folder, env=os.environ | own, check=True)
         return subprocess.call(command) if command else server.wait()
     finally:
         server.terminate()
@@ -106,4 +120,4 @@ def main(folder: Path, command: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]), sys.argv[2:]))
+    sys.exit(main(Path(sys.argv[1]).resolve(), sys.argv[2:]))
