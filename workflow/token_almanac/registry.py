@@ -10,7 +10,9 @@ STUDIES = (
     "extensions",
     "parity",
     "claims",
+    "reading",
 )
+ON_REQUEST = ("reading",)  # off unless `studies:` names it
 # Folders that `studies:` doesn't name, since they come with a study, or with every run.
 COMPANIONS = {"prices": "languages", "overview": None}
 FOLDERS = (*STUDIES, *COMPANIONS)

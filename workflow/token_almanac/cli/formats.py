@@ -8,7 +8,7 @@ from pathlib import Path
 from token_almanac.cli import formats_ask, options
 from token_almanac.cli.output import loss, print_json, print_table
 from token_almanac.encodings.base import Tokenizer
-from token_almanac.errors import UserError, note
+from token_almanac.errors import UserError, note, printable
 from token_almanac.formats.comparison import MAX_MB, Comparison, aliased, compare
 from token_almanac.formats.registry import BASELINE, FORMATS, emit
 from token_almanac.readers import containers, records
@@ -56,7 +56,7 @@ def _print(comparison: Comparison, tokenizer: Tokenizer, text: str, what: str) -
     base = next(cost.tokens for cost in costs if cost.format == BASELINE)
     given = tokenizer.count(text)
     estimate = " (estimates)" if tokenizer.info.estimate else ""
-    print(f"{tokenizer.name}{estimate}: {what} is {given:,} tokens\n")
+    print(f"{printable(tokenizer.name)}{estimate}: {what} is {given:,} tokens\n")
     rows = [
         (cost.format, cost.tokens, cost.chars, f"{cost.tokens / max(base, 1):.2f}x", cost.fidelity)
         + (cost.note if cost.ranked else f"not ranked; {loss(cost.valid, cost.preserves_text)}",)

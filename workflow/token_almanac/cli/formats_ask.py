@@ -105,7 +105,7 @@ class Outcome:
         return not self.sent.stop and not any(answer.reply.error for answer in self.answers)
 
     def conclusions(self) -> list[str]:
-        said = scores.warnings(self.scores)
+        said = scores.warnings(self.scores, self.answers)
         if any(score.cut_off for score in self.scores):
             said.append("--max-tokens gives a reply more room.")
         if self.sent.stop:
@@ -149,7 +149,7 @@ def ask(args: Namespace, asking: Asking, value: Json, comparison: Comparison) ->
         samples = generate(value, asking.count, asking.sizes, asking.seed, options.label(args.file))
     formats = trial.choose_formats(samples, asking.formats, _candidates(comparison))
     tariff = tariff_of(asking.model, load_files(args.configfile))
-    answers, sent = trial.hold(samples, formats, asking, Replies(), tariff)
+    (answers,), sent = trial.hold([trial.Trial(samples, formats)], asking, Replies(), tariff)
     if args.replies:
         _write_replies(args.replies, answers)
     found = scores.scores(answers, formats, not args.questions, asking.margin, tariff)
@@ -176,10 +176,9 @@ def _difference(score: Score) -> str:
 
 
 def _row(score: Score, is_lossy: bool) -> list[object]:
-    billed = score.asked - score.failed
     return [
         f"{score.format} (lossy)" if is_lossy else score.format,
-        round(score.input_tokens / billed) if score.input_tokens and billed else "-",
+        round(score.tokens_per_question) if score.tokens_per_question else "-",
         f"{score.correct:,}/{score.correct + score.wrong:,}",
         "-" if score.accuracy is None else f"{score.accuracy:.1%}",
         _difference(score),

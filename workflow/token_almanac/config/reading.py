@@ -40,5 +40,4 @@ class Asking(Strict):
 
 class ReadingEntry(Asking):
     records: Strings = []  # all that allow it, if empty
-    note: str = ""
-    replies: str | None = None
+    note: str = ""  # shown with its figure

@@ -8,15 +8,24 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 from token_almanac.config.base import Name, Strict, Strings
 from token_almanac.config.citation import Citation
 from token_almanac.config.lab import Extensions, Mix, Parity, Slice
+from token_almanac.config.reading import ReadingEntry
 from token_almanac.config.requests import RequestsEntry, ToolsEntry
 from token_almanac.config.texts import CorpusEntry, DocumentsEntry, RecordsEntry, Translations
 from token_almanac.config.tokenizers import Model, TokenizerEntry
 from token_almanac.errors import suggest
-from token_almanac.registry import STUDIES
+from token_almanac.registry import ON_REQUEST, STUDIES
 
 INPUT_SECTIONS = ("tokenizers", "corpora", "records", "documents", "tools", "requests")
 BY_CORPUS = ("extensions", "parity")  # an entry of these has the name of its corpus
-SECTIONS = (*INPUT_SECTIONS, "translations", "mixes", "evaluations", *BY_CORPUS, "models")
+SECTIONS = (
+    *INPUT_SECTIONS,
+    "translations",
+    "mixes",
+    "evaluations",
+    *BY_CORPUS,
+    "models",
+    "reading",
+)
 
 
 def _known_study(name: str) -> str:
@@ -32,7 +41,9 @@ class Config(Strict):
     defaults: bool = True
     title: Annotated[str, Field(max_length=120)] = ""
     description: Annotated[str, Field(max_length=600)] = ""
-    studies: Annotated[list[Study], Field(min_length=1)] = list(STUDIES)
+    studies: Annotated[list[Study], Field(min_length=1)] = [
+        s for s in STUDIES if s not in ON_REQUEST
+    ]
     tokenizers: dict[Name, TokenizerEntry] = {}
     corpora: dict[Name, CorpusEntry] = {}
     records: dict[Name, RecordsEntry] = {}
@@ -45,6 +56,7 @@ class Config(Strict):
     extensions: dict[Name, Extensions] = {}
     parity: dict[Name, Parity] = {}
     models: dict[Name, Model] = {}
+    reading: dict[Name, ReadingEntry] = {}
     baseline: Name = "o200k_base"
     lead: Name | None = None
     migrations: list[Annotated[list[Name], Field(min_length=2, max_length=2)]] | None = None

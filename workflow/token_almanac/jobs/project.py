@@ -48,7 +48,10 @@ def only_used(config: Config) -> Config:
         "evaluations": config.evaluations if "budgets" in studies and config.mixes else {},
         "extensions": config.extensions if "extensions" in studies else {},
         "parity": config.parity if "parity" in studies else {},
+        "reading": config.reading if "reading" in studies else {},
     }
+    if config.reading and not kept["reading"]:
+        note("no model is asked: `studies:` leaves out reading")
     config = config.model_copy(update=kept)
     needed = {
         label
@@ -67,7 +70,8 @@ def only_used(config: Config) -> Config:
             "config: its studies have nothing to measure. Add `corpora:` or `records:`."
         )
     priced = "requests" in studies or ("languages" in studies and config.corpora)
-    kept["models"] = config.models if priced else {}
+    asked = {entry.model for entry in config.reading.values()}
+    kept["models"] = {name: m for name, m in config.models.items() if priced or name in asked}
     return config.model_copy(update=kept)
 
 

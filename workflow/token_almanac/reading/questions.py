@@ -217,7 +217,7 @@ def generate(value: Json, count: int, sizes: Sequence[int], seed: int, name: str
     if not samples:
         raise UserError(
             f"{name} gives no question with one short answer: that takes objects with short values "
-            "that tell them apart. Select a part that has some, or write --questions of your own."
+            "that tell them apart. Select a part that has some, or ask questions of your own."
         )
     if left:
         note(f"{name} allows only {count - left:,} of the {count:,} questions")

@@ -31,6 +31,7 @@ class Score:
     input_tokens: int | None
     output_tokens: int | None
     usd: float | None
+    tokens_per_question: float | None  # of input
     tokens_per_correct: float | None
     usd_per_correct: float | None
     cost_ratio: float | None  # to compact JSON on the same questions, without a cache's discount
@@ -106,6 +107,7 @@ def _score(
         input_tokens=read if has_usage else None,
         output_tokens=written if has_usage else None,
         usd=usd,
+        tokens_per_question=read / len(billed) if has_usage else None,
         tokens_per_correct=(read + written) / correct if correct and has_usage else None,
         usd_per_correct=usd / correct if correct and usd is not None else None,
         cost_ratio=_cost_ratio(pairs, tariff),
@@ -169,8 +171,21 @@ def advice(found: Sequence[Score], points: float) -> str:
     )
 
 
-def warnings(found: Sequence[Score]) -> list[str]:
+def _ceiling(answers: Sequence[Answer]) -> int | None:
+    """The most input that was counted, if it is the same for prompts of quite different lengths.
+    Ollama, for one, drops what doesn't fit its window, and says nothing."""
+    most = max((answer.reply.input_tokens or 0 for answer in answers), default=0)
+    lengths = [len(a.item.prompt) for a in answers if a.reply.input_tokens == most]
+    return most if most >= 512 and max(lengths) > 1.2 * min(lengths) else None
+
+
+def warnings(found: Sequence[Score], answers: Sequence[Answer]) -> list[str]:
     said, accuracies = [], _accuracies(found)
+    if ceiling := _ceiling(answers):
+        said.append(
+            f"The server counted {ceiling:,} tokens for prompts of different lengths, so it may "
+            "have cut them to fit its window. Give it a larger one, or use smaller samples."
+        )
     if accuracies and min(accuracies) >= NEARLY_ALL:
         said.append(
             "Nearly all answers are right, so these questions may be too easy to tell the formats "

@@ -23,6 +23,12 @@ PROMPT = "Data:\n\n{data}\n\nAnswer this question about the data, with the value
 
 
 @dataclass(frozen=True)
+class Trial:
+    samples: list[Sample]
+    formats: list[str]  # compact JSON first
+
+
+@dataclass(frozen=True)
 class Item:
     """One question in one format."""
 
@@ -82,26 +88,29 @@ def items(samples: Sequence[Sample], formats: Sequence[str]) -> Iterator[Item]:
         before += len(numbered)
 
 
+def _graded(trial: Trial, asked: list[Item], client: Client, sent: Sent) -> Iterator[Answer]:
+    graders = [Grader(sample.value) for sample in trial.samples]
+    for item in asked:
+        if reply := sent.replies.get(item.prompt):
+            verdict, reason = graders[item.sample - 1].grade(item.question, reply)
+            yield Answer(item, client.request(item.prompt), reply, verdict, reason)
+
+
 def hold(
-    samples: Sequence[Sample],
-    formats: Sequence[str],
-    asking: Asking,
-    cache: Replies,
-    tariff: Tariff | None,
-) -> tuple[list[Answer], Sent]:
-    """The answers, in the order asked. Some are missing if `Sent.stop` says so."""
-    texts = (len(compact(sample.value)) * len(sample.questions) for sample in samples)
-    if sum(texts) * len(formats) > MAX_MB << 20:
+    trials: Sequence[Trial], asking: Asking, cache: Replies, tariff: Tariff | None
+) -> tuple[list[list[Answer]], Sent]:
+    """Each trial's answers, in the order asked. Some are missing if `Sent.stop` says so."""
+    size = sum(
+        len(compact(sample.value)) * len(sample.questions) * len(trial.formats)
+        for trial in trials
+        for sample in trial.samples
+    )
+    if size > MAX_MB << 20:
         raise UserError(
             f"the requests would pass the limit of {MAX_MB:,} MB in all. "
             "Ask fewer questions, or about less data."
         )
-    asked, client = list(items(samples, formats)), Client(asking)
-    sent = send([item.prompt for item in asked], asking, client, cache, tariff)
-    graders = [Grader(sample.value) for sample in samples]
-    answers = []
-    for item in asked:
-        if reply := sent.replies.get(item.prompt):
-            verdict, reason = graders[item.sample - 1].grade(item.question, reply)
-            answers.append(Answer(item, client.request(item.prompt), reply, verdict, reason))
-    return answers, sent
+    asked, client = [list(items(trial.samples, trial.formats)) for trial in trials], Client(asking)
+    sent = send([item.prompt for each in asked for item in each], asking, client, cache, tariff)
+    pairs = zip(trials, asked, strict=True)
+    return [list(_graded(trial, own, client, sent)) for trial, own in pairs], sent

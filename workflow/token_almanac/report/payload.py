@@ -11,7 +11,7 @@ from typing import Any
 from token_almanac.report.names import SPOKEN
 from token_almanac.report.notices import Notice
 from token_almanac.report.view import Section, View
-from token_almanac.tables.schema import TYPES
+from token_almanac.tables.schema import TEXT_IN, TYPES
 
 SCRIPTS = Path(__file__).parent / "static" / "js"
 # No figure reads these large tables, so their links lead to the run's folder.
@@ -89,6 +89,7 @@ def _settings(view: View, sections: dict[str, Section], notices: list[Notice]) -
         "run": view.run.id,
         "notices": [f"{kind}: {text}" for kind, text, _ in notices],
         "types": {column: kind.__name__ for column, kind in TYPES.items() if kind is not str},
+        "textIn": TEXT_IN,
         "added": {t: view.added_columns(t) for t in _carried(view) if t != "migration"},
         "tokenizers": _tokenizers(view),
         "baseline": view.baseline,

@@ -6,7 +6,7 @@ from typing import Any
 
 from token_almanac.runs.run import Run
 from token_almanac.runs.selection import Selection
-from token_almanac.tables.schema import TABLES, TYPES
+from token_almanac.tables.schema import TABLES, type_of
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,8 @@ class Move:
     @property
     def change(self) -> float | None:
         """Relative to the old value; None unless both are numbers and the old one isn't 0."""
-        if TYPES.get(self.column) in (int, float) and self.old and self.new is not None:
+        is_number = type_of(self.table, self.column) in (int, float)
+        if is_number and self.old and self.new is not None:
             return float((self.new - self.old) / abs(self.old))
         return None
 

@@ -9,7 +9,7 @@ from token_almanac.errors import UserError, suggest
 from token_almanac.runs import manifest
 from token_almanac.tables import csv_file, typed_csv
 from token_almanac.tables.row import table_of
-from token_almanac.tables.schema import TYPES, Row
+from token_almanac.tables.schema import Row, type_of
 
 if TYPE_CHECKING:
     import pandas
@@ -80,7 +80,7 @@ class Run:
         columns, rows = self._table(name)
         kinds = {int: "Int64", bool: "boolean", float: "float64", str: "str"}
         frame = pandas.DataFrame(rows, columns=columns)
-        return frame.astype({column: kinds[TYPES.get(column, str)] for column in columns})
+        return frame.astype({column: kinds[type_of(name, column)] for column in columns})
 
 
 def folders_in(reports: Path) -> list[Path]:

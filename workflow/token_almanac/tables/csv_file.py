@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from token_almanac.tables.schema import TYPES, Row
+from token_almanac.tables.schema import Row, type_of
 from token_almanac.tables.typed_csv import reader
 
 
@@ -11,7 +11,7 @@ def read(path: Path) -> tuple[list[str], list[Row]]:
     """The columns and the rows."""
     with path.open(encoding="utf-8", newline="") as file:
         header, *lines = csv.reader(file)
-    readers = [(column, reader(TYPES.get(column, str))) for column in header]
+    readers = [(column, reader(type_of(path.stem, column))) for column in header]
     return header, [
         {column: read(cell) for (column, read), cell in zip(readers, line, strict=True)}
         for line in lines

@@ -23,11 +23,21 @@ def _types(tables: Iterable[Table]) -> dict[str, type]:
     types: dict[str, type] = {}
     for table in tables:
         for column in table.fields:
-            if types.setdefault(column.name, column.kind) is not column.kind:
+            if column.kind is not str and types.setdefault(column.name, column.kind) != column.kind:
                 raise TypeError(f"{table.name}.{column.name} has another type in another table")
-    return {name: kind for name, kind in types.items() if kind is not str}
+    return types
 
 
 BY_STUDY = {study: _tables(study) for study in FOLDERS}
 TABLES = {table.name: table for tables in BY_STUDY.values() for table in tables}
-TYPES = _types(TABLES.values())  # a column has one type in every table; the rest are text
+TYPES = _types(TABLES.values())  # by the column's name; the rest are text
+# But for these, which are text in that table alone, as `accuracy` is in tokenizers.csv.
+TEXT_IN = {
+    name: texts
+    for name, table in TABLES.items()
+    if (texts := [c.name for c in table.fields if c.kind is str and c.name in TYPES])
+}
+
+
+def type_of(table: str, column: str) -> type:
+    return str if column in TEXT_IN.get(table, ()) else TYPES.get(column, str)

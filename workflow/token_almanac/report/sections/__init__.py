@@ -12,6 +12,7 @@ NAMES = (
     "vocabulary",
     "tokens",
     "formats",
+    "reading",
     "content",
     "requests",
     "lab",

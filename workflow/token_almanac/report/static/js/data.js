@@ -46,7 +46,9 @@ function remembered(key, make) {
 }
 
 function whole(name) {
-  const table = files.has(`${name}.csv`) ? parse(files.get(`${name}.csv`), settings.types) : [];
+  const types = { ...settings.types };
+  for (const column of settings.textIn?.[name] ?? []) delete types[column];
+  const table = files.has(`${name}.csv`) ? parse(files.get(`${name}.csv`), types) : [];
   for (const [column, values] of Object.entries(settings.added[name] ?? {}))
     table.forEach((row, at) => {
       row[column] = values[at];

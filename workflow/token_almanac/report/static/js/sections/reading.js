@@ -1,0 +1,153 @@
+// How well a model read each format, against the tokens that it took.
+
+import { figure, seriesStyle } from "almanac/charts";
+import { distinct, rows, settings, sorted } from "almanac/data";
+import { marked, marksOf } from "almanac/marks";
+import { creditOf, spoken } from "almanac/names";
+import { tableElement } from "almanac/tables";
+import { dollars, element, escape, folded, number, percent, plural } from "almanac/text";
+
+const FINDINGS = { baseline: "", as_good: "as good", worse: "worse", unclear: "can't tell" };
+const SHOWN_REPLIES = 40;
+
+const points = (share) => `${share > 0 ? "+" : ""}${number(100 * share, 1)}`;
+const isKnown = (value) => Number.isFinite(value);
+const orDash = (value, format) => ({ text: isKnown(value) ? format(value) : "–", value });
+// A format without types loses nothing that a question asks for, so only a lossy one is marked.
+const lossy = (row) => (row.fidelity === "lossy" ? row : undefined);
+
+function difference(row) {
+  if (row.finding === "baseline" || !isKnown(row.difference)) return "";
+  const { difference_low: low, difference_high: high } = row;
+  return `${points(row.difference)} (${isKnown(low) ? `${points(low)} to ${points(high)}` : "too few samples"})`;
+}
+
+function point(row, at, side) {
+  const { colour, symbol } = seriesStyle(at);
+  const name = marked(spoken(row.format), lossy(row));
+  return {
+    type: "scatter",
+    mode: "markers+text",
+    x: [row.tokens_per_question],
+    y: [100 * row.accuracy],
+    error_y: {
+      type: "data",
+      visible: row.finding !== "baseline" && isKnown(row.difference_low),
+      array: [100 * (row.difference_high - row.difference)],
+      arrayminus: [100 * (row.difference - row.difference_low)],
+      color: colour,
+      thickness: 1.3,
+      width: 0,
+    },
+    marker: { color: colour, symbol, size: 10 },
+    text: [escape(name)],
+    textposition: side,
+    textfont: { color: colour },
+    cliponaxis: false,
+    hovertext: [[name, percent(row.accuracy), difference(row)].map(escape).join("<br>")],
+    hoverinfo: "text",
+  };
+}
+
+function plot(view, cells, margin) {
+  const drawn = sorted(
+    cells.filter((row) => isKnown(row.tokens_per_question) && isKnown(row.accuracy)),
+    (row) => row.tokens_per_question,
+  );
+  if (!drawn.length) return undefined;
+  const base = drawn.find((row) => row.finding === "baseline");
+  const [fewest, most] = [drawn[0], drawn.at(-1)].map((row) => row.tokens_per_question);
+  const room = 0.3 * (most - fewest) || 0.1 * most;
+  const band = base && {
+    type: "rect",
+    xref: "paper",
+    x0: 0,
+    x1: 1,
+    y0: 100 * base.accuracy - margin,
+    y1: 100 * base.accuracy,
+    layer: "below",
+    fillcolor: view.rule,
+    line: { width: 0 },
+  };
+  // Neighbours' names go to different corners, since formats often lie close together.
+  const sides = ["top left", "bottom right", "top right", "bottom left"];
+  return figure(
+    view,
+    drawn.map((row, at) => point(row, at, at === drawn.length - 1 ? "top center" : sides[at % 4])),
+    {
+      x: { title: "Input tokens for a question", range: [fewest - room, most + room] },
+      y: { title: "Right answers", ticksuffix: "%", range: [0, 105] },
+      height: 380,
+      shapes: band ? [band] : [],
+    },
+  );
+}
+
+function table(cells) {
+  const columns = [
+    ["Input tokens for a question", "tokens_per_question", number],
+    ["Right answers", "accuracy", percent],
+    ["Tokens for a right answer", "tokens_per_correct", number],
+    ["Dollars for a right answer", "usd_per_correct", dollars],
+    ["Cut off", "cut_off", number],
+    ["Refused", "refused", number],
+    ["Failed", "failed", number],
+  ].filter(([, key]) => key === "accuracy" || cells.some((row) => row[key]));
+  return {
+    header: ["Format", ...columns.map(([name]) => name), "Points from compact JSON", "Finding"],
+    rows: cells.map((row) => [
+      { text: spoken(row.format), row: lossy(row) },
+      ...columns.map(([, key, format]) => orDash(row[key], format)),
+      difference(row),
+      FINDINGS[row.finding],
+    ]),
+  };
+}
+
+function replies(answers) {
+  const quoted = answers.filter((row) => row.request).slice(0, SHOWN_REPLIES);
+  if (!quoted.length) return [];
+  const shown = tableElement({
+    header: ["Format", "Question", "Answer", "Reply", "Verdict"],
+    rows: quoted.map((row) => [
+      spoken(row.format),
+      row.question,
+      row.answer,
+      row.reply.slice(0, 400),
+      { text: row.verdict.replace("_", " "), note: row.reason },
+    ]),
+    text: [1, 2, 3, 4],
+    stacked: true,
+  });
+  return [folded(`The first ${quoted.length} replies`, shown)];
+}
+
+function accuracy(view) {
+  const model = view.menu("asked", "Model", distinct(rows("reading"), "model"));
+  const dataset = view.menu("asked-about", "Data", distinct(rows("reading", { model }), "dataset"));
+  const cells = sorted(rows("reading", { model, dataset }), (row) => row.tokens_per_question);
+  const [about] = rows("reading_advice", { model, dataset });
+  const [verdict, ...more] = about.advice.replace(/\w+/g, spokenIfIn(cells)).split(/(?<=\.) /);
+  const drawn = plot(view, cells, about.margin);
+  return {
+    title: verdict.replace(/\.$/, ""),
+    showing:
+      `${about.model_id} on ${dataset}: ${plural(cells[0].asked, "question")} in each format, on ` +
+      `${plural(about.samples, "sample")} of ${about.sample_sizes.replace(/, (\d+)$/, " or $1")} records.` +
+      (drawn
+        ? ` A format is as good if its line stays above the foot of the band, ${plural(about.margin, "point")} below compact JSON.`
+        : ""),
+    warnings: [settings.sections.reading.notes[model], about.warning],
+    source: creditOf("records", dataset),
+    plot: drawn,
+    table: table(cells),
+    after: more.map((sentence) => element("p", {}, sentence)),
+    detail: replies(rows("reading_answers", { model, dataset })),
+    data: cells.map((row) => ({ model_id: about.model_id, ...row, marks: marksOf(row) })),
+  };
+}
+
+const spokenIfIn = (cells) => (word) =>
+  cells.some((row) => row.format === word) ? spoken(word) : word;
+
+export default { "reading-accuracy": accuracy };

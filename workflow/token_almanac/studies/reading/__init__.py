@@ -1,0 +1,1 @@
+"""Whether a model still reads the records in each format."""
