@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PAGE_SCRIPTS := workflow/token_almanac/report/static/js
 
-.PHONY: report test firefox lint faults installed mutations adapt latex conda slurm benchmarks docs lock
+.PHONY: report test firefox lint faults installed mutations adapt reading latex conda slurm benchmarks docs lock
 
 report: .venv/requirements.done
 	@$(BIN)/snakemake --cores 4 --workflow-profile none --rerun-incomplete --scheduler greedy --quiet rules
@@ -36,6 +36,12 @@ $(ADAPT)/ready:
 	$(PYTHON) -m venv $(ADAPT)
 	$(ADAPT)/bin/python -m pip install --quiet torch 'transformers>=5.27,<6' llama-models==0.3.0 mistral-common==1.13.1
 	@touch $@
+
+# Asks the small model of reports/reading again, with none of its replies. Needs ollama on the PATH.
+reading: .venv/requirements.done
+	$(BIN)/python -m pip install --quiet gguf
+	ALMANAC_CACHE=build/reading/cache $(BIN)/python scripts/small_model.py build/reading/model \
+	$(BIN)/almanac run --cores 1 --configfile config/reading.yaml --config reports=build/reading/reports
 
 # Snakemake calls `conda`, which micromamba installs for the occasion.
 conda: .venv/requirements.done
