@@ -5,11 +5,21 @@ description: >-
   The default tokenizers on the corpora that papers use, FLORES-200, NTREX and MGSM. It checks the
   default run's figures on other text, and shows what has changed since Petrov et al. (2023).
 reports: reports/wide
-studies: [languages]
+studies: [languages, extensions]
 corpora:
   flores200: true
   ntrex: true
   mgsm: true
+
+# Tokens learned from 1,500 lines of news, and those of the default run, each tested on other text.
+extensions:
+  ntrex:
+    languages: [amh, khm, mya, sin, tam]
+    held_out: [1501..1997]
+    test: [flores200]
+  udhr:
+    languages: [amh]
+    held_out: [21..30]
 
 # Every pair would be over 100,000 rows. These are each maker's own steps, and the moves between makers.
 migrations:

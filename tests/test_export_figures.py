@@ -13,6 +13,7 @@ from support.markdown import tables_in
 from token_almanac import open_run
 from token_almanac.errors import UserError
 from token_almanac.export import figure
+from token_almanac.report.names import Names
 
 
 @pytest.fixture(autouse=True)
@@ -53,3 +54,10 @@ def test_a_browser_that_does_not_start(refusal, monkeypatch, here):
     monkeypatch.setenv("ALMANAC_CHROMIUM", str(here / "absent"))
     assert "ALMANAC_CHROMIUM" in refusal("export", FORMAT_1, "premiums", "--out", "a.png")
     assert not (here / "a.png").exists()
+
+
+def test_a_control_character_in_a_title_leaves_the_svg_sound(monkeypatch):
+    monkeypatch.setattr(Names, "title", lambda self, name: f"red\x1b[31m {name}")
+    with figure.opened(open_run(FORMAT_1)) as easel:
+        svg = easel.draw("premiums", {}, 600, notes=False)["svg"]
+    assert "red\ufffd[31m" in "".join(ElementTree.fromstring(svg).itertext())

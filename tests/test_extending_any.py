@@ -145,7 +145,7 @@ def framed_ids(folder, text):
 def test_llamas_folder_has_metas_special_tokens_and_tamils_floor(udhr, here, almanac):
     (here / "ta.txt").write_bytes(udhr.texts["tam"].units["2"].encode())
     done = almanac("train", "ta.txt", "--extend", "llama3", "--merges", 999, "--out-dir", "x")
-    assert "cuts words at vowel signs" in done.err and "can save little" in done.err
+    assert "cuts words at vowel signs" in done.err and "no amount of text" in done.err
     assert "no chat template" in done.err
     assert framed_ids("x", "Hello<|eot_id|>") == [128_000, 9906, 128_009]
     settings = json.loads(Path("x/tokenizer_config.json").read_bytes())

@@ -8,8 +8,10 @@ from token_almanac import UserError
 from token_almanac.config.load import load
 from token_almanac.encodings.ranks import RankVocabulary
 from token_almanac.jobs.project import Project
-from token_almanac.studies.extensions import settings as extension_settings
+from token_almanac.studies.extensions import curves
+from token_almanac.studies.extensions import settings as choices
 from token_almanac.studies.extensions import tables as extensions
+from token_almanac.studies.extensions.other_corpora import Corpus, Sample
 from token_almanac.studies.held_out import Split
 from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.parity import tables as parity
@@ -48,7 +50,7 @@ def test_an_extension_by_hand(base):
     corpus = split(
         ["3", "4"], en=["p", "q", "abz", "long"], xx=["abab é", "abab", "abababababab", None]
     )
-    points, summary = extensions.curve(base, corpus, "xx", 10)
+    points, summary, _ = curves.curves(base, corpus, "xx", 10)
     assert list(map(astuple, points)) == [
         ("bytes", "c", "xx", 0, 12, 3, 4.0),
         ("bytes", "c", "xx", 1, 6, 2, 3.0),  # half the tokens, but the reference gained too
@@ -69,13 +71,43 @@ def test_an_extension_by_hand(base):
         "premium_after": 1.5,
         "merges_to_halve": 2,
     }
-    short = extensions.curve(base, corpus, "xx", 1)[1]
+    short = curves.curves(base, corpus, "xx", 1)[1]
     assert (short.merges, short.ran_out, short.merges_to_halve) == (1, False, None)
 
 
+def test_a_test_on_another_corpus_by_hand(base):
+    corpus = split(en="pqr", xx=["abab", "abab", "ab"])
+    sample = Sample("other", "x1", ["ababz", "ab"], ["q", "r"])
+    trials = curves.curves(base, corpus, "xx", 10, [sample]).trials
+    assert [(t.test_corpus, t.merges, t.tokens, t.premium) for t in trials] == [
+        ("other", 0, 7, 3.5),
+        ("other", 1, 4, 2),
+        ("other", 2, 3, 1.5),
+    ]
+
+
+def test_a_test_takes_the_standard_text_of_the_language_and_nothing_that_was_trained_on():
+    def corpus(reference, **texts):
+        def unit(label, code, number, text):
+            about = {"send": False, "name": "", "script": "Latin", "standard": label != "de_CH"}
+            return Unit(text=text, language=label, unit=str(number), iso639_3=code, **about)
+
+        units = {
+            label: [unit(label, code, *each) for each in enumerate(own)]
+            for label, (code, *own) in texts.items()
+        }
+        return Corpus("c", reference, units)
+
+    source = corpus("eng", eng=["eng", "a"], deu=["deu", "seen"], fra=["fra", "b"])
+    texts = {"en": ["eng", "1", "2"], "de_CH": ["deu", "x", "y"], "de": ["deu", "seen", "new"]}
+    assert corpus("en", **texts).sample(source, "deu", {"seen"}) == ("c", "de", ["new"], ["2"])
+    assert corpus("en", **texts).sample(source, "fra", set()) is None
+    assert corpus("de_CH", **texts).sample(source, "deu", set()) is None  # another reference
+
+
 def test_the_grid_holds_the_budget_that_halves():
-    assert extensions.grid(22, 13) == [0, 1, 2, 3, 5, 7, 10, 13, 15, 20, 22]
-    assert extensions.grid(0, None) == [0]
+    assert curves.grid(22, 13) == [0, 1, 2, 3, 5, 7, 10, 13, 15, 20, 22]
+    assert curves.grid(0, None) == [0]
 
 
 def test_the_costliest_are_chosen_on_training_units(base, capsys):
@@ -138,10 +170,7 @@ def test_parity_compares_the_same_units():
     ],
 )
 def test_which_tokenizers_are_extended(settings, bases):
-    assert (
-        extension_settings.bases(Project(load({"studies": ["extensions"]}, settings)).config)
-        == bases
-    )
+    assert choices.bases(load({"studies": ["extensions"]}, settings)) == bases
 
 
 @pytest.mark.parametrize(
@@ -150,6 +179,8 @@ def test_which_tokenizers_are_extended(settings, bases):
         ({"parity": {"udrh": True}}, "Did you mean 'udhr'"),
         ({"extensions": {"udhr": {"tokenizers": ["lama4"]}}}, "Did you mean 'llama4'"),
         ({"extensions": {"udhr": {"heldout": 3}}}, "Did you mean 'held_out'"),
+        ({"extensions": {"udhr": {"test": "djanog"}}}, "Did you mean 'django'"),
+        ({"extensions": {"udhr": {"test": ["udhr"]}}}, "takes other corpora"),
         ({"parity": {"udhr": {"merges": 0}}}, "parity.udhr.merges"),
     ],
 )

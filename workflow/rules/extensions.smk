@@ -18,6 +18,7 @@ rule extensions:
                 corpus: project.inputs("tokenizers", names)
                 for corpus, names in extensions.bases(settings).items()
             },
+            tests=extensions.tests(settings),
             shipped=project.shipped("extensions"),
         ),
     log:

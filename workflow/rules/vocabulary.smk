@@ -1,4 +1,4 @@
-"""Reads each vocabulary, and the corpora's counts. Writes what the vocabularies hold and share."""
+"""Reads each vocabulary, the corpora and their counts. Writes what the vocabularies hold and share."""
 
 from token_almanac.studies.vocabulary import settings as vocabulary
 
@@ -27,6 +27,7 @@ rule vocabulary:
     input:
         almanac.chosen("vocabulary"),
         profiles=expand("results/vocabularies/{name}", name=vocabulary.profiled(settings)),
+        texts=almanac.texts(project.labels("vocabulary")),
         counts=almanac.counts("vocabulary"),
     output:
         almanac.tables("vocabulary"),
@@ -42,7 +43,7 @@ rule vocabulary:
     benchmark:
         "results/benchmarks/vocabulary.tsv"
     resources:
-        mem_mb=1500,
+        mem_mb=almanac.memory("corpora"),
         runtime=240,
     conda:
         "../../environment.yml"

@@ -135,6 +135,7 @@ def files(
     corpus = languages.write(sheet, view)
     _content(sheet, view)
     vocabulary.write(sheet, view.run, corpus)
+    vocabulary.floors(sheet, view.run)
     sheet.findings += _round_trip(view.run, subject)
     blocks = [*_opening(sheet, view), *sheet.blocks, *_closing(view.run, subject)]
     return {CARD: ("\n\n".join(filter(None, blocks)) + "\n").encode()} | sheet.files

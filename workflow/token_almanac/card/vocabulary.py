@@ -5,7 +5,7 @@ from token_almanac.export.markdown import escape
 from token_almanac.runs.run import Run
 from token_almanac.tables.schema import Row
 
-SCRIPTS_LISTED, TOKENS_QUOTED = 8, 5
+SCRIPTS_LISTED, TOKENS_QUOTED, FLOORS_LISTED = 8, 5, 10
 _INDENTS = {("space", 4): "4 spaces", ("space", 16): "16 spaces", ("tab", 1): "1 tab"}
 
 
@@ -109,3 +109,41 @@ def write(sheet: Sheet, run: Run, corpus: str | None) -> None:
     for name, row in found.items():
         if row["left_out"]:
             sheet.write(f"{escape(name)} is left out here: {escape(row['left_out'])}.")
+
+
+def floors(sheet: Sheet, run: Run) -> None:
+    """The languages for which added tokens could do least, and why."""
+    rows = [row for row in run.rows("vocabulary_floors") if row["valid"] and row["floor_premium"]]
+    own = [row for row in rows if row["tokenizer"] == sheet.subject]
+    if not own:
+        if sheet.subject in _listed(sheet, run):
+            sheet.write("### The floor", "It has no pre-tokenizer that sets one for these texts.")
+        return
+    own.sort(key=lambda row: (not row["pattern_is_cause"], -row["floor_premium"]))
+    torn = [row for row in own if row["pattern_is_cause"]]
+    sheet.write(
+        "### The floor",
+        "No vocabulary takes fewer tokens than the words that its pre-tokenizer cuts a text into. "
+        "The lowest premium is that floor over the reference's tokens. These are the highest, "
+        "those first where the pattern cuts words at their vowel signs or other marks.",
+    )
+    sheet.table(
+        ["Text", "Tokens", "Floor", "Lowest premium", "The pattern is the cause"],
+        [
+            [
+                f"{row['name']} ({row['corpus']})",
+                f"{row['tokens']:,}",
+                f"{row['floor_tokens']:,}",
+                f"{row['floor_premium']:.2f}×",
+                "yes" if row["pattern_is_cause"] else "no",
+            ]
+            for row in own[:FLOORS_LISTED]
+        ],
+        text=(0, 4),
+    )
+    if torn:
+        sheet.findings.append(
+            f"**Its pattern cuts words at their marks** in {len(torn):,} of {len(own):,} texts. No "
+            f"added tokens can take the premium of {escape(torn[0]['name'])} "
+            f"({escape(torn[0]['corpus'])}) below {torn[0]['floor_premium']:.2f}×."
+        )

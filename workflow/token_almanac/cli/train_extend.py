@@ -51,9 +51,10 @@ def prepare(
 def _floor(base: AnyBase, floor: Floor, reached: int) -> str:
     said = f"{base.cutter} sets a floor of {floor.tokens:,} tokens, and {reached:,} were reached."
     if floor.pattern_is_cause:
-        said += f" It cuts words at vowel signs and other marks, {floor.cuts_at_marks:,} times."
-    if reached < NEAR_FLOOR * floor.tokens:
-        said += " More text or more merges can save little."
+        said += (
+            f" It cuts words at vowel signs and other marks, {floor.cuts_at_marks:,} times, which "
+            "no amount of text can mend."
+        )
     return said
 
 
@@ -72,8 +73,11 @@ def print_floors(
 ) -> None:
     print()
     for name, own in texts.items():
-        floor = base.floor(base.count_words(own))
-        print(printable(f"On {name}, {_floor(base, floor, curves[name][-1])}"))
+        floor, reached = base.floor(base.count_words(own)), curves[name][-1]
+        said = f"On {name}, {_floor(base, floor, reached)}"
+        if reached < NEAR_FLOOR * floor.tokens:
+            said += " More text or more merges can save little."
+        print(printable(said))
 
 
 def _note_lacks(name: str, framing: Framing, args: Namespace) -> None:

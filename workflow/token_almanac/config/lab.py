@@ -58,6 +58,7 @@ class Experiment(Strict):
 
 class Extensions(Experiment):
     tokenizers: Strings = []
+    test: Strings | None = None  # other corpora to measure on; None for all of them
     merges: Annotated[int, Field(gt=0, le=100_000)] = 2000
 
 

@@ -133,11 +133,14 @@ class JsonSplitter:
         return data.decode(errors="surrogateescape").split(_END)[:-1]
 
 
+Splitter = PatternSplitter | JsonSplitter
+
+
 def is_byte_level(spec: Spec) -> bool:
     return any(step["type"] == "ByteLevel" for step in steps_of(spec.get("pre_tokenizer")))
 
 
-def splitter_of(tokenizer: Tokenizer) -> PatternSplitter | JsonSplitter | None:
+def splitter_of(tokenizer: Tokenizer) -> Splitter | None:
     """None where it has no pre-tokenizer, and so no floor. Equal ones cut alike."""
     if isinstance(tokenizer, RankVocabulary):
         return PatternSplitter(tokenizer.pattern, tokenizer.normalize)

@@ -38,3 +38,19 @@ class Summary:
     merges_to_halve: Annotated[
         int | None, About("The fewest that halve `premium_before`; empty if the curve ends first")
     ]
+
+
+@table("extension_tests")
+class Trial:
+    """The tokens of extensions.csv, on the same language in another corpus."""
+
+    tokenizer: Key[c.Tokenizer]
+    corpus: Key[Annotated[str, About("The corpus that the tokens were learned from")]]
+    language: Key[c.Language]
+    test_corpus: Key[Annotated[str, About("The corpus that is measured")]]
+    merges: Key[Annotated[int, About("The tokens added. The fewest that halve a premium is one")]]
+    tokens: c.Tokens
+    reference_tokens: Annotated[int, About("The reference, on the same units and tokens", "tokens")]
+    premium: c.Premium
+    test_language: Annotated[str, About("The language's label in `test_corpus`")]
+    units: Annotated[int, About("The units that are measured")]

@@ -28,4 +28,27 @@ def tokenizers(config: Config) -> list[str]:
     return sorted({name for names in bases(config).values() for name in names})
 
 
-STUDY = Study(reads=lambda config: [f"corpora.{name}" for name in config.extensions], check=bases)
+def _tests(corpus: str, entry: Extensions, configured: list[str]) -> list[str]:
+    for name in entry.test or []:
+        if name == corpus:
+            raise UserError(f"config: extensions.{corpus}.test takes other corpora. Remove {name}.")
+        if name not in configured:
+            raise UserError(
+                f"config: extensions.{corpus}.test needs '{name}', which is not under corpora. "
+                + suggest(name, configured)
+            )
+    names = configured if entry.test is None else entry.test
+    return [name for name in dict.fromkeys(names) if name != corpus]
+
+
+def tests(config: Config) -> dict[str, list[str]]:
+    """For each corpus, the others to measure on."""
+    return {c: _tests(c, entry, list(config.corpora)) for c, entry in config.extensions.items()}
+
+
+def _reads(config: Config) -> list[str]:
+    names = {name for corpus, others in tests(config).items() for name in (corpus, *others)}
+    return [f"corpora.{name}" for name in config.corpora if name in names]
+
+
+STUDY = Study(reads=_reads, check=lambda config: (bases(config), tests(config)))

@@ -1,30 +1,28 @@
-"""Each language's curve: its held-out tokens, and the reference's, as tokens are added for it."""
+"""Extend each chosen tokenizer for each chosen language of a corpus, and write the curves."""
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
 
-from token_almanac.config.lab import Extensions
+from token_almanac.config.lab import Extensions, Slice
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.encodings.load import load_entry
 from token_almanac.errors import UserError, note
 from token_almanac.jobs.inputs import Input
 from token_almanac.jobs.job import Job
-from token_almanac.studies import held_out
-from token_almanac.studies.extensions.rows import Point, Summary
+from token_almanac.studies import held_out, slices
+from token_almanac.studies.extensions.curves import Curves, curves
+from token_almanac.studies.extensions.other_corpora import Corpus
+from token_almanac.studies.extensions.rows import Point, Summary, Trial
 from token_almanac.studies.held_out import Split
-from token_almanac.training.base import Base, refusal
-from token_almanac.training.extension import extend
+from token_almanac.studies.languages.units import reference_of
+from token_almanac.training.base import refusal
+from token_almanac.training.bases import AnyBase, base_of
 
 COSTLIEST = 12
 RANKED_ON = 100  # training units
-MIN_COUNT = 2  # a pair that is seen once says nothing of other text
 
 
-def grid(last: int, halved: int | None) -> list[int]:
-    steps = (round(step * 10**power) for power in range(7) for step in (1, 1.5, 2, 3, 5, 7))
-    return sorted({0, last, halved or 0, *(step for step in steps if step < last)})
-
-
-def languages(base: Base, split: Split, listed: bool) -> list[str]:
+def languages(base: AnyBase, split: Split, listed: bool) -> list[str]:
     """Those listed, or else the costliest. Held-out units play no part in that choice."""
     others = [language for language in split.texts if language != split.reference]
     usable = [
@@ -33,7 +31,7 @@ def languages(base: Base, split: Split, listed: bool) -> list[str]:
         if split.present(language, split.training) and split.present(language, split.held_out)
     ]
     if lacking := [language for language in others if language not in usable]:
-        problem = f"{split.label}: {', '.join(lacking[:5])}{', ...' * (len(lacking) > 5)} has"
+        problem = f"{split.label}: {', '.join(lacking[:5])}{', ...' if lacking[5:] else ''} has"
         problem += " no training units or no held-out ones"
         if listed or not usable:
             raise UserError(f"{problem}. Choose other `languages:` or `held_out:` units.")
@@ -49,72 +47,72 @@ def languages(base: Base, split: Split, listed: bool) -> list[str]:
     return sorted(usable, key=lambda language: (-premium(language), language))[:COSTLIEST]
 
 
-def curve(base: Base, split: Split, language: str, merges: int) -> tuple[list[Point], Summary]:
-    training = split.text(language, split.present(language, split.training))
-    model = extend(base, base.count_words(training), merges, MIN_COUNT)
-    units = split.present(language, split.held_out)
-    own, source = (model.curve(split.text(each, units)) for each in (language, split.reference))
-    # own[m] / source[m] <= own[0] / source[0] / 2, in whole numbers
-    halving = (m for m in range(len(own)) if 2 * own[m] * source[0] <= own[0] * source[m])
-    halved, last = next(halving, None), len(model.tokens)
-    points = [
-        Point(
-            tokenizer=base.name,
-            corpus=split.corpus,
-            language=language,
-            merges=budget,
-            tokens=own[budget],
-            reference_tokens=source[budget],
-            premium=own[budget] / source[budget],
-        )
-        for budget in grid(last, halved)
-    ]
-    return points, Summary(
-        tokenizer=base.name,
-        corpus=split.corpus,
-        language=language,
-        name=split.names[language],
-        reference_name=split.names[split.reference],
-        training_units=len(training),
-        training_bytes=sum(len(text.encode()) for text in training),
-        held_out_units=len(units),
-        merges=last,
-        ran_out=last < merges,
-        premium_before=own[0] / source[0],
-        premium_after=own[last] / source[last],
-        merges_to_halve=halved,
-    )
+def _whole(job: Job, name: str) -> Corpus:
+    units = slices.units_of(f"corpora.{name}", Slice(corpus=name), job)
+    return Corpus(name, reference_of(job.texts(f"corpora.{name}")), units)
+
+
+def _others(names: list[str], listed: bool, whole: Callable[[str], Corpus]) -> Iterator[Corpus]:
+    for name in names:
+        try:
+            yield whole(name)
+        except UserError as error:  # it is too large
+            if listed:
+                raise
+            note(f"extensions are not tested on {name}. {error}")
+
+
+def _base(label: str, given: Input[TokenizerEntry]) -> AnyBase:
+    try:
+        if given.entry.estimate:
+            raise refusal(given.name, "an estimate")
+        return base_of(load_entry(given.name, given.pinned()))
+    except UserError as error:
+        raise UserError(f"{label}: {error}") from None
 
 
 def _curves(
-    job: Job, corpus: str, entry: Extensions, bases: list[Input[TokenizerEntry]]
-) -> Iterator[tuple[list[Point], Summary]]:
-    split = held_out.read("extensions", corpus, entry, job)
+    split: Split,
+    entry: Extensions,
+    bases: list[Input[TokenizerEntry]],
+    source: Corpus,
+    others: list[Corpus],
+) -> list[Curves]:
     if not bases:
         raise UserError(f"{split.label}: it has nothing to extend. Add one under `tokenizers:`.")
-    for each in bases:
-        try:
-            if each.entry.estimate:
-                raise refusal(each.name, "an estimate")
-            base = Base(load_entry(each.name, each.pinned()))
-        except UserError as error:
-            raise UserError(f"{split.label}: {error}") from None
+    found = []
+    for given in bases:
+        base = _base(split.label, given)
         for language in languages(base, split, bool(entry.languages)):
-            yield curve(base, split, language, entry.merges)
+            seen = set(split.text(language, split.present(language, split.training)))
+            samples = [other.sample(source, language, seen) for other in others]
+            found.append(curves(base, split, language, entry.merges, filter(None, samples)))
+    tested = {trial.test_corpus for each in found for trial in each.trials}
+    for name in sorted(set(entry.test or []) - tested):
+        raise UserError(
+            f"{split.label}: {name} has no new text in these languages, against the same "
+            "reference language. Remove it from `test:`."
+        )
+    return found
 
 
 def write(
     job: Job,
     extensions: dict[str, Extensions],
     bases: dict[str, list[Input[TokenizerEntry]]],
+    tests: dict[str, list[str]],
     shipped: list[str],
 ) -> None:
-    curves: list[tuple[list[Point], Summary]] = []
+    found: list[Curves] = []
+    whole = functools.cache(functools.partial(_whole, job))
     for corpus, entry in extensions.items():
         with held_out.optional(corpus in shipped):
-            curves += list(_curves(job, corpus, entry, bases[corpus]))
-    for _, each in curves:
+            split = held_out.read("extensions", corpus, entry, job)
+            others = list(_others(tests[corpus], entry.test is not None, whole))
+            found += _curves(split, entry, bases[corpus], whole(corpus), others)
+    for _, each, _ in found:
         end = ", where the text ran out" if each.ran_out else ""
         job.log(f"{each.tokenizer}, {each.corpus}, {each.language}: {each.merges:,} merges{end}")
-    job.write(Point, [point for points, _ in curves for point in points])
-    job.write(Summary, [summary for _, summary in curves])
+    job.write(Point, [point for each in found for point in each.points])
+    job.write(Summary, [each.summary for each in found])
+    job.write(Trial, [trial for each in found for trial in each.trials])

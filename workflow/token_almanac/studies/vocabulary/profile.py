@@ -13,6 +13,7 @@ import numpy as np
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.encodings.base import Vocabulary
 from token_almanac.encodings.load import load_entry
+from token_almanac.encodings.words import JsonSplitter, PatternSplitter, Splitter, splitter_of
 from token_almanac.jobs.inputs import Input
 from token_almanac.jobs.job import Job
 from token_almanac.studies.vocabulary import contents, probes
@@ -32,6 +33,7 @@ class Profile:
     quoted: list[QuotedToken]
     unknown_id: int | None
     fingerprint: Fingerprint
+    splitter: Splitter | None = None
 
     def save(self, folder: Path) -> None:
         stored = asdict(self)
@@ -42,6 +44,7 @@ class Profile:
     @classmethod
     def load(cls, folder: Path) -> Self:
         stored = json.loads((folder / "profile.json").read_bytes())
+        splitter = stored["splitter"]
         return cls(
             VocabularyRow(**stored["about"]),
             [ScriptShare(**row) for row in stored["scripts"]],
@@ -49,6 +52,7 @@ class Profile:
             [QuotedToken(**row) for row in stored["quoted"]],
             stored["unknown_id"],
             Fingerprint(**{path.stem: np.load(path) for path in folder.glob("*.npy")}),
+            splitter and (JsonSplitter if "outline" in splitter else PatternSplitter)(**splitter),
         )
 
 
@@ -117,6 +121,7 @@ def profile_of(vocabulary: Vocabulary, may_quote: bool) -> Profile:
         list(_notable(name, tokens, scripts, unreachable)) if may_quote else [],
         vocabulary.unknown_id,
         contents.fingerprint(tokens),
+        splitter_of(vocabulary),
     )
 
 

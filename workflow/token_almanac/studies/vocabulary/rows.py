@@ -91,3 +91,23 @@ class Overlap:
     same_order: Annotated[
         int | None, About("The tokens that the same token follows in both, whatever their ids")
     ]
+
+
+@table("vocabulary_floors")
+class FloorRow:
+    """A language's text on a pre-tokenizer: the count that no added tokens can go below."""
+
+    corpus: Key[c.Corpus]
+    language: Key[c.Language]
+    tokenizer: Key[c.Tokenizer]
+    name: c.LanguageName
+    tokens: c.Tokens
+    floor_tokens: Annotated[
+        int, About("The words that the pre-tokenizer cuts the text into", "tokens")
+    ]
+    floor_premium: Annotated[
+        float | None, About("`floor_tokens` over the reference's tokens on the same units", "×")
+    ]
+    cuts_at_marks: Annotated[int, About("The words that begin with a vowel sign or another mark")]
+    pattern_is_cause: Annotated[bool, About("Those are over a fifth of the words")]
+    valid: c.Valid

@@ -6,9 +6,11 @@ from itertools import combinations
 
 from token_almanac.encodings.base import Measure
 from token_almanac.jobs.job import Job
+from token_almanac.studies.vocabulary import floors
 from token_almanac.studies.vocabulary.contents import in_common
 from token_almanac.studies.vocabulary.profile import PROFILE, Profile
 from token_almanac.studies.vocabulary.rows import (
+    FloorRow,
     Indent,
     Overlap,
     QuotedToken,
@@ -79,3 +81,5 @@ def write(job: Job, labels: list[str], tokenizers: list[str], left_out: dict[str
     job.write(Indent, (row for profile in profiles for row in profile.indents))
     job.write(QuotedToken, (row for profile in profiles for row in profile.quoted))
     job.write(Overlap, overlaps(profiles))
+    splitters = {each.about.tokenizer: each.splitter for each in profiles if each.splitter}
+    job.write(FloorRow, floors.rows(job, labels, splitters))

@@ -5,7 +5,7 @@ import { write } from "almanac/csv";
 import { file, settings } from "almanac/data";
 import { canvasOf, drawerOf, keyOf, sourceOf } from "almanac/figures";
 import { plotly } from "almanac/plotly";
-import { snapshot, xmlText } from "almanac/snapshot";
+import { snapshot, withoutControls, xmlText } from "almanac/snapshot";
 import { addressOf, current } from "almanac/state";
 import { tableElement, tableRecords, tableText } from "almanac/tables";
 import { element } from "almanac/text";
@@ -34,7 +34,7 @@ function csvOf({ data, table, title, showing, choices, warnings }) {
 async function plotMarkup(plot) {
   const { width, height } = plot.layout;
   const url = await plotly().toImage(plot, { format: "svg", width, height });
-  return decodeURIComponent(url.slice(url.indexOf(",") + 1));
+  return withoutControls(decodeURIComponent(url.slice(url.indexOf(",") + 1)));
 }
 
 /** Lay the result out on the stage, with its words above and below, and take its picture. */

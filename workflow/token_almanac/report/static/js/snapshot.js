@@ -8,7 +8,9 @@ const JOINS_NEXT = /(?![ءآأؤإاةدذرزوژڈڑںےۀەۆۇۈۋ])(?=\p{L}
 const NOT_IN_XML = /[^\t\n\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 const round = (value) => Math.round(10 * value) / 10;
 
-export const xmlText = (text) => escape(text).replace(NOT_IN_XML, "\uFFFD");
+/** No entity stands for a control character in XML. */
+export const withoutControls = (markup) => markup.replace(NOT_IN_XML, "\uFFFD");
+export const xmlText = (text) => withoutControls(escape(text));
 
 function fill(colour) {
   const [red, green, blue, alpha = 1] = colour.match(/[\d.]+/g).map(Number);

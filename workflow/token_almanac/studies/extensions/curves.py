@@ -1,0 +1,87 @@
+"""One language's curves: its tokens, and the reference's, as tokens are added for it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from token_almanac.studies.extensions.other_corpora import Sample
+from token_almanac.studies.extensions.rows import Point, Summary, Trial
+from token_almanac.studies.held_out import Split
+from token_almanac.training.bases import AnyBase, Extended, extend
+
+MIN_COUNT = 2  # a pair that is seen once says nothing of other text
+
+
+class Curves(NamedTuple):
+    points: list[Point]
+    summary: Summary
+    trials: list[Trial]
+
+
+def grid(last: int, *halved: int | None) -> list[int]:
+    steps = (round(step * 10**power) for power in range(7) for step in (1, 1.5, 2, 3, 5, 7))
+    return sorted({0, last, *filter(None, halved), *(step for step in steps if step < last)})
+
+
+def _halving(own: list[int], source: list[int]) -> int | None:
+    # own[m] / source[m] <= own[0] / source[0] / 2, in whole numbers
+    return next((m for m in range(len(own)) if 2 * own[m] * source[0] <= own[0] * source[m]), None)
+
+
+def _trials(
+    model: Extended, split: Split, language: str, sample: Sample, halved: int | None
+) -> list[Trial]:
+    own, source = model.curve(sample.own), model.curve(sample.reference)
+    return [
+        Trial(
+            tokenizer=model.base.name,
+            corpus=split.corpus,
+            language=language,
+            test_corpus=sample.corpus,
+            merges=budget,
+            tokens=own[budget],
+            reference_tokens=source[budget],
+            premium=own[budget] / source[budget],
+            test_language=sample.language,
+            units=len(sample.own),
+        )
+        for budget in grid(len(model.merges), halved, _halving(own, source))
+    ]
+
+
+def curves(
+    base: AnyBase, split: Split, language: str, merges: int, samples: Iterable[Sample] = ()
+) -> Curves:
+    training = split.text(language, split.present(language, split.training))
+    model = extend(base, base.count_words(training), merges, MIN_COUNT)
+    units = split.present(language, split.held_out)
+    own, source = (model.curve(split.text(each, units)) for each in (language, split.reference))
+    halved, last = _halving(own, source), len(model.merges)
+    points = [
+        Point(
+            tokenizer=base.name,
+            corpus=split.corpus,
+            language=language,
+            merges=budget,
+            tokens=own[budget],
+            reference_tokens=source[budget],
+            premium=own[budget] / source[budget],
+        )
+        for budget in grid(last, halved)
+    ]
+    summary = Summary(
+        tokenizer=base.name,
+        corpus=split.corpus,
+        language=language,
+        name=split.names[language],
+        reference_name=split.names[split.reference],
+        training_units=len(training),
+        training_bytes=sum(len(text.encode()) for text in training),
+        held_out_units=len(units),
+        merges=last,
+        ran_out=last < merges,
+        premium_before=own[0] / source[0],
+        premium_after=own[last] / source[last],
+        merges_to_halve=halved,
+    )
+    trials = [row for each in samples for row in _trials(model, split, language, each, halved)]
+    return Curves(points, summary, trials)
