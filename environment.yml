@@ -39,7 +39,6 @@ dependencies:
       - pip>=23
       - platformdirs>=4
       - plotly>=7,<8
-      - polib>=1.2
       - psutil>=5.9
       - pyarrow>=24
       - pydantic>=2.10,<3
