@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from token_almanac.errors import UserError
 from token_almanac.formats.base import as_text, compact
 from token_almanac.formats.registry import FORMATS
-from token_almanac.reading import paired
+from token_almanac.reading import own_questions, paired
 from token_almanac.reading.grading import Grader
 from token_almanac.reading.questions import Question, generate
 from token_almanac.reading.replies import Reply
@@ -53,6 +53,13 @@ CASES = [  # a question, its answer, right replies, wrong replies
         ["37500", "3750.5", "-3750", "13750", "3750 or 3751", "3750, 900", "Either 12 and 3750"],
     ),
     ("What is Bo's pay?", "41.5", ["41.50", "It's 41.5."], ["41", "41.55", "1.41.5"]),
+    ("What is Ann's pay?", "3,750", ["3750"], ["3", "750"]),
+    (
+        "Is it active where “paid” is “false”?",
+        True,
+        ["Where paid is false, it is true."],
+        ["false"],
+    ),
     ("What is Cy's pay?", -12, ["−12", "It is -12."], ["12"]),
     ("Since when is Bo here?", "2020-11-22", ["Since November 22, 2020."], ["2020-11-23", "2020"]),
     (
@@ -169,6 +176,19 @@ def test_small_and_odd_data(capsys):
     for data in ([], [1, 2, 3], "text", [{"a": 1}, {"a": 1}]):
         with pytest.raises(UserError, match="gives no question"):
             generate(data, 10, [5], 0, "f")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("q.jsonl", '\ufeff{"question": "Who?", "answer": "Bo"}\r\n\r\n'),
+        ("q.json", '[\n{"Question": "Who?", "Answer": " Bo "}\n]'),
+        ("q.csv", "question;answer\nWho?;Bo\n"),
+    ],
+)
+def test_own_questions_as_users_save_them(tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode())
+    assert own_questions.read(tmp_path / name) == [Question("own", "Who?", "Bo")]
 
 
 def test_independent_questions_give_tangos_interval():

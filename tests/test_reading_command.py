@@ -221,3 +221,17 @@ def test_data_goes_to_no_address_that_was_not_named(ask, refusal):
         address = server.url.replace("//", "//me:secret@")
         said = refusal("formats", "stock.json", "--ask", "m", "--base-url", address)
     assert "password" in said and "secret" not in said
+
+
+def test_a_dearer_format_is_not_recommended_for_its_short_replies(ask):
+    def answer(data, question, body):
+        sent, made = (110, 1) if is_csv(data) else (100, 30)
+        return completion(left(data, question, body), sent=sent, made=made)
+
+    with model(answer) as server:
+        assert "Keep compact JSON" in ask(server, "--margin", 30, own=10).out
+
+
+def test_a_server_that_cuts_prompts_to_its_window_is_noticed(ask):
+    with model(lambda *asked: completion(left(*asked), sent=2048)) as server:
+        assert "counted 2,048 tokens for prompts of different lengths" in ask(server, own=1).out

@@ -117,10 +117,11 @@ class Outcome:
 
 
 def _candidates(comparison: Comparison) -> list[str]:
-    """Those that the ranking names as cheapest come first."""
+    """Those that the ranking names as cheapest come first, if they save anything."""
+    base = next(cost.tokens for cost in comparison.costs if cost.format == BASELINE)
     cheapest = [comparison.cheapest("exact"), comparison.cheapest("untyped")]
     whole = {cost.format for cost in comparison.costs if cost.fidelity != "lossy"}
-    names = [*(cost.format for cost in cheapest if cost), *trial.CANDIDATES]
+    names = [*(cost.format for cost in cheapest if cost and cost.tokens < base), *trial.CANDIDATES]
     return [name for name in names if name in whole]
 
 

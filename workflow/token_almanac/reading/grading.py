@@ -67,7 +67,7 @@ class Grader:
         homes = {field for record in self._records for field, each in record if each == answer}
         rivals = {each for record in self._records for field, each in record if field in homes}
         if answer in _TRUTH and rivals <= _TRUTH.keys():
-            return _fault_of_truth(str(answer), text)
+            return _fault_of_truth(_TRUTH[str(answer)], text, folded(question.text))
         finder = Mentions([*self._values, question.answer], self._names)
         given = {mention.value for mention in finder.of(question.text)}
         mentions = finder.of(reply)
@@ -103,17 +103,23 @@ class Grader:
         return max(having, key=lambda row: len(row & values), default=set())
 
 
-def _fault_of_truth(answer: str, text: str) -> str:
+def _fault_of_truth(answer: str, text: str, question: str) -> str:
     said = set()
     # "No" answers only where it stands alone, unlike that of "no record has it".
     for match in re.finditer(r"\b(?:true|false|yes)\b|\bno\b(?! \w)", text):
         is_true = _TRUTH[match[0]] == "true"
         said.add("true" if is_true != bool(_DENIED.search(text[: match.start()])) else "false")
-    if _TRUTH[answer] not in said:
+    if answer not in said:
         return "it lacks the answer"
     if re.search(r"[,|\t].*[,|\t]|[{}]", text) and not re.match(r"\W*(yes|no|true|false)\b", text):
         return "it echoes the record"
-    return "it lists several candidates" if len(said) > 1 else ""
+    # It may repeat a question about the record where another field is "false".
+    others = [word for word in said - {answer} if f'"{word}"' not in question]
+    return (
+        "it lists several candidates"
+        if others or re.search(r"(true|false|yes)\W* or ", text)
+        else ""
+    )
 
 
 def _with_numerals(

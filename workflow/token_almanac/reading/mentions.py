@@ -11,7 +11,7 @@ from decimal import Decimal
 from token_almanac.reading.fields import Scalar
 
 Identity = Decimal | str  # two values that a reader would call the same have one
-_CANONICAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
+_CANONICAL = re.compile(r"-?(0|[1-9][0-9]*|[1-9][0-9]{0,2}(,[0-9]{3})+)(\.[0-9]+)?")
 # Chinese, Japanese, Korean and Thai set no space around a value.
 _LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7ff]"
 _STARTS = re.compile(rf"(?<!{_LETTER})(?<!{_LETTER}[-.@/'])")
@@ -48,7 +48,7 @@ def identity(value: Scalar) -> Identity:
     if isinstance(value, int | Decimal) and not isinstance(value, bool):
         return Decimal(value)
     text = folded(str(value))
-    return Decimal(text) if _CANONICAL.fullmatch(text) else text
+    return Decimal(text.replace(",", "")) if _CANONICAL.fullmatch(text) else text
 
 
 @dataclass(frozen=True)

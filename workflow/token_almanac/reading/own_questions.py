@@ -1,9 +1,10 @@
-"""The user's own questions: a line of JSON for each, or a table with the same two columns."""
+"""The user's own questions: lines or a list of JSON, or a table with the same two columns."""
 
 from pathlib import Path
 
 from token_almanac.errors import UserError, note
 from token_almanac.readers import containers
+from token_almanac.readers.json_text import loads
 from token_almanac.readers.records import column_named
 from token_almanac.reading.questions import Question
 
@@ -11,14 +12,21 @@ MAX_MB = 10
 _SHAPE = '{"question": ..., "answer": ...}'
 
 
+def _rows(path: Path, name: str) -> list[containers.Row]:
+    data, how = containers.read_bytes(path, name, MAX_MB), containers.Options(limit_mb=MAX_MB)
+    if (kind := containers.kind_of(name)) in ("csv", "tsv", "xlsx", "parquet"):
+        return containers.rows_of(data, name, kind, how)
+    text = containers.text_of(data, name, how)
+    if text.lstrip().startswith("[") and isinstance(items := loads(text, name), list):
+        return [(f"item {number}", item) for number, item in enumerate(items, 1)]
+    return containers.rows_of(data, name, "jsonl", how)
+
+
 def read(path: Path) -> list[Question]:
     name = str(path)
-    data = containers.read_bytes(path, name, MAX_MB)
-    kind = containers.kind_of(name)
-    kind = kind if kind in containers.TABLES else "jsonl"
     found: dict[str, Question] = {}
     unused: set[str] = set()
-    for where, row in containers.rows_of(data, name, kind, containers.Options(limit_mb=MAX_MB)):
+    for where, row in _rows(path, name):
         keys = (
             [column_named(k, row) for k in ("question", "answer")] if isinstance(row, dict) else []
         )

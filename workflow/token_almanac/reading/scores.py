@@ -140,9 +140,20 @@ def _accuracies(found: Sequence[Score]) -> list[float]:
     return [score.accuracy for score in found if score.accuracy is not None]
 
 
+def _cheaper(found: Sequence[Score]) -> list[Score]:
+    """A longer rendering isn't cheaper because its replies happened to be shorter."""
+    (base,) = (score for score in found if score.format == BASELINE)
+    return [
+        score
+        for score in found
+        if (score.cost_ratio or 1) < 1
+        and (score.tokens_per_question or 0) <= (base.tokens_per_question or math.inf)
+    ]
+
+
 def recommended(found: Sequence[Score]) -> Score | None:
     """The cheapest that is shown to be as good."""
-    good = [score for score in found if score.finding == "as_good" and (score.cost_ratio or 1) < 1]
+    good = [score for score in _cheaper(found) if score.finding == "as_good"]
     return min(good, key=lambda score: score.cost_ratio or 1, default=None)
 
 
@@ -158,7 +169,7 @@ def advice(found: Sequence[Score], points: float) -> str:
         return "Can't tell: no question was answered both in compact JSON and in another format."
     if max(_accuracies(found)) <= NEARLY_NONE:
         return "Can't tell: the model reads none of these formats well enough to compare them."
-    cheaper = [score for score in found if (score.cost_ratio or 1) < 1]
+    cheaper = _cheaper(found)
     unclear = [score for score in cheaper if score.questions_needed]
     if not unclear:
         why = "every cheaper format was read worse" if cheaper else "no other format cost less"
