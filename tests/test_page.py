@@ -211,7 +211,7 @@ def test_the_planner_against_a_sum_by_hand(page):
     go(page, f"#plan?language=jpn&model=model:gpt-4o&window=30720&reserve=2000&{amounts}")
 
     def costs():
-        return page.locator("#plan tbody td:first-of-type").all_inner_texts()
+        return page.locator("#plan .itemised td:first-of-type").all_inner_texts()
 
     # 2.872M at $2.50, 5.744M at $1.25, nothing, 2.872M at $10, and 1M at $10.
     assert costs() == ["$7.18", "$7.18", "$0.00", "$28.72", "$10.00", "$53.08"]
@@ -229,9 +229,9 @@ def test_the_planner_against_a_sum_by_hand(page):
     page.select_option("[data-key=model]", "claude-sonnet-4-5")
     assert costs() == [] and "can't count" in title(page, "plan")
     page.select_option("[data-key=stand-in]", "o200k_base")
-    assert costs()[0] == "≈$8.62" and "A guess" in page.inner_text("#plan .warnings")
+    assert costs()[0] == "≈$8.62 ‡" and "A guess" in page.inner_text("#plan .warnings")
     page.fill("[data-key=input]", "136100")  # past the tier at 200,000 tokens: 287.2M at $6
-    assert costs()[0] == "≈$1,723.20"
+    assert costs()[0] == "≈$1,723.20 ‡"
     page.select_option("[data-key=model]", "gemini-3.1-pro-preview")
     assert page.input_value("[data-key=stand-in]") == "" and costs() == []
     page.select_option("[data-key=stand-in]", "o200k_base")
@@ -294,7 +294,7 @@ def test_print_has_the_whole_section_in_legible_type(visit, page_of):
     assert min(float(size[:-2]) for size in sizes) * 0.75 >= 7.9
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     page.evaluate("dispatchEvent(new Event('afterprint'))")
-    assert page.locator("#languages > details[open]").count() == 1
+    assert page.locator("#languages details[open]").count() == 1
 
 
 def test_without_javascript(visit, page_of):

@@ -1,12 +1,16 @@
-"""Links, Back and reload. `make firefox` runs these in Firefox instead of Chromium."""
+"""Links, Back, reload and Your text. `make firefox` runs these in Firefox, not in Chromium."""
 
 import os
+import shutil
 
 import pytest
 
 from support import readers
 from support.browser import browser, page_of, visit  # noqa: F401
-from support.page_runs import RELEASED, premium
+from support.page_runs import RELEASED, SMALL, premium
+from token_almanac.report.page import render
+from token_almanac.runs.run import Run
+from token_almanac.sharing import folder
 
 ANSWER, PLAN = "#answer .title", "#plan .title"
 
@@ -67,7 +71,7 @@ def test_back_with_the_cursor_in_a_field(reader):
     assert reader.value("[data-key=requests]") == "10000"
 
 
-def test_choices_hold_across_sections_but_a_finding_opens_its_own_view(reader):
+def test_choices_hold_across_sections_and_back_returns_to_a_finding(reader):
     reader.type("#answer [data-key=lang]", "ru", enter=True)
     reader.select("#answer [data-key=corpus]", "django")
     reader.click("#answer .models summary")
@@ -91,3 +95,20 @@ def test_choices_hold_across_sections_but_a_finding_opens_its_own_view(reader):
     )
     reader.back()
     reader.wait_for(ANSWER, expected)
+    link = "document.querySelector(`.findings a[href^='#migration']`).getBoundingClientRect()"
+    assert reader.evaluate(f"scrollY > 0 && {link}.bottom > 0 && {link}.top < innerHeight")
+
+
+def test_tab_takes_the_typed_language(reader):
+    reader.type("#answer [data-key=lang]", "Thai\t")
+    reader.wait_for(ANSWER, "in Thai")
+
+
+def test_your_text_counts_on_a_page_opened_from_a_file(reader, tmp_path):
+    run = Run(shutil.copytree(SMALL.folder, tmp_path / SMALL.id))
+    assert folder.write(run, {}) == []
+    (run.folder / "index.html").write_text(render(run), encoding="utf-8")
+    reader.open(f"{(run.folder / 'index.html').as_uri()}#your_text?models=tokenizer:cl100k_base")
+    reader.wait_for("#your_text", "Your text")
+    reader.type("#your-field textarea", "tiktoken is great!")  # six tokens in OpenAI's cookbook
+    reader.wait_for("#your-counts .title", "6 tokens")

@@ -19,8 +19,10 @@ from support.browser import (  # noqa: F401
     title,
     visit,
 )
-from support.page_runs import RELEASED, SMALL, premium, table
+from support.page_runs import PRICED, RELEASED, SMALL, premium, table
 from token_almanac import open_run
+from token_almanac.report.notices import notices_for
+from token_almanac.report.page import render
 from token_almanac.report.site import refresh
 from token_almanac.runs.run import Run
 
@@ -68,7 +70,7 @@ def test_any_set_of_tables_gives_a_whole_page(visit, page_of, tmp_path, kept):
 
 def test_the_default_run(visit, page_of, default_run):
     assert page_of(default_run).stat().st_size < 9_000_000
-    page = visit(page_of(default_run), "#answer?lang=tam&every-model=1")
+    page = visit(page_of(default_run), "#answer?lang=tam&corpus=udhr&every-model=1")
     shown = {row["model"]: row for row in records(download(page, "answer", "csv"))}
     if default_run.id != RELEASED.id:  # which has no such table
         costs = table(default_run, "model_costs", corpus="udhr", language="tam", valid="true")
@@ -185,6 +187,15 @@ def test_the_site_links_up_and_shows_errata_wherever_a_reader_lands(visit, alman
         page.get_by_role("link", name=link).click()
         page.wait_for_url((reports / path).as_uri())
     assert "A count is off" in page.inner_text("main")
+
+
+def test_an_erratum_links_the_run_that_corrects_it(tmp_path):
+    old, new = copy_of(SMALL, tmp_path), copy_of(PRICED, tmp_path)
+    (tmp_path / "errata.yaml").write_text(f"- {{run: {old.name}, note: A count is off}}")
+    assert [notice.see for notice in notices_for(Run(old))] == [new.name]
+    assert f'href="../{new.name}/index.html"' in render(Run(old))
+    (tmp_path / "errata.yaml").write_text(f"- {{run: {new.name}, note: A count is off}}")
+    assert [notice.see for notice in notices_for(Run(new))] == [""]
 
 
 def test_an_index_that_is_not_ours_is_left_alone(tmp_path, capsys):

@@ -89,7 +89,9 @@ def test_a_language_is_found_by_any_common_name_or_tag(languages):
         ("srp_cyrl", "sr"): ["Serbian", "sr"],
         ("nob", "nb"): ["Norwegian", "no", "nb", "Bokmal"],
         ("tgl", None): ["Filipino", "Tagalog", "fil", "tl"],
-        ("spa", "es"): ["Spanish", "es-ES", "espanol"],
+        ("spa", "es"): ["Spanish", "es-ES", "espanol", "Latin American Spanish"],
+        ("fra", "fr"): ["Canadian French", "French (Belgium)"],
+        ("uig_arab", "ug"): ["Uighur", "Uyghur", "ug"],
         (None, "es_MX"): ["Mexican Spanish", "es-MX"],
         ("mly_latn", "ms"): ["Malay", "ms"],
         ("swh", "sw"): ["Swahili", "sw"],
@@ -109,6 +111,7 @@ def test_every_text_has_a_language_and_a_name_of_its_own(languages):
     assert len({each.id for each in languages}) == len(languages)
     assert len({each.label for each in languages}) == len(languages)
     assert {"Spanish (Mexico)", "Hakka Chinese"} < {each.label for each in languages}
+    assert not [each.label for each in languages if "Morocan" in each.label]
     tamil = next(each for each in languages if each.label == "Tamil")
     assert tamil.excluded == {"django": "it has fewer than 50 of the messages"}
 

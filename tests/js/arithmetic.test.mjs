@@ -44,6 +44,9 @@ test("a typed amount is read as meant, or not at all", () => {
   for (const text of ["", "-1", "0,125", "1,5", "12k", "0x10", "1e99", "Infinity"])
     assert.ok(Number.isNaN(readAmount(text)), text);
   assert.ok(Number.isNaN(readAmount("1.5", true)));
+  for (const text of ["300.000", "３００，０００", "3,00,000", "300’000", "300\u202f000"])
+    assert.equal(readAmount(text, true), 300000, text);
+  assert.equal(readAmount("1.250"), 1.25); // a price
 });
 
 test("a million words", () => {
@@ -80,6 +83,7 @@ test("what fits", () => {
   assert.deepEqual(room(request), { usable: 120000, over: "" });
   assert.equal(room({ ...request, sent: 5000, answer: 135000 }).over, "window");
   assert.deepEqual(room({ ...request, limit: 100000 }), { usable: 100000, over: "input" });
+  assert.equal(room({ ...request, window: NaN, limit: 100000 }).over, "input");
 });
 
 test("a value has the marks of all its rows", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { format, parse } from "../../workflow/token_almanac/report/static/js/address.js";
+import { format, merged, parse } from "../../workflow/token_almanac/report/static/js/address.js";
 import { load } from "../../workflow/token_almanac/report/static/js/data.js";
 import { upgrade } from "../../workflow/token_almanac/report/static/js/old-links.js";
 import { filter, identify, suggest } from "../../workflow/token_almanac/report/static/js/search.js";
@@ -86,6 +86,23 @@ test("a list keeps a name with a comma, and names what it can't find", () => {
   const { found, unknown } = filter(languages, "Arabic, Standard, ta, Klingon");
   assert.deepEqual([found.map(({ id }) => id), unknown], [["arb", "tam"], ["Klingon"]]);
   assert.equal(filter(languages, "latin").found.length, 4);
+});
+
+test("a region that the run lacks gives its language, and a list may say “and”", () => {
+  const meant = { "British English": "eng", "Egyptian Arabic": undefined, "Arabic (Egypt)": "arb" };
+  for (const [text, id] of Object.entries({ ...meant, "Old English": undefined }))
+    assert.equal(identify(languages, text)?.id, id, text);
+  const { named } = filter(languages, "Tamil and Japanese, and ar & latin");
+  assert.deepEqual(
+    named.map(({ id }) => id),
+    ["tam", "jpn", "arb"],
+  );
+});
+
+test("a link keeps each choice that doesn't change what it shows", () => {
+  const [own, linked] = ["#?lang=tam&on=a&size=9", "#?on=b"].map((hash) => parse(hash).choices);
+  const shown = (choices) => `${choices.get("on")} ${choices.get("size") ?? 1}`;
+  assert.deepEqual(Object.fromEntries(merged(own, linked, shown)), { on: "b", lang: "tam" });
 });
 
 test("a language is the same in every corpus, or the view says why not", () => {

@@ -6,6 +6,7 @@ from support.project import CLONE
 from token_almanac import open_run
 
 RELEASED = open_run(CLONE / "reports/2026-12-25-d9c71155be92")
+PRICED = open_run(CLONE / "reports/2026-12-26-49929a5c1019")
 SMALL = open_run(CLONE / "tests/data/runs/2026-12-25-9a8d5495b100")
 
 

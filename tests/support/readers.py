@@ -34,7 +34,9 @@ class Chromium(Reader):
 
     def type(self, selector, text, enter=False):
         self.page.locator(selector).select_text()
-        self.page.keyboard.type(text + "\n" * enter)
+        self.page.keyboard.type(text.removesuffix("\t"))
+        if enter or text.endswith("\t"):
+            self.page.keyboard.press("Enter" if enter else "Tab")
 
 
 class Firefox(Reader):
@@ -59,7 +61,8 @@ class Firefox(Reader):
     def type(self, selector, text, enter=False):
         field = self._find(selector)
         self.driver.execute_script("arguments[0].focus(); arguments[0].select()", field)
-        field.send_keys(text + "\ue007" * enter)  # WebDriver's Enter key
+        keys = f"{text}\n" if enter else text
+        field.send_keys(keys.replace("\n", "\ue007").replace("\t", "\ue004"))  # Enter and Tab
 
 
 @contextlib.contextmanager

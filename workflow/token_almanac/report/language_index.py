@@ -13,7 +13,7 @@ from fontTools import unicodedata as ucd
 from iso639 import Lang
 from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 
-from token_almanac.tables.identity import name_of, tag_of
+from token_almanac.tables.identity import name_of, subtag_of, tag_of
 from token_almanac.tables.schema import Row
 
 WIDELY_SPOKEN = (
@@ -24,11 +24,6 @@ WIDELY_SPOKEN = (
 _USUAL_TEXTS = {"cmn_hans", "por_PT", "deu_1996", "ell_monotonic", "ron_2006", "hat_kreyol"}
 # Codes that corpora use for the same written language.
 _SAME = {"zsm": "zlm", "fil": "tgl", "zho": "cmn", "mlg": "plt", "orm": "gaz", "pus": "pbu"}
-# A standard variety goes by the name and the tag of its macrolanguage.
-_STANDARD = {
-    *("arb", "azj", "ekk", "pes", "lvs", "khk", "zlm", "npi", "als", "swh", "uzn", "cmn"),
-    *("ory", "gaz", "plt", "ydd", "pbu", "kmr", "nob"),
-}
 _SCRIPT_TAGS = {"Latin": "Latn", "Cyrillic": "Cyrl", "Arabic": "Arab", "Traditional": "Hant"}
 _TRADITIONAL = re.compile(r"(?i)[_-](hant|tw|hk)(?![a-z])")
 _REGION = re.compile(r"[_-]([A-Z]{2})$")
@@ -91,7 +86,9 @@ def _usual_first(text: Row) -> tuple[bool, bool, bool, int, str]:
 
 def _language(code: str, writing: str, texts: list[Row], *, usual: bool) -> Language:
     own = _iso(code)
-    known = [each for each in (own and code in _STANDARD and own.macro(), own) if each]
+    # A standard variety also goes by its macrolanguage's codes and names, as Bokmål does.
+    wider = _iso("no" if code == "nob" else subtag_of(code))
+    known = [each for each in (wider, own) if each]
     shared = tag_of(texts[0]["language"], texts[0]["iso639_3"], texts[0]["script"])
     label = name_of(shared) or _spoken(texts[0])
     script = "" if usual else "-" + _SCRIPT_TAGS.get(writing, writing.replace(" ", ""))

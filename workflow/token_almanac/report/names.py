@@ -25,7 +25,7 @@ _KINDS_OF_TEXT = {
     "udhr": "legal prose",
     "django": "interface messages",
     "lighthouse": "web audit advice",
-    "scratch": "a children's coding site",
+    "scratch": "children's coding pages",
     "osm_help": "map editor help",
     "mgsm": "maths word problems",
     "flores200": "encyclopedic prose",

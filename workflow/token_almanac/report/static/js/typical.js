@@ -32,6 +32,15 @@ export function rangeText(row, value, format = times, between = " to ") {
     : "";
 }
 
+/** A range as it stands under its value in a table: "≈1.33–1.42". */
+export const rangeNote = (row, value) =>
+  hasRange(row)
+    ? marked(
+        rangeText(row, value, (end) => number(end, 2), "–"),
+        { estimate: row.estimate },
+      )
+    : "";
+
 /** The columns that a typical figure adds to a CSV. */
 export const typicalRecord = (row) =>
   isTypical(row?.corpus) && {
@@ -52,7 +61,7 @@ export function doubtAbout(row, label) {
   if (row?.odd) return oddNote(row);
   if (!isSingle(row)) return "";
   const checked = row.single_error
-    ? `Where other kinds of text could check it, that corpus was off by ${percent(row.single_error)} for the median language, and by ${percent(row.single_error_p90)} or less for nine in ten.`
+    ? `Where other kinds of text could check it, that corpus was off by ${percent(row.single_error)} for the median language, and by ${percent(row.single_error_p90)} or less for nine in ten. Expect at least that: a language with little text can be further off.`
     : "Too few of its languages are in another to say how far off it may be.";
   return `Only one kind of text has a count of ${label}: ${corpusName(row.corpus_names)}. ${checked}`;
 }

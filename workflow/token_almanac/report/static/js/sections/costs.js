@@ -23,6 +23,7 @@ import {
   isSingle,
   kindsBehind,
   kindsOfText,
+  rangeNote,
   rangeOf,
   rangeText,
   typicalRecord,
@@ -124,7 +125,7 @@ function answerRow({ model, row, own, reference }, longest, isReference) {
     ];
   const ratio = {
     text: times(row.premium),
-    note: hasRange(row) && rangeText(row, row.premium, (end) => number(end, 2), "–"),
+    note: rangeNote(row),
     heat: row.premium,
     row,
   };

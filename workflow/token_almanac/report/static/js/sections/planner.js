@@ -68,14 +68,13 @@ function comparisonRow(made, dearest) {
     text: model.label,
     note: row?.guess && `guessed on ${tokenizerTitle(row.tokenizer)}`,
   };
+  const spread = range?.length && marked(range.map(amountOf).join("–"), { estimate: row.estimate });
   if (!counted) return [name, { text: row ? "no count" : "can't be counted", row }, "", "", "", ""];
   return [
     name,
     {
       text: amountOf(total),
-      note: [range.map(amountOf).join("–"), lacksOverhead && "text only"]
-        .filter(Boolean)
-        .join(", "),
+      note: [spread, lacksOverhead && "text only"].filter(Boolean).join(", "),
       row: total.from,
       strong: true,
       bar: total.usd / dearest,

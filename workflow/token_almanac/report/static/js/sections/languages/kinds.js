@@ -91,13 +91,12 @@ function everyKind(view, tokenizer, compared) {
 export function agreement(view) {
   const summaries = rows("agreement_summary");
   const pairs = groups(summaries, (row) => `${row.corpus} and ${row.other_corpus}`);
-  const pair = view.menu("pair", "Kinds of text", [
-    ["", "All, as a table"],
-    ...[...pairs].map(([key, [row]]) => [
-      key,
-      `${corpusOf(row.corpus).kind} and ${corpusOf(row.other_corpus).kind}`,
-    ]),
+  const options = [...pairs].map(([key, [row]]) => [
+    key,
+    `${corpusOf(row.corpus).kind} and ${corpusOf(row.other_corpus).kind}`,
   ]);
+  const preferred = settings.typical ? "" : options[0][0];
+  const pair = view.menu("pair", "Kinds of text", [["", "All, as a table"], ...options], preferred);
   const tokenizer = view.tokenizer();
   if (pair) return twoKinds(view, tokenizer, pairs.get(pair));
   return everyKind(
@@ -120,10 +119,13 @@ function twoKinds(view, tokenizer, summaries) {
     name: row.language ? textName(corpus, row.language) : row.name,
     counts: countsOf(row),
   }));
-  const codes = view.texts(corpus).map(({ code }) => code);
-  const mine = points.filter((row) =>
-    row.counts.some((each) => each.corpus === corpus && codes.includes(each.language)),
-  );
+  const mine = view
+    .texts(corpus)
+    .flatMap(({ code }) =>
+      points.filter((row) =>
+        row.counts.some((each) => each.corpus === corpus && each.language === code),
+      ),
+    );
   const range = around([1, ...points.flatMap((row) => [row.premium, row.other_premium])], 1.2);
   const isNear = (a, b) =>
     Math.abs(Math.log(a.other_premium / b.other_premium)) < Math.log(range[1] / range[0]) / 16;
@@ -184,8 +186,13 @@ function twoKinds(view, tokenizer, summaries) {
     format: multiple,
   });
   const counts = points.flatMap((row) => row.counts);
+  const [about] = mine;
+  const yours = about
+    ? `${about.name} takes ${marked(times(about.premium), about.counts)} in ${corpusOf(corpus).kind} and ${marked(times(about.other_premium), about.counts)} in ${corpusOf(other).kind}; `
+    : "";
+  const between = about ? "" : ` between ${corpusOf(corpus).kind} and ${corpusOf(other).kind}`;
   return {
-    title: `On ${tokenizerTitle(tokenizer)}, the median language's premium differs by ${marked(percent(overall.median_gap), counts)} between ${corpusOf(corpus).kind} and ${corpusOf(other).kind}`,
+    title: `On ${tokenizerTitle(tokenizer)}, ${yours}the median language's premium differs by ${marked(percent(overall.median_gap), counts)}${between}`,
     showing:
       `${plural(overall.languages, "language")} on ${tokenizerName(tokenizer)}${overall.spearman === null ? "" : `, with a rank correlation (Spearman) of ${number(overall.spearman, 2)}`}.` +
       (marksOf(counts).length ? " A hollow point has a mark." : ""),

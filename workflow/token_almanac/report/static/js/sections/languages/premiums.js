@@ -20,6 +20,7 @@ import {
   hasRange,
   isSingle,
   kindsOfText,
+  rangeNote,
   rangeOf,
   rangeText,
   typicalRecord,
@@ -84,7 +85,7 @@ function record(text, tokenizer, row) {
 function gridOf(corpus, texts, names, measure, detailed) {
   const detailOf = (row) =>
     isTypical(corpus)
-      ? hasRange(row) && rangeText(row, measure.value(row), (end) => number(end, 2), "–")
+      ? rangeNote(row, measure.value(row))
       : `${number(row.tokens)} / ${number(measure.column === "premium" ? row.reference_tokens : row.baseline_tokens)}`;
   const line = (text) => {
     const counts = names.map((name) => countOf(corpus, text.code, name));
