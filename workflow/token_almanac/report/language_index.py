@@ -13,7 +13,7 @@ from fontTools import unicodedata as ucd
 from iso639 import Lang
 from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 
-from token_almanac.tables.identity import name_of, subtag_of, tag_of
+from token_almanac.tables.identity import name_of, subtag_of, tag_of, text_name
 from token_almanac.tables.schema import Row
 
 WIDELY_SPOKEN = (
@@ -24,9 +24,11 @@ WIDELY_SPOKEN = (
 _USUAL_TEXTS = {"cmn_hans", "por_PT", "deu_1996", "ell_monotonic", "ron_2006", "hat_kreyol"}
 # Codes that corpora use for the same written language.
 _SAME = {"zsm": "zlm", "fil": "tgl", "zho": "cmn", "mlg": "plt", "orm": "gaz", "pus": "pbu"}
-_SCRIPT_TAGS = {"Latin": "Latn", "Cyrillic": "Cyrl", "Arabic": "Arab", "Traditional": "Hant"}
+_SAME |= {"nor": "nob", "kur": "kmr", "ori": "ory"}
+_SCRIPT_TAGS = {"Latin": "Latn", "Cyrillic": "Cyrl", "Arabic": "Arab"}
+_SCRIPT_TAGS |= {"Traditional": "Hant", "Hiragana": "Hira"}
 _TRADITIONAL = re.compile(r"(?i)[_-](hant|tw|hk)(?![a-z])")
-_REGION = re.compile(r"[_-]([A-Z]{2})$")
+_REGION = re.compile(r"^[a-z]{2,3}[_-]([A-Za-z]{2}|\d{3})$")
 
 
 @dataclass
@@ -57,10 +59,12 @@ def _spoken(text: Row) -> str:
 
 
 def _region(text: Row) -> str:
-    return found[1] if (found := _REGION.search(text["language"])) else ""
+    return found[1].upper() if (found := _REGION.search(text["language"])) else ""
 
 
 def _writing(text: Row) -> str:
+    if text.get("tag", "").endswith("-Hira"):
+        return "Hiragana"
     is_chinese = text["script"] == "Han" and text["iso639_3"] in ("cmn", "zho")
     is_traditional = is_chinese and _TRADITIONAL.search(text["language"])
     return "Traditional" if is_traditional else str(text["script"])
@@ -108,10 +112,10 @@ def _language(code: str, writing: str, texts: list[Row], *, usual: bool) -> Lang
 
 def _variant(parent: Language, text: Row) -> Language:
     region = _region(text)
-    place = region and langcodes.Language.make(territory=region).territory_name()
+    tag = tag_of(text["language"], text["iso639_3"], text["script"])
     return Language(
         id=f"{parent.id}-{region or text['language']}",
-        label=_spoken(text).replace(f"({region})", f"({place})"),
+        label=text_name(text["language"], tag, _spoken(text), standard=False),
         script=text["script"],
         tag=f"{parent.tag}-{region}" if region and parent.tag else "",
         codes=list(parent.codes) if region else [],
