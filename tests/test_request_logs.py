@@ -84,10 +84,11 @@ def test_opentelemetrys_own_spans(almanac):
 
 @pytest.mark.parametrize("write", ["cache_write", "cache_creation"])
 @pytest.mark.parametrize("sent", [2800, 100])  # by the conventions, and against them
-def test_a_span_is_billed_once(write, sent):
+@pytest.mark.parametrize("call", ["chat", "acompletion"])
+def test_a_span_is_billed_once(write, sent, call):
     usage = {"usage.input_tokens": sent, "usage.output_tokens": 50, "request.model": CLAUDE}
     usage |= {"usage.cache_read.input_tokens": 2000, f"usage.{write}.input_tokens": 700}
-    chat, agent = (usage | {"operation.name": name} for name in ("chat", "invoke_agent"))
+    chat, agent = (usage | {"operation.name": name} for name in (call, "invoke_agent"))
     spans = span("1", **agent), span("2", "1", **chat), span("3", "2", **chat)
     assert tokens(count_request(otlp(*spans))) == [2800, 2000, 700, 50, 0]
 

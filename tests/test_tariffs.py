@@ -81,6 +81,11 @@ def test_service_tiers(tier, rates, day):
     assert micro("gpt-5-mini", CHAT, tier, day) == [1000 * rates[0], 0, 0, 300 * rates[1], 0, 0]
 
 
+def test_a_fee_that_the_bill_states_is_used():
+    reported = CHAT | {"search_context_size": "low", "cost": {"request_cost": 0.005}}
+    assert micro("perplexity/sonar", reported) == [1000, 0, 0, 300, 0, 5000]
+
+
 def test_a_tier_with_no_price_is_known_as_such():
     assert tariff_of("claude-sonnet-4-6", CONFIG, "priority").tier == "standard"
 

@@ -115,4 +115,4 @@ def move(
     )
     if any("audio" in unit or "output_image" in unit for unit in usage.other):
         moved = moved.lacking("audio or drawn images, which are taken as text")
-    return found, moved
+    return found, moved.lacking("the fee for search") if usage.fee_usd else moved

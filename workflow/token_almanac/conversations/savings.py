@@ -158,7 +158,7 @@ class Savings:
         if not (sent and model and reuse) or count.parts["unsplit"]:
             unknown = dict.fromkeys(TITLES, Saving(0, None))
             return replace(count, savings=unknown | _of_the_tier(count, tariff))
-        now = replace(count.usage or Usage(count.tokens), other={}, passes=())
+        now = replace(count.usage or Usage(count.tokens), other={}, passes=(), fee_usd=None)
 
         def saved(changed: Conversation) -> Saving:
             tokens = 0 if changed == sent else max(count.tokens - total(changed, model), 0)

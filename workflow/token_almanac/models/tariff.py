@@ -131,7 +131,8 @@ class Tariff:
         read = usage.cache_read * rates.cache_read
         written = (usage.cache_write - hour) * rates.cache_write + hour * rates.cache_write_1h
         thought = usage.reasoning * rates.reasoning
-        kinds = sent - read - written, read, written, made - thought, thought, total - sent - made
+        fees = total - sent - made if usage.fee_usd is None else usage.fee_usd
+        kinds = sent - read - written, read, written, made - thought, thought, fees
         return Cost(*(round(usd, 12) + 0.0 for usd in kinds))  # adding 0.0 mends a -0.0
 
     def unpriced(self, usage: Usage) -> list[str]:

@@ -6,6 +6,7 @@ genai-prices reads the providers' own fields. What gateways and frameworks add i
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Any
 
 from token_almanac.errors import UserError
@@ -64,6 +65,7 @@ class Usage:
     other: Mapping[str, int] = field(default_factory=dict)  # audio, searches: genai-prices' units
     unpriced: tuple[str, ...] = ()  # what was billed too, and has no unit there
     passes: tuple["Usage", ...] = ()  # where the model ran more than once, each has its own rate
+    fee_usd: float | None = None  # as the bill states it, where a price list can't tell
 
     def as_json(self) -> dict[str, int]:
         return {kind: getattr(self, kind) for kind in KINDS}
@@ -123,7 +125,7 @@ def _extracted(data: dict[str, Any], provider: str, flavor: str) -> dict[str, in
 def _unread(data: dict[str, Any], usage: Usage) -> Iterator[str]:
     if data.get("inference_geo") == "us":
         yield "the surcharge for inference in the US"
-    if data.get("search_context_size") or data.get("num_sources_used"):
+    if usage.fee_usd is None and (data.get("search_context_size") or data.get("num_sources_used")):
         yield "the fee for search"
     if data.get("prompt_audio_seconds"):
         yield "audio by the second"
@@ -166,6 +168,10 @@ def _one(data: dict[str, Any]) -> Usage | None:
     own["cache_write"] = max(own["cache_write"], own["cache_write_1h"])
     hour, total = own.pop("cache_write_1h"), _first(data, _TOTALS)
     usage = Usage(*(own[kind] for kind in KINDS), hour, units)
+    # Perplexity's fee for a request turns on the size of its search.
+    fee = data["cost"].get("request_cost") if isinstance(data.get("cost"), dict) else None
+    if isinstance(fee, int | float | Decimal) and 0 <= fee < 1e6:
+        usage = replace(usage, fee_usd=float(fee))
     if output not in data and total != usage.input + usage.output:
         usage = usage.lacking(NO_OUTPUT)
     return reconciled(usage.lacking(*_unread(data, usage)), total)

@@ -4,6 +4,7 @@ By the conventions, input includes cached tokens and output includes reasoning. 
 are optional, may be cut short and often lack the tools, so they are never counted.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -81,7 +82,8 @@ def _line(fields: Fields) -> Fields | Passed:
     if "llm.token_count.prompt" in span and not usage:
         raise UserError("this looks like OpenInference's span. Only `gen_ai.usage` is read")
     # An agent's span has the sum of its calls.
-    if operation not in _CALLS and (operation or not (usage and model)):
+    is_outer = re.search("agent|tool|workflow", str(operation).lower())
+    if operation not in _CALLS and (is_outer or not (usage and model)):
         return Passed("spans that are no call to a model")
     status = dig(fields, "status", "code") or dig(fields, "status", "status_code")
     failed = "error.type" in span or status in (2, "STATUS_CODE_ERROR", "ERROR")
