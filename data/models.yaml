@@ -1,6 +1,6 @@
 # Which tokenizer each model uses, and the evidence. `-t MODEL`, the prices and the page read this.
 # docs/models.md describes the keys. Without evidence, give `nearest:` and no `tokenizer:`.
-# "Recorded bills" are the API replies in the test recordings of pydantic/pydantic-ai at 4fda389.
+# "Recorded bills" are API replies from projects' test recordings: see docs/request-accuracy.md.
 
 - maker: OpenAI
   provider: openai
@@ -48,6 +48,24 @@
     gpt-6-astra: {<<: *922k, title: GPT-6 Astra}
     gpt-6-sol: GPT-6 Sol
     gpt-6-luna: GPT-6 Luna
+    gpt-6-cyber: GPT-6 Cyber
+    gpt-6-rosalind: GPT-6 Rosalind
+    gpt-6.3-astra-law: {title: GPT-6.3 Astra Law, provider: null}
+    gpt-6.2-astra-law: GPT-6.2 Astra Law
+    gpt-6.3-astra-healthcare: {title: GPT-6.3 Astra Healthcare, provider: null}
+    gpt-6.2-astra-healthcare: GPT-6.2 Astra Healthcare
+    gpt-6.2-sol-healthcare: GPT-6.2 Sol Healthcare
+    gpt-6.1-sol-healthcare: GPT-6.1 Sol Healthcare
+    gpt-6.1-terra-healthcare: {title: GPT-6.1 Terra Healthcare, provider: null}
+    gpt-6-astra-healthcare: GPT-6 Astra Healthcare
+    gpt-6-luna-healthcare: {title: GPT-6 Luna Healthcare, provider: null}
+    gpt-rosalind-research: GPT Rosalind Research
+    gpt-daybreak-blue-latest: {title: GPT Daybreak Blue, provider: null}
+    gpt-daybreak-red-latest: {title: GPT Daybreak Red, provider: null}
+    gpt-audio: GPT Audio
+    gpt-audio-mini: GPT Audio mini
+    codex-mini: Codex mini
+    computer-use-preview: Computer Use
 
 - maker: Anthropic
   provider: anthropic
@@ -91,6 +109,10 @@
     claude-fable-5-2: {title: Claude Fable 5.2, newest: true}
     claude-mythos-5-2: Claude Mythos 5.2
     claude-fable-5-1: Claude Fable 5.1
+    claude-mythos-5-1: {title: Claude Mythos 5.1, provider: null}
+    claude-mythos-5: {title: Claude Mythos 5, provider: null}
+    claude-opus-5-6: {title: Claude Opus 5.6, provider: null}
+    claude-sonnet-5-6: {title: Claude Sonnet 5.6, provider: null}
     claude-opus-5-5: Claude Opus 5.5
     claude-sonnet-5-5: Claude Sonnet 5.5
     claude-haiku-5-5: Claude Haiku 5.5
@@ -130,6 +152,16 @@
     gemini-3.8-flash: Gemini 3.8 Flash
     gemini-3.7-flash: Gemini 3.7 Flash
     gemini-3.5-flash-lite: Gemini 3.5 Flash-Lite
+    gemini-3.1-flash-lite-image: Gemini 3.1 Flash-Lite Image
+    gemini-2.5-flash-image: Gemini 2.5 Flash Image
+    gemini-2.5-flash-preview-tts: Gemini 2.5 Flash TTS
+- maker: Google
+  nearest: gemma4
+  evidence: Google moves the name from model to model
+  models:
+    gemini-pro-latest: Gemini Pro
+    gemini-flash-latest: Gemini Flash
+    gemini-flash-lite-latest: Gemini Flash-Lite
 - maker: Google
   provider: google
   tokenizer: gemma
@@ -148,7 +180,7 @@
   models:
     mistral-large-2512:
       title: Mistral Large 3
-      aliases: [mistral-large-3]
+      aliases: [mistral-large-3, mistral-large-3-675b-instruct]
       tokenizer: tekken
       evidence: a recorded bill for 2,294 tokens of text agrees, from July 2026, when mistral-large-latest was this model
     mistral-nemo:
@@ -164,9 +196,17 @@
     mixtral-8x22b-instruct: {title: Mixtral 8x22B, tokenizer: mistral_v3, aliases: [open-mixtral-8x22b-2404]}
     mixtral-8x7b:
       title: Mixtral 8x7B
-      aliases: [open-mixtral-8x7b]
+      aliases: [open-mixtral-8x7b, mixtral-8x7b-instruct]
       tokenizer: mistral_v1
       evidence: Mistral's mistral-common maps it, as mistral-small-2312, to a file with the same ordinary tokens
+- maker: Mistral AI
+  provider: mistral
+  tokenizer: tekken
+  evidence: all 32 recorded bills agree to the token, and at most 24 do with any of eight other tokenizers
+  models:
+    ministral-14b-2512: {title: Ministral 3 14B, aliases: [ministral-3-14b-instruct]}
+    ministral-8b-2512: {title: Ministral 3 8B, aliases: [ministral-3-8b-instruct]}
+    ministral-3b-2512: {title: Ministral 3 3B, aliases: [ministral-3-3b-instruct]}
 # These names move from model to model, so they have no price.
 - maker: Mistral AI
   tokenizer: tekken
@@ -175,7 +215,10 @@
     mistral-large-latest: Mistral Large
     mistral-medium-latest: Mistral Medium
     mistral-small-latest: Mistral Small
+    ministral-14b-latest: Ministral 14B
     ministral-8b-latest: Ministral 8B
+    ministral-3b-latest: Ministral 3B
+    mistral-vibe-cli-latest: Mistral Vibe
 - maker: Mistral AI
   provider: mistral
   nearest: tekken
@@ -194,13 +237,13 @@
       title: Llama 4 Maverick
       tokenizer: llama4
       priced_as: meta-llama/llama-4-maverick-17b-128e-instruct
-      aliases: [llama-4-maverick-17b-128e-instruct, llama-4-maverick-17b-128e-instruct-fp8]
+      aliases: [llama-4-maverick-17b-instruct, llama-4-maverick-17b-128e-instruct, llama-4-maverick-17b-128e-instruct-fp8]
     llama-4-scout:
       <<: &128k {window: 128000, window_source: "genai-prices 0.4.0, whose name for it ends in 128k"}
       title: Llama 4 Scout
       tokenizer: llama4
       priced_as: meta-llama/llama-4-scout-17b-16e-instruct
-      aliases: [llama-4-scout-17b-16e-instruct]
+      aliases: [llama-4-scout-17b-instruct, llama-4-scout-17b-16e-instruct]
     llama-3.3-70b:
       <<: *128k
       title: Llama 3.3 70B
@@ -215,6 +258,9 @@
       aliases: [llama-3.1-8b-instant, llama-3.1-8b-instruct]
     llama-4: {title: Llama 4, tokenizer: llama4, provider: null}
     llama-3: {title: Llama 3, tokenizer: llama3, provider: null, aliases: [llama-3.1, llama-3.2, llama-3.3]}
+    llama-3.2-3b-instruct: {title: Llama 3.2 3B, tokenizer: llama3, provider: null}
+    llama-3.2-1b-instruct: {title: Llama 3.2 1B, tokenizer: llama3, provider: null}
+    llama-3.1-70b-instruct: {title: Llama 3.1 70B, tokenizer: llama3, provider: null}
     llama-2: {title: Llama 2, tokenizer: llama2, provider: null}
 - maker: Meta
   provider: meta

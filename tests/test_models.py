@@ -2,10 +2,11 @@
 
 import datetime
 import json
+from typing import get_args
 
 import pytest
 
-from token_almanac import UserError, load_tokenizer
+from token_almanac import UserError, count_request, load_tokenizer
 from token_almanac.config.catalogue import our_tokenizers
 from token_almanac.config.load import load
 from token_almanac.encodings.find import find_entry
@@ -29,6 +30,15 @@ def prices(name, date=DATE):
         ("anthropic/claude-sonnet-4.5", "claude3"),
         ("us.anthropic.claude-sonnet-4-5-20250929-v1:0", "claude3"),
         ("vertex_ai/claude-opus-4-5@20251101", "claude3"),
+        ("global.anthropic.claude-opus-4-6-v1", "claude3"),
+        ("jp.anthropic.claude-sonnet-4-5-20250929-v1:0", "claude3"),
+        ("bedrock/converse/us-gov.anthropic.claude-3-haiku-20240307-v1:0:200k", "claude3"),
+        ("arn:aws:bedrock:eu-west-1:1:inference-profile/eu.anthropic.claude-opus-5", "claude4_7"),
+        ("us.meta.llama3-3-70b-instruct-v1:0", "llama3"),
+        ("publishers/google/models/gemini-2.5-flash", "gemma4"),
+        ("projects/p/locations/us/publishers/anthropic/models/claude-opus-4-1@20250805", "claude3"),
+        ("vertex_ai/claude-3-5-sonnet-v2@20241022", "claude3"),
+        ("ministral-14b-2512", "tekken"),
         ("claude-2.1", "claude_legacy"),
         ("gemini-3.1-pro-preview", "gemma4"),
         ("models/gemini-2.0-flash-001", "gemma4"),
@@ -50,6 +60,30 @@ def prices(name, date=DATE):
 )
 def test_a_model_s_tokenizer(name, expected):
     assert find_entry(name, load({"defaults": False})) == our_tokenizers()[expected]
+
+
+def test_bedrocks_own_id_has_bedrocks_price():
+    assert prices("global.anthropic.claude-opus-4-6-v1").tiers[0].input == 5
+
+
+def test_every_model_in_the_sdks_lists_is_known():
+    from anthropic.types import Model
+    from openai.types import ResponsesModel
+
+    def names(kind):
+        return [kind] if isinstance(kind, str) else [n for k in get_args(kind) for n in names(k)]
+
+    listed_there = names(Model) + names(ResponsesModel)
+    assert len(listed_there) > 50
+    assert [name for name in listed_there if not find_model(name)] == []
+
+
+def test_a_name_that_moves_goes_by_the_replys():
+    line = {"model": "gemini-flash-latest", "request": {"contents": "When?"}}
+    with pytest.raises(UserError, match="not established"):
+        count_request(line)
+    found = count_request(line | {"response": {"modelVersion": "gemini-3.5-flash"}})
+    assert (found.model, found.tokens) == ("gemini-3.5-flash", 3)
 
 
 def test_a_fine_tuned_model_counts_as_its_base(udhr):

@@ -14,6 +14,7 @@ _HOSTS = {
     **{host: host for host in ("azure", "openrouter", "groq", "cerebras", "novita", "together")},
     "azure_ai": "azure",
     "bedrock": "aws",
+    "bedrock_converse": "aws",
     "vertex_ai": "google",
     "together_ai": "together",
 }
@@ -21,11 +22,20 @@ _HOSTS = {
 _MAKER = re.compile(
     r"(openai|anthropic|google|gemini|models|mistral|mistralai|meta-llama|qwen|deepseek"
     r"|deepseek-ai|moonshot|moonshotai|zai|zai-org|z-ai|microsoft|cohere|allenai)/"
-    r"|((us|eu|apac|global)\.)?anthropic\."
 )
+# Bedrock's ids: an ARN or a route, a region, the maker, the model, a version and a window.
+_BEDROCK = re.compile(
+    r"(?:arn:aws[^/]*/|converse/|invoke/)?(?P<id>(?:[a-z-]{2,6}\.)?"
+    r"(?:anthropic|openai|meta|mistral|qwen|google|deepseek|moonshotai|zai)\."
+    r"(?P<model>.+?)(?:-v\d(?::\d)?|-\d:\d)?)(?::\d+k)?"
+)
+_VERTEX = re.compile(r"(?:projects/[^/]+/locations/[^/]+/)?publishers/[^/]+/models/")
 _FINE_TUNED = re.compile(r"ft:([^:]+)(?::.*)?|(.+)[.:]ft-.*")
 # A snapshot of the same model. Mistral's `-2407` and the like are not: they name another model.
-_SNAPSHOT = re.compile(r"([-@]20\d\d-?\d\d-?\d\d|-00\d|-v\d:\d|-latest|-(preview|exp)-\d\d-\d\d)$")
+_SNAPSHOT = re.compile(
+    r"((-v\d)?[-@]20\d\d-?\d\d-?\d\d|-00\d|-v\d:\d|-latest|@default|-maas|-exp"
+    r"|-(preview|exp)-\d\d-(20)?\d\d)$"
+)
 _TIKTOKEN = "OpenAI's tiktoken maps the name to it"
 
 
@@ -85,8 +95,17 @@ def _served_by(model: ModelInfo, provider: str, name: str) -> ModelInfo:
     return replace(model, provider=provider, priced_as=name, window=None, window_source="")
 
 
+def _on_bedrock(own_id: str, name: str) -> ModelInfo | None:
+    # It writes llama3-3-70b for llama-3.3-70b.
+    name = re.sub(r"^llama(\d)-(\d)-", r"llama-\1.\2-", name).replace("llama4-", "llama-4-")
+    model = _listed_or_snapshot(name)
+    return model and _served_by(model, "aws", own_id)
+
+
 def _by_spelling(name: str) -> ModelInfo | None:
-    host, _, served = name.lower().partition("/")
+    if bedrock := _BEDROCK.fullmatch(name.lower()):
+        return _on_bedrock(bedrock["id"], bedrock["model"])
+    host, _, served = _VERTEX.sub("vertex_ai/", name.lower()).partition("/")
     if host in _HOSTS:
         model = _by_spelling(served)
         if model and model.provider != _HOSTS[host]:
@@ -101,10 +120,7 @@ def _by_spelling(name: str) -> ModelInfo | None:
         return base and replace(
             base, name=name, title=f"{base.title}, fine-tuned", provider=None, newest=False
         )
-    model = _listed_or_snapshot(bare) or _known_to_tiktoken(bare)
-    if model and "anthropic." in name.lower():
-        return _served_by(model, "aws", name)
-    return model
+    return _listed_or_snapshot(bare) or _known_to_tiktoken(bare)
 
 
 def _listed_or_snapshot(name: str) -> ModelInfo | None:
