@@ -177,6 +177,35 @@ def test_any_valid_request_is_counted(server, almanac, provider, request_body, s
     assert int(done.out) > 7 and [noted in line for line in notes] == [True] * bool(noted)
 
 
+def test_custom_tools_are_rewritten_as_the_sdks_types_have_them(server, almanac):
+    grammar = {"syntax": "regex", "definition": "a+"}
+    named = {"type": "custom", "custom": {"name": "f"}}
+    call = {"id": "c", "type": "custom", "custom": {"name": "f", "input": "aa"}}
+    tool = {"name": "f", "format": {"type": "grammar", "grammar": grammar}}
+    body = {
+        "messages": [
+            {"role": "assistant", "tool_calls": [call]},
+            {"role": "tool", "tool_call_id": "c", "content": "r"},
+        ],
+        "tools": [{"type": "custom", "custom": tool}],
+        "tool_choice": {
+            "type": "allowed_tools",
+            "allowed_tools": {"mode": "auto", "tools": [named]},
+        },
+    }
+    almanac("count", "--request", "-", "-t", "openai:m", stdin=json.dumps(body).encode())
+    flat = {"type": "custom", "name": "f"}
+    assert json.loads(server.seen[0].body) == {
+        "model": "m",
+        "input": [
+            {"type": "custom_tool_call", "call_id": "c", "name": "f", "input": "aa"},
+            {"type": "custom_tool_call_output", "call_id": "c", "output": "r"},
+        ],
+        "tools": [flat | {"format": {"type": "grammar", **grammar}}],
+        "tool_choice": {"type": "allowed_tools", "mode": "auto", "tools": [flat]},
+    }
+
+
 @pytest.mark.parametrize(
     ("provider", "request_body", "message"),
     [

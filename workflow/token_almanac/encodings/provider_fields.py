@@ -52,17 +52,19 @@ def _for_openai(body: Body) -> Body:
     if "messages" not in body:
         return body
     note("openai counts only for its Responses API; Chat Completions may bill a little otherwise")
-    body["input"] = [item for message in body.pop("messages") for item in _items(message)]
+    messages = body.pop("messages")
+    calls = (call for message in messages for call in message.get("tool_calls") or [])
+    custom = {call["id"] for call in calls if "custom" in call}
+    body["input"] = [item for message in messages for item in _items(message, custom)]
     functions = [{"type": "function", "function": each} for each in body.pop("functions", [])]
     if tools := [*body.get("tools", []), *functions]:
-        body["tools"] = [
-            {"strict": False} | tool if tool["type"] == "function" else tool  # Chat's default
-            for tool in map(_flat, tools)
-        ]
+        body["tools"] = list(map(_tool, tools))
     if choice := body.pop("function_call", None):
         body["tool_choice"] = choice if isinstance(choice, str) else {"type": "function"} | choice
     elif isinstance(body.get("tool_choice"), dict):
-        body["tool_choice"] = _flat(body["tool_choice"])
+        body["tool_choice"] = choice = _flat(body["tool_choice"])
+        if choice["type"] == "allowed_tools":
+            choice["tools"] = list(map(_flat, choice["tools"]))
     if "response_format" in body:
         body["text"] = {"format": _flat(body.pop("response_format"))}
     if "verbosity" in body:
@@ -78,6 +80,13 @@ def _flat(value: Body) -> Body:
     return {key: each for key, each in value.items() if key != kind} | dict(value.get(kind, {}))
 
 
+def _tool(nested: Body) -> Body:
+    tool = _flat(nested)
+    if "format" in tool:  # of a custom tool, whose grammar is nested in turn
+        tool["format"] = _flat(tool["format"])
+    return {"strict": False} | tool if tool["type"] == "function" else tool  # Chat's default
+
+
 def _part(part: Body, role: str) -> Body:
     if part["type"] == "text":
         return {
@@ -91,16 +100,21 @@ def _part(part: Body, role: str) -> Body:
     return _flat(part) | {"type": "input_file"} if part["type"] == "file" else part
 
 
-def _items(message: Body) -> Iterator[Body]:
+def _items(message: Body, custom: set[str]) -> Iterator[Body]:
+    """`custom` has the ids of the calls of custom tools."""
     role, content = message["role"], message.get("content")
     if isinstance(content, list):
         content = [_part(part, role) for part in content]
     if role in ("tool", "function"):
         call = message["tool_call_id" if role == "tool" else "name"]
-        yield {"type": "function_call_output", "call_id": call, "output": content or ""}
+        kind = "custom_tool_call_output" if call in custom else "function_call_output"
+        yield {"type": kind, "call_id": call, "output": content or ""}
     elif content is not None:
         yield {"role": role, "content": content}
     if older := message.get("function_call"):
         yield {"type": "function_call", "call_id": older["name"]} | older
     for call in message.get("tool_calls") or []:
-        yield {"type": "function_call", "call_id": call["id"]} | call["function"]
+        if "custom" in call:
+            yield {"type": "custom_tool_call", "call_id": call["id"]} | call["custom"]
+        else:
+            yield {"type": "function_call", "call_id": call["id"]} | call["function"]
