@@ -1,5 +1,7 @@
 """Counts of whole requests, against published figures and prompts written out by hand."""
 
+import json
+
 import pytest
 
 from support import requests as r
@@ -66,7 +68,8 @@ def test_gemini_2_counts_only_names_and_values(tokenizer):
     words = ["next_train", "Find a departure", "city", "city", "Where to go"]
     words += [r.SYSTEM, r.QUESTION, r.ANSWER, "Thanks"]
     words += ["next_train", "city", "Hue", "next_train", "leaves", "19:20"]
-    assert count_request(r.gemini()).tokens == sum(map(tokenizer("gemma4").count, words))
+    types = 2
+    assert count_request(r.gemini()).tokens == sum(map(tokenizer("gemma4").count, words)) + types
 
 
 def test_claudes_preamble_depends_on_the_choice_of_tool():
@@ -100,6 +103,35 @@ def test_how_a_schema_is_written():
         '  nights?: number, // default: 1\n}[],\nseat?: "hard" | "soft" | null,\n}) => any;\n\n'
     )
     assert "    stops: list[BookStops],\n" in gemini_tools.as_python(tool).text
+
+
+def test_titles_defaults_and_docstrings_as_openai_bills_them():
+    """pydantic gives every field a title, which made an agent's loop come out 12% low."""
+    parameters = schema(city={"type": "string", "title": "City", "default": None})
+    tool = Tool("go", "Travel.\n\nArgs:\n    city: Where", parameters | {"title": "go_args"})
+    assert typescript.declaration(tool).text == (
+        "// Travel.\n// Args:\n// city: Where\ntype go = (_: // go_args\n{\n// City\n"
+        "city: string, // default: null\n}) => any;\n\n"
+    )
+
+
+@pytest.mark.parametrize("model", ["o3-mini", "o4-mini"])
+def test_the_o_series_has_no_long_preamble_for_tools(model):
+    """The bills of o3-mini are GPT-4o's, less one token at the end."""
+    assert count_request(r.chat(model)).tokens == count_request(r.chat("gpt-4o")).tokens - 1
+
+
+def test_claudes_output_schema_is_indented(tokenizer):
+    text = json.dumps(r.SCHEMA, indent=2)
+    found = count_request(r.plain("claude-haiku-4-5", output_format={"schema": r.SCHEMA}))
+    assert found.parts["output_schema"] == tokenizer("claude3").count(text) + 81
+
+
+def test_geminis_response_schema_is_billed_only_up_to_2_0(tokenizer):
+    body = {"contents": "When?", "generationConfig": {"responseSchema": r.SCHEMA}}
+    words = sum(map(tokenizer("gemma4").count, ["city", "city", "Where to go"]))
+    assert count_request(body, "gemini-2.0-flash").parts["output_schema"] == words + 2  # the types
+    assert count_request(body, "gemini-2.5-flash").parts["output_schema"] == 0
 
 
 def test_references_cannot_run_away():
@@ -157,8 +189,9 @@ def test_an_output_schema_is_its_own_part():
 def test_what_lies_beyond_the_recordings_is_marked():
     assert not count_request(r.chat(tools=[r.FUNCTION] * 8)).extrapolated
     assert "more tools" in count_request(r.chat(tools=[r.FUNCTION] * 9)).extrapolated[0]
-    assert "more tokens" in count_request(r.plain(text="train " * 9000)).extrapolated[0]
-    assert "this generation" in count_request(r.anthropic("claude-opus-5")).extrapolated[0]
+    assert "more tokens" in count_request(r.plain(text="train " * 130_000)).extrapolated[0]
+    serial = r.anthropic("claude-opus-5") | {"tool_choice": {"disable_parallel_tool_use": True}}
+    assert "this generation" in count_request(serial).extrapolated[0]
     for model, why in (("llama-4-scout", "no chat template"), ("o200k_base", "as for gpt-4o")):
         found = count_request(r.plain(), model)
         assert why in found.extrapolated[0] and found.estimate and not found.expected_error

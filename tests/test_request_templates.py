@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 from support import requests as r
-from token_almanac import UserError, count_request
+from token_almanac import UserError, count_request, count_requests
 from token_almanac.config.load import load
+from token_almanac.conversations.families import template_process
 from token_almanac.encodings.chat_files import chat_files
 from token_almanac.encodings.find import find_entry
 
@@ -104,10 +105,60 @@ def test_a_folders_own_template_by_hand(with_template):
         ("{{ raise_exception('roles must alternate') }}", "roles must alternate"),
         ("{% for %}", "is broken"),
         ("{{ messages.__class__.__mro__ }}", "unsafe"),
-        ("{{ 'a' * 10000000000 }}", "too large"),
-        ("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}", "steps"),
+        ("{{ 'a' * 2000000 }}", "prompt past the limit"),
+        (
+            "{% set s = 'a' * 99999 %}{% for a in s %}{% for b in s %}{% endfor %}{% endfor %}",
+            "limit of 2 s",
+        ),
+        (
+            "{% macro m(n) %}{% if n %}{% set a = m(n - 1) %}{% set b = m(n - 1) %}{% endif %}"
+            "{% endmacro %}{{ m(60) }}",
+            "limit of 2 s",
+        ),
+        (
+            "{% set n = namespace(s='ab') %}"
+            "{% for _ in range(30) %}{% set n.s = n.s ~ n.s %}{% endfor %}",
+            "256 MB of memory",
+        ),
     ],
 )
 def test_a_failing_template_is_one_message(with_template, template, cause):
     with pytest.raises(UserError, match=cause):
         with_template(template)
+    assert with_template("{{ messages[0].content }}", r.plain(text="the")).tokens == 1
+
+
+def test_a_runaway_template_is_not_run_again_for_each_line(tmp_path, monkeypatch):
+    folder = saved(SMOL, tmp_path / "model")
+    (folder / "chat_template.jinja").write_text("{{ 'a' * 2000000 }}")
+    jobs = counted_renderings(monkeypatch)
+    with pytest.raises(UserError, match="2 more couldn't be counted"):
+        list(count_requests([r.chat()] * 3, str(folder)))
+    assert len(jobs) == 1
+
+
+def counted_renderings(monkeypatch):
+    jobs, render = [], template_process.render
+    monkeypatch.setattr(template_process, "render", lambda job: jobs.append(job) or render(job))
+    return jobs
+
+
+def test_renderings_are_few_however_many_messages(monkeypatch, tokenizer):
+    jobs = counted_renderings(monkeypatch)
+    turns = [r.said("user", "When?"), THOUGHT] * 500 + [r.said("user", "When?")]
+    found = count_request({"messages": turns}, "qwen")
+    assert len(jobs) == 3
+    assert found.parts["user"] == 501 * tokenizer("qwen").count("When?")
+    assert found.parts["assistant"] == pytest.approx(
+        500 * tokenizer("qwen").count("At 19:20."), abs=500
+    )
+
+
+def test_a_template_for_tools_in_a_file_of_its_own(with_template, tmp_path):
+    (tmp_path / "model/additional_chat_templates").mkdir()
+    (tmp_path / "model/additional_chat_templates/tool_use.jinja").write_text(
+        "{{ bos_token }}{{ tools[0].function.name }}{{ eos_token }}{{ messages[0].content }}"
+    )
+    plain, tools = "{{ messages[0].content }}", [{"function": {"name": "time"}}]
+    assert with_template(plain, r.plain(text="the")).tokens == 1
+    assert with_template(plain, r.plain(text="the", tools=tools)).tokens == 4

@@ -1,13 +1,13 @@
-"""What the recorded bills taught. `benchmarks/request_accuracy.py FILE --fit` prints all of it.
+"""What the recorded bills taught. `benchmarks/request_accuracy.py FILE... --fit` prints it all.
 
-docs/requests.md describes the recordings. The providers' published figures are in families/.
+docs/request-accuracy.md describes the recordings. The published figures are in families/.
 """
 
 from typing import NamedTuple
 
 
 class Error(NamedTuple):
-    """Cross-validated, as a share of the bill."""
+    """As a share of the bill, on projects that were held out of the fit."""
 
     median: float
     p90: float
@@ -22,41 +22,62 @@ class Error(NamedTuple):
 
 # Tokens that no provider publishes. A negative one corrects a text that we write a little long.
 FITTED = {
-    "claude.argument": 15,  # the tags around each argument of a call
-    "claude.call": 38,  # the tags around a call and its result
-    "claude.exchange": 7,  # an assistant's turn, and the opening of the user's next
-    "claude.output": 127,  # the instruction that comes with an output schema
-    "claude.parallel": 28,  # several calls in one turn
+    "claude.argument": 14,  # the tags around each argument of a call
+    "claude.call": 40,  # the tags around a call and its result
+    "claude.exchange": 6,  # an assistant's turn, and the opening of the user's next
+    "claude.exchange_4_7": 1,  # more, from 4.7 on
+    "claude.image": 3,  # around each image
+    "claude.named": 5,  # a choice of one tool
+    "claude.no_choice": -13,  # `tool_choice: none`, from 4.7 on
+    "claude.output": 81,  # the instruction that comes with an output schema
+    "claude.output_4_7": 39,  # more, from 4.7 on
+    "claude.parallel": 25,  # several calls in one turn
+    "claude.returned_image": 18,  # images in a tool's result
+    "claude.serial": -25,  # the preamble is shorter where parallel calls are forbidden
+    "claude.serial_4_5": -206,
     "claude.task_budget": 35,  # the instruction that comes with a task budget
     "claude.thinking": 29,  # and with a thinking budget
-    "claude.tool": 3,  # around each definition
+    "claude.tool": 6,  # around each definition
     "gemini.turn": 1,  # from 2.5 on
+    "openai.bundle": 10,  # several calls in one turn of a chat request
     "openai.call": 5,  # addressing a call and its result
-    "openai.call_reasoning": 11,  # the same, from GPT-5 on and in the o-series
-    "openai.channel": 2,  # on such a model's own messages
-    "openai.parallel": 14,  # several calls in one turn
+    "openai.call_bundled": 11,
+    "openai.call_gpt5": 11,
+    "openai.channel": 2,  # on the model's own messages, from GPT-5 on
+    "openai.channel_json": 6,  # the same, under an output schema
+    "openai.image": 1,  # beside an image's patches
+    "openai.named": 8,  # a choice of one tool, before GPT-5
+    "openai.output": 2,  # beside an output schema, before GPT-5
     "openai.reply_reasoning": -1,
     "openai.tool": -1,
-    "openai.tools_added": 109,  # the instruction that comes with tools added in mid-conversation
-    "openai.tools_chat_reasoning": 81,  # the preamble for tools, by API and kind of model
+    "openai.tools_added": 102,  # the instruction that comes with tools added in mid-conversation
+    "openai.tools_gpt5": 81,  # the preamble for tools, by API and generation
+    "openai.tools_gpt5_responses": 3,
     "openai.tools_responses": -2,
-    "openai.tools_responses_reasoning": 3,
 }
-# By family, and whether the request has tools.
+# By family, and by what the request has.
 ERRORS = {
-    ("claude", False): Error(0.000, 0.195, 28),
-    ("claude", True): Error(0.002, 0.362, 37),
-    ("gemini", False): Error(0.000, 0.143, 28),
-    ("gemini", True): Error(0.000, 0.538, 40),
-    ("mistral", False): Error(0.000, 0.000, 6),
-    ("mistral", True): Error(0.000, 0.000, 8),
-    ("openai", False): Error(0.000, 0.056, 37),
-    ("openai", True): Error(0.000, 0.027, 77),
+    ("claude", "images"): Error(0.006, 0.028, 54),
+    ("claude", "schema"): Error(0.000, 0.150, 28),
+    ("claude", "text"): Error(0.000, 0.059, 196),
+    ("claude", "tools"): Error(0.003, 0.021, 177),
+    ("gemini", "images"): Error(0.000, 0.010, 22),
+    ("gemini", "schema"): Error(0.000, 0.010, 39),
+    ("gemini", "text"): Error(0.000, 0.013, 137),
+    ("gemini", "tools"): Error(0.000, 0.010, 80),
+    ("mistral", "images"): Error(0.000, 0.010, 65),
+    ("mistral", "schema"): Error(0.000, 0.010, 18),
+    ("mistral", "text"): Error(0.000, 0.010, 130),
+    ("mistral", "tools"): Error(0.000, 0.010, 80),
+    ("openai", "images"): Error(0.000, 0.010, 72),
+    ("openai", "schema"): Error(0.006, 0.073, 152),
+    ("openai", "text"): Error(0.000, 0.010, 697),
+    ("openai", "tools"): Error(0.000, 0.050, 397),
 }
 # The most tools, messages and tokens in any recording.
 LARGEST = {
-    "claude": (3, 7, 1592),
-    "gemini": (3, 4, 1106),
+    "claude": (15, 20, 13173),
+    "gemini": (3, 7, 2612),
     "mistral": (1, 3, 2297),
-    "openai": (4, 10, 4020),
+    "openai": (4, 26, 64273),
 }

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, get_args
 
 Schema: TypeAlias = dict[str, Any]  # a JSON Schema, as its author wrote it
-Shape = Literal["openai-chat", "openai-responses", "anthropic", "gemini"]
+Shape = Literal["openai-chat", "openai-responses", "anthropic", "converse", "gemini"]
+Choice = Literal["auto", "any", "named", "none"]  # whether a tool must be called, or mustn't
 Role = Literal["system", "user", "assistant", "tool"]
 Part = Literal[
     "system",
@@ -34,6 +35,8 @@ class Tool:
     description: str
     parameters: Schema
     as_sent: dict[str, Any] | None = None  # in a chat request, since a template shows every key
+    strict: bool = False  # whether decoding enforces the schema
+    native: bool = False  # given in Gemini's own notation, not as JSON Schema
 
     def as_function(self) -> dict[str, Any]:
         """In OpenAI's chat shape, which open models are shown as JSON."""
@@ -62,6 +65,14 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Image:
+    width: int
+    height: int
+    detail: str = ""  # as asked for, such as low or high
+    identity: int = 0  # a hash of its bytes
+
+
+@dataclass(frozen=True)
 class Message:
     role: Role
     texts: tuple[str, ...] = ()
@@ -69,6 +80,7 @@ class Message:
     name: str = ""  # of the speaker, or of the tool whose result this is
     call_id: str = ""  # of the call that a result answers
     structured: bool = False  # a result sent as an object, whose JSON text is ours
+    images: tuple[Image, ...] = ()
 
     @property
     def text(self) -> str:
@@ -92,7 +104,9 @@ class Conversation:
     messages: tuple[Message, ...]
     tools: tuple[Tool, ...] = ()
     output: Tool | None = None  # the schema that the reply must follow, with its name
-    choice: Literal["auto", "any", "named"] = "auto"  # whether a tool must be called
+    choice: Choice = "auto"
+    parallel: bool = True  # whether a turn may call several tools
+    json_mode: bool = False  # the reply must be JSON, of no schema
     thinking: bool = False  # asked for with a budget of tokens
     task_budget: bool = False  # which Claude is told of in its prompt
     tools_added: int = 0  # how often tools are added in mid-conversation

@@ -58,14 +58,14 @@ class Counters:
 
     @cached_property
     def templated(self) -> tuple[Count, Layout] | None:
-        from token_almanac.conversations.families import chat_template, control_tokens
+        from token_almanac.conversations.families import control_tokens, template_files
         from token_almanac.conversations.families.templated import Templated
 
         files = chat_files(self._name, self._entry)
-        settings = chat_template.settings_of(files)
+        settings = template_files.settings_of(files)
         if not settings.get("chat_template"):
             return None
-        template = chat_template.ChatTemplate(self._name, settings, self._today)
+        template = template_files.ChatTemplate(self._name, settings, self._today)
         count, doubt = control_tokens.counter(self._name, self._entry, files, settings)
         count = remembering(count)
         return count, Layout("template", Templated(template, count).spans, doubt)

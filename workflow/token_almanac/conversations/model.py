@@ -50,6 +50,14 @@ def _family(name: str) -> Layout | None:
     return next(filter(None, (layout(name.lower()) for layout in _FAMILIES)), None)
 
 
+def _layout_of(info: ModelInfo) -> Layout | None:
+    billed_as = info.priced_as or ""
+    # A snapshot may differ from the model's later ones.
+    return _family(billed_as if billed_as.startswith(info.name) else info.name) or _family(
+        billed_as
+    )
+
+
 class Models:
     """Loads each model once, and each tokenizer once for all of its models."""
 
@@ -154,7 +162,7 @@ class Models:
             load = Counters if any(source.path for source in entry.candidates) else _kept
             self._loaded[key] = load(label, key, self.config.prices_date)
         loaded = self._loaded[key]
-        layout = info and (_family(info.name) or _family(info.priced_as or ""))
+        layout = _layout_of(info) if info else None
         # A user's own copy of a Mistral model has its template, which is exact.
         if (not layout or not ours) and loaded.templated:
             count, layout = loaded.templated

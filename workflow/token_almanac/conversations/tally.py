@@ -41,6 +41,15 @@ def _beyond(family: str, conversation: Conversation, tokens: int) -> Iterator[st
             yield f"far more {what} than any recording of its family (at most {most:,})"
 
 
+def kind_of(conversation: Conversation) -> str:
+    """Which of its family's measured errors applies."""
+    if any(message.images for message in conversation.messages):
+        return "images"
+    if conversation.tools:
+        return "tools"
+    return "schema" if conversation.output else "text"
+
+
 def tally(conversation: Conversation, model: RequestModel) -> Tally:
     layout = model.layout
     parts = dict.fromkeys(PARTS, 0)
@@ -59,7 +68,7 @@ def tally(conversation: Conversation, model: RequestModel) -> Tally:
         parts["framing"] = 0
     tokens = sum(parts.values())
     doubts += _beyond(layout.family, conversation, tokens)
-    error = None if layout.unchecked else ERRORS.get((layout.family, bool(conversation.tools)))
+    error = None if layout.unchecked else ERRORS.get((layout.family, kind_of(conversation)))
     return Tally(
         tokens=tokens,
         parts=parts,

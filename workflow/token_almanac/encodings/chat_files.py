@@ -9,7 +9,8 @@ from token_almanac.sources.fetch import fetch
 from token_almanac.sources.pin import pin
 from token_almanac.sources.selection import Files
 
-_TEMPLATES = ("chat_template.jinja", "chat_template.json", "tokenizer_config.json")
+TOOL_TEMPLATE = "additional_chat_templates/tool_use.jinja"
+_TEMPLATES = ("chat_template.jinja", TOOL_TEMPLATE, "chat_template.json", "tokenizer_config.json")
 NAMES = (*_TEMPLATES, "added_tokens.json", "special_tokens_map.json", "tokenizer.json")
 
 

@@ -20,6 +20,7 @@ class Span(NamedTuple):
     tool: str = ""  # the tool that these tokens are spent on
     doubt: str = ""  # why the recordings don't vouch for this span
     dropped: str = ""  # what the request holds here and the prompt doesn't
+    identity: int = 0  # tells apart images that cost the same
 
 
 @dataclass(frozen=True)

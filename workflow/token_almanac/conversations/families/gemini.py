@@ -1,4 +1,4 @@
-"""Google's Gemini, as the Gemini API bills it. An output schema isn't billed."""
+"""Google's Gemini, as the Gemini API bills it."""
 
 import json
 import re
@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any
 
 from token_almanac.conversations.conversation import PART_OF, Conversation, Message, Part, Tool
-from token_almanac.conversations.families import gemini_tools
+from token_almanac.conversations.families import gemini_tools, images
 from token_almanac.conversations.families.base import Layout, Span
+from token_almanac.conversations.shapes.draft import ENCRYPTED
 
 AROUND = 2  # a control token opens each declaration, call and result, and another closes it
 
@@ -32,6 +33,8 @@ def _tool(version: float, tool: Tool) -> Iterator[Span]:
     else:
         value = {"description": tool.description, "parameters": tool.parameters}
         shown = gemini_tools.gemma_schema(value)
+        if not (tool.description or tool.parameters.get("properties")):
+            yield Span("tool_definitions", doubt="a bare tool, billed at times by its name alone")
         yield from _gemma("tool_definitions", "declaration", tool.name, shown)
 
 
@@ -39,13 +42,10 @@ def _exchanged(version: float, part: Part, label: str, name: str, value: Any) ->
     if version < 2.5:
         yield from _strings(part, name, gemini_tools.value_strings(value))
     else:
-        yield Span(part, doubt="no recording has tool calls on this generation")
         yield from _gemma(part, label, name, value)
 
 
 def _message(version: float, message: Message) -> Iterator[Span]:
-    if version >= 2.5:
-        yield Span("framing", fitted="gemini.turn")
     if message.role == "tool":
         value = json.loads(message.text) if message.structured else {"result": message.text}
         yield from _exchanged(version, "tool_results", "response", message.name, value)
@@ -58,8 +58,17 @@ def _message(version: float, message: Message) -> Iterator[Span]:
 def _spans(version: float, conversation: Conversation) -> Iterator[Span]:
     for tool in conversation.tools:
         yield from _tool(version, tool)
+    output = conversation.output
+    if output and output.native and version < 2.5:  # the bills show no other output schema
+        strings = gemini_tools.schema_strings(output.parameters, titles=True)
+        yield from _strings("output_schema", "", strings)
+    # Vertex AI bills nothing for a turn, and may not read a signature. A floor must hold there too.
+    turns = version >= 2.5 and ENCRYPTED not in conversation.uncounted
     for message in conversation.messages:
+        if turns:
+            yield Span("framing", fitted="gemini.turn")
         yield from _message(version, message)
+        yield from images.spans(partial(images.gemini, version), message)
 
 
 def layout(model: str) -> Layout | None:

@@ -13,18 +13,23 @@ from token_almanac.conversations.families.base import (
 )
 
 QUOTE = "\ufdd0"  # stands for the control token on each side of a string
+_ONE_TOKEN = "0"  # stands for a type, a number or a truth value
 _PYTHON = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 
 
-def schema_strings(schema: Schema) -> Iterator[str]:
-    """Up to 2.0, only a schema's names and words count, as in Google's own local counter."""
-    yield from (str(schema[key]) for key in ("description", "format") if key in schema)
-    yield from map(str, listed(schema.get("enum")) + listed(schema.get("required")))
+def schema_strings(schema: Schema, titles: bool = False) -> Iterator[str]:
+    """Up to 2.0, only a schema's names and words count, and one token for each type."""
+    keys = ("title", "description", "format") if titles else ("description", "format")
+    yield from (str(schema[key]) for key in keys if key in schema)
+    if "type" in schema:
+        yield _ONE_TOKEN
+    for key in ("enum", "required", "property_ordering", "propertyOrdering"):
+        yield from map(str, listed(schema.get(key)))
     for name, field in as_schema(schema.get("properties")).items():
         yield name
-        yield from schema_strings(as_schema(field))
+        yield from schema_strings(as_schema(field), titles)
     if items := as_schema(schema.get("items")):
-        yield from schema_strings(items)
+        yield from schema_strings(items, titles)
 
 
 def value_strings(value: Any) -> Iterator[str]:
@@ -36,7 +41,7 @@ def value_strings(value: Any) -> Iterator[str]:
         for inner in value:
             yield from value_strings(inner)
     else:
-        yield value if isinstance(value, str) else compact(value)
+        yield value if isinstance(value, str) else _ONE_TOKEN
 
 
 class _Python:
@@ -103,5 +108,5 @@ def gemma_schema(schema: Any) -> Any:
     return {
         key: value.upper() if key == "type" and isinstance(value, str) else gemma_schema(value)
         for key, value in schema.items()
-        if key != "additionalProperties" and value not in ({}, "")
+        if key != "additionalProperties" and value not in ({}, [], "")
     }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from token_almanac.conversations.conversation import PART_OF, Conversation, spaced
+from token_almanac.conversations.families import images
 from token_almanac.conversations.families.base import Layout, Span
 
 # In ChatML and in Llama 3's format alike, five tokens surround a message: the role, and control
@@ -18,6 +19,7 @@ def _spans(conversation: Conversation) -> Iterator[Span]:
     for message in conversation.messages:
         yield Span("framing", tokens=MESSAGE)
         yield Span(PART_OF[message.role], message.text, tool=message.tool)
+        yield from images.spans(None, message)
         for call in message.calls:
             text = spaced({"name": call.name, "arguments": call.values()})
             yield Span("tool_calls", text, tool=call.name)

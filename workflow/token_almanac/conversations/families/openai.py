@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from token_almanac.conversations.conversation import PART_OF, Conversation, Message, compact
+from token_almanac.conversations.families import images
 from token_almanac.conversations.families.base import Layout, Span
 from token_almanac.conversations.families.typescript import comment, declaration
 
@@ -16,30 +17,39 @@ MESSAGE, NAME, REPLY = 4, 1, 3
 CACHE_MINIMUM, CACHE_STEP = 1024, 128
 _OPEN = "# Tools\n\n## functions\n\nnamespace functions {\n\n"
 _CLOSE = "} // namespace functions"
-_TOOLS = {  # by whether the API is Responses, and whether the model reasons
-    (False, True): "openai.tools_chat_reasoning",
-    (True, False): "openai.tools_responses",
-    (True, True): "openai.tools_responses_reasoning",
-}
 _ENFORCED = ("required", "additionalProperties")
+_ENFORCED_IF_STRICT = (
+    *("$schema", "format", "pattern", "minItems", "maxItems", "minimum", "maximum"),
+    *("exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength", "multipleOf"),
+)
+Line = Literal["gpt4", "o", "gpt5"]  # GPT-4.5 and before; the o-series; GPT-5 and after
 
 
-def _shown(schema: Any) -> Any:
+def _shown(schema: Any, hidden: tuple[str, ...]) -> Any:
     """An output schema without the keywords that decoding enforces, which aren't billed."""
     if isinstance(schema, list):
-        return [_shown(item) for item in schema]
+        return [_shown(item, hidden) for item in schema]
     if not isinstance(schema, dict):
         return schema
     return {
-        key: {name: _shown(field) for name, field in value.items()}
+        key: {name: _shown(field, hidden) for name, field in value.items()}
         if key == "properties" and isinstance(value, dict)
-        else _shown(value)
+        else _shown(value, hidden)
         for key, value in schema.items()
-        if key not in _ENFORCED
+        if key not in hidden
     }
 
 
-def _head(conversation: Conversation, reasons: bool) -> Iterator[Span]:
+def _preamble(conversation: Conversation, line: Line) -> str:
+    responses = conversation.shape == "openai-responses"
+    if line != "gpt5":
+        return "openai.tools_responses" if responses else ""
+    if responses and conversation.parallel:
+        return "openai.tools_gpt5_responses"
+    return "openai.tools_gpt5"
+
+
+def _head(conversation: Conversation, line: Line) -> Iterator[Span]:
     """Tools and the output schema, which in a chat request join the first system message."""
     if not (conversation.tools or conversation.output):
         return
@@ -49,48 +59,74 @@ def _head(conversation: Conversation, reasons: bool) -> Iterator[Span]:
     if conversation.tools:
         yield Span("tool_definitions", _OPEN)
         yield from map(declaration, conversation.tools)
-        yield Span("tool_definitions", _CLOSE, fitted=_TOOLS.get((responses, reasons), ""))
+        yield Span("tool_definitions", _CLOSE, fitted=_preamble(conversation, line))
     for _ in range(conversation.tools_added):
         yield Span("tool_definitions", fitted="openai.tools_added")
     if output := conversation.output:
+        hidden = _ENFORCED + _ENFORCED_IF_STRICT if output.strict else _ENFORCED
         heading = f"# Response Formats\n\n## {output.name}\n\n{comment(output.description)}"
-        yield Span("output_schema", heading + compact(_shown(output.parameters)))
+        text = heading + compact(_shown(output.parameters, hidden))
+        yield Span("output_schema", text, fitted="" if line == "gpt5" else "openai.output")
 
 
-def _message(message: Message, reasons: bool) -> Iterator[Span]:
-    if message.role == "tool":
-        yield Span("framing", tokens=MESSAGE)
-        yield Span("tool_results", message.name, tool=message.name)
-        yield Span("tool_results", message.text, tool=message.name)
+def _result(message: Message, bundled: bool) -> Iterator[Span]:
+    if bundled:
+        yield Span("tool_results", compact(message.text), tool=message.name)
         return
+    yield Span("framing", tokens=MESSAGE)
+    yield Span("tool_results", message.name, tool=message.name)
+    yield Span("tool_results", message.text, tool=message.name)
+
+
+def _said(message: Message, line: Line, channel: str, bundled: bool) -> Iterator[Span]:
     if any(message.texts) or not message.calls:
-        marked = "openai.channel" if reasons and message.role == "assistant" else ""
-        yield Span("framing", message.name, MESSAGE + NAME * bool(message.name), marked)
-        yield from (Span(PART_OF[message.role], text) for text in message.texts)
+        marked = channel if message.role == "assistant" else ""
+        opening = MESSAGE + NAME if message.name else MESSAGE
+        yield Span("framing", message.name, opening, marked)
+        yield Span(PART_OF[message.role], "".join(message.texts))
+    if bundled:
+        yield Span("framing", fitted="openai.bundle")
     for call in message.calls:
+        fitted = "openai.call_gpt5" if line == "gpt5" else "openai.call"
         yield Span("framing", tokens=MESSAGE)
-        fitted = "openai.call_reasoning" if reasons else "openai.call"
-        yield Span("tool_calls", call.name, fitted=fitted, tool=call.name)
+        yield Span(
+            "tool_calls",
+            call.name,
+            fitted="openai.call_bundled" if bundled else fitted,
+            tool=call.name,
+        )
         yield Span("tool_calls", call.arguments, tool=call.name)
-    if len(message.calls) > 1:
-        yield Span("tool_calls", fitted="openai.parallel")
 
 
-def _spans(reasons: bool, conversation: Conversation) -> Iterator[Span]:
-    yield from _head(conversation, reasons)
+def _spans(model: str, line: Line, conversation: Conversation) -> Iterator[Span]:
+    yield from _head(conversation, line)
+    channel = ""
+    if line == "gpt5":
+        channel = "openai.channel_json" if conversation.output else "openai.channel"
+    # In Chat, the calls of one turn become one call of a tool that takes a list. The results come
+    # back in one message, as quoted strings.
+    bundled = False
     for message in conversation.messages:
-        yield from _message(message, reasons)
-    yield Span("framing", tokens=REPLY, fitted="openai.reply_reasoning" if reasons else "")
+        if message.role == "tool":
+            yield from _result(message, bundled)
+        else:
+            bundled = len(message.calls) > 1 and conversation.shape != "openai-responses"
+            yield from _said(message, line, channel, bundled)
+        yield from images.spans(partial(images.openai, model), message)
+    if conversation.choice == "named" and line == "gpt4":
+        yield Span("framing", fitted="openai.named")
+    yield Span("framing", tokens=REPLY, fitted="" if line == "gpt4" else "openai.reply_reasoning")
 
 
 def layout(model: str) -> Layout | None:
-    if not (found := re.match(r"(?:ft:)?(?:chat)?(?:gpt-(\d)|o\d\b|codex)", model)):
+    found = re.match(r"(?:ft:)?(?:chat)?(?:gpt-(\d)|(o\d\b|codex)|gpt-(?!oss)|computer-use)", model)
+    if not found:
         return None
-    generation = int(found[1] or 5)
-    return Layout(
-        "openai",
-        partial(_spans, generation >= 5),
-        unchecked="no recording is of a model after GPT-5" if generation > 5 else "",
-        cache_minimum=CACHE_MINIMUM,
-        cache_step=CACHE_STEP,
-    )
+    generation = int(found[1] or 4)
+    line: Line = "o" if found[2] else "gpt5" if generation >= 5 else "gpt4"
+    unchecked = ""
+    if generation > 5:
+        unchecked = "no recording is of a model after GPT-5"
+    elif not (found[1] or found[2]) or "search" in model:
+        unchecked = "no recording vouches for a model of this kind"
+    return Layout("openai", partial(_spans, model, line), unchecked, CACHE_MINIMUM, CACHE_STEP)

@@ -1,21 +1,38 @@
 """An open model, counted exactly: its own template's prompt, with its control tokens.
 
 The total is that prompt's. Each text counts alone toward its part, and framing is the rest.
+A request takes a few renderings, however many messages it has.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from token_almanac.conversations.conversation import PART_OF, Conversation, Tool, spaced
+from token_almanac.conversations.conversation import PART_OF, Call, Conversation, Role, Tool, spaced
+from token_almanac.conversations.families import images
 from token_almanac.conversations.families.base import Span
 from token_almanac.errors import UserError
 
 if TYPE_CHECKING:
-    from token_almanac.conversations.families.chat_template import ChatTemplate
+    from token_almanac.conversations.families.template_files import ChatTemplate
 
 _DROPPED = "{}, which the template drops"
+_MARK = re.compile(r"almanac_[a-z]+_\d+_")
+
+
+def _as_shown(texts: list[str], prompt: str) -> list[str] | None:
+    """Each text, or what trimming left of it, if the prompt has them all in order. One pass."""
+    shown, place = [], 0
+    for text in texts:
+        trimmed = text.strip()
+        if (place := prompt.find(trimmed, place)) < 0:
+            return None
+        start = place - (len(text) - len(text.lstrip()))
+        shown.append(text if start >= 0 and prompt.startswith(text, start) else trimmed)
+        place += len(trimmed)
+    return shown
 
 
 def _mark(kind: str, index: int) -> str:
@@ -52,7 +69,7 @@ class Templated:
         if calls:
             with suppress(UserError):
                 text = self._render(conversation, as_objects=False)
-                if all(call.arguments in text for call in calls):
+                if _as_shown([call.arguments for call in calls], text) is not None:
                     return text
         return self._render(conversation, as_objects=True)
 
@@ -65,43 +82,54 @@ class Templated:
             yield Span("tool_definitions", text, int(size * scale) - size, tool=tool.name)
         yield Span("tool_definitions", tokens=added - sum(int(size * scale) for size in sizes))
 
-    def _text(self, conversation: Conversation, index: int, prompt: str) -> Span:
-        message = conversation.messages[index]
-        span = Span(PART_OF[message.role], message.text, tool=message.tool)
-        if message.text.strip() in prompt:
-            return span._replace(text=message.text if message.text in prompt else span.text.strip())
-        # The template rewrote it, as Qwen3's cuts earlier thoughts. See what it adds alone.
-        alone = replace(conversation, messages=conversation.messages[max(index - 1, 0) :][:3])
-        without = tuple(replace(m, texts=()) if m is message else m for m in alone.messages)
+    def _kept(self, conversation: Conversation, role: Role, total: int) -> int | None:
+        """The tokens of a role's texts once rewritten, as Qwen3 cuts earlier thoughts."""
+        messages = conversation.messages
+        without = tuple(replace(m, texts=()) if m.role == role else m for m in messages)
         try:
-            kept = self.count(self.prompt(alone))
-            kept -= self.count(self.prompt(replace(alone, messages=without)))
+            kept = total - self.count(self.prompt(replace(conversation, messages=without)))
         except UserError:
-            return span
-        change = kept - self.count(message.text)
-        cut = _DROPPED.format(f"some {message.role} text") if change < 0 else ""
-        return span._replace(tokens=change, dropped=cut)
+            return None
+        return max(kept, 0)
+
+    def _texts(
+        self, conversation: Conversation, reached: set[str], prompt: str, total: int
+    ) -> Iterator[Span]:
+        for role, part in PART_OF.items():
+            own = [(i, m) for i, m in enumerate(conversation.messages) if m.role == role and m.text]
+            shown = [message for index, message in own if _mark("text", index) in reached]
+            if len(shown) < len(own):
+                yield Span("framing", dropped=_DROPPED.format(f"{role} messages"))
+            texts = [message.text for message in shown]
+            found = _as_shown(texts, prompt)
+            for message, text in zip(shown, found or texts, strict=True):
+                yield Span(part, text, tool=message.tool)
+            if found is None and (kept := self._kept(conversation, role, total)) is not None:
+                change = kept - sum(map(self.count, texts))
+                cut = _DROPPED.format(f"some {role} text") if change < 0 else ""
+                yield Span(part, tokens=change, dropped=cut)
 
     def _content(self, conversation: Conversation, prompt: str, total: int) -> Iterator[Span]:
-        marks = self.prompt(_marked(conversation))
-        if _mark("tool", 0) in marks:
+        reached = set(_MARK.findall(self.prompt(_marked(conversation))))
+        if _mark("tool", 0) in reached:
             yield from self._tools(conversation, total)
         elif conversation.tools:
             yield Span("framing", dropped=_DROPPED.format("tools"))
         if conversation.output:
             yield Span("framing", dropped=_DROPPED.format("the output schema"))
+        yield from self._texts(conversation, reached, prompt, total)
+        calls: list[Call] = []
         for index, message in enumerate(conversation.messages):
-            if _mark("text", index) in marks:
-                yield self._text(conversation, index, prompt)
-            elif message.text:
-                yield Span("framing", dropped=_DROPPED.format(f"{message.role} messages"))
-            for call in message.calls:
-                if _mark("call", index) in marks:
-                    shown = call.arguments if call.arguments in prompt else spaced(call.values())
-                    yield Span("tool_calls", call.name, tool=call.name)
-                    yield Span("tool_calls", shown, tool=call.name)
-                else:
-                    yield Span("framing", dropped=_DROPPED.format("tool calls"))
+            yield from images.spans(None, message)
+            if _mark("call", index) in reached:
+                calls += message.calls
+            elif message.calls:
+                yield Span("framing", dropped=_DROPPED.format("tool calls"))
+        as_sent = _as_shown([call.arguments for call in calls], prompt) is not None
+        for call in calls:
+            arguments = call.arguments if as_sent else spaced(call.values())
+            yield Span("tool_calls", call.name, tool=call.name)
+            yield Span("tool_calls", arguments, tool=call.name)
 
     def spans(self, conversation: Conversation) -> list[Span]:
         prompt = self.prompt(conversation)

@@ -19,7 +19,13 @@ _NAMES = {"integer": "number", "object": "object", "array": "any[]"}
 
 
 def comment(text: Any) -> str:
-    return "".join(f"// {line}\n" for line in str(text).split("\n")) if text else ""
+    """The bills show no blank lines in it, and no indentation."""
+    lines = (line.strip() for line in str(text or "").split("\n"))
+    return "".join(f"// {line}\n" for line in lines if line)
+
+
+def _about(schema: Schema) -> str:
+    return comment(schema.get("title")) + comment(schema.get("description"))
 
 
 def _inner(value: Any, references: References) -> str:
@@ -47,11 +53,9 @@ def _fields(schema: Schema, references: References) -> list[str]:
     for name, value in as_schema(schema.get("properties")).items():
         with references.followed(value) as field:
             kind, default = _type(field, references), field.get("default")
-        shown = default if isinstance(default, str | None) else compact(default)
-        lines.append(
-            f"{comment(field.get('description'))}{name}{'' if name in required else '?'}: "
-            f"{kind},{'' if default is None else f' // default: {shown}'}\n"
-        )
+        shown = default if isinstance(default, str) else compact(default)
+        remark = f" // default: {shown}" if "default" in field else ""
+        lines.append(f"{_about(field)}{name}{'' if name in required else '?'}: {kind},{remark}\n")
     return lines
 
 
@@ -63,6 +67,6 @@ def declaration(tool: Tool) -> Span:
             body = "\n" + "".join(fields)
             if "//" not in body:  # the bills show that fields without comments share a line
                 body = body.replace("\n", " ").removesuffix(", ") + " "
-            argument = f"_: {comment(schema.get('description'))}{{{body}}}"
+            argument = f"_: {_about(schema)}{{{body}}}"
     text = f"{comment(tool.description)}type {tool.name} = ({argument}) => any;\n\n"
     return Span("tool_definitions", text, 0, "openai.tool", tool.name, references.doubt)

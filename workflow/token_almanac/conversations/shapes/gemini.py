@@ -2,7 +2,14 @@
 
 import re
 
-from token_almanac.conversations.conversation import Conversation, Message, Role, Tool, compact
+from token_almanac.conversations.conversation import (
+    Choice,
+    Conversation,
+    Message,
+    Role,
+    Tool,
+    compact,
+)
 from token_almanac.conversations.shapes.draft import ENCRYPTED, HELD, Draft, Node, media
 
 _ROLES: dict[str, Role] = {
@@ -16,7 +23,12 @@ _ROLES: dict[str, Role] = {
 _KNOWN = {
     *("model", "contents", "system_instruction", "tools", "tool_config", "generation_config"),
     *("config", "cached_content", "safety_settings", "labels", "service_tier"),
+    *("response_schema", "response_json_schema", "response_mime_type", "response_modalities"),
+    *("stop_sequences", "thinking_config", "speech_config", "image_config", "media_resolution"),
+    *("http_options", "automatic_function_calling", "routing_config", "model_selection_config"),
+    "model_armor_config",
 }
+_CHOICES: dict[str, Choice] = {"ANY": "any", "NONE": "none"}
 _ABOUT_A_PART = {"type", "thought", "thought_signature", "video_metadata", "media_resolution"}
 
 
@@ -26,43 +38,52 @@ def _snake(node: Node) -> Node:
     return Node({re.sub("(?<=[a-z])(?=[A-Z])", "_", k).lower(): v for k, v in pairs}, node.path)
 
 
-def _result(draft: Draft, response: Node) -> None:
+def _media(draft: Draft, part: Node, resolution: str) -> None:
+    data = _snake(part.child("inline_data" if part.has("inline_data") else "file_data"))
+    kind = media(data.text("mime_type").partition("/")[0] + " file")
+    if kind != "image":
+        draft.skip(kind)
+        return
+    own = part.data.get("media_resolution")
+    level = own.get("level") if isinstance(own, dict) else own
+    draft.image(data.data.get("data"), str(level or resolution).removeprefix("MEDIA_RESOLUTION_"))
+
+
+def _result(draft: Draft, response: Node, resolution: str) -> None:
+    for part in response.each("parts"):
+        _media(draft, _snake(part), resolution)
     text = compact(response.data.get("response") or {})
     name, call_id = response.text("name"), response.text("id")
-    draft.messages.append(Message("tool", (text,), (), name, call_id, structured=True))
-    if response.data.get("parts"):
-        draft.skip("file")
+    draft.add(Message("tool", (text,), (), name, call_id, structured=True))
 
 
-def _content(draft: Draft, content: Node, role: Role) -> None:
+def _content(draft: Draft, content: Node, role: Role, resolution: str) -> None:
     texts, calls, results = [], [], 0
     # The SDKs also take a bare part in place of a turn.
-    for part in map(_snake, content.each("parts") if "parts" in content.data else [content]):
-        if part.has("thought_signature"):
-            draft.skip(ENCRYPTED)
+    parts = list(map(_snake, content.each("parts") if "parts" in content.data else [content]))
+    if any(part.has("thought_signature") for part in parts):
+        # Google reads the signature, the summary or neither, by host and by turn.
+        draft.skip(ENCRYPTED)
+        parts = [part for part in parts if not part.data.get("thought")]
+    for part in parts:
         if part.has("text"):
             texts.append(part.text("text"))
         elif part.has("function_call"):
             call = part.child("function_call")
             calls.append(draft.call(call, "args", call.text("id")))
         elif part.has("function_response"):
-            _result(draft, part.child("function_response"))
+            _result(draft, part.child("function_response"), resolution)
             results += 1
         elif part.has("inline_data") or part.has("file_data"):
-            data = _snake(part.child("inline_data" if part.has("inline_data") else "file_data"))
-            draft.skip(media(data.text("mime_type").partition("/")[0] + " file"))
+            _media(draft, part, resolution)
         else:
             draft.skip_unknown(part, _ABOUT_A_PART | {"role"})
-    if texts or calls or not results:
-        draft.messages.append(Message(role, tuple(texts), tuple(calls)))
+    draft.end_turn(role, texts, calls, results)
 
 
 def _tools(draft: Draft, group: Node) -> None:
     for declaration in map(_snake, group.each("function_declarations")):
-        key = "parameters" if declaration.has("parameters") else "parameters_json_schema"
-        draft.tools.append(declaration.tool(key))
-        if declaration.has("response") or declaration.has("response_json_schema"):
-            draft.skip("a tool's response schema")
+        draft.tool(declaration, "parameters")
     for key in group.data:
         if key != "function_declarations":
             draft.skip(f"server tool: {key:.40}")
@@ -71,26 +92,26 @@ def _tools(draft: Draft, group: Node) -> None:
 def read(body: Node) -> Conversation:
     draft = Draft("gemini")
     body = _snake(body)
-    draft.skip_unknown(body, _KNOWN)
     # The SDKs keep in `config` what the REST API has at the top and in `generationConfig`.
     for key in ("config", "generation_config"):
         body = Node(_snake(body.child(key)).data | body.data)
-    system = Draft("gemini")
+    draft.skip_unknown(body, _KNOWN)
+    resolution = body.text("media_resolution")
     for content in body.each("system_instruction"):
-        _content(system, content, "system")
-    if system.messages:
-        draft.messages.append(Message("system", sum((m.texts for m in system.messages), ())))
-        for what in system.done().uncounted:
-            draft.skip(what)
+        _content(draft, content, "system", resolution)
+    if parts := draft.messages:  # each was read as a turn, and they are one
+        texts = tuple(text for part in parts for text in part.texts)
+        images = tuple(image for part in parts for image in part.images)
+        draft.messages = [Message("system", texts, images=images)]
     for content in body.each("contents"):
-        _content(draft, content, content.role(_ROLES))
+        _content(draft, content, content.role(_ROLES), resolution)
     for group in body.each("tools"):
         _tools(draft, _snake(group))
     for key in ("response_schema", "response_json_schema"):
         if body.has(key):
-            draft.output = Tool("", "", body.get(key, dict))
-    if _snake(body.child("tool_config")).child("function_calling_config").text("mode") == "ANY":
-        draft.choice = "any"
+            draft.output = Tool("", "", body.get(key, dict), native=key == "response_schema")
+    mode = _snake(body.child("tool_config")).child("function_calling_config").text("mode")
+    draft.choice = _CHOICES.get(mode, "auto")
     if body.has("cached_content"):
         draft.skip(HELD)
     return draft.done()

@@ -33,13 +33,20 @@ _MESSAGE = {
 def read_choice(draft: Draft, choice: object) -> None:
     if isinstance(choice, dict) and choice.get("type") != "allowed_tools":
         draft.choice = "named"
+    elif choice == "none":
+        draft.choice = "none"
     elif choice in ("required", "any"):
         draft.choice = "any"
 
 
 def read_output(draft: Draft, spec: Node) -> None:
+    draft.json_mode = spec.text("type") == "json_object"
+    spec = spec.child("json_schema") if spec.has("json_schema") else spec
     if spec.has("schema"):
-        draft.output = Tool(spec.text("name"), spec.text("description"), spec.get("schema", dict))
+        name, about = spec.text("name"), spec.text("description")
+        draft.output = Tool(
+            name, about, spec.get("schema", dict), strict=spec.data.get("strict") is True
+        )
 
 
 def _call(draft: Draft, call: Node) -> Call:
@@ -62,7 +69,7 @@ def _message(draft: Draft, message: Node) -> None:
         draft.skip("audio")
     if message.data.get("reasoning_content") or message.data.get("reasoning"):
         draft.skip(REASONING)
-    draft.messages.append(Message(role, texts, tuple(calls), message.text("name")))
+    draft.add(Message(role, texts, tuple(calls), message.text("name")))
 
 
 def read(body: Node) -> Conversation:
@@ -71,16 +78,21 @@ def read(body: Node) -> Conversation:
         _message(draft, message)
     for tool in body.each("tools"):
         if (kind := tool.text("type") or "function") == "function":
-            draft.tools.append(
-                replace(tool.child("function").tool("parameters"), as_sent=tool.data)
-            )
+            draft.tool(tool.child("function"), "parameters", tool.data)
+            draft.skip_unknown(tool, ("type", "function", "cache_control"))
         else:
             draft.skip("custom tool" if kind == "custom" else f"server tool: {kind:.40}")
-    draft.tools += [function.tool("parameters") for function in body.each("functions")]
+    for function in body.each("functions"):
+        draft.tool(function, "parameters")
     if body.has("web_search_options"):
         draft.skip("server tool: web_search")
     read_choice(draft, body.data.get("tool_choice") or body.data.get("function_call"))
-    read_output(draft, body.child("response_format").child("json_schema"))
+    read_output(draft, body.child("response_format"))
     draft.skip_unknown(body, _KNOWN)
     options = body.get("chat_template_kwargs", dict)
-    return replace(draft.done(), effort=body.text("reasoning_effort"), template_options=options)
+    return replace(
+        draft.done(),
+        parallel=body.data.get("parallel_tool_calls") is not False,
+        effort=body.text("reasoning_effort"),
+        template_options=options,
+    )

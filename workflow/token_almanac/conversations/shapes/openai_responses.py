@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from token_almanac.conversations.conversation import Conversation, Message
-from token_almanac.conversations.shapes.draft import ENCRYPTED, HELD, Draft, Node
+from token_almanac.conversations.shapes.draft import EDITED, ENCRYPTED, HELD, Draft, Node
 from token_almanac.conversations.shapes.openai_chat import ROLES, SETTINGS, read_choice, read_output
 
 _HELD = ("previous_response_id", "conversation", "prompt")
@@ -20,9 +20,11 @@ def _tools(draft: Draft, holder: Node) -> None:
         if tool.data.get("defer_loading"):
             draft.skip("deferred tool")
         elif kind == "function":
-            draft.tools.append(tool.tool("parameters"))
+            draft.tool(tool, "parameters")
         elif kind == "namespace":
             _tools(draft, tool)
+            if tool.text("description"):
+                draft.skip("a namespace's description")
         else:
             draft.skip("custom tool" if kind == "custom" else f"server tool: {kind:.40}")
 
@@ -42,7 +44,7 @@ def _item(draft: Draft, item: Node) -> None:
             draft.messages.append(Message("user", (item.text("text"),)))
         case "message":
             draft.skip_unknown(item, _MESSAGE)
-            draft.messages.append(Message(item.role(ROLES), draft.texts(item, "content")))
+            draft.add(Message(item.role(ROLES), draft.texts(item, "content")))
         case "function_call":
             _call(draft, item, "arguments")
         case "custom_tool_call":
@@ -66,6 +68,9 @@ def read(body: Node) -> Conversation:
     _tools(draft, body)
     for item in body.each("input"):
         _item(draft, item)
+    compacted = any(item.text("type") == "compaction" for item in body.each("input"))
+    if compacted or body.data.get("context_management"):
+        draft.ceiling.append(EDITED)
     if any(map(body.has, _HELD)):
         draft.skip(HELD)
     if body.child("reasoning").text("mode") == "pro":
@@ -74,4 +79,9 @@ def read(body: Node) -> Conversation:
     read_output(draft, body.child("text").child("format"))
     draft.skip_unknown(body, _KNOWN)
     added = sum(item.text("type") == "additional_tools" for item in body.each("input"))
-    return replace(draft.done(), tools_added=added)
+    return replace(
+        draft.done(),
+        parallel=body.data.get("parallel_tool_calls") is not False,
+        tools_added=added,
+        effort=body.child("reasoning").text("effort"),
+    )
