@@ -20,6 +20,23 @@ def test_a_model_has_a_price_and_a_tokenizer_has_none(almanac):
     assert "$" not in almanac("count", "-", stdin=text).out
 
 
+def test_nearest_gives_a_marked_guess(almanac, here):
+    words, text = ("count", "-", "-t", "gpt-6.3-astra", "-t", "gpt-4o"), b" the" * 2000
+    assert "--nearest" in almanac(*words, stdin=text).err
+    guess, known = json.loads(almanac(*words, "--nearest", "--json", stdin=text).out)
+    assert (guess["tokenizer"], guess["tokens"]) == ("gpt-6.3-astra", 2000)
+    assert guess["stand_in"] == "o200k_base" and guess["estimate"] and guess["input_usd"]
+    assert "stand_in" not in known and not known["estimate"]
+    for name in "ab":
+        (here / name).write_text("Hello")
+    out = almanac("count", "a", "b", "-t", "gpt-6.3-astra", "--nearest").out
+    assert out.count("a guess: o200k_base stands in") == out.count("≈$") == 3
+    assert "a guess" in almanac(*words, "--nearest", "--total", stdin=text).err
+    body = json.dumps({"model": "gpt-6.3-astra", "input": "Hello"}).encode()
+    (row,) = json.loads(almanac("count", "--request", "-", "--nearest", "--json", stdin=body).out)
+    assert row["stand_in"] == "o200k_base"
+
+
 def test_an_estimates_price_is_marked_in_every_row(almanac, here):
     (here / "a").write_text("Hello there")
     (here / "b").write_text("\n")  # no tokens

@@ -8,7 +8,11 @@ from token_almanac.cli import folders, options
 from token_almanac.cli.count_prices import Pricing
 from token_almanac.cli.count_rows import Count, print_counts, total, with_subtotals
 from token_almanac.cli.output import print_json
+from token_almanac.config.load import load_files
+from token_almanac.encodings.base import Tokenizer
 from token_almanac.encodings.file_count import FileCount, count_file
+from token_almanac.encodings.find import find_stand_in
+from token_almanac.encodings.load import load_entry
 from token_almanac.errors import UserError, note, printable
 from token_almanac.progress import bar
 
@@ -16,6 +20,11 @@ from token_almanac.progress import bar
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="a file, a folder, or - for stdin")
     options.add_tokenizers(parser)
+    parser.add_argument(
+        "--nearest",
+        action="store_true",
+        help="guess for a model whose tokenizer is not established",
+    )
     options.add_json(parser)
     parser.add_argument("--total", action="store_true", help="print the bare number of tokens")
     parser.add_argument("--depth", type=int, metavar="N", help="list only N levels of a folder")
@@ -43,8 +52,21 @@ def _check(args: Namespace) -> None:
         raise UserError("--gitignore and --exclude are for files, not for --request. Drop them.")
 
 
+def _tokenizers(args: Namespace) -> tuple[list[Tokenizer], dict[str, str]]:
+    """One for each `-t`, and the stand-in's name for each model that has one."""
+    if not (args.nearest and args.tokenizer):
+        return options.tokenizers(args), {}
+    config, names = load_files(args.configfile), list(dict.fromkeys(args.tokenizer))
+    guessed = {name: found for name in names if (found := find_stand_in(name, config))}
+    loaded = {name: load_entry(name, found.entry) for name, found in guessed.items()}
+    if others := [name for name in names if name not in guessed]:
+        established = options.tokenizers(Namespace(**vars(args) | {"tokenizer": others}))
+        loaded |= zip(others, established, strict=True)
+    return [loaded[name] for name in names], {name: found.name for name, found in guessed.items()}
+
+
 def _count_files(args: Namespace, listing: folders.Listing) -> Iterator[Count]:
-    tokenizers = options.tokenizers(args)
+    tokenizers, stand_ins = _tokenizers(args)
     with bar("counting", None if "-" in listing.files else listing.size, "B") as progress:
 
         def count(file: str) -> FileCount:
@@ -55,7 +77,8 @@ def _count_files(args: Namespace, listing: folders.Listing) -> Iterator[Count]:
             for text in counted.notes:
                 note(f"{options.label(file)}: {text}")
             for tokenizer, found in zip(tokenizers, counted.measures, strict=True):
-                estimate = tokenizer.info.estimate
+                stand_in = stand_ins.get(tokenizer.name, "")
+                estimate = tokenizer.info.estimate or bool(stand_in)
                 yield Count(
                     file,
                     tokenizer.name,
@@ -65,6 +88,7 @@ def _count_files(args: Namespace, listing: folders.Listing) -> Iterator[Count]:
                     estimate,
                     found.valid,
                     None if estimate else found.preserved,
+                    stand_in=stand_in,
                 )
 
 
@@ -78,9 +102,10 @@ def _print_bare(totals: list[Count]) -> None:
 def _misfits(guarded: list[Count], usable: int, unread: list[str]) -> Iterator[str]:
     for row in guarded:
         if row.tokens > usable:
+            guess = f" ({row.remark})" if row.stand_in else ""
             yield (
                 f"{options.label(row.file)} doesn't fit on {row.tokenizer}: "
-                f"{row.tokens:,} tokens, and {usable:,} are usable"
+                f"{row.tokens:,} tokens{guess}, and {usable:,} are usable"
             )
         elif row.uncounted:
             yield f"{options.label(row.file)} may not fit on {row.tokenizer}: its count is a floor"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from token_almanac.cli.count_rows import Count
 from token_almanac.config.load import load_files
 from token_almanac.config.schema import Config
-from token_almanac.encodings.find import find_entry
+from token_almanac.encodings.find import find_entry, find_stand_in
 from token_almanac.errors import note
 from token_almanac.models.listed import ModelInfo
 from token_almanac.models.names import find_model
@@ -15,6 +15,8 @@ from token_almanac.models.prices import CAVEAT, Prices, Tier, prices_of
 
 
 def _model(name: str, config: Config) -> ModelInfo | None:
+    if find_stand_in(name, config):
+        return find_model(name, config)
     entry = find_entry(name, config)
     if entry.provider:
         own = getattr(entry, entry.provider)

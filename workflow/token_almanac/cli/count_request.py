@@ -9,7 +9,7 @@ from token_almanac.cli import options
 from token_almanac.cli.count_rows import Count
 from token_almanac.config.load import load_files
 from token_almanac.conversations import requests
-from token_almanac.encodings.find import find_entry
+from token_almanac.encodings.find import find_entry, find_stand_in
 from token_almanac.encodings.providers import ProviderTokenizer
 from token_almanac.errors import UserError, note
 from token_almanac.readers.json_text import loads
@@ -30,11 +30,13 @@ def count_request(args: Namespace) -> Iterator[Count]:
         raise UserError(f"{label} names no model. Give one with -t.")
     row = Count(args.request, "", 0, len(text), len(text.encode()), estimate=True)
     for name in dict.fromkeys(args.tokenizer or [None]):
-        if name and (entry := find_entry(name, config)).provider:
+        guessed = args.nearest and name and find_stand_in(name, config)
+        if name and not guessed and (entry := find_entry(name, config)).provider:
             tokens = ProviderTokenizer(name, entry).count_request(body)
             yield replace(row, tokenizer=name, tokens=tokens)
             continue
-        found = requests.count_request(body, name, config)
+        found = requests.count_request(body, name, config, args.nearest)
+        stand_in = find_stand_in(found.model, config) if args.nearest else None
         for line in found.notes():
             note(f"{label} on {found.model}: {line}")
         yield replace(
@@ -43,4 +45,5 @@ def count_request(args: Namespace) -> Iterator[Count]:
             tokens=found.tokens,
             estimate=found.estimate,
             uncounted=bool(found.uncounted),
+            stand_in=stand_in.name if stand_in else "",
         )

@@ -23,6 +23,7 @@ class Count:
     uncounted: bool = False  # a request holds more than was counted
     input_usd: float | None = None
     prices_date: str | None = None
+    stand_in: str = ""  # the tokenizer that counted, where the model's own is not established
 
     @property
     def len4_error(self) -> float | None:
@@ -35,8 +36,14 @@ class Count:
 
     @property
     def remark(self) -> str:
-        marks = ("estimate" * self.estimate, "a floor" * self.uncounted, self.loss)
-        return ", ".join(filter(None, marks))
+        marks = []
+        if self.stand_in:
+            marks.append(f"a guess: {self.stand_in} stands in")
+        elif self.estimate:
+            marks.append("estimate")
+        if self.uncounted:
+            marks.append("a floor")
+        return ", ".join(filter(None, [*marks, self.loss]))
 
     def plain(self, usable: int | None) -> dict[str, object]:
         return {
@@ -51,6 +58,7 @@ class Count:
             "preserves_text": self.preserves_text,
             "input_usd": None if self.input_usd is None else round(self.input_usd, 12),
             "prices_date": self.prices_date,
+            **({"stand_in": self.stand_in} if self.stand_in else {}),
             **({"floor": True} if self.uncounted else {}),
             **({"window_share": round(self.tokens / usable, 4)} if usable else {}),
         }
@@ -74,6 +82,7 @@ def total(label: str, rows: Sequence[Count]) -> list[Count]:
                 all(row.preserves_text is not False for row in own),
                 any(row.uncounted for row in own),
                 sum(dollars) if len(dollars) == len(own) else None,
+                stand_in=own[0].stand_in,
             )
         )
     return totals
@@ -111,7 +120,7 @@ def _dollars(row: Count) -> str:
         return ""
     # Three figures of a small price, and the cents of a large one.
     exponent = int(f"{row.input_usd:.2e}".partition("e")[2])
-    return f"{'≈' * row.estimate}${row.input_usd:,.{max(2, 2 - exponent)}f}"
+    return f"{'≈' if row.estimate else ''}${row.input_usd:,.{max(2, 2 - exponent)}f}"
 
 
 def print_counts(rows: Sequence[Count], usable: int | None) -> None:

@@ -11,7 +11,7 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.errors import UserError, note
 from token_almanac.models.listed import ModelInfo, listed
 from token_almanac.models.names import find_model
-from token_almanac.models.tokenizer import tokenizer_of
+from token_almanac.models.tokenizer import ModelTokenizer, stand_in_for, tokenizer_of
 
 
 def find_entry(name: str, config: Config, pattern: str | None = None) -> TokenizerEntry:
@@ -37,6 +37,12 @@ def find_entry(name: str, config: Config, pattern: str | None = None) -> Tokeniz
     return entry
 
 
+def find_stand_in(name: str, config: Config) -> ModelTokenizer | None:
+    """The nearest tokenizer, if the name is that of a model whose own is not established."""
+    model = None if Path(name).expanduser().is_file() else find_model(name, config)
+    return stand_in_for(model, config.tokenizers) if model and not model.tokenizer else None
+
+
 def _by_name(name: str, config: Config) -> TokenizerEntry | None:
     model = find_model(name, config)
     found = tokenizer_of(model, config.tokenizers) if model else None
@@ -56,6 +62,7 @@ def _unknown_tokenizer(name: str, model: ModelInfo) -> str:
     message = f"the tokenizer of {model.title} is not established{why}."
     if model.nearest:
         message += f" The nearest is -t {model.nearest}, whose count may differ."
+        message += " `count` and `request` take it with --nearest."
     if (provider := model.maker.lower()) in ("anthropic", "openai"):
         message += f" Its provider can count for it: -t {provider}:{model.name}"
     elif not model.nearest:
