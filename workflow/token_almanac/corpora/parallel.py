@@ -86,7 +86,8 @@ class Corpus:
     def sparsest(self) -> str:
         """The languages that have the fewest units, for a message."""
         sizes = sorted((len(text.units), language) for language, text in self.texts.items())
-        return ", ".join(f"{language} ({size:,})" for size, language in sizes[:5])
+        fewest = [each for each in sizes[:5] if each[0] < sizes[-1][0]] or sizes[:5]
+        return ", ".join(f"{language} ({size:,})" for size, language in fewest)
 
     def keep_common_units(self, label: str) -> None:
         first, *others = (text.units for text in self.texts.values())
