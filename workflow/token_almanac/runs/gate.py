@@ -19,6 +19,7 @@ TEXT_TABLES = {
     "budget_references": (("evaluation",), ("tokenizer",)),
     "budgets": (("evaluation",), ("trainer", "mix", "vocabulary")),
     "extensions": (("corpus", "language", "merges"), ("tokenizer",)),
+    "extension_tests": (("corpus", "language", "test_corpus", "merges"), ("tokenizer",)),
     "requests": (("request", "tools", "part"), ("model",)),
 }
 MISSING, INVALID, LOSSY = "missing", "turned invalid", "no longer preserved"

@@ -18,6 +18,13 @@ METHOD = (
     "the training text's kind, and other text may gain less. So where other corpora have the "
     "language, the heading is about the one that gains least."
 )
+FLOOR_METHOD = (
+    "A pre-tokenizer cuts a text into words, and no token spans two, so no vocabulary takes fewer "
+    "tokens than there are words. The lowest premium is that floor over the reference's tokens. "
+    "The pattern is called the cause where over a fifth of the words begin with a vowel sign or "
+    "another mark, cut from its letter. A SentencePiece model has no such floor."
+)
+TITLE = "What would remove the premium"
 _CURVE = ("tokenizer", "corpus", "language")
 
 
@@ -79,10 +86,18 @@ def _findings(view: View, row: Row, curves: Sequence[Sequence[Row]]) -> Iterator
         )
 
 
+def _floor(view: View) -> list[Figure]:
+    corpora = view.entries("corpora", (row["corpus"] for row in view.rows("vocabulary_floors")))
+    topic, source = "Which premiums can no added tokens remove?", view.credit("corpora", corpora)
+    figure = Figure("floor", topic, FLOOR_METHOD, source, ("vocabulary_floors",), minor=True)
+    return [figure] if corpora else []
+
+
 def build(view: View) -> Section | None:
     corpora = view.entries("corpora", (row["corpus"] for row in view.rows("extension_summary")))
+    floor = _floor(view)
     if not corpora:
-        return None
+        return Section(TITLE, INTRO, floor, within="lab") if floor else None
     # A user's own corpus leads, and then the one with the most text to learn from.
     rows = [_first(view, corpus) for corpus in corpora]
     rows.sort(key=lambda row: (not view.is_own("corpora", row["corpus"]), -row["training_bytes"]))
@@ -105,6 +120,4 @@ def build(view: View) -> Section | None:
         "first": [[corpus, row["language"]] for corpus, row in first.items()],
         "tests": [[*key, [c[0]["test_corpus"] for c in curves]] for key, curves in tests.items()],
     }
-    return Section(
-        "What would remove the premium", INTRO, [figure], findings[:1], settings, within="lab"
-    )
+    return Section(TITLE, INTRO, [figure, *floor], findings[:1], settings, within="lab")

@@ -73,7 +73,8 @@ class Fingerprint:
 
 def _distinct(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
     rising = np.sort(hashes)
-    return rising[np.append(True, rising[1:] != rising[:-1])[: len(rising)]]
+    first: NDArray[np.bool_] = np.append(True, rising[1:] != rising[:-1])[: len(rising)]
+    return rising[first]
 
 
 def fingerprint(tokens: Tokens) -> Fingerprint:

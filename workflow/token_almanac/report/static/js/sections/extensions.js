@@ -7,6 +7,7 @@ import { languageOf } from "almanac/languages";
 import { corpusName, creditOf, tokenizerName, tokenizerTitle } from "almanac/names";
 import { identify } from "almanac/search";
 import { fromZero } from "almanac/sections/extensions/axis";
+import { floor } from "almanac/sections/extensions/floor";
 import { listed, number, plural, signed, times } from "almanac/text";
 
 const curveOf = ({ tokenizer, corpus, language }) =>
@@ -176,4 +177,4 @@ function halving(view) {
   };
 }
 
-export default { halving };
+export default { halving, floor };
