@@ -9,7 +9,7 @@ from support.project import CLONE
 from token_almanac import render_format
 from token_almanac.config.load import load
 from token_almanac.formats.registry import FORMATS
-from token_almanac.registry import FOLDERS
+from token_almanac.registry import FOLDERS, ON_REQUEST
 from token_almanac.tables import reference
 
 PAGES = [CLONE / "README.md", CLONE / "config/README.md", *sorted(CLONE.glob("docs/*.md"))]
@@ -51,7 +51,9 @@ def test_the_tables_page_is_what_the_classes_say():
 
 def test_the_rule_graph_has_every_study():
     graph = (CLONE / "docs/rules.svg").read_text()
-    assert [name for name in FOLDERS if f">{name}<" not in graph] == [], "run `make docs`"
+    assert {name for name in FOLDERS if f">{name}<" not in graph} <= {*ON_REQUEST}, (
+        "run `make docs`"
+    )
 
 
 def test_the_conda_environment_has_the_packages_dependencies():

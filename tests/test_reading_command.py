@@ -70,7 +70,7 @@ def test_accuracy_and_cost_of_each_format(ask, here):
     assert {done.rows["xml"][k] for k in ("asked", "correct", "accuracy", "usd_per_correct")} == {
         None
     }
-    assert "Can't tell" in again.out and "questions would for toon" in again.out
+    assert "Can't tell" in again.out and "questions would settle it for toon" in again.out
     verdicts = [json.loads(line)["verdict"] for line in (here / "r.jsonl").read_text().splitlines()]
     assert verdicts.count("correct") == 80 and len(verdicts) == 120
 
@@ -148,10 +148,11 @@ def test_requests_run_side_by_side_and_back_off(ask):
     assert (len(server.seen), done.rows["csv"]["correct"], done.status) == (6, 2, 0)
 
 
-def test_a_server_that_stays_down_ends_the_run(ask):
-    with model(lambda *_: error(500)) as server:
+@pytest.mark.parametrize("status", [400, 500])
+def test_a_server_that_answers_nothing_ends_the_run(ask, status):
+    with model(lambda *_: error(status)) as server:
         done = ask(server, own=100)
-    assert done.status == 1 and "in a row failed (HTTP 500)" in done.out
+    assert done.status == 1 and f"in a row failed (HTTP {status})" in done.out
     assert len(server.seen) < 100
 
 

@@ -9,6 +9,7 @@ import yaml
 from support import project
 from support.project import CLONE, configure, jobs_run, published, reasons, run, run_clone, runs_in
 from token_almanac import open_run
+from token_almanac.registry import ON_REQUEST
 from token_almanac.tables.schema import BY_STUDY
 
 SMALL = yaml.safe_load((CLONE / "tests/data/small.yaml").read_text())
@@ -79,7 +80,8 @@ def test_a_deleted_result_is_built_again(small):
     done = run(small)
     assert counting(jobs_run(done)) == {"count/r50k_base/added"} and "budgets" in jobs_run(done)
     assert published(done, small) == folder
-    assert open_run(folder).tables == sorted(t.name for own in BY_STUDY.values() for t in own)
+    usual = [own for study, own in BY_STUDY.items() if study not in ON_REQUEST]
+    assert open_run(folder).tables == sorted(t.name for own in usual for t in own)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from support.project import BARE, CLONE, configure, digest, jobs_run, published,
 from support.server import serving
 from token_almanac import open_run
 from token_almanac.encodings import rank_file
-from token_almanac.registry import STUDIES
+from token_almanac.registry import ON_REQUEST, STUDIES
 from token_almanac.runs.verify import problems
 
 SMALL = yaml.safe_load((CLONE / "tests/data/small.yaml").read_text())
@@ -72,7 +72,9 @@ def test_a_dry_run_downloads_nothing(tmp_path, empty_cache):
         assert run(folder, "-n").returncode == 0 and not server.seen
     assert not empty_cache.exists() and not (folder / "almanac.lock").exists()
     rules = {*re.findall(r'label = "(\w+)"', graph.stdout)}
-    assert {"fetch", "prepare_corpus", "train", "count", *STUDIES, "publish"} <= rules
+    assert {"fetch", "prepare_corpus", "train", "count", *STUDIES, "publish"} - rules == {
+        *ON_REQUEST
+    }
 
 
 def test_an_entry_is_pinned_once_and_follows_the_lock(tmp_path, empty_cache):

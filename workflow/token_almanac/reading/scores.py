@@ -177,7 +177,7 @@ def advice(found: Sequence[Score], points: float) -> str:
     nearest = min(unclear, key=lambda score: score.questions_needed or 0)
     return (
         f"Can't tell whether a cheaper format is read as well: no interval rules out {loss}. "
-        f"About {nearest.questions_needed:,} questions would for {nearest.format}, "
+        f"About {nearest.questions_needed:,} questions would settle it for {nearest.format}, "
         "if it is truly as good."
     )
 

@@ -14,7 +14,7 @@ from token_almanac.reading.client import LOST, MALFORMED, Client
 from token_almanac.reading.replies import Replies, Reply
 
 _TEMPLATE_TOKENS = 100  # what a server may wrap a message in
-_FAILURES_IN_A_ROW = 8  # that may pass; after these, the server is taken to be down
+_FAILURES_IN_A_ROW = 8  # after these, the server is taken to be down
 
 
 @dataclass
@@ -57,7 +57,7 @@ class _Sender:
         self.flying: dict[str, float] = {}  # the most that each can cost
         self.excess = 1.0  # how far a server has billed beyond that, as by a hidden prompt
         self.error: Exception | None = None
-        self.has_answer = False
+        self.has_answer = bool(sent.replies)
         self._failures = 0
 
     def _work(self, prompt: str) -> None:
@@ -88,7 +88,9 @@ class _Sender:
         self._sent.usd += usd
         self.excess = max(self.excess, usd / most if most else 0)
         self.has_answer = self.has_answer or not reply.error
-        self._failures = self._failures + 1 if reply.passing else 0
+        # Once some are answered, a rejection is the request's own fault, such as its length.
+        is_down = reply.passing or not self.has_answer
+        self._failures = self._failures + 1 if is_down else 0
         if self._failures >= _FAILURES_IN_A_ROW:
             self._sent.stop = f"{self._failures} requests in a row failed ({reply.error})"
 
@@ -106,6 +108,7 @@ def send(
     sender, waiting = _Sender(client, cache, tariff, sent), list(reversed(most))
     try:
         with bar("asking", len(most), " requests") as progress:
+            progress.unit_scale = False
             while sender.flying or (waiting and not (sent.stop or sender.error)):
                 # The first goes alone, so that a wrong key or option is met once.
                 is_free = len(sender.flying) < (asking.parallel if sent.requests else 1)
@@ -122,6 +125,9 @@ def send(
                         break
                 sender.collect()
                 progress.update()
+    except KeyboardInterrupt:
+        note("the replies so far are kept, and running again goes on from them")
+        raise
     finally:
         client.stopped.set()
     if isinstance(sender.error, UserError) and sender.has_answer:

@@ -26,7 +26,7 @@ def _findings(view: View) -> list[Finding]:
     sentence = (
         f"of {first['model_id']}'s answers about {first['dataset']} were right in "
         f"{SPOKEN.get(row['format'], row['format'])}, and {base['accuracy']:.0%} in compact JSON. "
-        f"That is {value:+.0f} points, with a 95% interval from {low:+.0f} to {high:+.0f}."
+        f"That is {value:+z.0f} points, with a 95% interval from {low:+z.0f} to {high:+z.0f}."
     ).replace(" -", " −")
     choices = {"asked": first["model"], "asked-about": first["dataset"]}
     return [Finding(f"{row['accuracy']:.0%}", sentence, "reading-accuracy", choices)]
