@@ -147,7 +147,9 @@ def count_log(
                 yield Outcome(target, found)
 
 
-def count_request(request: object, model: str | None, config: Config) -> RequestCount:
+def count_request(
+    request: object, model: str | None, config: Config, nearest: bool = False
+) -> RequestCount:
     """A body, a log's line as a dict, or the file at a `Path`. By default, on its own model."""
     if isinstance(request, Path):
         name, found = str(request), log_of(request)()
@@ -158,7 +160,9 @@ def count_request(request: object, model: str | None, config: Config) -> Request
         raise UserError(logged.message.removeprefix("the request, line 1: "))
     if more:
         raise UserError(f"{name} holds several requests. Use count_requests.")
-    counter = _Counter(lambda: [logged], Models(config), [model or AS_LOGGED], savings=False)
+    counter = _Counter(
+        lambda: [logged], Models(config, nearest), [model or AS_LOGGED], savings=False
+    )
     ((_, result),) = counter.outcomes(logged, 0)
     if isinstance(result, UserError):
         raise result
