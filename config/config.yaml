@@ -3,9 +3,7 @@
 
 # For the index and the top of the page. A file that changes what is measured doesn't inherit these.
 title: The default run
-description: >-
-  What languages, data formats and whole requests cost on today's models, measured on several kinds
-  of text.
+description: What languages, data formats and whole requests cost on today's models.
 
 studies: [languages, formats, content, vocabulary, requests, budgets, extensions, parity, claims]
 

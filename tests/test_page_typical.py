@@ -115,7 +115,7 @@ def test_the_checks_and_the_languages_of_a_summary_are_shown(page, run):
         shown = page.inner_text(f"#held-out tr:has-text('{row['corpus']}')")
         assert f"{float(row['median_error']):.1%}" in shown
     go(page, "#published?lang=am")
-    assert "published at 7.25×" in title(page, "published")
+    assert "A paper put Amharic at 7.25×" in title(page, "published")
     assert premium("am", corpus="law", run=run) in title(page, "published")
     assert "https://example.org/paper" in page.inner_text("#published .source")
     for coverage, has_tamil in (("3", False), ("1", True)):

@@ -130,7 +130,8 @@ def _migration(view: View, corpus: str, lead: str) -> Iterator[Finding]:
             f"{signed(min(changes))} to {signed(max(changes))} over {len(changes)} kinds of text"
         )
     else:
-        said = f"changes the tokens for the same {language.label} text by {figure}"
+        kind = view.names.corpus(after.get("corpus_names", corpus))
+        said = f"changes the tokens for the same {kind} in {language.label} by {figure}"
     yield Finding(
         figure,
         f"Moving from {view.names.tokenizer(old)} to {view.names.tokenizer(new)} {said}.",
@@ -169,7 +170,7 @@ def _held_out(view: View, lead: str) -> Iterator[Finding]:
     figure = " to ".join(dict.fromkeys(errors))
     sentence = (
         f"With each of {len(rows)} kinds of text held out in turn, the others predict the median "
-        f"language's premium in it to within {figure} on {view.names.tokenizer(lead)}."
+        f"language's premium in it with an error of {figure} on {view.names.tokenizer(lead)}."
     )
     furthest = max(rows, key=lambda row: abs(row["median_gap"]))
     if abs(furthest["median_gap"]) >= NOTABLE_GAP:

@@ -31,7 +31,7 @@ export function heldOut(view) {
   ];
   const cell = (row, text) => ({ text, row });
   return {
-    title: `On ${tokenizerTitle(tokenizer)}, the other kinds of text predict one that is held out to within ${ends.join(" to ")} for the median language`,
+    title: `On ${tokenizerTitle(tokenizer)}, the other kinds of text predict one that is held out with an error of ${ends.join(" to ")} for the median language`,
     showing: `Each corpus is set against the typical premium of the others, on ${tokenizerName(tokenizer)}.`,
     corpora: checks.map((row) => row.corpus),
     table: {
@@ -125,7 +125,7 @@ export function published(view) {
     row,
   });
   return {
-    title: `${textName(corpus, about.language)} was published at ${times(about.published_premium)} on ${tokenizerTitle(then)}, and ${today ? `takes ${marked(times(today.premium), today)} on ${tokenizerTitle(today.tokenizer)}` : `is ${times(about.premium)} here`}`,
+    title: `${source} put ${textName(corpus, about.language)} at ${times(about.published_premium)} on ${tokenizerTitle(then)}. It ${today ? `takes ${marked(times(today.premium), today)} on ${tokenizerTitle(today.tokenizer)}` : `is ${times(about.premium)} here`}`,
     showing: `Premiums in ${corpusName(corpus)}. On ${tokenizerName(then)}, this run is within ${percent(Math.abs(furthest.gap), 2)} of all ${plural(cited.length, "cited figure")}. Each column is against its own tokenizer's reference, so the columns are not a ranking.`,
     source: `the published column, ${source}${url ? `, ${url}` : ""}; the text, ${corpusOf(corpus).credit}`,
     table: {

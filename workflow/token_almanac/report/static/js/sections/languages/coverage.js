@@ -1,4 +1,4 @@
-// The set of languages that a summary is over. Each gives {cells, showing, detail}: a row of
+// The set of languages that a summary is over. Each gives {cells, showing, among, detail}: a row of
 // language_summary.csv for each tokenizer with the `counts` behind it, and which languages those are.
 
 import { countOf, everyTokenizer, validCounts } from "almanac/counts";
@@ -50,6 +50,7 @@ function ofTypical(view, corpus) {
   return {
     cells,
     showing: `Typical figures over ${describe(set)}${single.length ? `, of which ${number(single.length)} rest on one kind of text` : ""}.${leftOut(cells)}`,
+    among: `, among ${describe(set)}`,
     detail: namesOf(corpus, tags),
   };
 }

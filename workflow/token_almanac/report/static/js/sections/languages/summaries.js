@@ -5,14 +5,28 @@ import { askLead, everyTokenizer, headOf, validCounts } from "almanac/counts";
 import { distinct, groups, most, rows, settings, sorted } from "almanac/data";
 import { referenceOf, textName } from "almanac/languages";
 import { marked, marksOf } from "almanac/marks";
-import { corpusName, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import {
+  corpusName,
+  guessNote,
+  style,
+  tokenizerName,
+  tokenizerOf,
+  tokenizerTitle,
+} from "almanac/names";
 import { askCoverage } from "almanac/sections/languages/coverage";
 import { escape, listed, number, percent, plural, times } from "almanac/text";
 
-const leading = (view, cells) =>
-  [askLead(view), ...view.chosenModels().map(({ tokenizer }) => tokenizer)]
-    .map((tokenizer) => cells.find((cell) => cell.tokenizer === tokenizer))
-    .find(Boolean) ?? cells[0];
+/** The summary that a heading is about: at first that of the reader's first model, or its stand-in. */
+function leading(view, cells) {
+  const on = (tokenizer) => cells.find((cell) => cell.tokenizer === tokenizer);
+  const linked = on(askLead(view));
+  if (linked) return linked;
+  const model = view.chosenModels().find((each) => on(tokenizerOf(each)));
+  if (!model) return cells[0];
+  view.warn(guessNote(model));
+  return on(tokenizerOf(model));
+}
+
 /** The medians of the languages' lowest and highest premiums, where a summary is of typical figures. */
 const rangeOfMedian = (cell) =>
   cell.median_premium_min < cell.median_premium_max
@@ -27,7 +41,7 @@ const NOTHING = { title: "No text of this corpus is valid on any tokenizer" };
 
 export function summary(view) {
   const corpus = view.corpus(undefined, { typical: true });
-  const { cells, showing, detail } = askCoverage(view, corpus);
+  const { cells, showing, among = "", detail } = askCoverage(view, corpus);
   if (!cells.length) return NOTHING;
   const isRanked = (cell) =>
     cell.median_ratio_to_baseline && cell.counts.every((row) => row.ranked);
@@ -53,7 +67,7 @@ export function summary(view) {
   const lead = leading(view, cells);
   return {
     title: best.length
-      ? `The median language takes the fewest tokens on ${listed(best.map((cell) => tokenizerName(cell.tokenizer)))}: ${marked(times(best[0].median_ratio_to_baseline), best[0].counts)} those of ${yardstick}`
+      ? `The median language takes the fewest tokens on ${listed(best.map((cell) => tokenizerName(cell.tokenizer)))}: ${marked(times(best[0].median_ratio_to_baseline), best[0].counts)} those of ${yardstick}${among}`
       : `On ${tokenizerTitle(lead.tokenizer)}, the median premium is ${marked(times(lead.median_premium), lead.counts)}`,
     showing:
       `${showing} ${best.length ? "Only the first column ranks tokenizers" : "These rows are not a ranking"}: a premium is low on a tokenizer that is bad at the reference.` +
@@ -90,7 +104,7 @@ export function summary(view) {
 
 export function spread(view) {
   const corpus = view.corpus(undefined, { typical: true });
-  const { cells, showing, detail } = askCoverage(view, corpus);
+  const { cells, showing, among = "", detail } = askCoverage(view, corpus);
   if (!cells.length) return NOTHING;
   const kinds = [
     ["Median", "median_premium", "circle", 12],
@@ -136,7 +150,7 @@ export function spread(view) {
   const range = around([1, ...cells.flatMap((cell) => [cell.median_premium, cell.worst_premium])]);
   const lead = leading(view, cells);
   return {
-    title: `On ${tokenizerTitle(lead.tokenizer)}, premiums run from ${marked(times(lead.median_premium), lead.counts)} for the median language to ${marked(times(lead.worst_premium), lead.counts)} for ${textName(corpus, lead.worst_language)}`,
+    title: `On ${tokenizerTitle(lead.tokenizer)}, premiums run from ${marked(times(lead.median_premium), lead.counts)} for the median language to ${marked(times(lead.worst_premium), lead.counts)} for ${textName(corpus, lead.worst_language)}${among}`,
     showing: `${showing} Each row is against its own ${referenceOf(corpus).label}, so the rows are not a ranking.${rangeOfMedian(lead) && ` On ${tokenizerTitle(lead.tokenizer)}, the median is ${rangeOfMedian(lead)} if each language is taken at its lowest or its highest.`}`,
     plot: byRow(
       view,
