@@ -73,7 +73,9 @@ function plot(view, cells, margin) {
   const sides = ["top left", "bottom right", "top right", "bottom left"];
   return figure(
     view,
-    drawn.map((row, at) => point(row, at, at === drawn.length - 1 ? "top center" : sides[at % 4])),
+    drawn.map((row, at) =>
+      point(row, at, at === drawn.length - 1 ? "bottom center" : sides[at % 4]),
+    ),
     {
       x: { title: "Input tokens for a question", range: [fewest - room, most + room] },
       y: { title: "Right answers", ticksuffix: "%", range: [0, 105] },
@@ -101,6 +103,7 @@ function table(cells) {
       difference(row),
       FINDINGS[row.finding],
     ]),
+    stacked: true,
   };
 }
 
