@@ -157,7 +157,7 @@ def saved(here):
     """A base's folder, with a token that only its settings declare."""
     (here / "base").mkdir()
     (here / "base/tokenizer.json").write_text(json.dumps(of_bytes()))
-    settings = {"tokenizer_class": "GPT2Tokenizer", "eos_token": "<end>", "model_max_length": 99}
+    settings = {"tokenizer_class": "GPT2Tokenizer", "eos_token": "<end>", "model_max_length": 1e30}
     settings["added_tokens_decoder"] = {"258": {"content": "<turn>", "special": True}}
     (here / "base/tokenizer_config.json").write_text(json.dumps(settings))
     (here / "base/chat_template.jinja").write_text("{{ messages }}")
@@ -171,8 +171,10 @@ def test_the_folder_keeps_the_bases_framing_and_replaces_only_its_own(saved, alm
     assert framed_ids("new/x", "<end><turn>low") == [256, 258, 260]
     settings = json.loads(Path("new/x/tokenizer_config.json").read_bytes())
     assert settings["tokenizer_class"] == "PreTrainedTokenizerFast"
-    assert (settings["eos_token"], settings["model_max_length"]) == ("<end>", 99)
+    assert (settings["eos_token"], settings["model_max_length"]) == ("<end>", 1e30)
     assert Path("new/x/chat_template.jinja").read_text() == "{{ messages }}"
+    Path("base/special_tokens_map.json").write_text("{,}")
+    assert "special_tokens_map.json is not JSON" in refusal(*saved, 2, "--out-dir", "new/x")
     Path("new/x/model.safetensors").touch()
     assert "model.safetensors is in the way" in refusal(*saved, 2, "--out-dir", "new/x")
     assert "would be replaced" in refusal(*saved, 2, "--out-dir", "base")

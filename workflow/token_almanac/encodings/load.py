@@ -17,7 +17,7 @@ from token_almanac.sources.fetch import fetch
 from token_almanac.sources.pin import Pinned, pin
 from token_almanac.sources.selection import Files
 
-MAX_FILE_MB = 512
+MAX_FILE_MB = vocabularies.MAX_FILE_MB
 _RANK_LINE = re.compile(rb"\s*[A-Za-z0-9+/=]+ \d+\s")
 
 

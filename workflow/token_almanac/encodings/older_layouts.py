@@ -15,7 +15,7 @@ from token_almanac.encodings.tokenizer_json import BYTE_OF, Spec
 from token_almanac.errors import UserError
 from token_almanac.files import read_text
 from token_almanac.sources.selection import Files
-from token_almanac.sources.vocabularies import SETTINGS
+from token_almanac.sources.vocabularies import MAX_FILE_MB, SETTINGS
 
 # By the name of transformers' class, or else by the model's type.
 _SPLITS_AS_GPT2 = {"gpt2", "gptj", "gptneo", "roberta", "bart", "longformer", "opt", "whisper"}
@@ -23,8 +23,16 @@ _SPLITS_AS_BERT = {"bert", "distilbert", "electra", "mobilebert", "mpnet", ""}
 _BERT_SPECIAL = ("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]")
 
 
+def saved_json(files: Files, name: str) -> Any:
+    """One of a saved tokenizer's files, read as transformers reads it. Empty if it is absent."""
+    try:
+        return json.loads(read_text(files[name], limit_mb=MAX_FILE_MB)) if name in files else {}
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{name} is not JSON ({error}). Mend it, or save it again.") from None
+
+
 def _saved(files: Files) -> Spec:
-    return {file: json.loads(read_text(files[file])) if file in files else {} for file in SETTINGS}
+    return {name: saved_json(files, name) for name in SETTINGS}
 
 
 def added_beside(files: Files) -> list[Spec]:

@@ -1,20 +1,17 @@
 """What a model needs of its tokenizer besides the vocabulary: special tokens and chat templates."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.encodings.base import Tokenizer
 from token_almanac.encodings.chat_files import chat_files
 from token_almanac.encodings.known import LLAMA3, LLAMA4
-from token_almanac.encodings.load import MAX_FILE_MB
-from token_almanac.encodings.older_layouts import added_beside
+from token_almanac.encodings.older_layouts import added_beside, saved_json
 from token_almanac.encodings.ranks import RankVocabulary
 from token_almanac.encodings.sentencepiece_model import SentencePieceVocabulary
 from token_almanac.encodings.tokenizer_json import JsonVocabulary, Spec, added_token
 from token_almanac.errors import UserError
 from token_almanac.files import read_text
-from token_almanac.readers.json_text import loads
 from token_almanac.sources.selection import Files
 
 _SETTINGS = ("special_tokens_map.json", "tokenizer_config.json", "chat_template.json")
@@ -134,20 +131,16 @@ def _putting_around(framing: Framing) -> Spec | None:
     }
 
 
-def _read(files: Files, name: str) -> Any:
-    return loads(read_text(files[name], limit_mb=MAX_FILE_MB), name) if name in files else {}
-
-
 def _gathered(tokenizer: Tokenizer, files: Files) -> Framing:
     added, settings = _built_in(tokenizer)
     for name in _SETTINGS:
-        settings |= _read(files, name)
+        settings |= saved_json(files, name)
     if settings.get("tokenizer_class") == "SentencePieceBackend":  # which puts nothing around
         settings["add_bos_token"] = False
     if isinstance(tokenizer, JsonVocabulary):
         whole = tokenizer.outline
     else:
-        whole = _read(files, "tokenizer.json")
+        whole = saved_json(files, "tokenizer.json")
     declared = [*added_beside(files), *(whole.get("added_tokens") or [])]
     templates = {name: read_text(path) for name, path in files.items() if name.endswith(".jinja")}
     by_id = {token["id"]: token for token in [*added, *declared]}

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from token_almanac.errors import UserError
 
+MAX_FILE_MB = 512
 # In order of preference.
 WHOLE = (
     "tokenizer.json",
