@@ -1,6 +1,6 @@
 """A log with bills, from the VCR cassettes in source archives: request_recordings.py ARCHIVE...
 
-It prints each distinct request to a provider's own API in which nothing is uncounted.
+It prints each distinct request to a provider's own API.
 """
 
 import gzip
@@ -10,8 +10,6 @@ import sys
 import tarfile
 
 import yaml
-
-from token_almanac.conversations.log import read_entry
 
 ENDPOINTS = re.compile(
     r"https://(api.openai.com/v1/(chat/completions|responses)$|api.anthropic.com/v1/messages($|\?)"
@@ -64,7 +62,7 @@ def main(archives):
         model = body.get("model") or re.search("models/([^:]+)", address)[1]
         prompt = {key: value for key, value in body.items() if not key.startswith("stream")}
         key = json.dumps([model, prompt], sort_keys=True)
-        if tokens and key not in seen and not read_entry(body).conversation.uncounted:
+        if tokens and key not in seen:
             seen.add(key)
             print(json.dumps({"model": model, "request": body, "input_tokens": tokens}))
 
