@@ -78,6 +78,12 @@ def test_each_of_these_findings_is_the_heading_that_it_leads_to(findings, page):
         assert finding.figure in title(page, finding.anchor)
 
 
+def test_the_finding_on_characters_keeps_the_readers_language(page):
+    go(page, "#answer?lang=jpn")
+    page.click(".findings a[href^='#len4']")
+    page.wait_for_selector("#len4 .title:has-text('for Japanese')")
+
+
 def test_a_winner_that_another_tokenizer_unseats_is_said_to_be(tmp_path):
     def cheap_xml(name, row):
         if name == "formats" and (row["format"], row["tokenizer"]) == ("xml", "r50k_base"):
@@ -131,3 +137,22 @@ def test_a_claim_is_found_and_has_a_link_of_its_own(page):
     assert page.input_value("#ledger [data-key=claim-search]") == "json 65,000"
     page.fill("#ledger [data-key=claim-search]", "zebra")
     assert title(page, "ledger") == "No claim here matches “zebra”"
+
+
+def test_print_breaks_no_number_and_fits_the_paper(page):
+    page.set_viewport_size({"width": 688, "height": 1000})  # A4 within its margins
+    page.emulate_media(media="print")
+    go(page, "#ledger?verdict=")
+    broken = page.eval_on_selector_all(
+        "#ledger td",
+        """cells => cells.filter((cell) => {
+          const range = new Range();
+          range.selectNodeContents(cell);
+          return /^[+-]?[\\d.]+$/.test(cell.textContent) && range.getClientRects().length > 1;
+        }).map((cell) => cell.textContent)""",
+    )
+    assert broken == [] and "65000" in page.inner_text("#ledger")
+    for figure in ("ledger", "premium-table", "format-table", "content-table", "prices"):
+        go(page, f"#{figure}")
+        assert page.locator(f"#{figure} table").bounding_box()["width"] <= 688, figure
+    page.emulate_media(media="screen")

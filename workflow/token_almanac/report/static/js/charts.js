@@ -293,7 +293,9 @@ export function lines(canvas, all, x, y, tall = 440) {
   const up = y.log
     ? around(values("y"))
     : [0.85 * Math.min(...values("y")), 1.08 * Math.max(...values("y"))];
-  const height = Math.max(canvas.narrow ? tall - 60 : tall, series.length * LABEL_HEIGHT + 90);
+  // Printed, about three of these then fit on a page.
+  const wished = canvas.tallest ? 0.42 * canvas.tallest : tall - (canvas.narrow ? 60 : 0);
+  const height = Math.max(wished, series.length * LABEL_HEIGHT + 90);
   const scale = y.log ? Math.log10 : (value) => value;
   const inner = height - 58;
   const wanted = series.map(
@@ -318,7 +320,7 @@ export function lines(canvas, all, x, y, tall = 440) {
     xanchor: "left",
     arrowhead: 0,
     arrowwidth: 0.6,
-    arrowcolor: colour,
+    arrowcolor: canvas.faint,
     standoff: 4,
   }));
   const data = series.map(({ points, colour, dash, strong, symbol }) => ({

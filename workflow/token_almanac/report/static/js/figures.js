@@ -3,7 +3,8 @@
 // A figure's `draw(view)` returns {title, showing, warnings, plot, table, body, after, detail, data,
 // source}: its heading, a line that says what is drawn, and any of a Plotly figure, a table and
 // elements. `body` goes before the table, `after` after it, and `detail` below the controls. `data`
-// is the records of its CSV, and `source` a credit for only the inputs shown. The title is required.
+// is the records of its CSV, and `source` a credit for only the inputs shown. The title is required;
+// `gist` is what of it a finding is about, if that is not all.
 
 import { joinList, splitList } from "almanac/address";
 import { arrange, controlsIn } from "almanac/controls";
@@ -16,7 +17,7 @@ import { tableElement, tableText } from "almanac/tables";
 import { element, folded } from "almanac/text";
 import { compute } from "almanac/view";
 
-const PRINT = { width: 680, height: 580 };
+const PRINT = { width: 850, height: 600 }; // figures.css prints a plot at 80% of this
 const QUOTED = ".pieces, pre";
 const figures = new Map();
 const isPrinting = () => document.documentElement.classList.contains("printing");

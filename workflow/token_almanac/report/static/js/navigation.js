@@ -28,7 +28,10 @@ function updateLinks() {
 function aim(link) {
   const { anchor, choices } = parse(link.dataset.finding);
   const canvas = canvasOf(document.body, document.body.clientWidth);
-  const heading = (tried) => compute(drawerOf(anchor), tried, canvas).title;
+  const heading = (tried) => {
+    const { title, gist = title } = compute(drawerOf(anchor), tried, canvas);
+    return gist;
+  };
   link.setAttribute(
     "href",
     format({ anchor, choices: merged(current().choices, choices, heading) }),

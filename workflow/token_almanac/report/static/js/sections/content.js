@@ -110,6 +110,7 @@ function len4(view) {
     title: ranges.length
       ? `On ${tokenizerTitle(tokenizer)}, dividing characters by four is off by ${listed(ranges)}`
       : nothingOn(tokenizer),
+    gist: tokenizer, // the reader's languages only add to the heading
     showing: [
       showing,
       spans && "A language's whisker is its range over the kinds of text.",
