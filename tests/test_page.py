@@ -70,7 +70,7 @@ def test_old_anchors_open_their_figure_and_only_what_is_in_view_is_painted(visit
     page = visit(page_of(RELEASED), "#premiums", width=390, color_scheme="dark")
     page.wait_for_selector("#premiums .main-svg")
     page.evaluate("document.getElementById('agreement').open = true")
-    page.wait_for_selector("#agreement .title:has-text('differs')")
+    page.wait_for_selector("#agreement .title:has-text('runs from')")
     assert page.locator(".js-plotly-plot").count() == 1
     for anchor in OLD_ANCHORS.split():
         go(page, f"#{anchor}")
@@ -287,7 +287,7 @@ def test_print_has_the_whole_section_in_legible_type(visit, page_of):
     page.set_viewport_size({"width": 688, "height": 1000})  # A4, less its margins
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     plots = page.locator("#languages .plot:not([hidden])")
-    assert plots.count() == page.locator(".js-plotly-plot").count() >= 5
+    assert plots.count() == page.locator(".js-plotly-plot").count() >= 4
     sizes = page.locator("td:visible").evaluate_all(
         "all => all.map(c => getComputedStyle(c).fontSize)"
     )

@@ -51,9 +51,10 @@ export function keyOf({ title, showing, plot, table, body = [], after = [] }) {
 
 /** The credit for what a result shows, which may be less than all that its figure can. */
 export function sourceOf(id, { source, corpora }) {
-  const whole = source || settings.figures.find((each) => each.id === id).source;
-  if (!corpora?.length) return whole;
-  return whole.replace(creditOf("corpora", everyCorpus()), () => creditOf("corpora", corpora));
+  if (source) return source;
+  const whole = settings.figures.find((each) => each.id === id).source;
+  const all = creditOf("corpora", everyCorpus());
+  return all && corpora?.length ? whole.replace(all, () => creditOf("corpora", corpora)) : whole;
 }
 
 function paint(figure) {
