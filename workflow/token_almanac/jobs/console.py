@@ -41,8 +41,8 @@ class Console(logging.Filter):
         self._started = self._interrupted = False
         if not snakemake.is_module:  # a module leaves the terminal to its host
             snakemake.listen(self)
-            # A job that is still starting would answer Ctrl-C with a traceback. So jobs ignore
-            # it, and `_stop` ends them.
+            # A job that is still starting would answer Ctrl-C with a traceback. So it ignores
+            # it until it has started, and `_stop` ends it.
             shell.prefix("set -euo pipefail; trap '' INT; ")
 
     def _say(self, line: str) -> None:

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import signal
 import sys
 import time
 import traceback
@@ -71,6 +72,8 @@ def run(
     errors.listeners.append(lines.append)
     status = 0
     try:
+        # A job starts deaf to Ctrl-C. From here it must stop by itself, since it may be spending.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         _call(_load(given["runs"], digests), job, settings)
         seconds = time.monotonic() - started
         lines.append(f"finished in {seconds:.1f} s, with {time.process_time():.1f} s of CPU time")
