@@ -139,6 +139,18 @@ def test_inline_markup(target, text):
     assert texts(read(path="m.xlf"))["de"][0] == text
 
 
+def test_a_targets_bare_tag_stands_for_what_the_sources_does():
+    source = 'Hi <x id="N" equiv-text="{{name}}"/> <ph id="1">%s</ph><ph id="2">.</ph>'
+    target = '<ph id="1"/> <x id="N"/><x id="new"/><ph id="2">!</ph>'
+    write({"1.xlf": xliff(unit(source, target))})
+    assert pairs(read(path="1.xlf"), "de")[0] == ("Hi {{name}} %s.", "%s {{name}}!")
+    write({"2.xlf": """<xliff srcLang="en" trgLang="de"><file id="f"><unit id="a"><segment>
+      <source><pc id="0" dispStart="[b]" dispEnd="[/b]">Hi <ph id="1" disp="%s"/></pc></source>
+      <target><pc id="0">Hallo <ph id="1"/></pc></target>
+      </segment></unit></file></xliff>"""})  # fmt: skip
+    assert pairs(read(path="2.xlf"), "de") == [("[b]Hi %s[/b]", "[b]Hallo %s[/b]")]
+
+
 def test_preserved_space_is_text():
     write({"m.xlf": xliff(unit("a\n b\n", "c\n d\n"), attributes='xml:space="preserve"')})
     assert pairs(read(path="m.xlf"), "de")[0] == ("a\n b\n", "c\n d\n")

@@ -40,6 +40,19 @@ def _code(element: Element, data: Mapping[str, str]) -> str:
     return held or _stand_in(element, data)
 
 
+def complete_codes(unit: Element) -> None:
+    """An XLIFF target's tag may have only an id. The source's tag says what it stands for."""
+    known: dict[tuple[str, str | None], Element] = {}
+    for code in unit.iterfind(".//{*}source//*[@id]"):
+        if tag(code) in _CODES or tag(code) == "pc":
+            known.setdefault((tag(code), code.get("id")), code)
+    for code in unit.iterfind(".//{*}target//*[@id]") if known else ():
+        if (same := known.get((tag(code), code.get("id")))) is not None:
+            code.attrib.update(dict(same.items()) | dict(code.items()))
+            if tag(code) != "pc" and not (code.text or len(code) or len(same)):
+                code.text = same.text
+
+
 def _character(element: Element) -> str:
     digits = element.get("hex", "")
     point = int(digits, 16) if re.fullmatch(r"[0-9a-fA-F]{1,6}", digits) else 0xD800

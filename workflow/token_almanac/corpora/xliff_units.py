@@ -119,6 +119,7 @@ def further_cases(unit: Element) -> int:
 
 
 def pair_of(unit: Element) -> Pair:
+    inline.complete_codes(unit)
     source, target, fault = _read_2(unit) if tag(unit) == "unit" else _read_1(unit)
     return Pair(
         unit.get("resname") or unit.get("id", ""),
