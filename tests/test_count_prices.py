@@ -79,9 +79,20 @@ def test_a_request_is_counted_and_priced_with_no_key(almanac, monkeypatch):
     assert other["estimate"]
 
 
+def test_a_request_names_its_model_wherever_a_log_may(almanac):
+    bedrock = "global.anthropic.claude-sonnet-4-5-20250929-v1:0"
+    said = {"role": "user", "content": [{"text": "Hello there"}]}
+    converse = {"modelId": bedrock, "messages": [said]}
+    for body, model in ((converse, bedrock), ({"request": CHAT}, "gpt-4o")):
+        done = almanac("count", "--request", "-", "--json", stdin=json.dumps(body).encode())
+        (row,) = json.loads(done.out)
+        assert (row["tokenizer"], row["tokens"]) == (model, 2 + 7)
+
+
 def test_a_request_with_a_picture_is_a_floor_and_fails_a_window(almanac, refusal):
     picture = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
     body = json.dumps(CHAT | {"messages": [{"role": "user", "content": [picture]}]}).encode()
     done = almanac("count", "--request", "-", "--window", 1000, stdin=body)
     assert done.status == 1 and "a floor" in done.out and "image" in done.err
-    assert "names no model" in refusal("count", "--request", "-", stdin=b'{"messages": []}')
+    nameless = json.dumps({"messages": CHAT["messages"]}).encode()
+    assert "Give one with -t" in refusal("count", "--request", "-", stdin=nameless)

@@ -9,6 +9,7 @@ from token_almanac.cli import options
 from token_almanac.cli.count_rows import Count
 from token_almanac.config.load import load_files
 from token_almanac.conversations import requests
+from token_almanac.conversations.entry import read_entry
 from token_almanac.encodings.find import find_entry, find_stand_in
 from token_almanac.encodings.providers import ProviderTokenizer
 from token_almanac.errors import UserError, note
@@ -23,10 +24,10 @@ def count_request(args: Namespace) -> Iterator[Count]:
     if args.pattern or args.lowercase is not None:
         raise UserError("with --request, give `pattern:` or `lowercase:` in a --configfile.")
     text = options.whole_text(args.request, args.encoding, MAX_MB)
-    if not isinstance(loads(text, label), dict):
+    if not isinstance(value := loads(text, label), dict):
         raise UserError(f"{label} must hold a JSON object: the body of the request.")
     body, config = json.loads(text), load_files(args.configfile)
-    if not args.tokenizer and not body.get("model"):
+    if not args.tokenizer and not read_entry(value).model:
         raise UserError(f"{label} names no model. Give one with -t.")
     row = Count(args.request, "", 0, len(text), len(text.encode()), estimate=True)
     for name in dict.fromkeys(args.tokenizer or [None]):
