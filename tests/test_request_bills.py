@@ -103,6 +103,8 @@ def test_anthropics_speed_and_a_tier_with_no_price():
     bill = {"input_tokens": 1000, "output_tokens": 0, "service_tier": "standard"}
     fast = count_request(r.plain("claude-fable-5-2") | {"speed": "fast", "usage": bill})
     assert (fast.tier, fast.usd) == ("fast", 0.016)
+    asked = count_request(r.plain("claude-opus-4-8") | {"speed": "fast", "inference_geo": "us"})
+    assert (asked.tier, asked.uncounted) == ("fast", ())
     lacking = count_request({"model": CLAUDE, "usage": bill | {"service_tier": "priority"}})
     assert (lacking.tier, lacking.usd) == ("priority", 0.003) and "priority" in lacking.unpriced[0]
     assert count_request(HELLO).worst_usd is None

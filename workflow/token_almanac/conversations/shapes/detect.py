@@ -14,6 +14,7 @@ from token_almanac.errors import UserError
 _ANTHROPIC_FIELDS = (
     *("system", "thinking", "output_config", "output_format", "mcp_servers", "container"),
     *("anthropic_version", "stop_sequences", "cache_control", "context_management", "betas"),
+    *("speed", "inference_geo"),
 )
 _ANTHROPIC_BLOCKS = (
     "tool_use",
