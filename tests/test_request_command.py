@@ -79,7 +79,18 @@ def test_the_summary_by_hand(almanac):
     assert cells(done, "gpt-4o") == [["2", "≥≈16", "≥≈$0.000045", "1", "10", "8", "-20.0%"]]
     assert done.out.index("log.jsonl:2") < done.out.index("log.jsonl:1")
     assert "floor. Uncounted: state held by the provider (1 request)" in done.out
-    assert "OpenAI without tools: on " in done.out
+    assert "OpenAI with text alone: on " in done.out
+
+
+def test_the_summary_states_the_error_of_each_kind_of_request(almanac):
+    schema = {"type": "json_schema", "json_schema": {"name": "trip", "schema": r.SCHEMA}}
+    log = r.write_log(HELLO | {"response_format": schema}, HELLO)
+    lines = almanac("request", log).out.split("\n")
+    table = (Path(__file__).parents[1] / "docs/request-accuracy.md").read_text()
+    for row, kind in (("text", "text alone"), ("schema", "an output schema")):
+        stated = table.split(f"| OpenAI | {row} |")[1].split("|")[3].strip()
+        (line,) = (line for line in lines if f"OpenAI with {kind}:" in line)
+        assert line.endswith(f"within {stated}.")
 
 
 def test_other_models_have_no_bill(almanac):

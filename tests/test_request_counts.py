@@ -121,6 +121,17 @@ def test_the_o_series_has_no_long_preamble_for_tools(model):
     assert count_request(r.chat(model)).tokens == count_request(r.chat("gpt-4o")).tokens - 1
 
 
+def test_responses_frames_each_of_a_turns_results_alone():
+    """Its bills rise by a whole exchange for each call. Only Chat bundles a turn's calls."""
+    question, call, result = r.responses()["input"][:3]
+
+    def tokens(*items):
+        return count_request(r.responses() | {"input": [question, *items]}).tokens
+
+    together = tokens(call, call, call, result, result, result)
+    assert together == tokens() + 3 * (tokens(call, result) - tokens())
+
+
 def test_claudes_output_schema_is_indented(tokenizer):
     text = json.dumps(r.SCHEMA, indent=2)
     found = count_request(r.plain("claude-haiku-4-5", output_format={"schema": r.SCHEMA}))

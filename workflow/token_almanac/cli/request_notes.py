@@ -11,6 +11,7 @@ from token_almanac.models.tariff import STANDARD
 
 MAX_CAUSES = 8
 _FAMILIES = {"openai": "OpenAI", "claude": "Claude", "gemini": "Gemini", "mistral": "Mistral"}
+_KINDS = {"text": "text alone", "schema": "an output schema"}
 
 
 def _causes(found: Counter[str]) -> str:
@@ -97,8 +98,8 @@ def count_notes(summaries: dict[str, Summary]) -> Iterator[str]:
         yield "≈ marks an estimate, and its parts are estimates too."
     elif any(s.by_part["unsplit"].requests < s.total.requests for s in every):
         yield "Exact: the prompt of the model's chat template, with its control tokens."
-    for (family, tools), error in sorted(errors.items()):
-        yield f"  {_FAMILIES.get(family, family)} with{'' if tools else 'out'} tools: {error}."
+    for (family, kind), error in sorted(errors.items()):
+        yield f"  {_FAMILIES.get(family, family)} with {_KINDS.get(kind, kind)}: {error}."
     if errors and any(summary.extrapolated for summary in every):
         yield "  The error may be larger where a count is extrapolated."
     for on, summary in _titled(summaries):

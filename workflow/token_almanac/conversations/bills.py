@@ -88,7 +88,7 @@ class Bills:
         model: RequestModel | None,
         listing: Listing | None,
     ) -> Priced:
-        tariff = listing and listing.at(logged.time or self._today, logged.tier)
+        tariff = listing.at(logged.time or self._today, logged.tier) if listing else None
         found = self._priced(logged, found, logged.usage, tariff)
         today = None
         if tariff and logged.usage and logged.time:
@@ -118,7 +118,7 @@ class Bills:
             if is_as_named or (was and listing and was.model is listing.model):
                 return self._as_billed(logged, found, model, was)
         # A move is a decision about the future, so it is at the prices of the config's date.
-        tariff = listing and listing.at(self._now(logged), logged.tier)
+        tariff = listing.at(self._now(logged), logged.tier) if listing else None
         usage = logged.usage
         if usage and not is_own:
             own = own or Priced(unsplit(logged, name, ""), None, None)

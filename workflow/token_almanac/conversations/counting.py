@@ -58,6 +58,7 @@ class RequestCount:
     stated_usd: float | None = None  # its cost by the log's own account
     today_usd: float | None = None  # its bill at the config's date, if prices have changed
     remarks: tuple[str, ...] = ()
+    kind: str = ""  # with `family`, which of the measured errors is `expected_error`
 
     @property
     def usd(self) -> float | None:
@@ -91,7 +92,8 @@ class RequestCount:
         yield from self.remarks
 
 
-class Priced(NamedTuple):
+@dataclass(frozen=True)
+class Priced:
     count: RequestCount
     model: RequestModel | None  # None if it has no tokenizer
     tariff: Tariff | None
@@ -116,6 +118,7 @@ def count(logged: Logged, model: RequestModel, as_logged: bool = True) -> Reques
         extrapolated=found.extrapolated,
         expected_error=found.expected_error,
         family=found.family,
+        kind=found.kind,
         cached=usage.cache_read if usage else 0,
         by_tool=found.by_tool,
         called=logged.all_called(),

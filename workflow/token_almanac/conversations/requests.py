@@ -102,7 +102,7 @@ class _Counter:
                     later = cache.reuse(logged, place, model).later
         found = self.bills.on(logged, target, len(self._named) == 1, own, later)
         if own and own.count.cost:
-            return found._replace(count=replace(found.count, logged_usd=own.count.cost.usd))
+            return replace(found, count=replace(found.count, logged_usd=own.count.cost.usd))
         return found
 
     def outcomes(

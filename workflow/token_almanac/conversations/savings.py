@@ -23,7 +23,7 @@ TITLES = {
     "formats": "tool results in the cheapest exact format",
     "unescaped": "JSON without ASCII escaping",
     "unused_tools": "dropping tools that were never called",
-    "together": "those three together",
+    "together": "formats, escaping and tools together",
     "caching": "caching shared prefixes, at most",
     "batch": "the batch tier",
     "reasoning": "no reasoning at all",
@@ -151,7 +151,7 @@ class Savings:
         return conversation if needed else replace(conversation, tools=used)
 
     def add(self, priced: Priced, logged: Logged, reuse: caching.Reuse | None) -> RequestCount:
-        count, model, tariff = priced
+        count, model, tariff = priced.count, priced.model, priced.tariff
         sent = logged.conversation
         if count.failed:
             return replace(count, savings=dict.fromkeys(TITLES, Saving(0, 0.0)))

@@ -124,7 +124,7 @@ class Summary:
         self.unpriced: Counter[str] = Counter()
         self.remarks: Counter[str] = Counter()
         self.extrapolated: Counter[str] = Counter()
-        self.errors: dict[tuple[str, bool], Error] = {}  # by family, and whether there are tools
+        self.errors: dict[tuple[str, str], Error] = {}  # by family and kind of request
         self._largest: list[tuple[int, int, RequestCount]] = []
         for count in counts:
             self.add(count)
@@ -186,7 +186,7 @@ class Summary:
         self.remarks.update(count.remarks)
         self.extrapolated.update(count.extrapolated)
         if count.expected_error:
-            self.errors[count.family, bool(count.parts["tool_definitions"])] = count.expected_error
+            self.errors[count.family, count.kind] = count.expected_error
         heapq.heappush(self._largest, (count.tokens, -self.total.requests, count))
         if len(self._largest) > LARGEST:
             heapq.heappop(self._largest)

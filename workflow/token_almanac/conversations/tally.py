@@ -22,6 +22,7 @@ class Tally:
     extrapolated: tuple[str, ...]  # why `expected_error` may not hold
     expected_error: Error | None
     family: str
+    kind: str  # see `kind_of`
     by_tool: dict[tuple[str, Part], int]
 
 
@@ -68,7 +69,8 @@ def tally(conversation: Conversation, model: RequestModel) -> Tally:
         parts["framing"] = 0
     tokens = sum(parts.values())
     doubts += _beyond(layout.family, conversation, tokens)
-    error = None if layout.unchecked else ERRORS.get((layout.family, kind_of(conversation)))
+    kind = kind_of(conversation)
+    error = None if layout.unchecked else ERRORS.get((layout.family, kind))
     return Tally(
         tokens=tokens,
         parts=parts,
@@ -78,5 +80,6 @@ def tally(conversation: Conversation, model: RequestModel) -> Tally:
         extrapolated=tuple(dict.fromkeys(filter(None, doubts))),
         expected_error=error,
         family=layout.family,
+        kind=kind,
         by_tool=dict(by_tool),
     )

@@ -162,12 +162,11 @@ def _one(data: dict[str, Any]) -> Usage | None:
     _, output, provider, flavor = form
     units = _extracted({output: 0} | data, provider, flavor)
     units.pop("cache_write_5m_tokens", None)  # it is the price of any write that isn't for an hour
-    own = {name: units.pop(unit, 0) for name, unit in _UNITS.items()}
+    own: dict[str, Any] = {name: units.pop(unit, 0) for name, unit in _UNITS.items()}
     for name, paths in _ELSEWHERE.items():
         own[name] = own[name] or _first(data, paths)
     own["cache_write"] = max(own["cache_write"], own["cache_write_1h"])
-    hour, total = own.pop("cache_write_1h"), _first(data, _TOTALS)
-    usage = Usage(*(own[kind] for kind in KINDS), hour, units)
+    usage, total = Usage(**own, other=units), _first(data, _TOTALS)
     # Perplexity's fee for a request turns on the size of its search.
     fee = data["cost"].get("request_cost") if isinstance(data.get("cost"), dict) else None
     if isinstance(fee, int | float | Decimal) and 0 <= fee < 1e6:

@@ -61,7 +61,9 @@ def _usage(span: Fields) -> Usage | None:
     if "input" not in counts:
         return None
     usage = Usage(
-        *(counts.get(kind, 0) for kind in ("input", "cache_read", "cache_write")),
+        input=counts["input"],
+        cache_read=counts.get("cache_read", 0),
+        cache_write=counts.get("cache_write", 0),
         output=counts.get("output", 0),
         reasoning=counts.get("reasoning", 0),
         other={unit: count for unit, count in counts.items() if unit.endswith("_tokens")},
