@@ -1,0 +1,114 @@
+// What tool definitions cost: in the run's set of tools, and in the reader's logs.
+
+import { bars } from "almanac/charts";
+import { distinct, rows, sorted } from "almanac/data";
+import { style } from "almanac/names";
+import {
+  AS_LOGGED,
+  BATCH,
+  cautions,
+  expected,
+  flagged,
+  flags,
+  modelsIn,
+  money,
+  sum,
+} from "almanac/sections/requests/rows";
+import { number, plural } from "almanac/text";
+
+export function tools(view) {
+  const all = rows("requests", { request: "tools" });
+  const defined = all.filter((row) => row.part === "tool_definitions");
+  const sizes = sorted(distinct(all, "tools"), Number);
+  const models = modelsIn(view, defined);
+  const size = Number(view.menu("request-size", "Tools", sizes, [20, sizes.at(-1)]));
+  const rowOf = (model, count) =>
+    defined.find((row) => row.model === model.id && row.tools === count);
+  const cells = sorted(
+    models.map((model) => ({ model, row: rowOf(model, size) })).filter(({ row }) => row),
+    ({ row }) => row.tokens,
+  );
+  if (!cells.length) return { title: "No model in this run counts tool definitions" };
+  const ends = [...new Set([cells[0], cells.at(-1)])].map(
+    ({ model, row }) => `${flagged(number(row.tokens), row)} tokens on ${model.label}`,
+  );
+  const perBatch = (row) => BATCH * (row.input_usd ?? NaN);
+  return {
+    title: `Defining ${plural(size, "tool")} adds ${ends.length > 1 ? "from " : ""}${ends.join(" to ")}, in every request`,
+    showing: `Tokens of the definitions, and their price in ${number(BATCH)} requests with nothing cached.`,
+    warnings: cautions(
+      cells.flatMap(({ model }) => defined.filter((row) => row.model === model.id)),
+    ),
+    plot: bars(
+      view,
+      cells.map(({ model, row }) => ({
+        label: model.label,
+        x: row.tokens,
+        text: `${flagged(number(row.tokens), row)}, ${money(perBatch(row), row)}`,
+        colour: style(model.tokenizer).colour,
+      })),
+      { title: "Tokens in each request" },
+    ),
+    table: {
+      header: [
+        "Model",
+        ...sizes.map((count) => plural(count, "tool")),
+        `Error to expect with ${plural(size, "tool")}`,
+      ],
+      text: [sizes.length + 1],
+      rows: cells.map(({ model, row }) => [
+        model.label,
+        ...sizes
+          .map((count) => rowOf(model, count))
+          .map((each) => (each ? flagged(number(each.tokens), each) : "–")),
+        expected(row),
+      ]),
+    },
+    data: cells.map(({ model, row }) => ({
+      model: model.id,
+      tools: size,
+      tokens: row.tokens,
+      usd_per_request: row.input_usd,
+      marks: flags(row),
+    })),
+  };
+}
+
+export function logTools(view) {
+  const request = view.menu(
+    "request-log",
+    "Log",
+    distinct(rows("request_tools"), "request").map((each) => [each, each.slice(4)]),
+  );
+  const columns = ["definition_tokens", "call_tokens", "result_tokens"];
+  const all = sorted(
+    rows("request_tools", { request }),
+    (row) => -columns.reduce((total, column) => total + row[column], 0),
+  );
+  const idle = all.filter((row) => !row.called);
+  const whole = { ...rows("requests", { request, model: AS_LOGGED.id })[0], floor: false };
+  return {
+    title: idle.length
+      ? `No call is seen of ${number(idle.length)} of ${plural(all.length, "tool")}, whose definitions take ${flagged(number(sum(idle, "definition_tokens")), whole)} tokens`
+      : `Every tool in ${request.slice(4)} is called`,
+    showing: "Input tokens over the whole log, and their price with nothing cached.",
+    warnings: cautions([whole]),
+    table: {
+      header: ["Tool", "Requests", "Definition", "Calls", "Results", "Price", "Call seen"],
+      rows: all.map((row) => [
+        row.tool,
+        number(row.requests),
+        ...columns.map((column) => ({ text: number(row[column]), row })),
+        money(row.input_usd, row),
+        row.called ? "yes" : "no",
+      ]),
+    },
+    data: all.map((row) => ({
+      tool: row.tool,
+      ...Object.fromEntries(
+        [...columns, "input_usd", "called"].map((column) => [column, row[column]]),
+      ),
+      marks: flags(whole),
+    })),
+  };
+}
