@@ -68,7 +68,7 @@ test("each script's tokens stand beside its premium, unless a text is invalid", 
 
 test("every figure says who is left out, and why", () => {
   for (const name of ["scripts", "use", "numbers", "tokens", "overlap"])
-    assert.match(draw(name, "on=closed").showing, /Left out: closed \(it has no tokens\)/);
+    assert.match(draw(name, "on=closed").showing, /left out if it has no tokens: closed/);
 });
 
 test("the headings", () => {

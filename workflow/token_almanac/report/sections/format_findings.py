@@ -139,16 +139,22 @@ def of_escaping(view: View) -> Iterator[Finding]:
     worst = ends(rows, RATIO)[1]
     name = language(worst)
     alike = [row for row in escaped if language(row) == name]
-    kinds = where(alike, tokenizer=lead)
-    models = [row for row in alike if row["tokenizer"] in (lead, *current(view))]
-    figure = span(rows, RATIO, times)
+    wider = [row for row in alike if row["tokenizer"] in (lead, *current(view))]
+    figure = marked(times(worst[RATIO]), worst)
     sentence = (
-        f"On {view.names.tokenizer(lead)}, JSON escaped to ASCII takes {figure} the tokens of "
-        f"compact JSON, over {plural(len(rows), 'language')}. {name} takes the most."
+        f"On {view.names.tokenizer(lead)}, JSON in {name} takes {figure} the tokens if it is "
+        "escaped to ASCII"
+        + (f", the most of {plural(len(rows), 'language')}." if len(rows) > 1 else ".")
     )
-    if len(kinds) > 1:
-        sentence += f" Over {len(kinds)} kinds of text it takes {span(kinds, RATIO, times)}."
-    if len(models) > len(kinds):
-        sentence += f" On every {current_noun(view)} it takes {span(models, RATIO, times)}."
+    changes = [
+        words
+        for words, column in (
+            ("other text", "dataset"),
+            (f"another {current_noun(view)}", "tokenizer"),
+        )
+        if len({row[column] for row in wider}) > 1
+    ]
+    if changes:
+        sentence += f" With {' or '.join(changes)}, {name} takes {span(wider, RATIO, times)}."
     choices = {"messages": sets[0], "format": "json_escaped", "on": lead}
     yield Finding(figure, sentence, "format-languages", choices)

@@ -20,7 +20,7 @@ def build(view: View) -> Section | None:
         )
     ]
     if price_list:
-        method = "A second row for a model holds for requests with more input than it says."
+        method = "A model has a second row if long requests have prices of their own."
         figures.append(Figure("prices", "The price list", method, price_list, ("prices",)))
     if view.rows("sampling"):
         figures.append(

@@ -7,6 +7,7 @@ from token_almanac.report.view import Figure, Finding, Section, View, marked, wh
 from token_almanac.tables.schema import Row
 
 AS_LOGGED = "as logged"
+CHAT_CREDIT = "A model-written chat in English"
 INTRO = (
     "A bill is for the whole request. The provider writes the tools' definitions and the history "
     "into the prompt again each time, with marks of its own around every message."
@@ -56,7 +57,8 @@ def _findings(view: View, rows: list[Row]) -> Iterator[Finding]:
         row = min(where(defined, model=model.id), key=lambda row: abs(row["tools"] - 20))
         (figure, doubt), tools = _said([row]), f"{row['tools']} tool{'s' * (row['tools'] > 1)}"
         sentence = f"Defining {tools} adds {figure} tokens to each request on {model.label}{doubt}."
-        yield Finding(figure, sentence, "request-tools", {"request-size": str(row["tools"])})
+        choices = {"request-size": str(row["tools"]), "lead-model": model.id}
+        yield Finding(figure, sentence, "request-tools", choices)
 
 
 def build(view: View) -> Section | None:
@@ -68,7 +70,7 @@ def build(view: View) -> Section | None:
             "request-parts",
             "Where a request's tokens go",
             f"The chat's tenth request holds a system prompt and the whole history. {METHOD}",
-            "; ".join(filter(None, [logs, "A model-written chat in English", tools])),
+            "; ".join(filter(None, [logs, CHAT_CREDIT, tools])),
             ("requests",),
         )
     ]
@@ -90,4 +92,5 @@ def build(view: View) -> Section | None:
         topic = "What your log costs"
         figures.insert(0, Figure("request-bill", topic, BILL_METHOD, logs, ("request_bills",)))
     findings = [*_bills(view.rows("request_bills")), *_findings(view, rows)]
-    return Section("Requests", INTRO, figures, findings)
+    credits = {"log": logs, "chat": CHAT_CREDIT, "tools": tools}
+    return Section("Requests", INTRO, figures, findings, {"credits": credits})

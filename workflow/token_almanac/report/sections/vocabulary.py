@@ -12,7 +12,7 @@ INTRO = (
 
 def _findings(view: View) -> Iterator[Finding]:
     for row in where(view.rows("vocabulary_scripts"), tokenizer=view.lead, script="Latin"):
-        figure = f"{row['share']:.0%}"
+        figure = f"{row['share']:.1%}"
         sentence = (
             f"{figure} of the tokens of {view.names.tokenizer(view.lead)} are in Latin letters."
         )

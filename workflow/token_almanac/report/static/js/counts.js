@@ -102,9 +102,13 @@ export function chosenTexts(view, { linked = false, corpus: fixed } = {}) {
   const { found, named, unknown } = filter(settings.languages, query ?? "");
   for (const term of unknown) view.warn(`This run has no language or script “${term}”.`);
   // A script or part of a name finds many languages, and this corpus need not have them all.
+  // A variant that was not named needs no warning where its language is shown.
   const present = found.filter((language) => Object.hasOwn(language.texts, corpus));
+  const sought = found.filter(
+    (language) => present.includes(language) || !present.some(({ id }) => id === language.parent),
+  );
   const others = query
-    ? view.texts(corpus, found.length - present.length > 5 ? present : found)
+    ? view.texts(corpus, sought.length - present.length > 5 ? present : sought)
     : {
         all: textsOf(corpus),
         common: corpusOf(corpus).starts.map((code) => textOf(corpus, code)),

@@ -26,7 +26,8 @@ function contents(cell) {
   const words = cell.link ? linkTo(...cell.link, shown(cell)) : shown(cell);
   return [
     cell.strong ? element("strong", {}, words) : words,
-    cell.note && element("small", {}, ` ${cell.note}`),
+    cell.note && " ",
+    cell.note && element("small", {}, cell.note),
     cell.bar >= 0 &&
       element("span", {
         class: "bar",

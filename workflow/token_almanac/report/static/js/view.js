@@ -189,7 +189,7 @@ export class View {
       label: "Models",
       value: found,
       said: found.map(({ label }) => label).join(", "),
-      also: { on: null, lead: null },
+      also: { on: null, lead: null, "lead-model": null },
     });
     return found;
   }

@@ -165,7 +165,7 @@ function references(view) {
   const cells = sorted([...toys, ...real], (row) => -row.bytes_per_token);
   const rate = (row) => marked(number(row.bytes_per_token, 2), row);
   return {
-    title: `On ${nameOf(evaluation)}, the best toy reaches ${rate(toy)} bytes per token${best ? `, and ${tokenizerTitle(best.tokenizer)} ${rate(best)}` : ""}`,
+    title: `On ${nameOf(evaluation)}, the best toy reaches ${rate(toy)} bytes per token${best ? `, and ${tokenizerTitle(best.tokenizer)} reaches ${rate(best)}` : ""}`,
     showing: `Longer is cheaper. The toys are hatched, and a vocabulary's size is in brackets.${absent.length ? ` Not drawn, for lost text: ${listed(absent)}.` : ""}`,
     plot: bars(
       view,

@@ -68,8 +68,9 @@ function comparisonRow(made, dearest) {
     text: model.label,
     note: row?.guess && `guessed on ${tokenizerTitle(row.tokenizer)}`,
   };
-  const spread = range?.length && marked(range.map(amountOf).join("–"), { estimate: row.estimate });
   if (!counted) return [name, { text: row ? "no count" : "can't be counted", row }, "", "", "", ""];
+  const estimate = total.from.some((each) => each.estimate);
+  const spread = range.length && marked(range.map(amountOf).join("–"), { estimate });
   return [
     name,
     {

@@ -34,7 +34,7 @@ function leftOut() {
   return distinct(absent, "left_out")
     .map(
       (why) =>
-        ` Left out: ${listed(absent.filter((row) => row.left_out === why).map((row) => tokenizerName(row.tokenizer)))} (${why}).`,
+        ` A tokenizer is left out if ${why}: ${listed(absent.filter((row) => row.left_out === why).map((row) => tokenizerName(row.tokenizer)))}.`,
     )
     .join("");
 }

@@ -1,6 +1,7 @@
 // The lowest premium that a pre-tokenizer leaves a language, whatever tokens are added.
 
 import { distinct, rows, sorted } from "almanac/data";
+import { languageOf } from "almanac/languages";
 import { corpusName, tokenizerName, tokenizerTitle } from "almanac/names";
 import { number, plural, times } from "almanac/text";
 
@@ -14,20 +15,21 @@ export function floor(view) {
   const all = sorted(usable, (row) => -row.floor_premium);
   const torn = all.filter((row) => row.pattern_is_cause);
   const shown = [...torn, ...all.filter((row) => !row.pattern_is_cause)].slice(0, LISTED);
-  const whose = `The pattern of ${tokenizerTitle(tokenizer)}`;
+  if (!shown.length) return { title: `No text has a floor on ${tokenizerTitle(tokenizer)}` };
+  const nameOf = (row) => languageOf(row.corpus, row.language)?.label ?? row.name;
+  const lowest = `no added tokens can take ${nameOf(shown[0])} below ${times(shown[0].floor_premium)}`;
   return {
     title: torn.length
-      ? `${whose} cuts ${plural(torn.length, "text")} at their marks: no added tokens can take ${torn[0].name} below ${times(torn[0].floor_premium)}`
-      : `${whose} cuts no text at enough of its marks to matter`,
-    showing: `The highest floors among ${plural(all.length, "text")} on ${tokenizerName(tokenizer)}, those first of which the pattern is the cause.`,
+      ? `The pattern of ${tokenizerTitle(tokenizer)} cuts ${plural(torn.length, "text")} at their marks: ${lowest}`
+      : `On ${tokenizerTitle(tokenizer)}, ${lowest}`,
+    showing: `The highest floors among ${plural(all.length, "text")} on ${tokenizerName(tokenizer)}. ${torn.length ? "Those that its pattern causes come first." : "Its pattern is the cause of none."}`,
     table: {
-      header: ["Language", "Kind of text", "Tokens", "Floor", "Lowest premium", "Cuts at marks"],
+      header: ["Language", "Lowest premium", "Tokens", "Floor", "Cuts at marks"],
       rows: shown.map((row) => [
-        row.name,
-        corpusName(row.corpus),
+        { text: nameOf(row), note: corpusName(row.corpus) },
+        times(row.floor_premium),
         number(row.tokens),
         number(row.floor_tokens),
-        times(row.floor_premium),
         number(row.cuts_at_marks),
       ]),
     },

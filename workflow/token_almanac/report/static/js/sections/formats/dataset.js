@@ -69,11 +69,12 @@ export function ranking(view) {
       colour: style(tokenizer).colour,
       pattern: PATTERNS[cell.fidelity],
     }));
+  const costOf = (format) => rows("format_costs", { dataset, tokenizer, format })[0];
   const place = ({ format }) => cells.findIndex((cell) => cell.format === format) + 1 || Infinity;
   const body = sorted(rows("renderings", { dataset, records }), place).map(
     ({ format, fidelity, note }) => {
       const cell = cells.find((each) => each.format === format);
-      const [cost] = rows("format_costs", { dataset, tokenizer, format });
+      const cost = costOf(format);
       return [
         spoken(format),
         { text: number(cell?.tokens), row: cell },
@@ -100,7 +101,10 @@ export function ranking(view) {
       rows: body,
       text: [4, 5],
     },
-    data: cells.map(record),
+    data: cells.map((cell) => {
+      const { fixed_tokens, tokens_per_record } = costOf(cell.format) ?? {};
+      return { ...record(cell), fixed_tokens, tokens_per_record };
+    }),
   };
 }
 

@@ -57,6 +57,6 @@ export function inLanguages(view) {
         ...formats.map((id) => cell(own.find((each) => each.format === id))),
       ]),
     },
-    data: cells.map(record),
+    data: all.map(record),
   };
 }

@@ -70,7 +70,7 @@ export function migration(view) {
   return {
     title: `From ${tokenizerTitle(from)} to ${tokenizerTitle(to)}, the tokens for ${about.text.label} ${hasEnds ? "typically " : ""}change by ${marked(signed(about.change), about.pair)}${hasEnds ? ` (${signed(about.low)} to ${signed(about.high)})` : ""}`,
     showing:
-      `Change in tokens from ${tokenizerName(from)} to ${tokenizerName(to)}, for ${plural(valid.length, "text")} of ${corpusName(corpus)}.` +
+      `Change in tokens from ${tokenizerName(from)} to ${tokenizerName(to)}, for ${plural(valid.length, "language")} in ${corpusName(corpus)}.` +
       (valid.length < texts.length
         ? ` Invalid ✕ on one of them, and left out: ${number(texts.length - valid.length)}.`
         : "") +

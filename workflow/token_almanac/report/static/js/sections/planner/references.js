@@ -16,37 +16,38 @@ export function prices() {
     table: {
       header: [
         "Model",
-        "Sold by",
-        "Tokenizer",
-        "Window",
-        "Input limit",
-        "Input over",
         "Input",
         "Cached read",
         "Cache write",
         "Output",
+        "Window",
+        "Input limit",
+        "Sold by",
+        "Tokenizer",
         "Notes",
-      ].slice(0, "evidence" in all[0] ? 11 : 10),
-      text: [1, 2, 10],
-      kind: "evidence" in all[0] ? "noted" : "",
+      ].slice(0, "evidence" in all[0] ? 10 : 9),
+      text: [7, 8, 9],
+      kind: "evidence" in all[0] ? "prices noted" : "prices",
       rows: all.map((row) => [
-        { text: modelOf(row.model).label, note: row.model },
+        {
+          text: modelOf(row.model).label,
+          note: row.above_tokens ? `over ${number(row.above_tokens)} input tokens` : row.model,
+        },
+        ...["input", "cache_read", "cache_write", "output"].map((lane) =>
+          price(row[`${lane}_price`]),
+        ),
+        number(row.context_window),
+        number(row.input_limit),
         row.provider,
         {
           text: row.tokenizer || (row.stand_in ? `guessed on ${row.stand_in}` : "not in this run"),
           row,
         },
-        number(row.context_window),
-        number(row.input_limit),
-        number(row.above_tokens || null),
-        ...["input", "cache_read", "cache_write", "output"].map((lane) =>
-          price(row[`${lane}_price`]),
-        ),
         ...("evidence" in row
           ? [
               {
                 text: "",
-                note: row.above_tokens ? "" : [row.evidence, row.note].filter(Boolean).join(" "),
+                note: row.above_tokens ? "" : [row.evidence, row.note].filter(Boolean).join(". "),
               },
             ]
           : []),

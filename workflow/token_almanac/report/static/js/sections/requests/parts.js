@@ -1,6 +1,6 @@
 // Where a request's tokens go.
 
-import { groups, most, rows, sorted } from "almanac/data";
+import { groups, most, rows, settings, sorted } from "almanac/data";
 import { marked } from "almanac/marks";
 import {
   AS_LOGGED,
@@ -33,6 +33,12 @@ const PARTS = [
 
 const words = (part) => part.replace("_", " ");
 const keyOf = (row) => (row.request === "tools" ? `tools:${row.tools}` : row.request);
+
+function creditFor(request) {
+  const { log, chat, tools } = settings.sections.requests.credits;
+  if (isLog(request)) return log;
+  return request === "tools" ? `${chat}; ${tools}` : chat;
+}
 
 export function parts(view) {
   const requests = groups(
@@ -76,6 +82,7 @@ export function parts(view) {
       used.includes("unsplit") &&
         "“Unsplit” is billed input whose request couldn't be counted. On another model it is a guess.",
     ],
+    source: creditFor(all[0].request),
     plot: stacked(
       view,
       totals.map((total) => ({

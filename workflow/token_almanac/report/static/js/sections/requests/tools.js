@@ -2,7 +2,7 @@
 
 import { bars } from "almanac/charts";
 import { distinct, rows, sorted } from "almanac/data";
-import { style } from "almanac/names";
+import { modelOf, style } from "almanac/names";
 import {
   AS_LOGGED,
   BATCH,
@@ -16,11 +16,19 @@ import {
 } from "almanac/sections/requests/rows";
 import { number, plural } from "almanac/text";
 
+/** The model that a finding's link is about, if one is. The reader's models are left as they were. */
+function askLeadModel(view, ids) {
+  if (!view.get("lead-model")) return undefined;
+  const options = ids.filter(modelOf).map((id) => [id, modelOf(id).label]);
+  return modelOf(view.menu("lead-model", "Heading on", [["", "Your models"], ...options]));
+}
+
 export function tools(view) {
   const all = rows("requests", { request: "tools" });
   const defined = all.filter((row) => row.part === "tool_definitions");
   const sizes = sorted(distinct(all, "tools"), Number);
-  const models = modelsIn(view, defined);
+  const lead = askLeadModel(view, distinct(defined, "model"));
+  const models = [...new Set([...modelsIn(view, defined), lead])].filter(Boolean);
   const size = Number(view.menu("request-size", "Tools", sizes, [20, sizes.at(-1)]));
   const rowOf = (model, count) =>
     defined.find((row) => row.model === model.id && row.tools === count);
@@ -29,16 +37,16 @@ export function tools(view) {
     ({ row }) => row.tokens,
   );
   if (!cells.length) return { title: "No model in this run counts tool definitions" };
-  const ends = [...new Set([cells[0], cells.at(-1)])].map(
+  const shown = cells.flatMap(({ model }) => defined.filter((row) => row.model === model.id));
+  const leading = cells.find(({ model }) => model === lead);
+  const ends = [...new Set(leading ? [leading] : [cells[0], cells.at(-1)])].map(
     ({ model, row }) => `${flagged(number(row.tokens), row)} tokens on ${model.label}`,
   );
   const perBatch = (row) => BATCH * (row.input_usd ?? NaN);
   return {
     title: `Defining ${plural(size, "tool")} adds ${ends.length > 1 ? "from " : ""}${ends.join(" to ")}, in every request`,
     showing: `Tokens of the definitions, and their price in ${number(BATCH)} requests with nothing cached.`,
-    warnings: cautions(
-      cells.flatMap(({ model }) => defined.filter((row) => row.model === model.id)),
-    ),
+    warnings: cautions(shown),
     plot: bars(
       view,
       cells.map(({ model, row }) => ({
@@ -64,11 +72,12 @@ export function tools(view) {
         expected(row),
       ]),
     },
-    data: cells.map(({ model, row }) => ({
-      model: model.id,
-      tools: size,
+    data: shown.map((row) => ({
+      model: row.model,
+      tools: row.tools,
       tokens: row.tokens,
       usd_per_request: row.input_usd,
+      p90_error: row.p90_error,
       marks: flags(row),
     })),
   };

@@ -1,0 +1,90 @@
+"""The newest default run's page, which has every section and the typical figures."""
+
+import re
+
+import pytest
+
+from support.browser import (  # noqa: F401
+    browser,
+    download,
+    go,
+    page_of,
+    records,
+    title,
+    visiting,
+)
+from support.page_runs import table
+
+# ruff: noqa: F811
+RATIO = "ratio_to_compact_json"
+
+
+@pytest.fixture(scope="module")
+def page(browser, page_of, default_run):
+    with visiting(browser) as open_page:
+        yield open_page(page_of(default_run), width=375)
+
+
+def test_every_finding_keeps_models_that_lack_its_own(page):
+    mine = "lang=kor&models=gpt-4o,claude-haiku-4-5"
+    for at in range(page.locator(".findings a").count()):
+        go(page, f"#answer?{mine}")
+        link = page.locator(".findings a").nth(at)
+        figure, anchor = link.locator("strong").inner_text(), link.get_attribute("data-finding")
+        link.click()
+        page.wait_for_selector("#costs", state="hidden")
+        shown = title(page, anchor[1:].partition("?")[0])
+        assert all(part in shown for part in figure.split(" → ")), (figure, shown)
+        assert mine in page.url, anchor
+
+
+def test_the_finding_on_escaping_is_about_one_language(page, default_run):
+    go(page, "#costs")
+    figure, sentence = page.inner_text(".findings a[href^='#format-languages']").split("\n")
+    rows = table(default_run, "format_languages", format="json_escaped", name="Russian")
+    (ours,) = (r for r in rows if (r["dataset"], r["tokenizer"]) == ("messages", "o200k_base"))
+    assert figure == f"{float(ours[RATIO]):.2f}×" and f"Russian takes {figure}" in sentence
+    priced = {row["tokenizer"] for row in table(default_run, "prices")}
+    highest = max(float(row[RATIO]) for row in rows if row["tokenizer"] in priced)
+    assert re.search(rf"Russian takes \S+ to {highest:.1f}×\.$", sentence)
+
+
+@pytest.mark.parametrize("figure", ["request-tools", "format-languages", "format-ranking"])
+def test_a_views_csv_has_each_count_of_its_table(page, figure):
+    go(page, f"#{figure}")
+    saved = {value for row in records(download(page, figure, "csv")) for value in row.values()}
+    cells = page.locator(f"#{figure} td").all_text_contents()
+    counts = {
+        m[1].replace(",", "") for c in cells if (m := re.fullmatch(r"≈?([\d,]+)\*?( \w+)?", c))
+    }
+    assert len(counts) > 10 and counts <= saved
+
+
+def test_a_request_credits_only_what_it_holds(page):
+    for request, has_tools in (("chat", False), ("tools:20", True)):
+        go(page, f"#request-parts?request={request}")
+        assert ("Berkeley" in page.inner_text("#request-parts .source")) == has_tools
+
+
+def test_only_a_variant_that_was_typed_gets_a_warning(page):
+    go(page, "#premium-table?q=Arabic, Japanese")
+    assert page.inner_text("#premium-table .warnings") == ""
+    go(page, "#premium-table?q=Portuguese, pt-BR")
+    assert "Portuguese (Brazil) has no" in page.inner_text("#premium-table .warnings")
+
+
+def test_the_range_of_an_estimated_bill_is_marked(page):
+    go(page, "#plan?models=gpt-5&tools=20")
+    assert page.inner_text("#plan .bills td small").startswith("≈$")
+
+
+def test_the_floors_heading_names_the_highest(page, default_run):
+    go(page, "#floor?on=o200k_base")
+    rows = table(default_run, "vocabulary_floors", tokenizer="o200k_base", valid="true")
+    assert f"below {max(float(row['floor_premium']) for row in rows):.2f}×" in title(page, "floor")
+
+
+def test_a_phone_shows_the_prices_in_the_price_list(page):
+    go(page, "#prices")
+    box = page.locator("#prices th:has(:text-is('Output'))").bounding_box()
+    assert box["x"] + box["width"] <= 375
