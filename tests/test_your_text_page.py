@@ -153,6 +153,15 @@ def test_json_is_compared_as_the_command_compares_it(visit, report, tokenizer, t
     assert title(page, "your-json").startswith("Paste JSON")
 
 
+def test_print_leaves_out_a_figure_that_would_still_be_counting(visit, report):
+    page = visit(report, "#your-counts?models=narrow")
+    enter(page, '[{"a": 1}, {"a": 2}]')
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    shown = page.inner_text("#your_text")
+    assert "tokens on Narrow" in shown and "cheapest for your JSON" not in shown
+
+
 def payload(chance):
     """Records as an API or a tool gives them."""
     words = ["the", "order", "was", "sent", "to", "a", "depot", "in", "Köln,", "late", "again"]

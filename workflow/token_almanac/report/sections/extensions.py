@@ -77,7 +77,7 @@ def _findings(view: View, row: Row, curves: Sequence[Sequence[Row]]) -> Iterator
         effect = f"halve {premium}" if halved else f"cut {premium} by {saving:.0%}"
         least = f", the one of {len(curves)} other corpora that gains least" if curves[1:] else ""
         yield Finding(
-            plural(end["merges"], "token"),
+            plural(end["merges"], "new token"),
             f"Adding {plural(end['merges'], 'token')}, learned from "
             f"{view.names.corpus(row['corpus'])}, to {view.names.tokenizer(row['tokenizer'])} "
             f"would {effect} on {view.names.corpus(start['test_corpus'])}{least}.",

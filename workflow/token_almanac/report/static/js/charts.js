@@ -305,7 +305,8 @@ export function lines(canvas, all, x, y, tall = 440) {
   const placed = apart(wanted, inner);
   const names = series.map(({ name }) => shorten(name, canvas.narrow ? 18 : 34));
   const right = 24 + Math.max(...names.map((name) => name.length)) * (canvas.narrow ? 5.6 : 6.8);
-  const decade = (canvas.width - 55 - right) / Math.log10(across[1] / across[0]);
+  const left = up[1] >= 10000 && !canvas.narrow ? 70 : 55; // the title must clear the widest number
+  const decade = (canvas.width - left - right) / Math.log10(across[1] / across[0]);
   const annotations = series.map(({ points, colour, strong }, at) => ({
     x: Math.log10(points.at(-1).x),
     y: scale(points.at(-1).y),
@@ -338,6 +339,6 @@ export function lines(canvas, all, x, y, tall = 440) {
     y: { format: plain, range: up, ...y },
     height,
     annotations,
-    margin: { r: right },
+    margin: { l: left, r: right },
   });
 }

@@ -174,10 +174,11 @@ export function followTheWindow() {
         "printing",
         event === "beforeprint",
       );
+      // The reader's text is counted in a worker, for which printing can't wait.
       if (printing)
         opened = [
           ...document.querySelectorAll(
-            ".tab:not([hidden]) :is(.more, .figure, .tab > details):not([open])",
+            ".tab:not([hidden], #your_text) :is(.more, .figure, .tab > details):not([open])",
           ),
         ];
       for (const fold of opened) fold.open = printing;
