@@ -43,7 +43,7 @@ def test_the_finding_on_escaping_is_about_one_language(page, default_run):
     figure, sentence = page.inner_text(".findings a[href^='#format-languages']").split("\n")
     rows = table(default_run, "format_languages", format="json_escaped", name="Russian")
     (ours,) = (r for r in rows if (r["dataset"], r["tokenizer"]) == ("messages", "o200k_base"))
-    assert figure == f"{float(ours[RATIO]):.2f}×" and f"Russian takes {figure}" in sentence
+    assert figure == f"{float(ours[RATIO]):.2f}×" and f"Russian to {figure}" in sentence
     priced = {row["tokenizer"] for row in table(default_run, "prices")}
     highest = max(float(row[RATIO]) for row in rows if row["tokenizer"] in priced)
     assert re.search(rf"Russian takes \S+ to {highest:.1f}×\.$", sentence)

@@ -141,10 +141,10 @@ def of_escaping(view: View) -> Iterator[Finding]:
     alike = [row for row in escaped if language(row) == name]
     wider = [row for row in alike if row["tokenizer"] in (lead, *current(view))]
     figure = marked(times(worst[RATIO]), worst)
+    among = f", the most of {plural(len(rows), 'language')}" if len(rows) > 1 else ""
     sentence = (
-        f"On {view.names.tokenizer(lead)}, JSON in {name} takes {figure} the tokens if it is "
-        "escaped to ASCII"
-        + (f", the most of {plural(len(rows), 'language')}." if len(rows) > 1 else ".")
+        f"On {view.names.tokenizer(lead)}, escaping JSON to ASCII takes {name} to {figure} its "
+        f"tokens{among}."
     )
     changes = [
         words
