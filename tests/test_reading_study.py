@@ -1,17 +1,28 @@
 """The reading study on a loopback server, and the committed run on a real model."""
 
 import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+from collections import Counter
 
+import psutil
 import pytest
 import yaml
 
 from support import project
+from support.browser import browser, visit  # noqa: F401
 from support.reader import error, knowing, model
 from token_almanac import open_run
-from token_almanac.config.load import load
+from token_almanac.config.load import load, load_files
 from token_almanac.errors import UserError
 from token_almanac.jobs.project import Project
 from token_almanac.reading.questions import generate
+from token_almanac.report.page import render
+from token_almanac.sources import cache
+from token_almanac.sources.fetch import fetch
 
 OPEN = [{"part": f"open{n}", "left": 500 + n} for n in range(20)]
 QUIET = [{"part": f"quiet{n}", "left": 700 + n} for n in range(20)]
@@ -58,6 +69,24 @@ def test_a_run_keeps_verdicts_and_only_the_replies_that_it_may(tmp_path):
     assert not any(KEY.encode() in p.read_bytes() for p in tmp_path.rglob("*") if p.is_file())
 
 
+def test_a_job_that_gets_ctrl_c_stops_sending_by_itself(tmp_path):
+    """A second Ctrl-C can reach Snakemake before it has ended its jobs."""
+
+    def answer(*_):
+        if len(server.seen) == 3:
+            for job in psutil.Process(process.pid).children(recursive=True):
+                job.send_signal(signal.SIGINT)
+            time.sleep(1)
+        return "7"
+
+    with model(answer) as server:
+        config = settings(tmp_path, server.url, parallel=1)
+        (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
+        env = os.environ | {"ALMANAC_CACHE": str(tmp_path / "cache")}
+        process = subprocess.Popen(project.command(cores=1), cwd=tmp_path, env=env)
+        assert process.wait() and len(server.seen) == 3
+
+
 @pytest.mark.parametrize(
     ("asking", "cause"),
     [({"records": ["secret"]}, "send_to_providers"), ({"records": ["opne"]}, "not under records")],
@@ -69,3 +98,40 @@ def test_a_mistake_is_refused_before_any_job(tmp_path, asking, cause):
 
 def test_the_study_is_off_unless_named():
     assert "reading" not in load().studies + load({"defaults": False}).studies
+
+
+@pytest.fixture(scope="module")
+def committed():
+    return open_run("latest", project.CLONE / "reports/reading")
+
+
+def test_the_committed_run_is_reproduced_from_its_replies(committed, tmp_path, monkeypatch):
+    """A request that the run can't answer would need the key, and so fail before it is sent."""
+    config = yaml.safe_load((committed.folder / "config.yaml").read_text())
+    assert load(config).reading == load_files([project.CLONE / "config/reading.yaml"]).reading
+    copy = shutil.copytree(committed.folder, tmp_path / "given")
+    config["reading"]["smollm2"]["key_from"] = "NO_SUCH_KEY"
+    (copy / "config.yaml").write_text(yaml.safe_dump(config))
+    files = fetch("records.airports", load(config).records["airports"]).files
+    monkeypatch.setenv("ALMANAC_CACHE", str(tmp_path / "cache"))  # with the data, and no replies
+    cache.store(files, config["records"]["airports"]["sha256"], "")
+    done = project.run(tmp_path, config="given/config.yaml", cores=1)
+    assert project.digest(done, tmp_path) == committed.digest
+    assert "nothing is sent" in done.stderr
+
+
+def test_the_figure_shows_the_tables_accuracy(committed, visit, tmp_path):  # noqa: F811
+    (tmp_path / "page.html").write_text(render(committed), encoding="utf-8")
+    page = visit(tmp_path / "page.html", "#reading-accuracy")
+    assert "says nothing of how hosted models" in page.inner_text("#reading-accuracy .warnings")
+    page.wait_for_selector("#reading-accuracy .plot .point")
+    drawn = page.eval_on_selector("#reading-accuracy .plot", "p => p.data.map(t => t.y[0])")
+    tally = Counter((row["format"], row["verdict"]) for row in committed.rows("reading_answers"))
+    names = {name for name, _ in tally}
+    shares = [tally[n, "correct"] / (tally[n, "correct"] + tally[n, "wrong"]) for n in names]
+    assert sorted(drawn) == pytest.approx(sorted(100 * share for share in shares), abs=0.01)
+
+
+def test_without_the_study_the_page_gives_the_command(default_run):
+    html = render(default_run)
+    assert "know whether a model reads" in html and "almanac formats FILE --ask MODEL" in html
