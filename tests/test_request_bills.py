@@ -123,6 +123,15 @@ def test_a_bill_is_at_its_own_date_and_host():
     assert count_request(hosted | {"host": "api.deepseek.com"}).usd > 0
 
 
+def test_govcloud_is_not_given_another_regions_price_or_the_makers():
+    """LiteLLM 1.114.2 has $3.30 a million for the us profile, and $3.60 for us-gov."""
+    reply = {"model": "claude-sonnet-4-5-20250929", "usage": usage(1000)}
+    for region, usd in (("us", 0.0033), ("us-gov", None)):
+        name = f"{region}.anthropic.claude-sonnet-4-5-20250929-v1:0"
+        found = count_request({"request": r.plain(name), "response": reply})
+        assert (found.usd, found.input_usd is None) == (usd, usd is None)
+
+
 @pytest.mark.parametrize(
     "failure",
     [

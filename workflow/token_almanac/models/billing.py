@@ -48,7 +48,8 @@ def find_listing(
 
 def _is_ours_without_a_price(asked: str, config: Config, found: Listing | None) -> bool:
     """Such as a model on a host that has no list. The reply's name would lead to the maker's."""
-    return not found and "/" in asked and find_model(asked[:MAX_NAME], config) is not None
+    info = None if found else find_model(asked[:MAX_NAME], config)
+    return info is not None and ("/" in asked or info.provider == "aws")
 
 
 def tariff_of(

@@ -171,6 +171,8 @@ def listing_of(name: str, provider: str | None) -> Listing | None:
     """With no provider, the maker that the name suggests. It is never another host's price."""
     from genai_prices.data_snapshot import get_snapshot
 
+    if "us-gov." in name:  # GovCloud is dearer than the regions whose price genai-prices gives it
+        return None
     snapshot = get_snapshot()
     try:
         host, model = snapshot.find_provider_model(name, None, provider, None)
