@@ -83,7 +83,7 @@ def test_the_examples_by_hand(tokenizer):
     for row in rows:
         assert row.input_usd == pytest.approx(row.tokens * 2.5 / 1e6)
         assert (row.estimate, row.extrapolated, row.floor, row.requests) == (True, False, False, 1)
-        assert row.p90_error == ERRORS["openai", bool(row.tools)].p90
+        assert row.p90_error == ERRORS["openai", "tools" if row.tools else "text"].p90
 
 
 def summary_of(*lines):
@@ -92,10 +92,10 @@ def summary_of(*lines):
 
 
 def test_a_log_by_hand():
-    held = {"model": "gpt-4.1", "input": "Hello" + " train" * 8999, "previous_response_id": "r"}
+    held = {"model": "gpt-4.1", "input": "Hello" + " train" * 139_999, "previous_response_id": "r"}
     user, framing = tables.parts("log:app", None, "as logged", summary_of(HELLO, held))
-    assert (user.tokens, framing.tokens, user.requests) == (9001, 14, 2)
-    assert user.input_usd == pytest.approx((1 * 2.5 + 9000 * 2) / 1e6)
+    assert (user.tokens, framing.tokens, user.requests) == (140_001, 14, 2)  # past every recording
+    assert user.input_usd == pytest.approx((1 * 2.5 + 140_000 * 2) / 1e6)
     assert (user.floor, user.extrapolated, user.p90_error) == (True, True, None)
     unpriced = summary_of(HELLO, r.plain("ft:gpt-4o:acme::1"))
     assert {row.input_usd for row in tables.parts("log:app", None, "as logged", unpriced)} == {None}

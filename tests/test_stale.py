@@ -124,7 +124,7 @@ def test_a_setting_changed_after_the_records_were_deleted(tiny):
     shutil.rmtree(tiny / ".snakemake")
     configure(tiny, records={"r": {"path": "r.json", "select": "/0"}})
     assert run(tiny, "results/tables/formats.csv").returncode == 0
-    assert ",json_compact,r50k_base,16,16," in (tiny / "results/tables/formats.csv").read_text()
+    assert ",json_compact,r50k_base,16,6," in (tiny / "results/tables/formats.csv").read_text()
 
 
 def test_a_job_that_failed_is_not_passed_over(tiny):

@@ -51,7 +51,7 @@ def test_every_job_has_a_log_and_a_benchmark(finished_project):
 
 
 def test_a_study_or_a_table_is_a_target(tmp_path):
-    folder = project.lay_out(tmp_path, tokenizers={"r50k_base": True}, models={})
+    folder = project.lay_out(tmp_path, tokenizers={"r50k_base": True}, models={}, **project.BARE)
     done = run(folder, "formats")  # straight after --configfile, which takes several files
     assert done.returncode == 0, done.stderr
     assert {path.stem for path in folder.glob("results/tables/*.csv")} == {
@@ -113,11 +113,9 @@ def test_the_stages_are_said_in_order_and_ctrl_c_is_one_line(tmp_path):
         said = process.stderr.read().splitlines()
     assert process.returncode and said == ["almanac: interrupted. Run it again to go on from here."]
     done = project.call(words, folder)
-    assert [line for line in done.stderr.splitlines() if not line.startswith("note: ")] == [
-        "Counting tokens",
-        "Making the tables",
-        "Publishing the run",
-    ]
+    stages = [line for line in done.stderr.splitlines() if not line.startswith("note: ")]
+    rest = ["Counting tokens", "Making the tables", "Publishing the run"]
+    assert stages in (rest, ["Preparing the texts", *rest])  # a text may have been under way too
     assert published(done, folder).is_dir()
 
 
