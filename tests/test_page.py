@@ -70,7 +70,7 @@ def test_old_anchors_open_their_figure_and_only_what_is_in_view_is_painted(visit
     page = visit(page_of(RELEASED), "#premiums", width=390, color_scheme="dark")
     page.wait_for_selector("#premiums .main-svg")
     page.evaluate("document.getElementById('agreement').open = true")
-    page.wait_for_selector("#agreement .title:has-text('runs from')")
+    page.wait_for_selector("#agreement .title:has-text('differs by')")
     assert page.locator(".js-plotly-plot").count() == 1
     for anchor in OLD_ANCHORS.split():
         go(page, f"#{anchor}")
