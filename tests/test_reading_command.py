@@ -70,7 +70,8 @@ def test_accuracy_and_cost_of_each_format(ask, here):
     assert {done.rows["xml"][k] for k in ("asked", "correct", "accuracy", "usd_per_correct")} == {
         None
     }
-    assert "Can't tell" in again.out and "questions would settle it for toon" in again.out
+    assert "read csv worse than compact JSON. Can't tell" in " ".join(again.out.split())
+    assert "questions would settle it for toon" in again.out
     verdicts = [json.loads(line)["verdict"] for line in (here / "r.jsonl").read_text().splitlines()]
     assert verdicts.count("correct") == 80 and len(verdicts) == 120
 

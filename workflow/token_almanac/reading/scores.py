@@ -175,9 +175,14 @@ def advice(found: Sequence[Score], points: float) -> str:
         why = "every cheaper format was read worse" if cheaper else "no other format cost less"
         return f"Keep compact JSON: {why}."
     nearest = min(unclear, key=lambda score: score.questions_needed or 0)
+    verdict = f"Can't tell whether a cheaper format is read as well: no interval rules out {loss}."
+    if worse := [score.format for score in cheaper if score.finding == "worse"]:
+        verdict = (
+            f"The model read {' and '.join(worse)} worse than compact JSON. Can't tell whether "
+            f"another cheaper format is read as well: no interval rules out {loss}."
+        )
     return (
-        f"Can't tell whether a cheaper format is read as well: no interval rules out {loss}. "
-        f"About {nearest.questions_needed:,} questions would settle it for {nearest.format}, "
+        f"{verdict} About {nearest.questions_needed:,} questions would settle it for {nearest.format}, "
         "if it is truly as good."
     )
 

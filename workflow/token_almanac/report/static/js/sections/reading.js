@@ -144,7 +144,7 @@ function accuracy(view) {
     source: creditOf("records", dataset),
     plot: drawn,
     table: table(cells),
-    after: more.map((sentence) => element("p", {}, sentence)),
+    after: more.length ? [element("p", {}, more.join(" "))] : [],
     detail: replies(rows("reading_answers", { model, dataset })),
     data: cells.map((row) => ({ model_id: about.model_id, ...row, marks: marksOf(row) })),
   };
