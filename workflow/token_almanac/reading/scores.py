@@ -182,8 +182,8 @@ def advice(found: Sequence[Score], points: float) -> str:
             f"another cheaper format is read as well: no interval rules out {loss}."
         )
     return (
-        f"{verdict} About {nearest.questions_needed:,} questions would settle it for {nearest.format}, "
-        "if it is truly as good."
+        f"{verdict} About {nearest.questions_needed:,} questions would settle it for "
+        f"{nearest.format}, if it is truly as good."
     )
 
 
