@@ -25,7 +25,7 @@
   note: >-
     Its counts are right, but two findings don't hold on other text. "65 tokens would halve Amharic's
     premium" is true only of the UDHR's text, which parts words with ፡ and not with spaces: the same
-    tokens save 26% on FLORES-200 and 27% on NTREX. That text also overstates Amharic's price: on
+    tokens save 27% on FLORES-200 and on NTREX. That text also overstates Amharic's price: on
     Gemini its premium is 2.73×, and FLORES-200's is 1.94×. "YAML costs more than compact JSON" holds
     only for data like its seven sets: on records of source files, written as blocks, YAML takes 0.90×
     the tokens on o200k_base, and Claude 4.7 to 5 reverses the finding on penguins and currencies.
