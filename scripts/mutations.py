@@ -11,7 +11,7 @@ from support.project import CLONE, copy_clone
 # A file of the package, what it says, and what it says instead.
 MUTATIONS = (
     ("tables/metrics.py", "chars / 4", "chars / 5"),
-    ("tables/ranking.py", " and reference_valid", ""),
+    ("tables/ranking.py", " and reference_valid is not False", ""),
     ("tables/ranking.py", " and preserves_text is not False", ""),
     ("corpora/text_set.py", "- (open_word and", "- (False and"),
     ("jobs/cells.py", "ratio(total.fragments,", "ratio(total.unknown,"),

@@ -10,6 +10,7 @@ import pytest
 from token_almanac.corpora import text_set
 from token_almanac.encodings.base import Info
 from token_almanac.jobs.cells import Counted, Counts
+from token_almanac.report import columns
 from token_almanac.studies.budgets import tables as budgets
 from token_almanac.studies.budgets.texts import HeldOut
 from token_almanac.studies.budgets.trained import Evaluated, Toy, Trained
@@ -101,6 +102,8 @@ def test_a_lost_reference_is_not_ranked_nor_a_yardstick(counted):
     row = premiums.tabulate(corpus, "en", "t")[0][1]
     has(row, valid=True, reference_valid=False, ratio_to_baseline=None)
     assert not row.premium_is_valid
+    rows = [asdict(row), asdict(replace(row, reference_valid=True))]
+    assert columns.added("languages", rows, "t")["ranked"] == [False, True]
 
 
 @pytest.mark.parametrize("copies", [1, 3])
