@@ -88,6 +88,13 @@ test("descent is judged by order or id, from either side, and never by spelling"
   );
 });
 
+test("a vocabulary that is kept whole is all in the same order", () => {
+  const before = tables.vocabulary_overlap;
+  tables.vocabulary_overlap = before.replaceAll(",450", ",499"); // 500 tokens make 499 pairs
+  assert.match(draw("overlap").title, /has 100% of the tokens of old in the same order/);
+  tables.vocabulary_overlap = before;
+});
+
 test("tokens are quoted only where allowed, with nothing hidden", () => {
   assert.match(draw("tokens").showing, /not quoted/);
   assert.deepEqual(tableText(draw("tokens", "on=old").table).rows, [["7", "4", "␣the"]]);

@@ -248,8 +248,12 @@ const MATCHES = {
   spelling: { label: "Spelling alone", column: "shared_tokens", words: "" },
 };
 
-const partOf = (row, match) =>
-  match === "spelling" ? row.share : row[MATCHES[match].column] / about(row.tokenizer).size;
+function partOf(row, match) {
+  if (match === "spelling") return row.share;
+  const { size } = about(row.tokenizer);
+  // Order is that of a token and the next, which the last token lacks.
+  return row[MATCHES[match].column] / (match === "order" ? size - 1 : size);
+}
 // 100% means all, and 0% none.
 const whole = (value) =>
   value > 0 && value < 0.01 ? "<1%" : percent(value > 0.99 && value < 1 ? 0.99 : value);
