@@ -84,6 +84,7 @@ def test_a_text_gets_its_counts_prices_and_colours_and_stays_private(visit, repo
     assert (rows["narrow"]["input_usd"], rows["newer"]["marks"]) == ("", "estimate; guess")
     shown = page.inner_text("#your-counts")
     assert f"≈{new}" in shown and "almanac count FILE -t closed" in shown
+    assert "of 1,000" in shown and "of its input limit, 50" in shown
     assert page.text_content("#your-counts .pieces").replace("↵", "") == TEXT
     assert page.evaluate("window.ran") is None
     assert_sound(page)

@@ -19,8 +19,8 @@ def build(view: View) -> Section | None:
             "The counts are those of almanac count: a byte order mark is dropped, Windows "
             "line ends become line feeds, and a special token's text is ordinary text. A price "
             "is that of one request at its tier, and says nothing of quality or of the answer's "
-            "length. The window is the most that the model takes as input. A number on a piece "
-            "gives the tokens that its characters take.",
+            "length. The share is of the model's input limit, where that is below its window. A "
+            "number on a piece gives the tokens that its characters take.",
             SOURCE,
             ("prices", "tokenizers"),
         ),

@@ -25,17 +25,18 @@ function lineOf(model, results) {
     row,
     usd: inputCost(tiers, tokens),
     window: inputWindow(tiers),
+    isLimit: inputWindow(tiers) !== tiers[0]?.context_window,
   };
 }
 
-function share({ tokens, window, row }) {
+function share({ tokens, window, isLimit, row }) {
   if (!window) return "not listed";
   const part = tokens / window;
   const digits = part > 0 ? Math.max(1, -1 - Math.floor(Math.log10(part))) : 0; // to show two
   return {
     text: percent(part, digits),
     row,
-    note: `of ${number(window)}${part > 1 ? ": doesn't fit" : ""}`,
+    note: `of ${isLimit ? "its input limit, " : ""}${number(window)}${part > 1 ? ": doesn't fit" : ""}`,
     strong: part > 1,
   };
 }
