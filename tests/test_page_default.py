@@ -38,6 +38,17 @@ def test_every_finding_keeps_models_that_lack_its_own(page):
         assert mine in page.url, anchor
 
 
+def test_no_finding_changes_the_first_screen(page):
+    for at in range(page.locator(".findings a").count()):
+        go(page, "#answer?lang=kor")
+        before = title(page, "answer")
+        page.locator(".findings a").nth(at).click()
+        page.wait_for_selector("#costs", state="hidden")
+        page.locator("nav a").first.click()
+        page.wait_for_selector("#costs")
+        assert title(page, "answer") == before, page.url
+
+
 def test_the_finding_on_escaping_is_about_one_language(page, default_run):
     go(page, "#costs")
     figure, sentence = page.inner_text(".findings a[href^='#format-languages']").split("\n")

@@ -105,6 +105,12 @@ test("a link keeps each choice that doesn't change what it shows", () => {
   assert.deepEqual(Object.fromEntries(merged(own, linked, shown)), { on: "b", lang: "tam" });
 });
 
+test("a link makes no choice that it doesn't need", () => {
+  const [own, linked] = ["#?lang=tam", "#?on=b&size=1"].map((hash) => parse(hash).choices);
+  const shown = (choices) => `${choices.get("on")} ${choices.get("size") ?? 1}`;
+  assert.deepEqual(Object.fromEntries(merged(own, linked, shown)), { on: "b", lang: "tam" });
+});
+
 test("a language is the same in every corpus, or the view says why not", () => {
   assert.deepEqual(at("lang=arb&corpus=app", codes).value, ["ar"]);
   const { value, warnings } = at("lang=ta,por-BR,Elvish&corpus=app", codes);

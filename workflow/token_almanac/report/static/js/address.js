@@ -28,13 +28,14 @@ export function changed(choices, changes) {
 }
 
 /**
- * A link's choices, with each of the reader's own that leaves `outcome(choices)` as the link has it.
- * So following a link changes only what it must.
+ * The link's choices that `outcome(choices)` depends on, with each of the reader's own that leaves it
+ * as the link has it. So following a link changes only what it must.
  */
 export function merged(own, linked, outcome) {
   const wanted = outcome(linked);
   let kept = linked;
-  for (const [key, value] of own) {
+  const unchosen = [...linked.keys()].filter((key) => !own.has(key)).map((key) => [key, null]);
+  for (const [key, value] of [...own, ...unchosen]) {
     const tried = changed(kept, { [key]: value });
     if (outcome(tried) === wanted) kept = tried;
   }
