@@ -49,6 +49,19 @@ def test_no_finding_changes_the_first_screen(page):
         assert title(page, "answer") == before, page.url
 
 
+def test_the_halving_table_says_which_text_it_is_of(page):
+    go(page, "#halving")
+    assert "(scratch)" in title(page, "halving")
+    header = page.locator("#halving thead th").all_text_contents()
+    assert all("held-out udhr" in header[at] for at in (1, 2, 3, 5))
+
+
+def test_the_planner_credits_its_text(page):
+    go(page, "#plan?corpus=django")
+    source = page.inner_text("#plan .source")
+    assert "Django" in source and "Nations" not in source
+
+
 def test_the_finding_on_escaping_is_about_one_language(page, default_run):
     go(page, "#costs")
     figure, sentence = page.inner_text(".findings a[href^='#format-languages']").split("\n")

@@ -16,7 +16,7 @@ METHOD = (
     "measured, with the reference on the same vocabulary. Each language has its own new tokens. "
     "Training stops where no pair is seen twice: the text has then run out. Held-out units are of "
     "the training text's kind, and other text may gain less. So where other corpora have the "
-    "language, the heading is about the one that gains least."
+    "language, the heading is about the one of them that gains least."
 )
 FLOOR_METHOD = (
     "A pre-tokenizer cuts a text into words, and no token spans two, so no vocabulary takes fewer "

@@ -15,7 +15,7 @@ def build(view: View) -> Section | None:
             "Reasoning is billed as output. Where a model lists no cache price, its input price is "
             "used. The window holds input and output together, and some models also limit the "
             "input by itself. Your own text will differ from ours: count a sample first.",
-            "This run's counts",
+            f"This run's counts. Text: {view.corpus_credits()}",
             ("typical", "languages", "prices", "requests"),
         )
     ]

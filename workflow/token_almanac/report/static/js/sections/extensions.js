@@ -55,17 +55,18 @@ function line(name, curve, look) {
   return { name, points, ...look };
 }
 
-function tableOf(all, reference) {
+function tableOf(all, { corpus, reference_name: reference }) {
+  const heldOut = (text) => ({ text, note: `held-out ${corpus}` }); // the heading may be of another
   const change = (curve, column) => curve.at(-1)[column] / curve[0][column] - 1;
   const tested = (curve) => `${signed(change(curve, "premium"))} in ${curve[0].test_corpus}`;
   return {
     header: [
       "Language",
-      "Premium today",
-      "Tokens to halve it",
-      "Premium then",
+      heldOut("Premium today"),
+      heldOut("Tokens to halve it"),
+      heldOut("Premium then"),
       "Tokens learned",
-      "Premium with all",
+      heldOut("Premium with all"),
       "With all, in other corpora",
       `Tokens of ${reference}`,
       "End",
@@ -168,7 +169,7 @@ function halving(view) {
       log: true,
       format: multiple,
     }),
-    table: tableOf(all, chosen.reference_name),
+    table: tableOf(all, chosen),
     data: [
       ...all.flatMap(curveOf).map((row) => ({ ...row, test_corpus: "" })),
       ...all.flatMap(testsOf).flat(),
