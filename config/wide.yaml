@@ -14,7 +14,7 @@ corpora:
 # Tokens learned from 1,500 lines of news, and those of the default run, each tested on other text.
 extensions:
   ntrex:
-    languages: [amh, khm, mya, sin, tam]
+    languages: [amh, khm, sin, tam]
     held_out: [1501..1997]
     test: [flores200]
   udhr:

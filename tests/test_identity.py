@@ -1,9 +1,12 @@
 """One tag and one name for a language, and the filters that take them."""
 
 import pytest
+import yaml
 
+from support import project
 from support.markdown import tables_in
 from support.project import CLONE
+from token_almanac import open_run
 from token_almanac.studies.languages.standard import Variety, speakers, standard_texts
 from token_almanac.tables.identity import name_of, tag_of, text_name
 
@@ -46,6 +49,25 @@ def test_traditional_chinese_is_standard_too_and_simplified_has_the_speakers():
     chosen = standard_texts([Variety(label, "Chinese (x)", "cmn", "Han") for label in labels])
     assert [text.label for text in chosen] == ["zh-TW", "zh_Hans"]
     assert list(speakers(chosen).of_text) == ["zh_Hans"]
+
+
+def test_burmese_in_zawgyi_is_named_and_not_pooled(here):
+    """The words for Myanmar and water, in each encoding."""
+    words = {"unicode": "မြန်မာ ရေ", "zawgyi": "ျမန္မာ ေရ"}
+    corpora = {}
+    for name, text in words.items():
+        (here / f"{name}.csv").write_text(f"en,my\nMyanmar water,{text}\n", encoding="utf-8")
+        corpora[name] = {"path": f"{name}.csv", "reference": "en", "typical": True}
+    config = {"defaults": False, "studies": ["languages"], "tokenizers": {"o200k_base": True}}
+    (here / "config.yaml").write_text(yaml.safe_dump(config | {"corpora": corpora}))
+    run = open_run(project.published(project.run(here, cores=1), here))
+    rows = [row for row in run.rows("languages") if row["tag"] == "my"]
+    assert [(row["corpus"], row["name"], row["standard"]) for row in rows] == [
+        ("unicode", "Burmese", True),
+        ("zawgyi", "Burmese (Zawgyi)", False),
+    ]
+    (typical,) = (row for row in run.rows("typical") if row["tag"] == "my")
+    assert (typical["corpora"], typical["premium"]) == (1, rows[0]["premium"])
 
 
 @pytest.mark.parametrize(

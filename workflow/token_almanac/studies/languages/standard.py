@@ -28,6 +28,7 @@ class Variety(NamedTuple):
     name: str
     code: str
     script: str
+    zawgyi: bool = False
 
     @property
     def tag(self) -> str:
@@ -36,9 +37,9 @@ class Variety(NamedTuple):
 
 def standard_texts(varieties: Sequence[Variety]) -> list[Variety]:
     """One for each tag: its only text, the preferred one, or one whose name has no qualifier.
-    Where there are only dialects, none is chosen."""
+    Where there are only dialects, or only Burmese in Zawgyi, none is chosen."""
     chosen = []
-    known = (each for each in varieties if each.code != "und")
+    known = (each for each in varieties if each.code != "und" and not each.zawgyi)
     for own in group(known, lambda each: each.tag).values():
         preferred = [each for each in own if labels.spelling(each.label) in _PREFERRED]
         plain = [each for each in own if "(" not in each.name or len(own) == 1]

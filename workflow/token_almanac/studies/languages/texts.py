@@ -30,7 +30,10 @@ _PARQUET = pa.schema(
 def _variety(label: str, text: Text) -> Variety:
     name, code = (text.name, text.iso639_3) if text.name else language_info.identify(label)
     start = "".join(body for _, body in sorted(text.units.items()))[:_SCRIPT_SAMPLE]
-    return Variety(label, name, code, language_info.script_of(start))
+    script = language_info.script_of(start)
+    if code == "mya" and writing.is_zawgyi(start):
+        return Variety(label, f"{name} (Zawgyi)", code, script, zawgyi=True)
+    return Variety(label, name, code, script)
 
 
 def _texts(
@@ -40,7 +43,7 @@ def _texts(
     shown = choose_units(units[entry.reference], units) if entry.samples else {}
     clusters = {name: at for at, name in enumerate(sorted({*corpus.clusters.values()}))}
     for variety in varieties:
-        label, given, code, script = variety
+        label, given = variety.label, variety.name
         name = text_name(label, variety.tag, given, label in standard)
         # The reference shows every unit that another language does, to stand beside it.
         samples = set(shown.values()) if label == entry.reference else {shown.get(label)}
@@ -52,8 +55,8 @@ def _texts(
                 language=label,
                 unit=unit,
                 name=name,
-                iso639_3=code,
-                script=script,
+                iso639_3=variety.code,
+                script=variety.script,
                 standard=label in standard,
                 corpus_name=given,
                 cluster=clusters[corpus.clusters[unit]] if clusters else None,

@@ -13,6 +13,7 @@ from token_almanac.studies.languages.units import Writing
 _SEPARATORS = " \u1361\u200b\u00a0"
 _AS_HAN = {"Hira": "Hani", "Kana": "Hani"}  # Japanese mixes the three
 _NOT_NFC, _OTHER_SCRIPT, _SPACING = 0.25, 0.1, 2  # the least differences that count as a cause
+_ZAWGYI = 0.03  # of the words
 
 
 def measure(units: Mapping[str, str]) -> Writing:
@@ -32,6 +33,13 @@ def measure(units: Mapping[str, str]) -> Writing:
         not_nfc=not_nfc / len(units),
         in_script=max(scripts.values(), default=letters) / letters,
     )
+
+
+def is_zawgyi(burmese: str) -> bool:
+    """Zawgyi is an older encoding of Burmese, on Unicode's code points. It stores two signs
+    before their consonant, so they start many of its words, and in Unicode none."""
+    words = burmese.split()
+    return sum(word[0] in "\u1031\u103b" for word in words) > _ZAWGYI * len(words)
 
 
 def _spoken(separator: str) -> str:
