@@ -1,11 +1,6 @@
-"""The CPU time that lighthouse, scratch and osm_help add to the default run.
-
-`python benchmarks/corpora.py languages` runs only the studies named, in the current folder. The
-seconds added are then much the same, but the ratio is over a smaller run, and has no target.
-"""
+"""The CPU time that lighthouse, scratch and osm_help add to the default run."""
 
 import json
-import sys
 from contextlib import chdir
 from pathlib import Path
 
@@ -21,14 +16,8 @@ def _run(folder, settings):
         return cost(ALMANAC, "run", "--cores", 1, "--configfile", "config.json", repeats=1)
 
 
-def run(studies=()):
-    settings = {"studies": list(studies)} if studies else {}
-    cost(ALMANAC, "fetch", *(SAMPLED if studies else ()), repeats=1)
-    five = _run("five-corpora", settings)
-    two = _run("two-corpora", settings | {"corpora": dict.fromkeys(SAMPLED)})
-    what = f"A run of {', '.join(studies)}" if studies else "The default run"
-    report(f"{what}, against the same on two corpora", five, two, None if studies else 4 / 3)
-
-
-if __name__ == "__main__":
-    run(sys.argv[1:])
+def run():
+    cost(ALMANAC, "fetch", repeats=1)
+    five = _run("five-corpora", {})
+    two = _run("two-corpora", {"corpora": dict.fromkeys(SAMPLED)})
+    report("The default run, against the same on two corpora", five, two, 4 / 3)
