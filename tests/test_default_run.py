@@ -111,7 +111,8 @@ def test_every_claim_is_measured_and_every_difference_has_a_cause(default_run):
 
 
 def test_the_results_that_the_first_run_had_wrong(default_run):
-    french = one(default_run, "agreement", tokenizer="o200k_base", iso639_3="fra")
+    corpora = {"corpus": "django", "other_corpus": "udhr"}
+    french = one(default_run, "agreement", tokenizer="o200k_base", iso639_3="fra", **corpora)
     assert (french["other_language"], round(french["other_premium"], 2)) == ("fra", 1.32)
     pair = {"cheaper_below": "json_compact", "cheaper_above": "toon", "tokenizer": "o200k_base"}
     tie = one(default_run, "format_crossovers", dataset="airports", **pair)
