@@ -7,6 +7,7 @@ from support import project
 from support.markdown import tables_in
 from support.project import CLONE
 from token_almanac import open_run
+from token_almanac.report.language_index import index
 from token_almanac.studies.languages.standard import Variety, speakers, standard_texts
 from token_almanac.tables.identity import name_of, tag_of, text_name
 
@@ -68,6 +69,9 @@ def test_burmese_in_zawgyi_is_named_and_not_pooled(here):
     ]
     (typical,) = (row for row in run.rows("typical") if row["tag"] == "my")
     assert (typical["corpora"], typical["premium"]) == (1, rows[0]["premium"])
+    on_page = {corpus: each.label for each in index(rows, []) for corpus in each.texts}
+    assert on_page == {"unicode": "Burmese", "zawgyi": "Burmese (Zawgyi)"}
+    assert text_name("my_MM", "my", "Burmese (MM) (Zawgyi)", False).endswith("(Zawgyi)")
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from fontTools import unicodedata as ucd
 from iso639 import Lang
 from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 
-from token_almanac.tables.identity import name_of, subtag_of, tag_of, text_name
+from token_almanac.tables.identity import ZAWGYI, name_of, subtag_of, tag_of, text_name
 from token_almanac.tables.schema import Row
 
 WIDELY_SPOKEN = (
@@ -137,7 +137,8 @@ def _with_variants(language: Language, texts: list[Row]) -> list[Language]:
     for text in ordered:
         variant = _variant(language, text)
         among_others = sum(other["corpus"] == text["corpus"] for other in texts) > 1
-        if (has_regions and _region(text)) or (among_others and not _is_standard(text)):
+        is_variant = (among_others and not _is_standard(text)) or text["name"].endswith(ZAWGYI)
+        if (has_regions and _region(text)) or is_variant:
             variants.setdefault(variant.id, variant)
         if kept := variants.get(variant.id):
             kept.texts[text["corpus"]] = text["language"]

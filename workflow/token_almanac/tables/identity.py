@@ -26,6 +26,7 @@ _SCRIPT_NAMES = {"Hans": "Simplified", "Hant": "Traditional", "Jpan": "Japanese"
 # CLDR's codes for writing that Unicode's script property doesn't tell apart.
 _IN_UNICODE = {"Hans": "Hani", "Hant": "Hani", "Kore": "Hang"}
 _TRADITIONAL = re.compile(r"(?i)[_-](hant|tw|hk|mo)(?![a-z])|traditional")
+ZAWGYI = " (Zawgyi)"  # ends the name of a Burmese text in that encoding
 _REGION = re.compile(r"^[a-zA-Z]{2,3}[_-]([a-zA-Z]{2}|\d{3})$")
 _HIRAGANA = re.compile(r"(?i)[_-]hira$")
 
@@ -95,7 +96,7 @@ def text_name(label: str, tag: str, given: str, standard: bool) -> str:
     name, region = name_of(tag), _REGION.search(label)
     if name and standard:
         return name
-    if name and region:
+    if name and region and not given.endswith(ZAWGYI):
         place = langcodes.Language.make(territory=region[1].upper()).territory_name()
         return f"{name[:-1]}, {place})" if name.endswith(")") else f"{name} ({place})"
     return given

@@ -17,7 +17,7 @@ from token_almanac.jobs.job import Job
 from token_almanac.studies.languages import writing
 from token_almanac.studies.languages.standard import Variety, speakers, standard_texts
 from token_almanac.studies.languages.units import ABOUT, Unit
-from token_almanac.tables.identity import text_name
+from token_almanac.tables.identity import ZAWGYI, text_name
 
 _SCRIPT_SAMPLE = 100_000
 _PARQUET = pa.schema(
@@ -32,7 +32,7 @@ def _variety(label: str, text: Text) -> Variety:
     start = "".join(body for _, body in sorted(text.units.items()))[:_SCRIPT_SAMPLE]
     script = language_info.script_of(start)
     if code == "mya" and writing.is_zawgyi(start):
-        return Variety(label, f"{name} (Zawgyi)", code, script, zawgyi=True)
+        return Variety(label, name + ZAWGYI, code, script, zawgyi=True)
     return Variety(label, name, code, script)
 
 
