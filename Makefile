@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PAGE_SCRIPTS := workflow/token_almanac/report/static/js
+PAGE_SCRIPTS := workflow/token_almanac/report/page/static/js
 
 .PHONY: report test firefox lint faults installed mutations adapt reading latex conda slurm benchmarks docs lock
 
@@ -57,7 +57,7 @@ benchmarks: .venv/requirements-dev.done
 
 # The table reference and the rule graph. The graph needs Graphviz.
 docs: .venv/requirements.done
-	$(BIN)/python -m token_almanac.tables.reference docs/tables.md
+	$(BIN)/python -m token_almanac.runs.tables.reference docs/tables.md
 	$(BIN)/snakemake --rulegraph | tred | dot -Grankdir=LR -Tsvg | grep -v '^ *<!--\|^ -->' > docs/rules.svg
 
 # Needs uv. Unlike uv.lock, these files name no registry.

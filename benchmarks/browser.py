@@ -10,7 +10,7 @@ from measure import HERE
 from token_almanac import load_tokenizer
 from token_almanac.config.load import load
 from token_almanac.corpora.read import read_corpus
-from token_almanac.sources.fetch import fetch
+from token_almanac.download.fetch import fetch
 
 SIZE = 100_000  # bytes
 MOST = 1.0  # seconds

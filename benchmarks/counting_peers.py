@@ -8,7 +8,7 @@ from pathlib import Path
 def write_vocabularies():
     """Each as a plain rank file, so that no peer pays for our cache or for Tekken's JSON."""
     from token_almanac import load_tokenizer
-    from token_almanac.encodings import rank_file
+    from token_almanac.tokenization import rank_file
 
     for name in ("o200k_base", "llama4", "qwen", "tekken"):
         loaded = load_tokenizer(name)

@@ -20,18 +20,17 @@ def peer():
 
     from token_almanac import Settings
     from token_almanac.config.load import load_files
-    from token_almanac.corpora import text_set
-    from token_almanac.encodings.load import load_entry
     from token_almanac.formats.registry import FORMATS
-    from token_almanac.jobs import layout
-    from token_almanac.jobs.job import Job
-    from token_almanac.jobs.project import Project
+    from token_almanac.pipeline import paths, text_set
+    from token_almanac.pipeline.job import Job
+    from token_almanac.pipeline.project import Project
     from token_almanac.studies import slices
     from token_almanac.studies.formats.renderings import BASELINE, Rendering
+    from token_almanac.tokenization.load import load_entry
     from token_almanac.training import kinds
 
     project = Project(load_files([CONFIG]))
-    folders = {label: Path(layout.texts(label)) for label in project.labels()}
+    folders = {label: Path(paths.texts(label)) for label in project.labels()}
     texts = [text for folder in folders.values() for text in text_set.stream(folder)]
     for name, entry in project.config.tokenizers.items():
         tokenizer = load_entry(name, entry)
@@ -46,7 +45,7 @@ def peer():
                         written = form.write(value)
                         if rendering.plain:
                             form.read(written)
-    job = Job(Path(), list(Path(layout.texts("")).parent.iterdir()), {}, print)
+    job = Job(Path(), list(Path(paths.texts("")).parent.iterdir()), {}, print)
     for mix in project.config.mixes.values():
         texts = [each.text for part in mix.train for each in slices.texts_of("", part, job)]
         rustbpe.Tokenizer().train_from_iterator(texts, 256 + mix.merges, pattern=Settings().pattern)

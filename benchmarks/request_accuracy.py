@@ -19,13 +19,13 @@ import numpy as np
 
 from measure import HERE, cost
 from request_logs import litellm_python
+from token_almanac.billing.apis.conversation import Conversation
+from token_almanac.billing.logs.read import read_entry
+from token_almanac.billing.model import Models
+from token_almanac.billing.prompts.calibration import ERRORS, FITTED
+from token_almanac.billing.tally import Tally, kind_of, tally
 from token_almanac.config.load import load_files
-from token_almanac.conversations.calibration import ERRORS, FITTED
-from token_almanac.conversations.conversation import Conversation
-from token_almanac.conversations.log import read_entry
-from token_almanac.conversations.model import Models
-from token_almanac.conversations.tally import Tally, kind_of, tally
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
 
 HOSTS = {
     *("api.openai.com", "api.anthropic.com", "generativelanguage.googleapis.com", "api.mistral.ai")

@@ -6,7 +6,7 @@ import uuid
 
 from token_almanac.config.load import load
 from token_almanac.corpora.read import read_corpus
-from token_almanac.sources.fetch import fetch
+from token_almanac.download.fetch import fetch
 
 MB = 1_000_000
 

@@ -7,8 +7,8 @@ import sys
 
 from token_almanac import open_run
 from token_almanac.config.catalogue import default_settings
+from token_almanac.runs.tables.rows.languages import Language
 from token_almanac.studies.languages import typical
-from token_almanac.studies.languages.rows import Language
 
 WITH_A_TARGET = ("flores200", "ntrex")
 MEDIAN, P90 = 0.035, 0.10

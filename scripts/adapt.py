@@ -14,7 +14,7 @@ from support.project import CLONE
 from token_almanac import load_tokenizer
 from token_almanac.config.load import load
 from token_almanac.corpora.read import read_corpus
-from token_almanac.sources.fetch import fetch
+from token_almanac.download.fetch import fetch
 
 SMOLLM2 = "hub:HuggingFaceTB/SmolLM2-135M-Instruct"
 OTHER_BASES = ("gemma4", "mistral_v1", "llama3", "llama4", "qwen", "tekken")

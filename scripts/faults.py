@@ -21,8 +21,8 @@ from pathlib import Path
 from support import project
 from support.server import serving
 from token_almanac import train
-from token_almanac.encodings import rank_file
 from token_almanac.runs.verify import problems
+from token_almanac.tokenization import rank_file
 
 KILLS = 20
 

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from token_almanac import open_run
-from token_almanac.export import grid, latex
+from token_almanac.report.export import grid, latex
 from token_almanac.runs import citation
 from token_almanac.runs.selection import Selection
 

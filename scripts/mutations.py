@@ -10,11 +10,11 @@ from support.project import CLONE, copy_clone
 
 # A file of the package, what it says, and what it says instead.
 MUTATIONS = (
-    ("tables/metrics.py", "chars / 4", "chars / 5"),
-    ("tables/ranking.py", " and reference_valid is not False", ""),
-    ("tables/ranking.py", " and preserves_text is not False", ""),
-    ("corpora/text_set.py", "- (open_word and", "- (False and"),
-    ("jobs/cells.py", "ratio(total.fragments,", "ratio(total.unknown,"),
+    ("core/metrics.py", "chars / 4", "chars / 5"),
+    ("runs/tables/ranking.py", " and reference_valid is not False", ""),
+    ("runs/tables/ranking.py", " and preserves_text is not False", ""),
+    ("pipeline/text_set.py", "- (open_word and", "- (False and"),
+    ("pipeline/count_results.py", "ratio(total.fragments,", "ratio(total.unknown,"),
     ("studies/statistics.py", "(units - 1) * (", "(units - 2) * ("),
     ("studies/languages/premiums.py", "new.tokens - old.tokens", "old.tokens - new.tokens"),
     ("studies/languages/premiums.py", "bases.get(baseline)", "cells.get(baseline)"),
@@ -34,18 +34,22 @@ MUTATIONS = (
     ("studies/content/tables.py", " if not item.more", ""),
     ("studies/budgets/tables.py", "toy.merges - earlier.merges", "1"),
     ("studies/budgets/tables.py", "ratio(tokens, reference[0])", "ratio(reference[0], tokens)"),
-    ("encodings/seams.py", 'unicodedata.is_normalized("NFC", text[match.start() - 1])', "True"),
-    ("conversations/caching.py", "tariff.rates(now.input)", "tariff.rates(0)"),
-    ("card/contests.py", ' and row["fidelity"] != "lossy"', ""),
+    (
+        "tokenization/safe_splits.py",
+        'unicodedata.is_normalized("NFC", text[match.start() - 1])',
+        "True",
+    ),
+    ("billing/caching.py", "tariff.rates(now.input)", "tariff.rates(0)"),
+    ("report/card/comparisons.py", ' and row["fidelity"] != "lossy"', ""),
 )
 COLUMNS = "tests/test_columns.py"
 # The tests that must catch a file's mutations, where they are not those of the columns.
 TESTS = {
     "studies/languages/typical.py": "tests/test_typical.py",
     "studies/languages/odd.py": "tests/test_typical.py",
-    "encodings/seams.py": "tests/test_streaming.py",
-    "conversations/caching.py": "tests/test_request_bills.py",
-    "card/contests.py": "tests/test_card.py",
+    "tokenization/safe_splits.py": "tests/test_streaming.py",
+    "billing/caching.py": "tests/test_request_bills.py",
+    "report/card/comparisons.py": "tests/test_card.py",
 }
 
 

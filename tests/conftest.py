@@ -13,7 +13,7 @@ from token_almanac import load_tokenizer, open_run
 from token_almanac.cli.main import main
 from token_almanac.config.load import load
 from token_almanac.corpora.read import read_corpus
-from token_almanac.sources.fetch import fetch
+from token_almanac.download.fetch import fetch
 
 settings.register_profile(
     "seeded",

@@ -13,8 +13,8 @@ from packaging.requirements import Requirement
 
 from support import project
 from test_streaming import BITS, texts
-from token_almanac.encodings import bulk, rank_file, stream
-from token_almanac.encodings.known import PATTERNS
+from token_almanac.tokenization import bulk, rank_file, stream
+from token_almanac.tokenization.known import PATTERNS
 
 
 @pytest.fixture

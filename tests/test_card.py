@@ -10,14 +10,14 @@ from support import project
 from support.edited_run import FORMAT_1, edited_run
 from support.markdown import tables_in
 from token_almanac import open_run
-from token_almanac.card import build, contests, document, figures, folder, settings
-from token_almanac.card.contests import Contest, Score
-from token_almanac.card.sheet import place
 from token_almanac.config.load import load
-from token_almanac.encodings import rank_file
-from token_almanac.encodings.find import find_entry
-from token_almanac.errors import UserError
-from token_almanac.report.view import View
+from token_almanac.core.errors import UserError
+from token_almanac.report.card import build, comparisons, document, figures, folder, settings
+from token_almanac.report.card.comparisons import Contest, Score
+from token_almanac.report.card.sheet import place
+from token_almanac.report.page.view import View
+from token_almanac.tokenization import rank_file
+from token_almanac.tokenization.find import find_entry
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_a_language_counts_once_in_the_median_and_only_over_covered_texts():
     rows = [row(name, *text) for name in ("own", "whole") for text in texts.items()]
     rows += [row("own", "ddd", 1, valid=False), row("whole", "ddd", 1)]
     rows += [row("gappy", text, 1, valid=text != "aaa") for text in texts]
-    assert contests.median_language("", rows, "own").values == {"own": 3, "whole": 3}
+    assert comparisons.median_language("", rows, "own").values == {"own": 3, "whole": 3}
 
 
 def test_the_card_ranks_by_tokens_and_not_by_premium(card_of):
@@ -81,7 +81,7 @@ def test_formats_are_summed_at_their_largest_size():
         for row in run.rows("formats")
         if (row["format"], row["records"]) == ("yaml", 12)
     }
-    (found,) = (contest for contest in contests.formats(View(run)) if contest.label == "YAML")
+    (found,) = (contest for contest in comparisons.formats(View(run)) if contest.label == "YAML")
     assert found.values == {
         "r50k_base": 1,
         "cl100k_base": tokens["cl100k_base"] / tokens["r50k_base"],
@@ -95,7 +95,7 @@ def test_a_format_that_loses_values_is_no_contest(tmp_path):
         )
 
     before, after = (
-        {contest.label for contest in contests.formats(View(open_run(run)))}
+        {contest.label for contest in comparisons.formats(View(open_run(run)))}
         for run in (FORMAT_1, edited_run(tmp_path / "run", edit))
     )
     assert before - after == {"YAML"}

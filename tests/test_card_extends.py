@@ -8,10 +8,10 @@ import pytest
 from support import project
 from support.markdown import tables_in
 from token_almanac import open_run
-from token_almanac.card import build, compatibility, folder
 from token_almanac.config.load import load
-from token_almanac.encodings.find import find_entry
-from token_almanac.encodings.tokenizer_json import BYTE_OF, added_token
+from token_almanac.report.card import build, compatibility, folder
+from token_almanac.tokenization.find import find_entry
+from token_almanac.tokenization.tokenizer_json import BYTE_OF, added_token
 
 MERGES = [["t", "h"], ["th", "e"], ["a", "n"], ["an", "d"], ["Ġ", "the"], ["Ġ", "and"]]
 BYTE_LEVEL = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}

@@ -10,12 +10,12 @@ from token_almanac import UserError, load_tokenizer
 from token_almanac.config.catalogue import offered, our_name, our_tokenizers
 from token_almanac.config.load import load
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings import ranks
-from token_almanac.encodings.chat_files import chat_files
-from token_almanac.encodings.hf_engine import Engine
-from token_almanac.encodings.known import RANK_FILES
-from token_almanac.encodings.load import load_entry, vocabulary_files
-from token_almanac.sources.naming import public_entry
+from token_almanac.download.naming import public_entry
+from token_almanac.tokenization import ranks
+from token_almanac.tokenization.chat_files import chat_files
+from token_almanac.tokenization.hf_engine import Engine
+from token_almanac.tokenization.known import RANK_FILES
+from token_almanac.tokenization.load import load_entry, vocabulary_files
 
 # Totals over the UDHR's articles, found with each maker's library, and with ctok for Claude.
 LANGUAGES = ("eng", "vie", "hin", "cmn_hans", "jpn", "tam", "amh")

@@ -6,7 +6,7 @@ import yaml
 from support.edited_run import FORMAT_1
 from token_almanac import open_run
 from token_almanac.config.load import load
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
 from token_almanac.runs import citation
 
 

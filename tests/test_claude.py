@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from token_almanac import UserError
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings import claude
-from token_almanac.encodings.load import load_entry
-from token_almanac.sources.fetch import fetch
+from token_almanac.download.fetch import fetch
+from token_almanac.tokenization import claude
+from token_almanac.tokenization.load import load_entry
 
 FRAMING = {"claude3": ("3.0", 7), "claude4_7": ("4.8", 6)}
 PARTS = [*"aeTZßяЖ中あकिा1 9.,'’“-_(}\n\t\r\u0301\u00a0🙂", " the", "NASA", "  ", "\n\n", "Hello"]

@@ -7,10 +7,10 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from token_almanac.corpora import text_set
-from token_almanac.encodings.base import Info
-from token_almanac.jobs.cells import Counted, Counts
-from token_almanac.report import columns
+from token_almanac.languages import standard
+from token_almanac.pipeline import text_set
+from token_almanac.pipeline.count_results import Counted, Counts
+from token_almanac.report.page import columns
 from token_almanac.studies.budgets import tables as budgets
 from token_almanac.studies.budgets.texts import HeldOut
 from token_almanac.studies.budgets.trained import Evaluated, Toy, Trained
@@ -18,8 +18,9 @@ from token_almanac.studies.content import tables as content
 from token_almanac.studies.content.texts import Item
 from token_almanac.studies.formats import tables as formats
 from token_almanac.studies.formats.renderings import Rendering
-from token_almanac.studies.languages import agreement, groups, premiums, standard, summaries
+from token_almanac.studies.languages import agreement, groups, premiums, summaries
 from token_almanac.studies.languages.units import Speakers, Unit
+from token_almanac.tokenization.base import Info
 
 
 @pytest.fixture

@@ -19,9 +19,9 @@ from support.corpora import write
 from token_almanac import UserError, render_format
 from token_almanac.cli.main import main
 from token_almanac.config.texts import RecordsEntry
+from token_almanac.core.parsers import yaml_data
+from token_almanac.core.parsers.data_file import Options, read_value
 from token_almanac.corpora.records_file import read_records
-from token_almanac.readers import yaml_data
-from token_almanac.readers.containers import Options, read_value
 
 pytestmark = pytest.mark.usefixtures("here")
 ROWS = [{"id": 1, "zip": "01234", "city": "Köln"}, {"id": 2, "zip": "00501", "city": "no"}]

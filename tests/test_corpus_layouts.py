@@ -8,9 +8,10 @@ import pytest
 
 from support.corpora import dropped, read, texts, units, write
 from token_almanac import UserError
-from token_almanac.corpora import labels, reading
-from token_almanac.corpora.language_info import identify
-from token_almanac.sources import hub_rows
+from token_almanac.corpora import builder
+from token_almanac.download import hub_rows
+from token_almanac.languages import matching
+from token_almanac.languages.language_info import identify
 
 pytestmark = pytest.mark.usefixtures("here")
 PAIR = {"en": ["Yes", "No"], "de": ["Ja", "Nein"]}
@@ -160,10 +161,10 @@ def test_utf_16_with_and_without_its_mark():
 
 def test_the_limits_hold_for_what_is_unpacked(monkeypatch):
     write({f"{tag}.txt.gz": gzip.compress(b"a" * 1_500_000) for tag in ("en", "de")})
-    monkeypatch.setattr(reading, "MAX_TOTAL_MB", 2)
+    monkeypatch.setattr(builder, "MAX_TOTAL_MB", 2)
     with pytest.raises(UserError, match="c passes the limit of 2 MB"):
         read(path="{language}.txt.gz")
-    monkeypatch.setattr(reading, "MAX_FILE_MB", 1)
+    monkeypatch.setattr(builder, "MAX_FILE_MB", 1)
     with pytest.raises(UserError, match="de.txt.gz is over the limit of 1 MB"):
         read(path="{language}.txt.gz")
 
@@ -265,11 +266,11 @@ def test_a_config_names_a_language_in_any_spelling():
     ]
     wanted = {"EN": "eng_Latn", "PT-br": "pt_BR", "Chinese (Traditional)": "zh_TW"}
     wanted |= {"German": "de", "sr-Latn": "sr@latin", "team a": "Team A", "deu_Latn": "de"}
-    assert {label: labels.resolve(label, known, "w") for label in wanted} == wanted
+    assert {label: matching.resolve(label, known, "w") for label in wanted} == wanted
     with pytest.raises(UserError, match="w: 'pt' could be pt_BR or pt_PT"):
-        labels.resolve("pt", known, "w")
+        matching.resolve("pt", known, "w")
     with pytest.raises(UserError, match="no text in 'de_AT'"):
-        labels.resolve("de_AT", known, "w")
+        matching.resolve("de_AT", known, "w")
 
 
 def test_ids_and_labels_as_programs_and_people_spell_them():

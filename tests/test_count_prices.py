@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from token_almanac.billing.requests import count_request
 from token_almanac.config.load import load
-from token_almanac.conversations.requests import count_request
 
 DATE = load().prices_date.isoformat()
 

@@ -7,7 +7,7 @@ import pytest
 
 from support.project import CLONE
 from token_almanac import open_run
-from token_almanac.report.view import where
+from token_almanac.report.page.view import where
 
 
 def one(run, table, **wanted):

@@ -8,9 +8,9 @@ import yaml
 from support.project import CLONE
 from token_almanac import render_format
 from token_almanac.config.load import load
+from token_almanac.core.study_names import FOLDERS, ON_REQUEST
 from token_almanac.formats.registry import FORMATS
-from token_almanac.registry import FOLDERS, ON_REQUEST
-from token_almanac.tables import reference
+from token_almanac.runs.tables import reference
 
 PAGES = [CLONE / "README.md", CLONE / "config/README.md", *sorted(CLONE.glob("docs/*.md"))]
 

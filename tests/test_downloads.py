@@ -14,7 +14,7 @@ import pytest
 from support.server import serving
 from token_almanac import UserError
 from token_almanac.config.base import Source
-from token_almanac.sources import http, hub, packages
+from token_almanac.download import http, hub, packages
 
 WHEEL = "toy-1.0-py3-none-any.whl"
 

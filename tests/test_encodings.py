@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from token_almanac import UserError, load_tokenizer, train
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings import tiktoken_names
-from token_almanac.encodings.known import PATTERNS
-from token_almanac.encodings.load import load_entry
-from token_almanac.sources import lock
+from token_almanac.download import lock
+from token_almanac.tokenization import tiktoken_names
+from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.load import load_entry
 
 # Totals over the UDHR's articles, found with each vocabulary's own library.
 LANGUAGES = ("eng", "vie", "hin", "cmn_hans", "jpn", "tam")

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from support.edited_run import FORMAT_1, edited_run
 from support.markdown import tables_in
-from token_almanac.export import latex, markdown
-from token_almanac.export.grid import Grid, visible
+from token_almanac.report.export import latex, markdown
+from token_almanac.report.export.grid import Grid, visible
 
 
 def cells(text):

@@ -11,9 +11,9 @@ from support.browser import CHROMIUM, require
 from support.edited_run import FORMAT_1
 from support.markdown import tables_in
 from token_almanac import open_run
-from token_almanac.errors import UserError
-from token_almanac.export import figure
-from token_almanac.report.names import Names
+from token_almanac.core.errors import UserError
+from token_almanac.report.export import figure
+from token_almanac.report.page.names import Names
 
 
 @pytest.fixture(autouse=True)

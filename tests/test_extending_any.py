@@ -11,9 +11,9 @@ import sentencepiece
 import tokenizers
 
 from token_almanac import UserError, extend, load_tokenizer
-from token_almanac.encodings.hf_engine import Engine
-from token_almanac.encodings.sentencepiece_model import SentencePieceVocabulary
-from token_almanac.encodings.tokenizer_json import BYTE_OF, JsonVocabulary, added_token
+from token_almanac.tokenization.hf_engine import Engine
+from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
+from token_almanac.tokenization.tokenizer_json import BYTE_OF, JsonVocabulary, added_token
 from token_almanac.training import from_sentencepiece, json_file
 
 DATA = Path(__file__).parent / "data"

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from token_almanac import UserError
 from token_almanac.cli.folders import Listing
 from token_almanac.corpora.documents import read_documents
-from token_almanac.sources.selection import from_folder
+from token_almanac.download.selection import from_folder
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1"
 

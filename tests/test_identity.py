@@ -7,9 +7,9 @@ from support import project
 from support.markdown import tables_in
 from support.project import CLONE
 from token_almanac import open_run
-from token_almanac.report.language_index import index
-from token_almanac.studies.languages.standard import Variety, speakers, standard_texts
-from token_almanac.tables.identity import name_of, tag_of, text_name
+from token_almanac.languages.identity import name_of, tag_of, text_name
+from token_almanac.languages.index import index
+from token_almanac.languages.standard import Variety, speakers, standard_texts
 
 WIDE = CLONE / "reports/wide/2026-12-26-7fac7a9a7b62"
 

@@ -1,4 +1,4 @@
-"""What jobs/internals.py takes from Snakemake is still where it looks."""
+"""What pipeline/internals.py takes from Snakemake is still where it looks."""
 
 import json
 import re

@@ -9,9 +9,9 @@ import yaml
 from support import project
 from support.browser import assert_sound, browser, download, go, records, title, visit  # noqa: F401
 from token_almanac import extend, open_run
-from token_almanac.errors import UserError
-from token_almanac.report.sections import extensions
-from token_almanac.report.view import View
+from token_almanac.core.errors import UserError
+from token_almanac.report.page.sections import extensions
+from token_almanac.report.page.view import View
 from token_almanac.studies.held_out import optional
 
 SECRET = "ሚስጥር"

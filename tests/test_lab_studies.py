@@ -6,8 +6,7 @@ import pytest
 
 from token_almanac import UserError
 from token_almanac.config.load import load
-from token_almanac.encodings.ranks import RankVocabulary
-from token_almanac.jobs.project import Project
+from token_almanac.pipeline.project import Project
 from token_almanac.studies.extensions import curves
 from token_almanac.studies.extensions import settings as choices
 from token_almanac.studies.extensions import tables as extensions
@@ -15,6 +14,7 @@ from token_almanac.studies.extensions.other_corpora import Corpus, Sample
 from token_almanac.studies.held_out import Split
 from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.parity import tables as parity
+from token_almanac.tokenization.ranks import RankVocabulary
 from token_almanac.training.base import Base
 
 

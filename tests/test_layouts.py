@@ -12,9 +12,9 @@ import tokenizers
 from token_almanac import load_tokenizer
 from token_almanac.config.catalogue import our_tokenizers
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings.load import load_entry, vocabulary_files
-from token_almanac.sources import lock, vocabularies
-from token_almanac.sources.fetch import fetch
+from token_almanac.download import lock, vocabularies
+from token_almanac.download.fetch import fetch
+from token_almanac.tokenization.load import load_entry, vocabulary_files
 
 TEXT = "Héllo, WORLD!  It's 12345 <|endoftext|> [CLS] </s>\n\t世界 नमस्ते 🙂 "
 POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 499723\n"

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from support.corpora import dropped, read, texts, units, write
 from token_almanac import UserError
+from token_almanac.core.parsers.po import parse
 from token_almanac.corpora.plurals import general_form
-from token_almanac.readers.po import parse
 
 pytestmark = pytest.mark.usefixtures("here")
 PO = "locale/{language}/LC_MESSAGES/app.po"

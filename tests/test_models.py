@@ -7,12 +7,12 @@ from typing import get_args
 import pytest
 
 from token_almanac import UserError, count_request, load_tokenizer
+from token_almanac.billing.prices.price_list import prices_of
 from token_almanac.config.catalogue import our_tokenizers
 from token_almanac.config.load import load
-from token_almanac.encodings.find import find_entry
-from token_almanac.models.listed import listed
-from token_almanac.models.names import find_model
-from token_almanac.models.prices import prices_of
+from token_almanac.tokenization.find import find_entry
+from token_almanac.tokenization.listed import listed
+from token_almanac.tokenization.model_names import find_model
 
 DATE = datetime.date(2026, 12, 25)
 

@@ -8,9 +8,9 @@ import pytest
 from support import readers
 from support.browser import browser, page_of, visit  # noqa: F401
 from support.page_runs import RELEASED, SMALL, premium
-from token_almanac.report.page import render
+from token_almanac.report.browser import folder
+from token_almanac.report.page.render import render
 from token_almanac.runs.run import Run
-from token_almanac.sharing import folder
 
 ANSWER, PLAN = "#answer .title", "#plan .title"
 

@@ -21,8 +21,8 @@ from support.browser import (  # noqa: F401
 )
 from support.page_runs import PRICED, RELEASED, SMALL, premium, table
 from token_almanac import open_run
-from token_almanac.report.notices import notices_for
-from token_almanac.report.page import render
+from token_almanac.report.page.notices import notices_for
+from token_almanac.report.page.render import render
 from token_almanac.report.site import refresh
 from token_almanac.runs.run import Run
 

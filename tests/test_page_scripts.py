@@ -14,10 +14,10 @@ import yaml
 from support.browser import require
 from support.page_runs import RELEASED, table
 from support.project import CLONE
-from token_almanac.report import words
-from token_almanac.report.language_index import index
-from token_almanac.report.payload import SCRIPTS
-from token_almanac.report.sections.lab import EXAMPLES
+from token_almanac.languages.index import index
+from token_almanac.report.page import words
+from token_almanac.report.page.payload import SCRIPTS
+from token_almanac.report.page.sections.lab import EXAMPLES
 
 NODE = shutil.which("node")
 

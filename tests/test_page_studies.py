@@ -15,8 +15,8 @@ from support.edited_run import edited_run
 from support.page_runs import count, table
 from support.project import CLONE
 from token_almanac import open_run
-from token_almanac.report.page import sections_of
-from token_almanac.report.view import View
+from token_almanac.report.page.render import sections_of
+from token_almanac.report.page.view import View
 
 # ruff: noqa: F811
 RUN = open_run(CLONE / "reports/2026-12-26-49929a5c1019")

@@ -8,10 +8,10 @@ import pytest
 from token_almanac import UserError
 from token_almanac.config.catalogue import our_tokenizers
 from token_almanac.config.tokenizers import Model, TokenizerEntry
-from token_almanac.encodings.base import Info
-from token_almanac.studies.languages.rows import Language
+from token_almanac.runs.tables.rows.languages import Language
 from token_almanac.studies.overview.tables import describe
 from token_almanac.studies.prices.tables import costs, prices
+from token_almanac.tokenization.base import Info
 
 DATE = datetime.date(2026, 12, 25)
 RUN = {

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from token_almanac import UserError, load_tokenizer
-from token_almanac.encodings import rank_file
-from token_almanac.encodings.known import PATTERNS
+from token_almanac.tokenization import rank_file
+from token_almanac.tokenization.known import PATTERNS
 
 BYTES = [bytes([byte]) for byte in range(256)]
 

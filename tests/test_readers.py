@@ -7,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from token_almanac import UserError
-from token_almanac.decoding import BLOCK, raw_blocks, read_stream
+from token_almanac.core.decoding import BLOCK, raw_blocks, read_stream
+from token_almanac.core.parsers import data_file, delimited
 from token_almanac.formats.base import compact
-from token_almanac.readers import containers, delimited
 
 CLEAN = [{"id": 1, "name": "Ann, Jr", "zip": "01234"}, {"id": 2, "name": "Bo", "zip": "99501"}]
 
 
 def parse(data, name="f.csv", **keywords):
-    return containers.parse(data.encode(), name, containers.Options(limit_mb=1, **keywords)).value
+    return data_file.parse(data.encode(), name, data_file.Options(limit_mb=1, **keywords)).value
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
 from token_almanac.formats.base import as_text, compact
 from token_almanac.formats.registry import FORMATS
-from token_almanac.reading import own_questions, paired
-from token_almanac.reading.grading import Grader
-from token_almanac.reading.questions import Question, generate
-from token_almanac.reading.replies import Reply
+from token_almanac.studies.comprehension import own_questions, paired
+from token_almanac.studies.comprehension.grading import Grader
+from token_almanac.studies.comprehension.questions import Question, generate
+from token_almanac.studies.comprehension.replies import Reply
 
 PEOPLE = [
     dict(zip(("id", "name", "city", "code", "pay", "since", "active"), row, strict=True))

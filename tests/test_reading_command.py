@@ -7,8 +7,8 @@ import threading
 import pytest
 
 from support.reader import completion, error, knowing, model
-from token_almanac.reading import client, replies
-from token_almanac.reading.questions import generate
+from token_almanac.studies.comprehension import client, replies
+from token_almanac.studies.comprehension.questions import generate
 
 STOCK = [{"sku": f"K{n:03}", "left": 500 + 3 * n, "shelf": f"row{n % 4}"} for n in range(200)]
 KEY = "sk-test-0123456789abcdef"

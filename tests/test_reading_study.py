@@ -17,12 +17,12 @@ from support.browser import browser, visit  # noqa: F401
 from support.reader import error, knowing, model
 from token_almanac import open_run
 from token_almanac.config.load import load, load_files
-from token_almanac.errors import UserError
-from token_almanac.jobs.project import Project
-from token_almanac.reading.questions import generate
-from token_almanac.report.page import render
-from token_almanac.sources import cache
-from token_almanac.sources.fetch import fetch
+from token_almanac.core.errors import UserError
+from token_almanac.download import cache
+from token_almanac.download.fetch import fetch
+from token_almanac.pipeline.project import Project
+from token_almanac.report.page.render import render
+from token_almanac.studies.comprehension.questions import generate
 
 OPEN = [{"part": f"open{n}", "left": 500 + n} for n in range(20)]
 QUIET = [{"part": f"quiet{n}", "left": 700 + n} for n in range(20)]

@@ -6,10 +6,9 @@ import pytest
 
 from support import requests as r
 from token_almanac import UserError, count_request
-from token_almanac.conversations import counters
-from token_almanac.conversations.calibration import FITTED
-from token_almanac.conversations.conversation import Tool
-from token_almanac.conversations.families import claude, gemini_tools, typescript
+from token_almanac.billing.apis.conversation import Tool
+from token_almanac.billing.prompts import claude, counters, gemini_tools, typescript
+from token_almanac.billing.prompts.calibration import FITTED
 
 WEATHER = {"name": "get_weather", "description": "Get the current weather in a given location"}
 PLACE = {"type": "string", "description": "The city and state, e.g. San Francisco, CA"}

@@ -8,9 +8,9 @@ import pytest
 
 from support import requests as r
 from token_almanac import count_request
-from token_almanac.conversations.conversation import Image
-from token_almanac.conversations.families import images
-from token_almanac.conversations.shapes.images import inline_image
+from token_almanac.billing.apis.conversation import Image
+from token_almanac.billing.apis.images import inline_image
+from token_almanac.billing.prompts import images
 
 
 def encoded(width, height, kind="PNG"):

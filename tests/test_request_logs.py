@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from support import requests as r
 from token_almanac import UserError, count_request, count_requests
-from token_almanac.conversations import log
-from token_almanac.conversations.logged import Problem
+from token_almanac.billing.logs import read as log
+from token_almanac.billing.logs.logged import Problem
 
 LOGS = Path(__file__).parent / "data" / "logs"
 CLAUDE = "claude-sonnet-4-6"

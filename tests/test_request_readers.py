@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import requests as r
-from token_almanac.conversations import log
-from token_almanac.conversations.families import claude, gemini, generic, mistral, openai
-from token_almanac.conversations.log import Problem, read_entry, read_log
-from token_almanac.errors import UserError
-from token_almanac.readers.json_text import Number
+from token_almanac.billing.logs import read as log
+from token_almanac.billing.logs.read import Problem, read_entry, read_log
+from token_almanac.billing.prompts import claude, gemini, generic, mistral, openai
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers.json_text import Number
 
 SHAPES = [r.chat, r.responses, r.anthropic, r.gemini]
 LINE = json.dumps(r.plain())

@@ -11,11 +11,11 @@ from support import project
 from support import requests as r
 from support.browser import assert_sound, browser, go, title, visit  # noqa: F401
 from token_almanac import UserError, count_request
+from token_almanac.billing.apis.conversation import Tool
+from token_almanac.billing.model import Models
+from token_almanac.billing.prompts.calibration import ERRORS
+from token_almanac.billing.requests import log_of
 from token_almanac.config.load import load
-from token_almanac.conversations.calibration import ERRORS
-from token_almanac.conversations.conversation import Tool
-from token_almanac.conversations.model import Models
-from token_almanac.conversations.requests import log_of
 from token_almanac.studies.requests import tables, texts
 from token_almanac.studies.requests.tools import read_tools, spread
 

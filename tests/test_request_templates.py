@@ -11,10 +11,10 @@ import pytest
 
 from support import requests as r
 from token_almanac import UserError, count_request, count_requests
+from token_almanac.billing.prompts import template_process
 from token_almanac.config.load import load
-from token_almanac.conversations.families import template_process
-from token_almanac.encodings.chat_files import chat_files
-from token_almanac.encodings.find import find_entry
+from token_almanac.tokenization.chat_files import chat_files
+from token_almanac.tokenization.find import find_entry
 
 SMOL = "hub:HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac"
 # transformers refuses our version of tokenizers, so it gets a folder of its own.

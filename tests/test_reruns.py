@@ -9,8 +9,8 @@ import yaml
 from support import project
 from support.project import CLONE, configure, jobs_run, published, reasons, run, run_clone, runs_in
 from token_almanac import open_run
-from token_almanac.registry import ON_REQUEST
-from token_almanac.tables.schema import BY_STUDY
+from token_almanac.core.study_names import ON_REQUEST
+from token_almanac.runs.tables.schema import BY_STUDY
 
 SMALL = yaml.safe_load((CLONE / "tests/data/small.yaml").read_text())
 
@@ -88,7 +88,7 @@ def test_a_deleted_result_is_built_again(small):
     ("file", "jobs"),
     [
         ("workflow/token_almanac/studies/formats/tables.py", {"formats"}),
-        ("workflow/token_almanac/report/templates/base.html", {"publish"}),
+        ("workflow/token_almanac/report/page/templates/base.html", {"publish"}),
         ("data/claims.yaml", {"claims"}),
         ("data/models.yaml", {"prices", "requests"}),
         ("config/config.yaml", {"overview", "prices", "requests"}),
@@ -116,10 +116,12 @@ def test_the_guides_study_runs(tmp_path, tokenizer):
         (clone / name).parent.mkdir(exist_ok=True)
         (clone / name).write_text(code)
     edit(
-        clone / "workflow/token_almanac/registry.py", "STUDIES = (\n", 'STUDIES = (\n    "emoji",\n'
+        clone / "workflow/token_almanac/core/study_names.py",
+        "STUDIES = (\n",
+        'STUDIES = (\n    "emoji",\n',
     )
     edit(
-        clone / "workflow/token_almanac/report/sections/__init__.py",
+        clone / "workflow/token_almanac/report/page/sections/__init__.py",
         '"claims",',
         '"emoji", "claims",',
     )

@@ -8,10 +8,10 @@ import yaml
 from support.project import CLONE
 from token_almanac import open_run
 from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.download.fetch import fetch
 from token_almanac.report.site import refresh
 from token_almanac.runs import citation
 from token_almanac.runs.errata import notes_for
-from token_almanac.sources.fetch import fetch
 
 (FORMAT_1,) = CLONE.glob("tests/data/runs/2*")
 

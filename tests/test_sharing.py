@@ -12,11 +12,11 @@ from support.project import CLONE
 from support.your_text import RELEASED, listing, run_with
 from token_almanac.config.load import load
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings import rank_file
+from token_almanac.download import cache
+from token_almanac.report.browser import folder, from_sentencepiece, from_tokenizer_json, scripts
+from token_almanac.report.browser.kitoken import Inexact
 from token_almanac.runs.run import Run
-from token_almanac.sharing import folder, from_sentencepiece, from_tokenizer_json, scripts
-from token_almanac.sharing.kit import Inexact
-from token_almanac.sources import cache
+from token_almanac.tokenization import rank_file
 
 
 @pytest.fixture

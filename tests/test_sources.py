@@ -13,11 +13,11 @@ from support.server import serving
 from token_almanac import UserError
 from token_almanac.config.base import Entry
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings import tiktoken_names
-from token_almanac.sources import http
-from token_almanac.sources.fetch import fetch
-from token_almanac.sources.naming import public_entry
-from token_almanac.sources.pin import pin
+from token_almanac.download import http
+from token_almanac.download.fetch import fetch
+from token_almanac.download.naming import public_entry
+from token_almanac.download.pin import pin
+from token_almanac.tokenization import tiktoken_names
 
 DATA = b"the real bytes\n" * 100
 SHA = hashlib.sha256(DATA).hexdigest()

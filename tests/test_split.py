@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from test_streaming import BITS
 from token_almanac import UserError, split_text
 from token_almanac.cli import split as command
-from token_almanac.encodings.split import split
+from token_almanac.tokenization.split import split
 
 FAMILY = "👨\u200d👩\u200d👧"
 MORE = ["\n\n", ". ", "Word ", "? A", "।", "कि", FAMILY, "\n" * 9, "\0"]

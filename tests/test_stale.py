@@ -9,7 +9,7 @@ import yaml
 from support import project
 from support.project import CLONE, jobs_run, published, reasons, run, run_clone
 from token_almanac import open_run
-from token_almanac.files import sha256_files
+from token_almanac.core.files import sha256_files
 
 TINY = {
     "defaults": False,

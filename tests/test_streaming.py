@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from test_encodings import TOTALS
 from token_almanac import UserError
-from token_almanac.corpora import text_set
-from token_almanac.encodings import stream
-from token_almanac.encodings.repeats import Repeats
+from token_almanac.pipeline import text_set
+from token_almanac.tokenization import stream
+from token_almanac.tokenization.repeats import Repeats
 
 BITS = [
     *"aZ9 \t\n\r'\",.:;)]}/_-é中。，\u0301\u0958\u00a0\u0085\u001c\u2028\u3000ſ😀ǅʰ٣",

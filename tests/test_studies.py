@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from token_almanac.runs.tables import csv_file, typed_csv
+from token_almanac.runs.tables.rows.languages import Exclusion
 from token_almanac.studies import statistics
 from token_almanac.studies.budgets import toys
 from token_almanac.studies.claims import ledger
 from token_almanac.studies.claims.bench import Bench
-from token_almanac.studies.languages.rows import Exclusion
-from token_almanac.tables import csv_file, typed_csv
 
 
 def test_gini_is_the_mean_absolute_difference():

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from token_almanac.billing.prices.hosts import find_listing, tariff_of
+from token_almanac.billing.prices.tariff import provider_at, provider_called
+from token_almanac.billing.prices.usage import read_usage
 from token_almanac.config.load import load_files
-from token_almanac.models.billing import find_listing, tariff_of
-from token_almanac.models.tariff import provider_at, provider_called
-from token_almanac.models.usage import read_usage
 
 CONFIG = load_files([])
 CLAUDE = {

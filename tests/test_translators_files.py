@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from support.corpora import dropped, read, texts, units, write
 from token_almanac import UserError
-from token_almanac.readers import po, xml_tree
+from token_almanac.core.parsers import po, xml_tree
 
 pytestmark = pytest.mark.usefixtures("here")
 FILES = Path(__file__).parent / "data" / "translations"

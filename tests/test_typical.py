@@ -7,13 +7,13 @@ import pytest
 
 from support import project
 from token_almanac import UserError, load_tokenizer, open_run
-from token_almanac.card import document, figures
-from token_almanac.card import typical as card
 from token_almanac.config.texts import Published
-from token_almanac.report.view import View, where
+from token_almanac.report.card import document, figures
+from token_almanac.report.card import typical as card
+from token_almanac.report.page.view import View, where
+from token_almanac.runs.tables.rows.languages import Language
+from token_almanac.runs.tables.rows.prices import Price
 from token_almanac.studies.languages import odd, published, typical, writing
-from token_almanac.studies.languages.rows import Language
-from token_almanac.studies.prices.rows import Price
 from token_almanac.studies.prices.typical import typical_costs
 
 

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from token_almanac import load_tokenizer
 from token_almanac.config.schema import Config
-from token_almanac.encodings.base import Measure
-from token_almanac.encodings.known import PATTERNS
-from token_almanac.encodings.ranks import RankVocabulary
+from token_almanac.runs.tables.rows.vocabulary import Overlap, Use
 from token_almanac.studies.vocabulary import contents, probes, tables
 from token_almanac.studies.vocabulary.profile import Profile, profile_of
-from token_almanac.studies.vocabulary.rows import Overlap, Use
 from token_almanac.studies.vocabulary.settings import left_out
+from token_almanac.tokenization.base import Measure
+from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.ranks import RankVocabulary
 
 
 def ranks(*merged, pattern=PATTERNS["cl100k_base"], name="toy"):

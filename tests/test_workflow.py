@@ -16,9 +16,9 @@ from support import project
 from support.project import BARE, CLONE, configure, digest, jobs_run, published, run, runs_in
 from support.server import serving
 from token_almanac import open_run
-from token_almanac.encodings import rank_file
-from token_almanac.registry import ON_REQUEST, STUDIES
+from token_almanac.core.study_names import ON_REQUEST, STUDIES
 from token_almanac.runs.verify import problems
+from token_almanac.tokenization import rank_file
 
 SMALL = yaml.safe_load((CLONE / "tests/data/small.yaml").read_text())
 

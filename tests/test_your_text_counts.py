@@ -11,11 +11,11 @@ from support.browser import browser  # noqa: F401
 from support.your_text import counting_page, hosted
 from token_almanac.config.load import load
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings import rank_file
-from token_almanac.encodings.load import load_entry, vocabulary_files
+from token_almanac.core.parsers.json_text import loads
 from token_almanac.formats.registry import FORMATS, render
-from token_almanac.readers.json_text import loads
-from token_almanac.sharing import folder
+from token_almanac.report.browser import folder
+from token_almanac.tokenization import rank_file
+from token_almanac.tokenization.load import load_entry, vocabulary_files
 
 OFFERED = [
     *("r50k_base", "p50k_base", "cl100k_base", "o200k_base", "qwen", "tekken", "mistral_v1"),

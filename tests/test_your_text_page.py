@@ -10,10 +10,10 @@ import pytest
 from support.browser import assert_sound, browser, download, go, records, title, visit  # noqa: F401
 from support.your_text import RELEASED
 from token_almanac import compare_formats
-from token_almanac.report.names import spoken
-from token_almanac.report.page import render
+from token_almanac.report.browser import folder
+from token_almanac.report.page.names import spoken
+from token_almanac.report.page.render import render
 from token_almanac.runs.run import Run
-from token_almanac.sharing import folder
 
 # ruff: noqa: F811
 

@@ -6,8 +6,8 @@ import {
   joinList,
   parse,
   splitList,
-} from "../../workflow/token_almanac/report/static/js/address.js";
-import { parse as parseCsv, write } from "../../workflow/token_almanac/report/static/js/csv.js";
+} from "../../workflow/token_almanac/report/page/static/js/address.js";
+import { parse as parseCsv, write } from "../../workflow/token_almanac/report/page/static/js/csv.js";
 
 const AWKWARD = [
   "a",

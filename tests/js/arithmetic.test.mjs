@@ -1,21 +1,21 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { apart, wrapped } from "../../workflow/token_almanac/report/static/js/charts.js";
-import { keyTo, marked, marksOf } from "../../workflow/token_almanac/report/static/js/marks.js";
+import { apart, wrapped } from "../../workflow/token_almanac/report/page/static/js/charts.js";
+import { keyTo, marked, marksOf } from "../../workflow/token_almanac/report/page/static/js/marks.js";
 import {
   bill,
   perMillion,
   room,
   tierFor,
-} from "../../workflow/token_almanac/report/static/js/money.js";
-import { directionOf, unpackCuts } from "../../workflow/token_almanac/report/static/js/pieces.js";
+} from "../../workflow/token_almanac/report/page/static/js/money.js";
+import { directionOf, unpackCuts } from "../../workflow/token_almanac/report/page/static/js/pieces.js";
 import {
   dollars,
   number,
   signed,
   times,
-} from "../../workflow/token_almanac/report/static/js/text.js";
-import { readAmount } from "../../workflow/token_almanac/report/static/js/view.js";
+} from "../../workflow/token_almanac/report/page/static/js/text.js";
+import { readAmount } from "../../workflow/token_almanac/report/page/static/js/view.js";
 
 test("numbers", () => {
   assert.deepEqual(

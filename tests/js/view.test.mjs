@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { format, merged, parse } from "../../workflow/token_almanac/report/static/js/address.js";
-import { load } from "../../workflow/token_almanac/report/static/js/data.js";
-import { upgrade } from "../../workflow/token_almanac/report/static/js/old-links.js";
-import { filter, identify, suggest } from "../../workflow/token_almanac/report/static/js/search.js";
-import { compute } from "../../workflow/token_almanac/report/static/js/view.js";
+import { format, merged, parse } from "../../workflow/token_almanac/report/page/static/js/address.js";
+import { load } from "../../workflow/token_almanac/report/page/static/js/data.js";
+import { upgrade } from "../../workflow/token_almanac/report/page/static/js/old-links.js";
+import { filter, identify, suggest } from "../../workflow/token_almanac/report/page/static/js/search.js";
+import { compute } from "../../workflow/token_almanac/report/page/static/js/view.js";
 
 const language = (id, label, script, tag, texts, rest) => ({
   id,

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { parse } from "../../workflow/token_almanac/report/static/js/address.js";
-import { load } from "../../workflow/token_almanac/report/static/js/data.js";
+import { parse } from "../../workflow/token_almanac/report/page/static/js/address.js";
+import { load } from "../../workflow/token_almanac/report/page/static/js/data.js";
 import figures, {
   visible,
-} from "../../workflow/token_almanac/report/static/js/sections/vocabulary.js";
-import { tableText } from "../../workflow/token_almanac/report/static/js/tables.js";
-import { compute } from "../../workflow/token_almanac/report/static/js/view.js";
+} from "../../workflow/token_almanac/report/page/static/js/sections/vocabulary.js";
+import { tableText } from "../../workflow/token_almanac/report/page/static/js/tables.js";
+import { compute } from "../../workflow/token_almanac/report/page/static/js/view.js";
 
 const tables = {
   vocabularies: `tokenizer,left_out,size,digit_rule,digit_group,digit_example,tokens_per_digit,unreachable,longest_bytes,quoted

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { clean } from "../../workflow/token_almanac/report/static/js/your-text/input.js";
-import { drawable } from "../../workflow/token_almanac/report/static/js/your-text/parts.js";
-import { inputCost, inputWindow } from "../../workflow/token_almanac/report/static/js/money.js";
-import { Results } from "../../workflow/token_almanac/report/static/js/your-text/results.js";
-import { Session } from "../../workflow/token_almanac/report/static/js/your-text/session.js";
+import { clean } from "../../workflow/token_almanac/report/page/static/js/your-text/input.js";
+import { drawable } from "../../workflow/token_almanac/report/page/static/js/your-text/parts.js";
+import { inputCost, inputWindow } from "../../workflow/token_almanac/report/page/static/js/money.js";
+import { Results } from "../../workflow/token_almanac/report/page/static/js/your-text/results.js";
+import { Session } from "../../workflow/token_almanac/report/page/static/js/your-text/session.js";
 
 test("a request is priced whole at the highest tier that it passes", () => {
   const tiers = [

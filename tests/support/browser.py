@@ -10,7 +10,7 @@ import shutil
 
 import pytest
 
-from token_almanac.report.page import render
+from token_almanac.report.page.render import render
 
 CHROMIUM = (
     os.environ.get("ALMANAC_CHROMIUM")

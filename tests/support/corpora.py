@@ -5,7 +5,7 @@ from pathlib import Path
 
 from token_almanac.config.texts import CorpusEntry
 from token_almanac.corpora.read import read_corpus
-from token_almanac.sources.fetch import fetch
+from token_almanac.download.fetch import fetch
 
 
 def write(files):

@@ -14,10 +14,10 @@ import yaml
 
 from token_almanac import report
 from token_almanac.config.load import load
-from token_almanac.encodings.load import pin_tokenizer
+from token_almanac.download.naming import public_entry
+from token_almanac.report.browser import folder
 from token_almanac.runs.run import Run
-from token_almanac.sharing import folder
-from token_almanac.sources.naming import public_entry
+from token_almanac.tokenization.load import pin_tokenizer
 
 REPORT = Path(report.__file__).parent
 RELEASED = Path(__file__).parents[1] / "data" / "runs" / "2026-12-25-9a8d5495b100"

@@ -9,7 +9,7 @@ rule count:
     output:
         directory("results/counts/{tokenizer}/{batch}"),
     params:
-        **almanac.call("jobs.count.count", tokenizer=tokenizer_of, sets=sets_of),
+        **almanac.call("pipeline.count.count", tokenizer=tokenizer_of, sets=sets_of),
     log:
         "results/logs/count/{tokenizer}/{batch}.log",
     benchmark:
@@ -34,7 +34,7 @@ rule ask_provider:
     output:
         directory("results/counts/{tokenizer}/{batch}"),
     params:
-        **almanac.call("jobs.count.count", tokenizer=tokenizer_of, sets=sets_of),
+        **almanac.call("pipeline.count.count", tokenizer=tokenizer_of, sets=sets_of),
     log:
         "results/logs/count/{tokenizer}/{batch}.log",
     benchmark:

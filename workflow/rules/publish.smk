@@ -1,6 +1,6 @@
 """Reads the tables. Writes a run folder, its page and the index of runs."""
 
-from token_almanac.jobs import code
+from token_almanac.core import code
 
 
 # Its outputs only name the page, because Snakemake deletes outputs and a run must never go.
@@ -13,7 +13,7 @@ rule publish:
         "results/reports.json",
     params:
         **almanac.call(
-            "publishing.write",
+            "report.publishing.write",
             identity=code.identity(),
             configfiles=internals.configfiles,
             edits=almanac.edits_to_reports(),

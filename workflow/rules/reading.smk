@@ -1,6 +1,6 @@
 """Reads the config's records, and asks its models about them. Writes how well each format is read."""
 
-from token_almanac.studies.reading import settings as asked
+from token_almanac.studies.comprehension import settings as asked
 
 
 rule reading:
@@ -11,7 +11,7 @@ rule reading:
         almanac.tables("reading"),
     params:
         **almanac.call(
-            "studies.reading.tables.write",
+            "studies.comprehension.tables.write",
             entries=settings.reading,
             records=project.inputs("records", asked.datasets(settings)),
             priced=asked.models(settings),

@@ -7,10 +7,10 @@ from pathlib import Path
 def main() -> int:
     rule = globals()["snakemake"]
     sys.path.insert(0, str(Path(rule.scriptdir).resolve().parent))  # as in the Snakefile
-    from token_almanac import startup
+    from token_almanac.core import startup
 
     startup.tune()
-    from token_almanac.jobs.runner import run
+    from token_almanac.pipeline.runner import run
 
     return run(rule.params, rule.input, rule.output, rule.log[0])
 

@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from token_almanac.bundle import VERSION as __version__
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
 
 if TYPE_CHECKING:
     from token_almanac.api import (
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
         train,
         train_parity,
     )
-    from token_almanac.encodings.base import Piece, Tokenizer
-    from token_almanac.encodings.split import Part
     from token_almanac.runs.run import Run
+    from token_almanac.tokenization.base import Piece, Tokenizer
+    from token_almanac.tokenization.split import Part
     from token_almanac.training.settings import Settings
 
 __all__ = [
@@ -46,9 +46,9 @@ __all__ = [
     "train_parity",
 ]
 _HOMES = {
-    "Part": "encodings.split",
-    "Piece": "encodings.base",
-    "Tokenizer": "encodings.base",
+    "Part": "tokenization.split",
+    "Piece": "tokenization.base",
+    "Tokenizer": "tokenization.base",
     "Run": "runs.run",
     "Settings": "training.settings",
 }

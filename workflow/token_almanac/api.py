@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from token_almanac.config.load import load_files
-from token_almanac.encodings.base import Tokenizer
-from token_almanac.encodings.find import find_entry
-from token_almanac.encodings.load import load_entry
-from token_almanac.errors import UserError
-from token_almanac.readers import containers, json_text
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers import data_file, json_text
+from token_almanac.tokenization.base import Tokenizer
+from token_almanac.tokenization.find import find_entry
+from token_almanac.tokenization.load import load_entry
 
 if TYPE_CHECKING:
-    from token_almanac.conversations.counting import RequestCount
-    from token_almanac.conversations.summary import Summary
-    from token_almanac.encodings.split import Part
+    from token_almanac.billing.counting import RequestCount
+    from token_almanac.billing.summary import Summary
     from token_almanac.formats.comparison import Comparison
     from token_almanac.runs.run import Run
+    from token_almanac.tokenization.split import Part
     from token_almanac.training.bases import Extended
     from token_almanac.training.bpe import Model
     from token_almanac.training.settings import Settings
@@ -39,7 +39,7 @@ def split_text(
     text: str, tokens: int, overlap: int = 0, tokenizer: str | Tokenizer = DEFAULT_TOKENIZER
 ) -> "list[Part]":
     """Parts of at most `tokens` tokens, each repeating at most `overlap` of the one before."""
-    from token_almanac.encodings.split import counter, split
+    from token_almanac.tokenization.split import counter, split
 
     loaded = load_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer
     return list(split(text, counter(loaded, len(text)), tokens, overlap))
@@ -51,7 +51,7 @@ def _as_json(data: object) -> json_text.Json:
     from token_almanac.formats.comparison import MAX_MB
 
     if isinstance(data, Path):
-        return containers.read_value(data, options=containers.Options(limit_mb=MAX_MB))
+        return data_file.read_value(data, options=data_file.Options(limit_mb=MAX_MB))
     try:
         text = simplejson.dumps(data, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
@@ -80,7 +80,7 @@ def count_request(
     request: object, model: str | None = None, *, configfile: str | Path | None = None
 ) -> "RequestCount":
     """A request's body, or the file at a `Path`, on its own model unless another is named."""
-    from token_almanac.conversations import requests
+    from token_almanac.billing import requests
 
     return requests.count_request(request, model, load_files([configfile] if configfile else []))
 
@@ -94,7 +94,7 @@ def count_requests(
     configfile: str | Path | None = None,
 ) -> Iterator["RequestCount"]:
     """Each request of a file or an iterable. Bad ones raise UserError after the rest are given."""
-    from token_almanac.conversations import requests
+    from token_almanac.billing import requests
 
     config = load_files([configfile] if configfile else [])
     return requests.count_requests(log, model, config, savings, encoding)
@@ -102,7 +102,7 @@ def count_requests(
 
 def summarize_requests(counts: Iterable["RequestCount"]) -> "Summary":
     """Tokens and dollars by part, by model and by tool."""
-    from token_almanac.conversations.summary import Summary
+    from token_almanac.billing.summary import Summary
 
     return Summary(counts)
 

@@ -4,18 +4,18 @@ import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from token_almanac.card import build, compatibility, folder, settings
 from token_almanac.cli import options
 from token_almanac.config.catalogue import our_name
 from token_almanac.config.load import load, load_files, read_settings
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings.find import find_entry
-from token_almanac.encodings.load import load_entry
-from token_almanac.errors import UserError, note, printable
-from token_almanac.report.view import View
+from token_almanac.core.errors import UserError, note, printable
+from token_almanac.download.lock import LOCK
+from token_almanac.report.card import build, compatibility, folder, settings
+from token_almanac.report.page.view import View
 from token_almanac.runs.verify import open_verified
-from token_almanac.sources.lock import LOCK
+from token_almanac.tokenization.find import find_entry
+from token_almanac.tokenization.load import load_entry
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -83,7 +83,10 @@ def run(args: Namespace) -> int:
         published = build.publish(wanted, args.cores)
     if isinstance(published, int):
         return 130 if published in (130, -2) else 2
-    from token_almanac.card import changes, document  # its plotting library is slow to load
+    from token_almanac.report.card import (
+        changes,
+        document,  # its plotting library is slow to load
+    )
 
     view = View(open_verified(published))
     if view.lead != name:

@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from token_almanac.card.folder import open_run_or_card
 from token_almanac.cli import options
-from token_almanac.errors import note
-from token_almanac.files import read_text
+from token_almanac.core.errors import note
+from token_almanac.core.files import read_text
+from token_almanac.report.card.folder import open_run_or_card
 from token_almanac.runs import citation
 from token_almanac.runs.errata import notes_for
 

@@ -9,12 +9,12 @@ from token_almanac.cli.count_prices import Pricing
 from token_almanac.cli.count_rows import Count, print_counts, total, with_subtotals
 from token_almanac.cli.output import print_json
 from token_almanac.config.load import load_files
-from token_almanac.encodings.base import Tokenizer
-from token_almanac.encodings.file_count import FileCount, count_file
-from token_almanac.encodings.find import find_stand_in
-from token_almanac.encodings.load import load_entry
-from token_almanac.errors import UserError, note, printable
-from token_almanac.progress import bar
+from token_almanac.core.errors import UserError, note, printable
+from token_almanac.core.progress import bar
+from token_almanac.tokenization.base import Tokenizer
+from token_almanac.tokenization.file_count import FileCount, count_file
+from token_almanac.tokenization.find import find_stand_in
+from token_almanac.tokenization.load import load_entry
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from token_almanac.billing.prices.price_list import CAVEAT, Prices, Tier, prices_of
 from token_almanac.cli.count_rows import Count
 from token_almanac.config.load import load_files
 from token_almanac.config.schema import Config
-from token_almanac.encodings.find import find_entry, find_stand_in
-from token_almanac.errors import note
-from token_almanac.models.listed import ModelInfo
-from token_almanac.models.names import find_model
-from token_almanac.models.prices import CAVEAT, Prices, Tier, prices_of
+from token_almanac.core.errors import note
+from token_almanac.tokenization.find import find_entry, find_stand_in
+from token_almanac.tokenization.listed import ModelInfo
+from token_almanac.tokenization.model_names import find_model
 
 
 def _model(name: str, config: Config) -> ModelInfo | None:

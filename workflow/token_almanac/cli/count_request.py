@@ -5,15 +5,15 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 
+from token_almanac.billing import requests
+from token_almanac.billing.logs.entry import read_entry
 from token_almanac.cli import options
 from token_almanac.cli.count_rows import Count
 from token_almanac.config.load import load_files
-from token_almanac.conversations import requests
-from token_almanac.conversations.entry import read_entry
-from token_almanac.encodings.find import find_entry, find_stand_in
-from token_almanac.encodings.providers import ProviderTokenizer
-from token_almanac.errors import UserError, note
-from token_almanac.readers.json_text import loads
+from token_almanac.core.errors import UserError, note
+from token_almanac.core.parsers.json_text import loads
+from token_almanac.tokenization.find import find_entry, find_stand_in
+from token_almanac.tokenization.providers import ProviderTokenizer
 
 MAX_MB = 32
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from token_almanac.cli import output
-from token_almanac.tables.metrics import len4_error
+from token_almanac.core.metrics import len4_error
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
-from token_almanac.card.folder import open_run_or_card
 from token_almanac.cli import options
 from token_almanac.cli.diff_output import Findings, as_json, as_text
-from token_almanac.errors import UserError, suggest
+from token_almanac.core.errors import UserError, suggest
+from token_almanac.report.card.folder import open_run_or_card
 from token_almanac.runs import gate
 from token_almanac.runs.diff import compare_tables
 from token_almanac.runs.run import Run

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from decimal import Decimal
 
 from token_almanac.cli.output import print_json, print_table
-from token_almanac.errors import printable
+from token_almanac.core.errors import printable
 from token_almanac.runs import gate
 from token_almanac.runs.diff import Difference, changed_inputs
 from token_almanac.runs.gate import TextComparison, TextMove

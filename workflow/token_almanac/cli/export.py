@@ -5,12 +5,12 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from token_almanac.card.folder import open_run_or_card
 from token_almanac.cli import options
 from token_almanac.cli.output import print_table
-from token_almanac.errors import UserError, note, suggest
-from token_almanac.export import figure, grid, latex, markdown
-from token_almanac.files import staged
+from token_almanac.core.errors import UserError, note, suggest
+from token_almanac.core.files import staged
+from token_almanac.report.card.folder import open_run_or_card
+from token_almanac.report.export import figure, grid, latex, markdown
 from token_almanac.runs.errata import notes_for
 from token_almanac.runs.run import Run
 from token_almanac.runs.selection import Selection

@@ -7,16 +7,16 @@ from token_almanac.cli import options
 from token_almanac.config.catalogue import offered
 from token_almanac.config.load import load, load_files
 from token_almanac.config.schema import INPUT_SECTIONS, Config
-from token_almanac.encodings.find import find_entry
-from token_almanac.encodings.load import file_entry
-from token_almanac.errors import UserError, suggest
-from token_almanac.jobs.project import only_used
-from token_almanac.models.names import find_model
-from token_almanac.sharing.engine import LIBRARIES
-from token_almanac.sources import cache
-from token_almanac.sources.by_hand import supply
-from token_almanac.sources.fetch import downloads, fetch
-from token_almanac.sources.pin import pin
+from token_almanac.core.errors import UserError, suggest
+from token_almanac.download import cache
+from token_almanac.download.by_hand import supply
+from token_almanac.download.fetch import downloads, fetch
+from token_almanac.download.pin import pin
+from token_almanac.pipeline.project import only_used
+from token_almanac.report.browser.engine import LIBRARIES
+from token_almanac.tokenization.find import find_entry
+from token_almanac.tokenization.load import file_entry
+from token_almanac.tokenization.model_names import find_model
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from token_almanac.cli import options
 from token_almanac.cli.ignores import Excludes, GitRules
-from token_almanac.decoding import raw_blocks
-from token_almanac.errors import UserError, note
-from token_almanac.readers.binary import check_encoding, holds_text, is_binary
+from token_almanac.core.decoding import raw_blocks
+from token_almanac.core.errors import UserError, note
+from token_almanac.core.parsers.binary import check_encoding, holds_text, is_binary
 
 T = TypeVar("T")
 _READ = 1 << 18  # bytes. A whole megabyte at a time is several times slower to decode

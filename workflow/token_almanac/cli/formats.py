@@ -7,12 +7,12 @@ from pathlib import Path
 
 from token_almanac.cli import formats_ask, options
 from token_almanac.cli.output import loss, print_json, print_table
-from token_almanac.encodings.base import Tokenizer
-from token_almanac.errors import UserError, note, printable
+from token_almanac.core.errors import UserError, note, printable
+from token_almanac.core.parsers import data_file, records
+from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.comparison import MAX_MB, Comparison, aliased, compare
 from token_almanac.formats.registry import BASELINE, FORMATS, emit
-from token_almanac.readers import containers, records
-from token_almanac.readers.json_text import Json
+from token_almanac.tokenization.base import Tokenizer
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_json(parser)
     options.add_encoding(parser)
     parser.add_argument("--emit", choices=FORMATS, metavar="FORMAT", help="print this rendering")
-    parser.add_argument("--from", dest="kind", choices=containers.KINDS, help="the file's format")
+    parser.add_argument("--from", dest="kind", choices=data_file.KINDS, help="the file's format")
     parser.add_argument("--delimiter", help="of a CSV file: a character, or `tab`")
     parser.add_argument(
         "--quotes", action=BooleanOptionalAction, help="whether quotation marks enclose cells"
@@ -81,17 +81,17 @@ def _print(comparison: Comparison, tokenizer: Tokenizer, text: str, what: str) -
         print("Aliasing would save nothing: the file has no UUIDs or hashes")
 
 
-def _read(args: Namespace, name: str) -> containers.Data:
+def _read(args: Namespace, name: str) -> data_file.Data:
     if args.header is not None and args.header < 1:
         raise UserError("--header takes a line's number, from 1.")
-    how = containers.Options(
+    how = data_file.Options(
         args.kind, args.encoding, args.delimiter, args.quotes, args.header, args.sheet, MAX_MB
     )
     if args.file != "-":
-        return containers.parse(containers.read_bytes(Path(args.file), name, MAX_MB), name, how)
+        return data_file.parse(data_file.read_bytes(Path(args.file), name, MAX_MB), name, how)
     if len(data := sys.stdin.buffer.read((MAX_MB << 20) + 1)) > MAX_MB << 20:
         raise UserError(f"{name} is over the limit of {MAX_MB} MB. Use a part of it.")
-    return containers.parse(data, name, how)
+    return data_file.parse(data, name, how)
 
 
 def _point_to_parts(value: Json, selected: str) -> None:

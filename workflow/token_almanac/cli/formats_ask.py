@@ -9,23 +9,23 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from token_almanac.billing.prices.hosts import tariff_of
 from token_almanac.cli import options
 from token_almanac.cli.output import print_table
 from token_almanac.config.load import load_files
 from token_almanac.config.reading import Asking
-from token_almanac.errors import UserError, note, printable
-from token_almanac.files import write_text
+from token_almanac.core.errors import UserError, note, printable
+from token_almanac.core.files import write_text
+from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.base import compact
 from token_almanac.formats.comparison import Comparison
 from token_almanac.formats.registry import BASELINE
-from token_almanac.models.billing import tariff_of
-from token_almanac.readers.json_text import Json
-from token_almanac.reading import own_questions, scores, trial
-from token_almanac.reading.client import OPENAI, OPENAIS
-from token_almanac.reading.questions import Sample, generate
-from token_almanac.reading.replies import Replies
-from token_almanac.reading.scores import Score
-from token_almanac.reading.sending import Sent, dollars
+from token_almanac.studies.comprehension import own_questions, scores, trial
+from token_almanac.studies.comprehension.client import OPENAI, OPENAIS
+from token_almanac.studies.comprehension.questions import Sample, generate
+from token_almanac.studies.comprehension.replies import Replies
+from token_almanac.studies.comprehension.scores import Score
+from token_almanac.studies.comprehension.sending import Sent, dollars
 
 _FINDINGS = {"baseline": "", "as_good": "as good", "worse": "worse", "unclear": "can't tell"}
 

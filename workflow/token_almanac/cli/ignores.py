@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
 
 
 class _Rule(NamedTuple):

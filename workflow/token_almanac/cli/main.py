@@ -8,9 +8,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from token_almanac import startup
 from token_almanac.bundle import VERSION
-from token_almanac.errors import UserError, describe, suggest
+from token_almanac.core import startup
+from token_almanac.core.errors import UserError, describe, suggest
 
 COMMANDS = {
     "run": "Run the workflow in this folder, with any Snakemake options",

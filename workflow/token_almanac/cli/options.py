@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from token_almanac.errors import UserError
-from token_almanac.files import read_stream, read_text
+from token_almanac.core.errors import UserError
+from token_almanac.core.files import read_stream, read_text
 
 if TYPE_CHECKING:
-    from token_almanac.encodings.base import Tokenizer
+    from token_almanac.tokenization.base import Tokenizer
 
 
 def add_config(parser: ArgumentParser) -> None:
@@ -55,8 +55,8 @@ def add_runs(parser: ArgumentParser, *names: str) -> None:
 def tokenizers(args: Namespace) -> list["Tokenizer"]:
     from token_almanac.api import DEFAULT_TOKENIZER
     from token_almanac.config.load import load_files
-    from token_almanac.encodings.find import find_entry
-    from token_almanac.encodings.load import load_entry
+    from token_almanac.tokenization.find import find_entry
+    from token_almanac.tokenization.load import load_entry
 
     config = load_files(args.configfile)
     entries = {

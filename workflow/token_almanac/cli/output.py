@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from token_almanac.errors import CONTROL, printable
+from token_almanac.core.errors import CONTROL, printable
 
 
 def _width(text: str) -> int:

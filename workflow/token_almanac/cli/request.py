@@ -10,18 +10,18 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
 
+from token_almanac.billing.counting import RequestCount
+from token_almanac.billing.logs.logged import Logged, Problem
+from token_almanac.billing.logs.read import read_log
+from token_almanac.billing.model import Models
+from token_almanac.billing.requests import AS_LOGGED, Log, count_log
+from token_almanac.billing.summary import Summary
 from token_almanac.cli import options
 from token_almanac.cli.output import json_text
 from token_almanac.cli.request_summary import print_summaries
 from token_almanac.config.load import load_files
-from token_almanac.conversations.counting import RequestCount
-from token_almanac.conversations.log import read_log
-from token_almanac.conversations.logged import Logged, Problem
-from token_almanac.conversations.model import Models
-from token_almanac.conversations.requests import AS_LOGGED, Log, count_log
-from token_almanac.conversations.summary import Summary
-from token_almanac.errors import UserError, describe, note
-from token_almanac.progress import bar
+from token_almanac.core.errors import UserError, describe, note
+from token_almanac.core.progress import bar
 
 MAX_NAMED = 100  # bad lines, and requests that don't fit
 LONG_LOG = 2_000_000  # bytes

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from token_almanac.billing.summary import Dollars
 from token_almanac.cli.output import print_table
-from token_almanac.conversations.summary import Dollars
 
 
 def money(usd: float) -> str:

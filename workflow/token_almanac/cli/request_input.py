@@ -1,9 +1,9 @@
 """What `almanac request` prints of the input: by part, by model, by tool and by request."""
 
+from token_almanac.billing.apis.conversation import PARTS, Part
+from token_almanac.billing.counting import RequestCount
+from token_almanac.billing.summary import Dollars, ModelSpend, Summary
 from token_almanac.cli.request_figures import dollars, mark, money, print_figures, share
-from token_almanac.conversations.conversation import PARTS, Part
-from token_almanac.conversations.counting import RequestCount
-from token_almanac.conversations.summary import Dollars, ModelSpend, Summary
 
 MAX_TOOLS = 15
 _TOOL_PARTS: tuple[Part, ...] = ("tool_definitions", "tool_calls", "tool_results")

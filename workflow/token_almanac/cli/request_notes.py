@@ -4,10 +4,10 @@ import datetime
 from collections import Counter
 from collections.abc import Iterator
 
+from token_almanac.billing.prices.price_list import CAVEAT
+from token_almanac.billing.prices.tariff import STANDARD
+from token_almanac.billing.summary import Summary
 from token_almanac.cli.request_figures import dollars, mark, money, requests
-from token_almanac.conversations.summary import Summary
-from token_almanac.models.prices import CAVEAT
-from token_almanac.models.tariff import STANDARD
 
 MAX_CAUSES = 8
 _FAMILIES = {"openai": "OpenAI", "claude": "Claude", "gemini": "Gemini", "mistral": "Mistral"}

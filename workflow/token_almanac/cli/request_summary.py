@@ -3,11 +3,11 @@
 import datetime
 from collections.abc import Iterable, Iterator
 
+from token_almanac.billing.summary import Summary
 from token_almanac.cli import request_input
 from token_almanac.cli.request_figures import dollars, mark, money, print_figures, requests, share
 from token_almanac.cli.request_notes import bill_notes, count_notes
-from token_almanac.conversations.summary import Summary
-from token_almanac.errors import printable
+from token_almanac.core.errors import printable
 
 _KINDS = {
     "input": "input, uncached",
@@ -71,7 +71,7 @@ def _others(summaries: dict[str, Summary]) -> None:
 
 
 def _savings(title: str, summary: Summary) -> None:
-    from token_almanac.conversations.savings import TITLES
+    from token_almanac.billing.savings import TITLES
 
     is_billed = not (summary.unbilled.requests or summary.bill.projected)
     rows = []

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from token_almanac.bundle import ROOT
 from token_almanac.config.load import read_settings
-from token_almanac.registry import FOLDERS
+from token_almanac.core.study_names import FOLDERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from token_almanac.cli import options
 from token_almanac.config.load import load_files
-from token_almanac.errors import UserError, note
+from token_almanac.core.errors import UserError, note
+from token_almanac.report.browser import folder
 from token_almanac.runs.run import every_folder_in, find
 from token_almanac.runs.verify import open_verified
-from token_almanac.sharing import folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from token_almanac.cli import options
 from token_almanac.cli.output import loss, print_json, print_table
-from token_almanac.encodings.base import Piece
-from token_almanac.errors import UserError, printable
+from token_almanac.core.errors import UserError, printable
+from token_almanac.tokenization.base import Piece
 
 MAX_MB = 1
 _BACKGROUNDS = (153, 223, 158, 218)  # pale, under black text

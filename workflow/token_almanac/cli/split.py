@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 
 from token_almanac.cli import folders, options
 from token_almanac.cli.output import loss, print_json
-from token_almanac.decoding import clean_blocks
-from token_almanac.encodings.base import Measure, Tokenizer, Vocabulary
-from token_almanac.encodings.framing import most_framing
-from token_almanac.encodings.split import Part, check_sizes, counter, split
-from token_almanac.errors import UserError, note
-from token_almanac.progress import bar
+from token_almanac.core.decoding import clean_blocks
+from token_almanac.core.errors import UserError, note
+from token_almanac.core.progress import bar
+from token_almanac.tokenization.base import Measure, Tokenizer, Vocabulary
+from token_almanac.tokenization.framing import most_framing
+from token_almanac.tokenization.split import Part, check_sizes, counter, split
 
 MAX_CHARACTERS = 256_000_000
 

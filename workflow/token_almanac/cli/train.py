@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, TypeAlias, get_args
 from token_almanac.cli import options
 from token_almanac.cli.folders import text_files
 from token_almanac.cli.output import print_table
-from token_almanac.encodings.rank_file import companion
-from token_almanac.errors import UserError, note, printable
-from token_almanac.progress import bar
+from token_almanac.core.errors import UserError, note, printable
+from token_almanac.core.progress import bar
+from token_almanac.tokenization.rank_file import companion
 from token_almanac.training import bpe
 from token_almanac.training.settings import Settings, Ties, Units
 

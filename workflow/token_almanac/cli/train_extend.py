@@ -6,11 +6,11 @@ from pathlib import Path
 
 from token_almanac.config.load import load_files
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings.find import find_entry
-from token_almanac.encodings.load import load_entry
-from token_almanac.encodings.special_tokens import Framing, framing_of
-from token_almanac.encodings.words import Floor
-from token_almanac.errors import UserError, note, printable
+from token_almanac.core.errors import UserError, note, printable
+from token_almanac.tokenization.find import find_entry
+from token_almanac.tokenization.load import load_entry
+from token_almanac.tokenization.pretokenize import Floor
+from token_almanac.tokenization.special_tokens import Framing, framing_of
 from token_almanac.training import folder
 from token_almanac.training.base import Base, checked_first_id, refusal
 from token_almanac.training.bases import AnyBase, Extended, base_of

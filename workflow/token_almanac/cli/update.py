@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from token_almanac.cli import options
 from token_almanac.config.load import load_files
 from token_almanac.config.schema import Config
-from token_almanac.errors import UserError, suggest
-from token_almanac.sources import lock
+from token_almanac.core.errors import UserError, suggest
+from token_almanac.download import lock
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from token_almanac.cli import options
-from token_almanac.errors import note, printable
+from token_almanac.core.errors import note, printable
 from token_almanac.runs import corrections
 from token_almanac.runs.errata import notes_for
 from token_almanac.runs.run import Run, find

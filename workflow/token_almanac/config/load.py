@@ -13,7 +13,7 @@ from token_almanac.config.catalogue import read_settings as read_settings
 from token_almanac.config.lab import Mix, Slice
 from token_almanac.config.schema import BY_CORPUS, SECTIONS, Config
 from token_almanac.config.texts import Translations
-from token_almanac.errors import UserError, suggest
+from token_almanac.core.errors import UserError, suggest
 
 _ABOUT = ("title", "description")
 _NOT_MEASURED = {*_ABOUT, "citation", "reports", "defaults"}

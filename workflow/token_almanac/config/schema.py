@@ -12,8 +12,8 @@ from token_almanac.config.reading import ReadingEntry
 from token_almanac.config.requests import RequestsEntry, ToolsEntry
 from token_almanac.config.texts import CorpusEntry, DocumentsEntry, RecordsEntry, Translations
 from token_almanac.config.tokenizers import Model, TokenizerEntry
-from token_almanac.errors import suggest
-from token_almanac.registry import ON_REQUEST, STUDIES
+from token_almanac.core.errors import suggest
+from token_almanac.core.study_names import ON_REQUEST, STUDIES
 
 INPUT_SECTIONS = ("tokenizers", "corpora", "records", "documents", "tools", "requests")
 BY_CORPUS = ("extensions", "parity")  # an entry of these has the name of its corpus

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from token_almanac.corpora.reading import Reading
-from token_almanac.errors import UserError, suggest
-from token_almanac.readers.records import column_named
+from token_almanac.core.errors import UserError, suggest
+from token_almanac.core.parsers.records import column_named
+from token_almanac.corpora.builder import Reading
 
 UNIT_COLUMNS = ("unit", "key", "id")
 _NO = ("", "false", "no", "0", "none")

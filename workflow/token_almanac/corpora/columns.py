@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from token_almanac.corpora import cells, labels, plurals, tags
-from token_almanac.corpora.reading import File, Reading
-from token_almanac.errors import UserError
-from token_almanac.readers.containers import Row
-from token_almanac.readers.records import column_named
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers.data_file import Row
+from token_almanac.core.parsers.records import column_named
+from token_almanac.corpora import cells, plurals
+from token_almanac.corpora.builder import File, Reading
+from token_almanac.languages import matching, tags
 
 SKIPPED = "these rows are marked by `skip_if`"
 
@@ -28,7 +29,7 @@ def _unit_columns(reading: Reading, file: File, rows: Sequence[Row]) -> str | li
 def _target(language: str, reference: str) -> str:
     """Beside a source column, a language may be given as a pair, as in en-de_DE."""
     source, _, target = language.partition("-")
-    is_pair = target[:2].islower() and labels.find(reference, [source]) and tags.parse(target)
+    is_pair = target[:2].islower() and matching.find(reference, [source]) and tags.parse(target)
     return target if is_pair else language
 
 

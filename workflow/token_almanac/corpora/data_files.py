@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from token_almanac.corpora import cells, columns, labels, lines, messages, plurals, tags, wide
-from token_almanac.corpora.reading import File, Reading
-from token_almanac.errors import UserError
-from token_almanac.readers import containers
-from token_almanac.readers.containers import Row
-from token_almanac.readers.json_text import Json
-from token_almanac.readers.records import column_named
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers import data_file
+from token_almanac.core.parsers.data_file import Row
+from token_almanac.core.parsers.json_text import Json
+from token_almanac.core.parsers.records import column_named
+from token_almanac.corpora import cells, columns, lines, messages, plurals, wide
+from token_almanac.corpora.builder import File, Reading
+from token_almanac.languages import matching, tags
 
 
 def _tree(reading: Reading, file: File) -> Json:
@@ -18,7 +19,7 @@ def _tree(reading: Reading, file: File) -> Json:
         return None
     # Real message files repeat keys, and the programs that load them take the last.
     repeats: list[str] | None = [] if file.language else None
-    tree = containers.tree_of(text, file.name, file.kind, reading.options, repeats)
+    tree = data_file.tree_of(text, file.name, file.kind, reading.options, repeats)
     if repeats:
         reading.drop(
             "these keys come again in their file, and the last counts", file.language, len(repeats)
@@ -27,8 +28,8 @@ def _tree(reading: Reading, file: File) -> Json:
 
 
 def _load(reading: Reading, file: File) -> list[Row] | dict[str, Any]:
-    if file.kind in containers.TABLES:
-        rows = containers.rows_of(reading.bytes_of(file), file.name, file.kind, reading.options)
+    if file.kind in data_file.TABLES:
+        rows = data_file.rows_of(reading.bytes_of(file), file.name, file.kind, reading.options)
     else:
         tree = _tree(reading, file)
         if isinstance(tree, dict):
@@ -47,14 +48,14 @@ def _is_by_language(reading: Reading, tree: dict[str, Any]) -> bool:
     """Whether one file holds all the languages, by language and then key."""
     objects = all(isinstance(value, dict) for value in tree.values())
     return bool(
-        objects and labels.find(reading.entry.reference, tree) and all(map(tags.parse, tree))
+        objects and matching.find(reading.entry.reference, tree) and all(map(tags.parse, tree))
     )
 
 
 def _rows_by_key(reading: Reading, file: File, tree: dict[str, Any]) -> list[Row]:
     """One file for all the languages, by key and then language."""
     objects = all(isinstance(value, dict) for value in tree.values())
-    if objects and labels.find(reading.entry.reference, next(iter(tree.values()))):
+    if objects and matching.find(reading.entry.reference, next(iter(tree.values()))):
         return [(f"key {key!r:.60}", {"unit": key, "texts": own}) for key, own in tree.items()]
     raise UserError(
         f"{file.name} holds neither a list of rows nor an object for each language. For a file of "

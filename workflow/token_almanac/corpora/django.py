@@ -3,11 +3,11 @@
 import hashlib
 import re
 
+from token_almanac.core.decoding import read_text
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers import po
 from token_almanac.corpora.parallel import Corpus, Exclusion, Text
-from token_almanac.decoding import read_text
-from token_almanac.errors import UserError
-from token_almanac.readers import po
-from token_almanac.sources.selection import Files
+from token_almanac.download.selection import Files
 
 MIN_WORDS = 4
 MIN_MESSAGES = 50

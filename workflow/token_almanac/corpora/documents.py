@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from token_almanac.decoding import clean_blocks, raw_blocks
-from token_almanac.errors import UserError, note
-from token_almanac.readers.binary import check_encoding, is_binary
-from token_almanac.sources.selection import Files
+from token_almanac.core.decoding import clean_blocks, raw_blocks
+from token_almanac.core.errors import UserError, note
+from token_almanac.core.parsers.binary import check_encoding, is_binary
+from token_almanac.download.selection import Files
 
 
 @dataclass(frozen=True)

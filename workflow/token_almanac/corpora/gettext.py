@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from token_almanac.corpora import labels, plural_rules, plurals, tags
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers import po
+from token_almanac.corpora import plural_rules, plurals
+from token_almanac.corpora.builder import FUZZY, PARTLY, UNTRANSLATED, File, Reading
 from token_almanac.corpora.messages import are_keys
-from token_almanac.corpora.reading import FUZZY, PARTLY, UNTRANSLATED, File, Reading
-from token_almanac.errors import UserError
-from token_almanac.readers import po
+from token_almanac.languages import matching, tags
 
 
 @dataclass(frozen=True)
@@ -70,10 +71,10 @@ def _msgid_is_reference(reading: Reading, own: Sequence[_Message]) -> bool:
 
 
 def _own_languages(reference: str, languages: set[str]) -> list[str]:
-    found = labels.find(reference, languages)
+    found = matching.find(reference, languages)
     tag = tags.parse(reference)
     if tag and tag.code == "eng":  # en_GB is a translation of the msgids, not the `en` asked for
-        return [each for each in found if labels.meaning(each) == labels.meaning(reference)]
+        return [each for each in found if matching.meaning(each) == matching.meaning(reference)]
     return found
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from token_almanac.readers.xml_tree import XML, Element, inherited, tag
+from token_almanac.core.parsers.xml_tree import XML, Element, inherited, tag
 
 _CODES = {"ph", "bpt", "ept", "it", "ut", "x", "bx", "ex", "sc", "ec"}
 _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*+")

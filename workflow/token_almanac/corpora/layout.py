@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from token_almanac.corpora import labels, tags
-from token_almanac.corpora.reading import File, Reading
-from token_almanac.errors import UserError
-from token_almanac.readers.containers import KINDS, kind_of
-from token_almanac.sources.selection import LANGUAGE, Files, below_fixed_folder
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers.data_file import KINDS, kind_of
+from token_almanac.corpora.builder import File, Reading
+from token_almanac.download.selection import LANGUAGE, Files, below_fixed_folder
+from token_almanac.languages import matching, tags
 
 READABLE = (*KINDS, "po", "xliff", "tmx")
 # Read as lines, these would have their syntax counted as text.
@@ -87,7 +87,9 @@ def _by_language(reading: Reading, files: Files, templates: list[re.Pattern[str]
             "text, say `format: lines`."
         )
     reading.drop_named("file(s)", strays, "have no language or no readable format")
-    several = max(Counter(labels.spelling(file.language) for file in found).values(), default=0) > 1
+    several = (
+        max(Counter(matching.spelling(file.language) for file in found).values(), default=0) > 1
+    )
     parted = several and len({file.part for file in found}) > 1
     return [
         replace(file, kind=file.kind if file.kind in READABLE else "lines", part=file.part * parted)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from token_almanac.corpora.reading import File, Reading
-from token_almanac.errors import UserError
-from token_almanac.readers.records import json_inside
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers.records import json_inside
+from token_almanac.corpora.builder import File, Reading
 
 _MARKUP = re.compile(r'\A\s*<(\?xml|xliff|tmx|resources)\b|^msgid ".*"\n(?:".*"\n)*msgstr "', re.M)
 _KEY = re.compile(r'\s*"?([\w.-]+)"?(?:\t| *=|: |:$|[,;|](?! ))')

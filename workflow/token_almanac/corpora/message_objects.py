@@ -4,9 +4,9 @@ those of browser extensions, FormatJS, Lingui, Lokalise and Transifex."""
 from collections.abc import Iterator
 from typing import Any
 
+from token_almanac.core.errors import UserError
+from token_almanac.corpora.builder import File, Reading
 from token_almanac.corpora.cells import UNIT_COLUMNS
-from token_almanac.corpora.reading import File, Reading
-from token_almanac.errors import UserError
 
 # The first of these is the text. Beside `translation`, Lingui's `message` is the source.
 _FIELDS = ("translation", "message", "defaultMessage", "string", "text", "value")

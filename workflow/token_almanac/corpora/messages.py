@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from token_almanac.corpora import labels, plural_rules, plurals, tags
+from token_almanac.corpora import plural_rules, plurals
+from token_almanac.corpora.builder import PARTLY, File, Reading
 from token_almanac.corpora.cells import UNIT_COLUMNS, names_of
 from token_almanac.corpora.message_objects import text_field
-from token_almanac.corpora.reading import PARTLY, File, Reading
+from token_almanac.languages import matching, tags
 
 _METADATA = "these are notes or settings, not messages"
 
@@ -25,7 +26,7 @@ def are_keys(texts: Collection[str]) -> bool:
 def _is_metadata(key: str, value: object, language: str) -> bool:
     if key.startswith("@@") or key == "$schema" or (key[:1] == "@" and isinstance(value, dict)):
         return True
-    names_it = isinstance(value, str) and labels.spelling(value) == labels.spelling(language)
+    names_it = isinstance(value, str) and matching.spelling(value) == matching.spelling(language)
     return names_it and key.lower() in ("locale", "language", "lang", "culture")
 
 
@@ -34,7 +35,7 @@ def _without_root(tree: dict[str, Any], file: File) -> dict[str, Any]:
     if len(tree) == 1:
         ((key, inner),) = tree.items()
         root, own = tags.parse(key), tags.parse(file.language)
-        same = labels.spelling(key) == labels.spelling(file.language)
+        same = matching.spelling(key) == matching.spelling(file.language)
         if isinstance(inner, dict | None) and (same or (root and own and root.code == own.code)):
             return inner or {}
     return tree
@@ -53,7 +54,7 @@ def _steps(reading: Reading, value: Any, field: str | None) -> Iterator[tuple[st
 
 
 def _is_reference(reading: Reading, language: str) -> bool:
-    return labels.meaning(language) == labels.meaning(reading.entry.reference)
+    return matching.meaning(language) == matching.meaning(reading.entry.reference)
 
 
 def _leaves(

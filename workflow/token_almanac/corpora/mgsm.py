@@ -2,11 +2,11 @@
 
 import re
 
+from token_almanac.core.decoding import read_text
+from token_almanac.core.errors import UserError
 from token_almanac.corpora.lines import check_lengths
 from token_almanac.corpora.parallel import Corpus, Text
-from token_almanac.decoding import read_text
-from token_almanac.errors import UserError
-from token_almanac.sources.selection import Files
+from token_almanac.download.selection import Files
 
 _LINE = re.compile(r" *\S[^\t]*\t *-?\d[\d,.]*\s*")
 

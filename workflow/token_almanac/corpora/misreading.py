@@ -10,8 +10,8 @@ from typing import NamedTuple
 import regex
 from fontTools import unicodedata as ucd
 
-from token_almanac.corpora import tags
 from token_almanac.corpora.parallel import Corpus
+from token_almanac.languages import tags
 
 COPIED = "largely the reference's own text, and perhaps untranslated"
 FOREIGN = "not in the script of its label, which can name one, as sr-Latn does"

@@ -12,10 +12,10 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from token_almanac.core.decoding import read_text
+from token_almanac.core.errors import UserError
 from token_almanac.corpora.parallel import Corpus, Exclusion, Text
-from token_almanac.decoding import read_text
-from token_almanac.errors import UserError
-from token_almanac.sources.selection import Files
+from token_almanac.download.selection import Files
 
 Messages = dict[str, str]  # by key
 

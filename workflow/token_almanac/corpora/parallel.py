@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from token_almanac.corpora import labels
-from token_almanac.errors import UserError, suggest
+from token_almanac.core.errors import UserError, suggest
+from token_almanac.languages import matching
 
 ALL = "(all)"  # the language of what belongs to none, such as a file or a column
 
@@ -48,17 +48,17 @@ class Corpus:
             reasons = {why for text in self.texts.values() for why in text.left_out.values()}
             cause = "; ".join(sorted(reasons)) or "check its files and its `text:` column"
             raise UserError(f"{label} has no text at all: {cause}.")
-        found = labels.find(reference, self.texts)
+        found = matching.find(reference, self.texts)
         if not {*found} & {*filled}:
             raise UserError(
                 f"{label} has no text in its reference language '{reference}'. "
                 + suggest(reference, filled)
             )
-        own = labels.resolve(reference, found, f"{label}.reference")
+        own = matching.resolve(reference, found, f"{label}.reference")
         self.texts = {reference if key == own else key: text for key, text in self.texts.items()}
 
     def keep_languages(self, wanted: Sequence[str], label: str) -> None:
-        kept = {labels.resolve(language, self.texts, f"{label}.languages") for language in wanted}
+        kept = {matching.resolve(language, self.texts, f"{label}.languages") for language in wanted}
         others = [language for language in self.texts if language not in kept]
         self.exclusions = [each for each in self.exclusions if each.language not in others]
         for language in others:

@@ -10,8 +10,8 @@ import re
 from collections.abc import Mapping
 from typing import Generic, NamedTuple, TypeVar
 
-from token_almanac.corpora import tags
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
+from token_almanac.languages import tags
 
 TYPICAL = 100  # the number whose form counts
 _NUMBERS = range(200)  # the rules go by the last two digits, and make exceptions of small numbers

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import regex
 
-from token_almanac.corpora.reading import Reading
-from token_almanac.readers.json_text import MAX_DEPTH
+from token_almanac.core.parsers.json_text import MAX_DEPTH
+from token_almanac.corpora.builder import Reading
 
 _FORMS = ("zero", "one", "two", "few", "many", "other")
 REASON = "these are further forms of a plural or a choice, which counts once"

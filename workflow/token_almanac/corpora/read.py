@@ -1,6 +1,7 @@
 """A corpus entry and its files to aligned texts."""
 
 from token_almanac.config.texts import CorpusEntry
+from token_almanac.core.errors import UserError
 from token_almanac.corpora import (
     data_files,
     django,
@@ -13,12 +14,11 @@ from token_almanac.corpora import (
     udhr,
     xliff,
 )
-from token_almanac.corpora.language_info import identify
+from token_almanac.corpora.builder import File, Reading
 from token_almanac.corpora.layout import lay_out
 from token_almanac.corpora.parallel import Corpus
-from token_almanac.corpora.reading import File, Reading
-from token_almanac.errors import UserError
-from token_almanac.sources.selection import Files
+from token_almanac.download.selection import Files
+from token_almanac.languages.language_info import identify
 
 READERS = {
     "udhr": udhr.read,

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from token_almanac.config.texts import RecordsEntry
+from token_almanac.core.errors import UserError, note
+from token_almanac.core.parsers import data_file, records
+from token_almanac.core.parsers.json_text import Json
+from token_almanac.corpora.builder import options_of
 from token_almanac.corpora.documents import read_documents
-from token_almanac.corpora.reading import options_of
-from token_almanac.errors import UserError, note
-from token_almanac.readers import containers, records
-from token_almanac.readers.json_text import Json
-from token_almanac.sources.selection import Files
+from token_almanac.download.selection import Files
 
 MAX_MB = 256
 
@@ -27,7 +27,7 @@ def _of_texts(label: str, entry: RecordsEntry, files: Files) -> Json:
 
 
 def _of_file(entry: RecordsEntry, name: str, path: Path) -> Json:
-    value = containers.read_value(path, name, options_of(entry, MAX_MB))
+    value = data_file.read_value(path, name, options_of(entry, MAX_MB))
     return records.select(value, entry.select, name)
 
 

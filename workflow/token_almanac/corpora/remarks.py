@@ -1,9 +1,9 @@
 """Tell the user what a reading ignored, dropped or doubts."""
 
+from token_almanac.core.errors import UserError, note
 from token_almanac.corpora import misreading
+from token_almanac.corpora.builder import Reading
 from token_almanac.corpora.parallel import ALL, Corpus
-from token_almanac.corpora.reading import Reading
-from token_almanac.errors import UserError, note
 
 _HARMLESS = ("text", "language", "unit", "subset", "split", "rows")
 # Each of these changes what is counted, so a result without it is not the one asked for.

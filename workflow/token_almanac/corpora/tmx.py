@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from token_almanac.corpora import inline, labels, plurals
-from token_almanac.corpora.reading import File, Reading, numbered
-from token_almanac.errors import UserError
-from token_almanac.readers import xml_tree
-from token_almanac.readers.xml_tree import XML, Element
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers import xml_tree
+from token_almanac.core.parsers.xml_tree import XML, Element
+from token_almanac.corpora import inline, plurals
+from token_almanac.corpora.builder import File, Reading, numbered
+from token_almanac.languages import matching
 
 _INDENTED = re.compile(r"\n[ \t].*\n[ \t]*", re.S)
 
@@ -44,7 +45,7 @@ def read(reading: Reading, files: Sequence[File]) -> None:
             if not len(element) or not (texts := _texts(reading, element, where)):
                 reading.drop("these units have no text in any language")
                 continue
-            own = labels.find(reading.entry.reference, texts)[:1]
+            own = matching.find(reading.entry.reference, texts)[:1]
             unit = numbered(texts[own[0]], seen) if own else where
             for language, text in texts.items():
                 add = reading.add_source if language in own else reading.add

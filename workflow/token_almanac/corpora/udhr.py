@@ -4,10 +4,10 @@ import html
 import re
 import unicodedata
 
+from token_almanac.core.decoding import read_text
+from token_almanac.core.errors import UserError
 from token_almanac.corpora.parallel import Corpus, Text
-from token_almanac.decoding import read_text
-from token_almanac.errors import UserError
-from token_almanac.sources.selection import Files
+from token_almanac.download.selection import Files
 
 MIN_ARTICLES = 20
 FAULTY = {

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from token_almanac.corpora import cells, labels, plurals, tags
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers.data_file import Row
+from token_almanac.core.parsers.records import column_named
+from token_almanac.corpora import cells, plurals
+from token_almanac.corpora.builder import File, Reading
 from token_almanac.corpora.columns import SKIPPED
-from token_almanac.corpora.reading import File, Reading
-from token_almanac.errors import UserError
-from token_almanac.readers.containers import Row
-from token_almanac.readers.records import column_named
+from token_almanac.languages import matching, tags
 
 _ALSO_WORDS = ("id", "no", "to")  # Indonesian, Norwegian and Tongan
 _MANY_SPEAKERS = 5_000_000
@@ -41,10 +42,12 @@ def _language_columns(reading: Reading, rows: Sequence[Row], columns: list[str])
     entry = reading.entry
     taken = [*cells.names_of(entry.unit), entry.skip_if or "", entry.clusters or ""]
     free = [column for column in columns if column_named(column, taken) is None]
-    asked = {c for wanted in (entry.reference, *entry.languages) for c in labels.find(wanted, free)}
+    asked = {
+        c for wanted in (entry.reference, *entry.languages) for c in matching.find(wanted, free)
+    }
     named = {column for column in asked if not (tag := tags.parse(column)) or tag.valid}
     long_codes = any(
-        re.match(r"[A-Za-z]{3}($|[_-])", c) for c in labels.find(entry.reference, free)
+        re.match(r"[A-Za-z]{3}($|[_-])", c) for c in matching.find(entry.reference, free)
     )
     found: list[str] = []
     for column in free:
@@ -67,7 +70,9 @@ def _language_columns(reading: Reading, rows: Sequence[Row], columns: list[str])
 def _nested(reading: Reading, row: dict[str, Any]) -> str | None:
     """The column whose value is an object of translations."""
     holders = (name for name, value in row.items() if isinstance(value, dict))
-    return next((name for name in holders if labels.find(reading.entry.reference, row[name])), None)
+    return next(
+        (name for name in holders if matching.find(reading.entry.reference, row[name])), None
+    )
 
 
 def _choose(
@@ -81,7 +86,7 @@ def _choose(
             cells.cell(dict.fromkeys(columns), column, file.name)
         return {key: str(column_named(name, columns)) for key, name in entry.columns.items()}
     found = {column.strip(): column for column in _language_columns(reading, rows, columns)}
-    if not labels.find(entry.reference, found):
+    if not matching.find(entry.reference, found):
         raise UserError(
             f"{file.name}: no column '{cells.names_of(entry.language)[0]}', and none for the "
             f"reference '{entry.reference}', among {', '.join(columns[:20])}. For a row per text, "
@@ -106,7 +111,7 @@ def read(reading: Reading, file: File, rows: Sequence[Row]) -> list[str]:
     else:
         chosen = _choose(reading, file, rows, columns)
         columns = [column for column in columns if column not in chosen.values()]
-    reference = labels.resolve(entry.reference, chosen, f"{file.name}: the reference")
+    reference = matching.resolve(entry.reference, chosen, f"{file.name}: the reference")
     usual = [name for name in cells.UNIT_COLUMNS if column_named(name, columns)][:1]
     # Rows are aligned as they stand, so only ids that the entry names have to be sound.
     ids = cells.names_of(entry.unit if entry.gives("unit") else usual)

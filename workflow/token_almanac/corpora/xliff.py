@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from token_almanac.corpora import labels, plural_rules, plurals
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers import xml_tree
+from token_almanac.core.parsers.xml_tree import Element, inherited
+from token_almanac.corpora import plural_rules, plurals
+from token_almanac.corpora.builder import PARTLY, File, Reading, numbered
 from token_almanac.corpora.messages import are_keys
-from token_almanac.corpora.reading import PARTLY, File, Reading, numbered
 from token_almanac.corpora.xliff_units import Pair, further_cases, pair_of
-from token_almanac.errors import UserError
-from token_almanac.readers import xml_tree
-from token_almanac.readers.xml_tree import Element, inherited
+from token_almanac.languages import matching
 
 _UNITS = ("trans-unit", "unit", "bin-unit")
 _NOT_TEXT = "these units are marked as not to be translated, or are not text"
@@ -39,7 +40,7 @@ def _section(reading: Reading, file: File, element: Element) -> _Section:
     reference = reading.entry.reference
     return _Section(
         element.get("original") or element.get("id", ""),
-        reference if labels.find(reference, [origin]) else origin,  # en-US is the entry's `en`
+        reference if matching.find(reference, [origin]) else origin,  # en-US is the entry's `en`
         file.language or element.get("target-language") or inherited(element, "trgLang") or "",
     )
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from token_almanac.core.parsers.xml_tree import Element, inherited, tag
 from token_almanac.corpora import inline
-from token_almanac.corpora.reading import FUZZY, PARTLY, UNTRANSLATED
-from token_almanac.readers.xml_tree import Element, inherited, tag
+from token_almanac.corpora.builder import FUZZY, PARTLY, UNTRANSLATED
 
 _REJECTED = "a reviewer rejected these translations"
 _WAITING = {"new", "needs-translation", "needs-l10n", "initial"}

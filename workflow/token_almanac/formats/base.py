@@ -6,7 +6,7 @@ from typing import Any
 
 import simplejson
 
-from token_almanac.readers.json_text import Json
+from token_almanac.core.parsers.json_text import Json
 
 
 class Unsupported(Exception):

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from token_almanac.encodings.base import Tokenizer
+from token_almanac.core.parsers.json_text import Json
+from token_almanac.core.progress import bar
 from token_almanac.formats.fidelity import Fidelity
 from token_almanac.formats.registry import FORMATS, render
-from token_almanac.progress import bar
-from token_almanac.readers.json_text import Json
-from token_almanac.tables.ranking import may_rank
+from token_almanac.runs.tables.ranking import may_rank
+from token_almanac.tokenization.base import Tokenizer
 
 MAX_MB = 10
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"

@@ -3,9 +3,9 @@
 import csv
 import io
 
+from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.base import Format
 from token_almanac.formats.grid import from_grid, to_grid
-from token_almanac.readers.json_text import Json
 
 csv.field_size_limit(1 << 30)
 

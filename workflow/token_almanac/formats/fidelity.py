@@ -3,8 +3,8 @@
 from decimal import Decimal
 from typing import Any, Literal
 
+from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.base import as_text
-from token_almanac.readers.json_text import Json
 
 Fidelity = Literal["exact", "untyped", "lossy"]
 _ABSENT = object()

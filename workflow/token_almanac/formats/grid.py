@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.base import Unsupported, as_text, columns_of, objects
-from token_almanac.readers.json_text import Json
 
 
 def _leaves(path: str, value: Json) -> Iterator[tuple[str, Json]]:

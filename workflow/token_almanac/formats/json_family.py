@@ -4,8 +4,8 @@ from typing import Any
 
 import simplejson
 
+from token_almanac.core.parsers.json_text import Json, load_lines, loads
 from token_almanac.formats.base import Format, Unsupported, columns_of, compact, objects
-from token_almanac.readers.json_text import Json, load_lines, loads
 
 
 def _write_lines(value: Json) -> str:

@@ -2,9 +2,9 @@
 
 import re
 
+from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.base import Format
 from token_almanac.formats.grid import from_grid, to_grid
-from token_almanac.readers.json_text import Json
 
 _CELL = re.compile(r"((?:\\.|[^|\\])*)\|")
 

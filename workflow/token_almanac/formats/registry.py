@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from token_almanac.errors import UserError, suggest
+from token_almanac.core.errors import UserError, suggest
+from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats import (
     csv_format,
     json_family,
@@ -14,7 +15,6 @@ from token_almanac.formats import (
 )
 from token_almanac.formats.base import Format, Unsupported
 from token_almanac.formats.fidelity import Fidelity, compare
-from token_almanac.readers.json_text import Json
 
 BASELINE = "json_compact"
 FORMATS: dict[str, Format] = {

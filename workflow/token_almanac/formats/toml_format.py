@@ -8,8 +8,8 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Float, String, StringType, Trivia
 
+from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.base import Format, Unsupported
-from token_almanac.readers.json_text import Json
 
 ROOT = "records"
 MAX_DEPTH = 16  # tomlkit's time doubles with each level of some shapes

@@ -4,8 +4,8 @@ import re
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.base import Format, Unsupported, as_text
-from token_almanac.readers.json_text import Json
 
 _NAME = re.compile(r"(?!(?:item|field)\Z|(?i:xml))[A-Za-z_][A-Za-z0-9_.-]*")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -7,8 +7,8 @@ from typing import Any
 import yaml
 from yaml.emitter import ScalarAnalysis
 
+from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.base import Format
-from token_almanac.readers.json_text import Json
 
 _FLOAT, _STRING = "tag:yaml.org,2002:float", "tag:yaml.org,2002:str"
 # What only an escape can spell: control characters, and line breaks other than \n.

@@ -1,1 +1,1 @@
-"""A run folder to one offline HTML page."""
+"""Everything that presents a run: the page, tokenizer cards, exports and the index of runs."""

@@ -7,17 +7,17 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from token_almanac.errors import UserError, note
-from token_almanac.files import sha256_json, write_text
-from token_almanac.registry import STUDIES
-from token_almanac.report import templating
-from token_almanac.report.context import context_of
-from token_almanac.report.notices import notices_for
+from token_almanac.core.errors import UserError, note
+from token_almanac.core.files import sha256_json, write_text
+from token_almanac.core.study_names import STUDIES
+from token_almanac.report.page import templating
+from token_almanac.report.page.context import context_of
+from token_almanac.report.page.notices import notices_for
 from token_almanac.runs import about
 from token_almanac.runs.diff import changed_inputs, changed_tables
 from token_almanac.runs.run import Run, folders_in, sites_in
+from token_almanac.runs.tables.schema import BY_STUDY
 from token_almanac.runs.verify import open_verified
-from token_almanac.tables.schema import BY_STUDY
 
 PAGE = "index.html"
 _INDEX_TITLE = "Token Almanac: runs"
@@ -37,7 +37,9 @@ def _begins_with(path: Path, text: str) -> bool:
 
 
 def write_page(run: Run) -> Path:
-    from token_almanac.report.page import render  # slow to import, and most pages are up to date
+    from token_almanac.report.page.render import (
+        render,  # slow to import, and most pages are up to date
+    )
 
     write_text(run.folder / PAGE, render(run, _stamp(run)))
     return run.folder / PAGE

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import yaml
 
-from token_almanac.errors import UserError
-from token_almanac.files import write_text
-from token_almanac.readers.yaml_file import read_yaml
+from token_almanac.core.errors import UserError
+from token_almanac.core.files import write_text
+from token_almanac.core.parsers.yaml_file import read_yaml
 from token_almanac.runs.run import Run
 
 FILE = "about.yaml"

@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from token_almanac.files import write_text
-from token_almanac.readers.yaml_file import read_yaml
+from token_almanac.core.files import write_text
+from token_almanac.core.parsers.yaml_file import read_yaml
 from token_almanac.runs.manifest import run_id
 
 CFF, BIBTEX = FILES = ("CITATION.cff", "citation.bib")

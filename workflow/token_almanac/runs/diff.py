@@ -6,7 +6,7 @@ from typing import Any
 
 from token_almanac.runs.run import Run
 from token_almanac.runs.selection import Selection
-from token_almanac.tables.schema import TABLES, type_of
+from token_almanac.runs.tables.schema import TABLES, type_of
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import yaml
 
-from token_almanac.errors import UserError
-from token_almanac.files import read_text
+from token_almanac.core.errors import UserError
+from token_almanac.core.files import read_text
 from token_almanac.runs.run import Run, folders_in, is_named
 
 _LIMIT_MB = 1

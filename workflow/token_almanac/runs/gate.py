@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from token_almanac.runs.run import Run
 from token_almanac.runs.selection import Selection
-from token_almanac.tables.schema import Row
+from token_almanac.runs.tables.schema import Row
 
 # The tables in which a row is one text's tokens: the columns that name the text, and those that
 # name what counted it. Excerpts, and sums of these rows, are no texts of their own.

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from token_almanac.files import sha256_json
+from token_almanac.core.files import sha256_json
 
 
 def listing(reports: Path) -> str:

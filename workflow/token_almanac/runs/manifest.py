@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from token_almanac.files import sha256_json
+from token_almanac.core.files import sha256_json
 
 FORMAT = 1
 NAME = "manifest.json"

@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from token_almanac.files import remove, sha256_files, write_text
+from token_almanac.core.files import remove, sha256_files, write_text
 from token_almanac.runs import citation, corrections, manifest
 from token_almanac.runs.run import Run, folders_in
 from token_almanac.runs.verify import open_verified

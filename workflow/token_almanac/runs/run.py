@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from token_almanac.errors import UserError, suggest
+from token_almanac.core.errors import UserError, suggest
 from token_almanac.runs import manifest
-from token_almanac.tables import csv_file, typed_csv
-from token_almanac.tables.row import table_of
-from token_almanac.tables.schema import Row, type_of
+from token_almanac.runs.tables import csv_file, typed_csv
+from token_almanac.runs.tables.row import table_of
+from token_almanac.runs.tables.schema import Row, type_of
 
 if TYPE_CHECKING:
     import pandas

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from token_almanac.errors import UserError, suggest
+from token_almanac.core.errors import UserError, suggest
 from token_almanac.runs.run import Run
-from token_almanac.tables.schema import Row
+from token_almanac.runs.tables.schema import Row
 
 OF_A_LANGUAGE = ("language", "tag", "name")  # any of them picks the rows of a table that has one
 
@@ -17,7 +17,7 @@ def cell_text(value: object) -> str:
 
 def _names_of(text: Row) -> dict[str, set[str]]:
     """What a row of languages.csv answers to. An older run's has no tag, so it is worked out."""
-    from token_almanac.tables import identity  # slow to import
+    from token_almanac.languages import identity  # slow to import
 
     label, code, name = text["language"], text.get("iso639_3", ""), text["name"]
     tag = text.get("tag") or identity.tag_of(label, code, text["script"])

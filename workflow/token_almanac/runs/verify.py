@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from token_almanac.errors import UserError
-from token_almanac.files import sha256_files
+from token_almanac.core.errors import UserError
+from token_almanac.core.files import sha256_files
 from token_almanac.runs import citation, manifest
 from token_almanac.runs.run import RUN_NAME, DamagedRun, Run
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from token_almanac.bundle import ROOT
-from token_almanac.readers.yaml_file import read_yaml
+from token_almanac.core.parsers.yaml_file import read_yaml
 from token_almanac.training import bpe
 from token_almanac.training.settings import Settings
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from token_almanac.config.lab import Experiment, Slice
-from token_almanac.errors import UserError, note
-from token_almanac.jobs.job import Job
+from token_almanac.core.errors import UserError, note
+from token_almanac.pipeline.job import Job
 from token_almanac.studies import slices
 from token_almanac.studies.languages.units import Unit, reference_of
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from token_almanac.config.lab import Slice
-from token_almanac.corpora import identifiers, text_set
-from token_almanac.corpora.text_set import Text
-from token_almanac.errors import UserError
-from token_almanac.jobs.job import Job
+from token_almanac.core.errors import UserError
+from token_almanac.pipeline import text_set
+from token_almanac.pipeline.job import Job
+from token_almanac.pipeline.text_set import Text
+from token_almanac.studies import identifiers
 from token_almanac.studies.formats.renderings import BASELINE, Rendering
 from token_almanac.studies.languages.units import Unit, by_language
 

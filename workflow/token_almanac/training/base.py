@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 
 import tiktoken
 
-from token_almanac.encodings.base import Tokenizer
-from token_almanac.encodings.ranks import RankVocabulary
-from token_almanac.encodings.words import Floor, PatternSplitter, floor_of
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
+from token_almanac.tokenization.base import Tokenizer
+from token_almanac.tokenization.pretokenize import Floor, PatternSplitter, floor_of
+from token_almanac.tokenization.ranks import RankVocabulary
 
 MAX_ID = 5_000_000
 # Special tokens mostly stand next to the ordinary ones. Those of cl100k_base and o200k_base end

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
-from token_almanac.encodings.base import Tokenizer
-from token_almanac.encodings.ranks import RankVocabulary
-from token_almanac.encodings.sentencepiece_model import SentencePieceVocabulary
-from token_almanac.encodings.tokenizer_json import JsonVocabulary
+from token_almanac.tokenization.base import Tokenizer
+from token_almanac.tokenization.ranks import RankVocabulary
+from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
+from token_almanac.tokenization.tokenizer_json import JsonVocabulary
 from token_almanac.training import extension, from_sentencepiece, json_extension
 from token_almanac.training.base import Base, refusal
 from token_almanac.training.json_base import JsonBase

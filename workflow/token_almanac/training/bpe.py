@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from token_almanac.encodings import rank_file
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
+from token_almanac.tokenization import rank_file
 from token_almanac.training.chain import Batch, Chain, Pair
 from token_almanac.training.encoding import join_parts
 from token_almanac.training.ranking import Ranking

@@ -9,8 +9,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from token_almanac.encodings import rank_file
-from token_almanac.encodings.ranks import RankVocabulary
+from token_almanac.tokenization import rank_file
+from token_almanac.tokenization.ranks import RankVocabulary
 from token_almanac.training.base import Base, checked_first_id
 from token_almanac.training.bpe import Merge, check_request
 from token_almanac.training.chain import Chain
@@ -19,7 +19,7 @@ from token_almanac.training.ranking import Ranking
 from token_almanac.training.spelling import Spelled
 
 if TYPE_CHECKING:
-    from token_almanac.encodings.tokenizer_json import Spec
+    from token_almanac.tokenization.tokenizer_json import Spec
 
 
 @dataclass

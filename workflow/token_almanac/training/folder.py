@@ -5,11 +5,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from token_almanac.encodings.rank_file import companion
-from token_almanac.encodings.special_tokens import Framing
-from token_almanac.encodings.tokenizer_json import Spec
-from token_almanac.errors import UserError
-from token_almanac.files import write_text
+from token_almanac.core.errors import UserError
+from token_almanac.core.files import write_text
+from token_almanac.tokenization.rank_file import companion
+from token_almanac.tokenization.special_tokens import Framing
+from token_almanac.tokenization.tokenizer_json import Spec
 from token_almanac.training import json_file
 from token_almanac.training.bases import Extended
 from token_almanac.training.extension import Extension

@@ -2,8 +2,8 @@
 
 import base64
 
-from token_almanac.encodings.sentencepiece_model import SentencePieceVocabulary
-from token_almanac.encodings.sentencepiece_proto import (
+from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
+from token_almanac.tokenization.sentencepiece_proto import (
     CONTROL,
     NORMAL,
     UNKNOWN,
@@ -11,7 +11,7 @@ from token_almanac.encodings.sentencepiece_proto import (
     USER_DEFINED,
     Proto,
 )
-from token_almanac.encodings.tokenizer_json import Spec, added_token
+from token_almanac.tokenization.tokenizer_json import Spec, added_token
 from token_almanac.training.base import refusal
 from token_almanac.training.json_file import every_merge
 

@@ -11,11 +11,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, groupby, pairwise
 
-from token_almanac.encodings.base import Vocabulary
-from token_almanac.encodings.hf_engine import Engine
-from token_almanac.encodings.tokenizer_json import BYTE_OF, Spec
-from token_almanac.encodings.words import ADDED, Floor, JsonSplitter, floor_of, is_byte_level
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
+from token_almanac.tokenization.base import Vocabulary
+from token_almanac.tokenization.hf_engine import Engine
+from token_almanac.tokenization.pretokenize import (
+    ADDED,
+    Floor,
+    JsonSplitter,
+    floor_of,
+    is_byte_level,
+)
+from token_almanac.tokenization.tokenizer_json import BYTE_OF, Spec
 from token_almanac.training.base import refusal
 from token_almanac.training.from_sentencepiece import SPACE
 from token_almanac.training.json_file import in_letters, with_every_id

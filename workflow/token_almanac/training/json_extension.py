@@ -11,7 +11,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from token_almanac.encodings.tokenizer_json import JsonVocabulary, Spec
+from token_almanac.tokenization.tokenizer_json import JsonVocabulary, Spec
 from token_almanac.training import json_file
 from token_almanac.training.base import checked_first_id
 from token_almanac.training.bpe import check_request

@@ -4,12 +4,12 @@ import json
 from collections.abc import Collection
 from pathlib import Path
 
-from token_almanac.encodings.hf_engine import Engine
-from token_almanac.encodings.known import PATTERNS
-from token_almanac.encodings.ranks import RankVocabulary
-from token_almanac.encodings.tokenizer_json import BYTE_OF, Spec, added_token
-from token_almanac.errors import UserError
-from token_almanac.files import write_text
+from token_almanac.core.errors import UserError
+from token_almanac.core.files import write_text
+from token_almanac.tokenization.hf_engine import Engine
+from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.ranks import RankVocabulary
+from token_almanac.tokenization.tokenizer_json import BYTE_OF, Spec, added_token
 
 _VISIBLE = {byte: character for character, byte in BYTE_OF.items()}
 # Where engines for regular expressions part ways: numbers, case, marks, and runs of whitespace.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import sentencepiece
 
-from token_almanac.errors import note
+from token_almanac.core.errors import note
 from token_almanac.training import wordpiece
 
 Words = Mapping[str, int]

@@ -6,7 +6,7 @@ language is compressed worst so far, and applies that merge to every language.
 
 from collections.abc import Mapping, Sequence
 
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
 from token_almanac.training.bpe import Merge, Model, alphabet, check_request, tie_key
 from token_almanac.training.ranking import Ranking
 from token_almanac.training.settings import Settings

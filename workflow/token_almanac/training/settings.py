@@ -6,8 +6,8 @@ from typing import Literal, get_args
 
 import regex
 
-from token_almanac.encodings.known import PATTERNS
-from token_almanac.errors import UserError, suggest
+from token_almanac.core.errors import UserError, suggest
+from token_almanac.tokenization.known import PATTERNS
 
 Units = Literal["bytes", "characters"]
 Ties = Literal["lowest-ids", "first-seen", "sorts-first"]
@@ -51,7 +51,7 @@ class Settings:
         if self.split.isidentifier():
             known = suggest(self.split, ["none", "words", *PATTERNS])
             raise UserError(f"no pre-split is named '{self.split}'. {known}")
-        from token_almanac.encodings.ranks import expand_pattern
+        from token_almanac.tokenization.ranks import expand_pattern
 
         return expand_pattern(self.split)
 

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from token_almanac.errors import UserError
+from token_almanac.core.errors import UserError
 
 Ints = NDArray[np.signedinteger]
 NONE = -1  # the symbol between two words, and of a place that was merged away

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from token_almanac.config.lab import Slice
-from token_almanac.jobs.project import Project, Study
+from token_almanac.pipeline.project import Project, Study
 
 
 def sources(parts: Iterable[Slice]) -> list[str]:

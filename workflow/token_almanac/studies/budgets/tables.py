@@ -3,14 +3,14 @@
 import json
 from collections.abc import Iterator
 
-from token_almanac.encodings.base import Measure
-from token_almanac.jobs.cells import Counted
-from token_almanac.jobs.job import Job
+from token_almanac.core.metrics import group, ratio
+from token_almanac.pipeline.count_results import Counted
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows import budgets as rows
 from token_almanac.studies import examples
-from token_almanac.studies.budgets import rows
 from token_almanac.studies.budgets.texts import HeldOut
 from token_almanac.studies.budgets.trained import TOYS, Toy, Trained
-from token_almanac.tables.metrics import group, ratio
+from token_almanac.tokenization.base import Measure
 
 
 def _saved_per_merge(earlier: Toy, toy: Toy, evaluation: str) -> float | None:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from token_almanac.config.lab import Slice
-from token_almanac.corpora.text_set import Text
-from token_almanac.errors import UserError
-from token_almanac.jobs.job import Job
+from token_almanac.core.errors import UserError
+from token_almanac.pipeline.job import Job
+from token_almanac.pipeline.text_set import Text
 from token_almanac.studies import slices
 from token_almanac.studies.languages.units import on_shared_units, reference_of
 

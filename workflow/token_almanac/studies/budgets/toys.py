@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from token_almanac.config.lab import Mix
-from token_almanac.corpora import text_set
-from token_almanac.errors import UserError, note
-from token_almanac.jobs.job import Job
+from token_almanac.core.errors import UserError, note
+from token_almanac.core.metrics import group, ratio
+from token_almanac.pipeline import text_set
+from token_almanac.pipeline.job import Job
 from token_almanac.studies import slices
 from token_almanac.studies.budgets.texts import EVALUATIONS, TRAINING, HeldOut
 from token_almanac.studies.budgets.trained import Evaluated, Toy, Trained
-from token_almanac.tables.metrics import group, ratio
 from token_almanac.training import bpe
 from token_almanac.training.settings import Settings
 

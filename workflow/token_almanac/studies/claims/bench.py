@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-from token_almanac.corpora import text_set
-from token_almanac.corpora.text_set import Text
-from token_almanac.encodings.base import Tokenizer
+from token_almanac.pipeline import text_set
+from token_almanac.pipeline.text_set import Text
 from token_almanac.studies.formats.renderings import Rendering
 from token_almanac.studies.languages.units import Unit
+from token_almanac.tokenization.base import Tokenizer
 
 T = TypeVar("T")
 

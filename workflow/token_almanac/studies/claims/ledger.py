@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from token_almanac.bundle import ROOT
-from token_almanac.readers.yaml_file import read_yaml
+from token_almanac.core.parsers.yaml_file import read_yaml
+from token_almanac.runs.tables.rows.claims import Claim
 from token_almanac.studies.claims import measurements
 from token_almanac.studies.claims.bench import Bench, NotMeasured
-from token_almanac.studies.claims.rows import Claim
 
 CLOSE = 0.10
 _NUMBER = r"[+-]?\d+(?:\.(\d+))?"

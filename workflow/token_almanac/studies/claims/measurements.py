@@ -4,11 +4,10 @@ import functools
 import re
 from collections.abc import Sequence
 
-from token_almanac.corpora import identifiers
-from token_almanac.studies import examples, sampling
+from token_almanac.core import metrics
+from token_almanac.studies import examples, identifiers, sampling
 from token_almanac.studies.claims import payloads
 from token_almanac.studies.claims.bench import Bench, NotMeasured
-from token_almanac.tables import metrics
 from token_almanac.training import bpe
 from token_almanac.training.settings import Settings
 

@@ -3,9 +3,9 @@
 import random
 from typing import Any
 
+from token_almanac.core.parsers.json_text import Number
 from token_almanac.formats import yaml_format
 from token_almanac.formats.registry import FORMATS
-from token_almanac.readers.json_text import Number
 from token_almanac.studies import examples
 
 

@@ -3,13 +3,13 @@
 from functools import partial
 
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings.known import openai_encoding
-from token_almanac.encodings.load import load_entry
-from token_almanac.jobs.inputs import Input
-from token_almanac.jobs.job import Job
+from token_almanac.pipeline.inputs import Input
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.claims import Claim
 from token_almanac.studies.claims import ledger
 from token_almanac.studies.claims.bench import Bench
-from token_almanac.studies.claims.rows import Claim
+from token_almanac.tokenization.known import openai_encoding
+from token_almanac.tokenization.load import load_entry
 
 
 def write(job: Job, tokenizers: list[Input[TokenizerEntry]], texts: list[str]) -> None:

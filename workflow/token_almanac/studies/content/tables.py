@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from token_almanac.jobs.cells import Counted
-from token_almanac.jobs.job import Job
-from token_almanac.studies.content.rows import Content
+from token_almanac.core.metrics import group, len4_error, ratio
+from token_almanac.pipeline.count_results import Counted
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.content import Content
 from token_almanac.studies.content.texts import Item
-from token_almanac.tables.metrics import group, len4_error, ratio
 
 
 def tabulate(content: Counted[Item]) -> Iterator[Content]:

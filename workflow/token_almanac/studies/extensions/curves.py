@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from token_almanac.runs.tables.rows.extensions import Point, Summary, Trial
 from token_almanac.studies.extensions.other_corpora import Sample
-from token_almanac.studies.extensions.rows import Point, Summary, Trial
 from token_almanac.studies.held_out import Split
 from token_almanac.training.bases import AnyBase, Extended, extend
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from token_almanac.languages.identity import tag_of
 from token_almanac.studies.languages.units import Unit
-from token_almanac.tables.identity import tag_of
 
 
 class Sample(NamedTuple):

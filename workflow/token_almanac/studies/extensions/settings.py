@@ -2,8 +2,8 @@
 
 from token_almanac.config.lab import Extensions
 from token_almanac.config.schema import Config
-from token_almanac.errors import UserError, suggest
-from token_almanac.jobs.project import Study
+from token_almanac.core.errors import UserError, suggest
+from token_almanac.pipeline.project import Study
 
 PREFERRED = ("o200k_base", "llama4")
 

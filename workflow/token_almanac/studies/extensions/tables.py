@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 
 from token_almanac.config.lab import Extensions, Slice
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings.load import load_entry
-from token_almanac.errors import UserError, note
-from token_almanac.jobs.inputs import Input
-from token_almanac.jobs.job import Job
+from token_almanac.core.errors import UserError, note
+from token_almanac.pipeline.inputs import Input
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.extensions import Point, Summary, Trial
 from token_almanac.studies import held_out, slices
 from token_almanac.studies.extensions.curves import Curves, curves
 from token_almanac.studies.extensions.other_corpora import Corpus
-from token_almanac.studies.extensions.rows import Point, Summary, Trial
 from token_almanac.studies.held_out import Split
 from token_almanac.studies.languages.units import reference_of
+from token_almanac.tokenization.load import load_entry
 from token_almanac.training.base import refusal
 from token_almanac.training.bases import AnyBase, base_of
 

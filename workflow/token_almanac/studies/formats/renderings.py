@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from token_almanac.corpora.text_set import Text
+from token_almanac.pipeline.text_set import Text
 
 BASELINE = "json_compact"
 

@@ -1,6 +1,6 @@
 """What the formats study takes from the config."""
 
-from token_almanac.jobs.project import Study
+from token_almanac.pipeline.project import Study
 
 STUDY = Study(
     counts=lambda config: [

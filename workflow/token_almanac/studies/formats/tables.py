@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 
-from token_almanac.jobs.cells import Cell, Counted
-from token_almanac.jobs.job import Job
-from token_almanac.studies.formats.renderings import BASELINE, Rendering
-from token_almanac.studies.formats.rows import (
+from token_almanac.core.metrics import group, ratio
+from token_almanac.pipeline.count_results import Cell, Counted
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.formats import (
     Crossover,
     Format,
     FormatCost,
     FormatLanguage,
     Rendered,
 )
-from token_almanac.tables.metrics import group, ratio
+from token_almanac.studies.formats.renderings import BASELINE, Rendering
 
 
 def _priced(dataset: Counted[Rendering]) -> Iterator[tuple[Rendering, Cell, float | None]]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import combinations
 from statistics import median
 
-from token_almanac.studies.languages.rows import Agreement, AgreementSummary, Language
+from token_almanac.core.metrics import group
+from token_almanac.runs.tables.rows.languages import Agreement, AgreementSummary, Language
 from token_almanac.studies.languages.summaries import premium_of
 from token_almanac.studies.statistics import spearman
-from token_almanac.tables.metrics import group
 
 MIN_SHARED_LANGUAGES = 3
 # The table's key is a code and a script, which these share with zh-Hans and ja.

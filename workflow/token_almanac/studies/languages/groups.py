@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from token_almanac.corpora import labels, tags
-from token_almanac.studies.languages.rows import Group, Language
+from token_almanac.core.metrics import group, median_language
+from token_almanac.languages import matching, tags
+from token_almanac.runs.tables.rows.languages import Group, Language
 from token_almanac.studies.languages.summaries import premium_of, weighted_premium
 from token_almanac.studies.languages.units import Speakers
-from token_almanac.tables.metrics import group, median_language
 
 
 def text_of(wanted: str, texts: Mapping[str, Language]) -> str | None:
     """The label of a language's text: the one that is named, or else the standard one."""
-    tag, found = tags.parse(wanted), labels.find(wanted, texts)
+    tag, found = tags.parse(wanted), matching.find(wanted, texts)
     if not found and tag and not tag.subtags:  # a corpus may have labels of its own, such as 068
         found = [label for label, row in texts.items() if row.iso639_3 == tag.code != "und"]
     if len(found) > 1:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import geometric_mean
 
+from token_almanac.runs.tables.rows.languages import Language, OddText
 from token_almanac.studies.languages import writing
-from token_almanac.studies.languages.rows import Language, OddText
 from token_almanac.studies.languages.typical import exact_premium, pools
 from token_almanac.studies.languages.units import Writing
 

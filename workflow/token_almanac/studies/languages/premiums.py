@@ -5,13 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
-from token_almanac.corpora.language_info import separates_words
-from token_almanac.jobs.cells import Cell, Counted
-from token_almanac.studies.languages.rows import Language, Migration, UnitCost
+from token_almanac.core.metrics import group, ratio
+from token_almanac.languages.identity import tag_of
+from token_almanac.languages.language_info import separates_words
+from token_almanac.pipeline.count_results import Cell, Counted
+from token_almanac.runs.tables.rows.languages import Language, Migration, UnitCost
 from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.statistics import Floats, Interval, ratio_intervals
-from token_almanac.tables.identity import tag_of
-from token_almanac.tables.metrics import group, ratio
 
 
 def _per_cluster(corpus: Counted[Unit], names: list[str], units: list[Unit]) -> Floats:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from token_almanac.config.texts import Published
-from token_almanac.errors import UserError, note
-from token_almanac.studies.languages.rows import Language, PublishedPremium
+from token_almanac.core.errors import UserError, note
+from token_almanac.runs.tables.rows.languages import Language, PublishedPremium
 from token_almanac.studies.languages.typical import exact_premium
 
 

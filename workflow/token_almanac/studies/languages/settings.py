@@ -1,8 +1,8 @@
 """What the languages study takes from the config."""
 
 from token_almanac.config.schema import Config
-from token_almanac.errors import UserError, note, suggest
-from token_almanac.jobs.project import Study
+from token_almanac.core.errors import UserError, note, suggest
+from token_almanac.pipeline.project import Study
 
 
 def migrations(config: Config) -> list[tuple[str, str]] | None:

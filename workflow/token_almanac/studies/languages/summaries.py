@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from token_almanac.files import sha256_json
-from token_almanac.studies.languages.rows import Language, Script, Summary
+from token_almanac.core.files import sha256_json
+from token_almanac.core.metrics import group, language_key, median_language, per_language, ratio
+from token_almanac.runs.tables.rows.languages import Language, Script, Summary
 from token_almanac.studies.languages.units import Speakers
 from token_almanac.studies.statistics import gini, quantile
-from token_almanac.tables.metrics import group, language_key, median_language, per_language, ratio
 
 
 def premium_of(row: Language) -> float:

@@ -2,17 +2,10 @@
 
 from pathlib import Path
 
-from token_almanac.errors import note
-from token_almanac.jobs.job import Job
-from token_almanac.studies.languages import (
-    agreement,
-    odd,
-    premiums,
-    published,
-    rows,
-    summaries,
-    typical,
-)
+from token_almanac.core.errors import note
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows import languages as rows
+from token_almanac.studies.languages import agreement, odd, premiums, published, summaries, typical
 from token_almanac.studies.languages.units import (
     Unit,
     exclusions_of,

@@ -8,16 +8,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from token_almanac.config.texts import CorpusEntry
-from token_almanac.corpora import language_info
-from token_almanac.corpora.excerpts import choose_units
 from token_almanac.corpora.parallel import Corpus, Text
 from token_almanac.corpora.read import read_corpus
-from token_almanac.jobs.inputs import Input
-from token_almanac.jobs.job import Job
+from token_almanac.languages import language_info
+from token_almanac.languages.identity import ZAWGYI, text_name
+from token_almanac.languages.standard import Variety, speakers, standard_texts
+from token_almanac.pipeline.excerpts import choose_units
+from token_almanac.pipeline.inputs import Input
+from token_almanac.pipeline.job import Job
 from token_almanac.studies.languages import writing
-from token_almanac.studies.languages.standard import Variety, speakers, standard_texts
 from token_almanac.studies.languages.units import ABOUT, Unit
-from token_almanac.tables.identity import ZAWGYI, text_name
 
 _SCRIPT_SAMPLE = 100_000
 _PARQUET = pa.schema(

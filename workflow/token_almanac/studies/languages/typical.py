@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import geometric_mean, median
 
-from token_almanac.errors import note
+from token_almanac.core.errors import note
+from token_almanac.core.metrics import group, median_language, per_language
+from token_almanac.runs.tables.rows.languages import Language, Typical, TypicalCheck, TypicalSummary
 from token_almanac.studies.languages.agreement import reference_tag
-from token_almanac.studies.languages.rows import Language, Typical, TypicalCheck, TypicalSummary
 from token_almanac.studies.statistics import quantile
-from token_almanac.tables.metrics import group, median_language, per_language
 
 SEVERAL = 3  # corpora, for the summaries and checks that leave out thinly covered languages
 MIN_CHECKED = 5  # languages, below which an error says nothing of the rest

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from token_almanac.config.texts import Published
-from token_almanac.corpora import labels
-from token_almanac.corpora.text_set import Text
-from token_almanac.errors import UserError
-from token_almanac.tables.metrics import group
+from token_almanac.core.errors import UserError
+from token_almanac.core.metrics import group
+from token_almanac.languages import matching
+from token_almanac.pipeline.text_set import Text
 
 ABOUT = "corpus.json"
 
@@ -76,7 +76,7 @@ def exclusions_of(folder: Path) -> list[tuple[str, bool, str, int]]:
 def by_language(label: str, units: list[Unit], languages: Sequence[str]) -> dict[str, list[Unit]]:
     """Those languages, or all if none is named."""
     groups = group(units, lambda unit: unit.language)
-    wanted = [labels.resolve(language, groups, label) for language in languages]
+    wanted = [matching.resolve(language, groups, label) for language in languages]
     return {language: groups[language] for language in wanted or groups}
 
 

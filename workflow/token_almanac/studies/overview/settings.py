@@ -2,8 +2,8 @@
 
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.jobs.inputs import Input
-from token_almanac.jobs.project import Study
+from token_almanac.pipeline.inputs import Input
+from token_almanac.pipeline.project import Study
 
 STUDY = Study()
 

@@ -2,11 +2,11 @@
 
 from token_almanac.config.catalogue import our_name, our_tokenizers
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.corpora import text_set
-from token_almanac.encodings.base import Info
-from token_almanac.jobs.inputs import Input
-from token_almanac.jobs.job import Job
-from token_almanac.studies.overview.rows import Cuts, Sample, TokenizerRow
+from token_almanac.pipeline import text_set
+from token_almanac.pipeline.inputs import Input
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.overview import Cuts, Sample, TokenizerRow
+from token_almanac.tokenization.base import Info
 
 _BY_PROVIDER = "The provider's count of a whole request, less our estimate of its framing."
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from token_almanac.config.lab import Parity
-from token_almanac.errors import UserError, note
-from token_almanac.jobs.job import Job
+from token_almanac.core.errors import UserError, note
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.parity import Fairness
 from token_almanac.studies import held_out
 from token_almanac.studies.held_out import Split
-from token_almanac.studies.parity.rows import Fairness
 from token_almanac.studies.statistics import gini
 from token_almanac.training import bpe, parity
 from token_almanac.training.settings import Settings

@@ -1,8 +1,8 @@
 """What the prices take from the config."""
 
 from token_almanac.config.schema import Config
-from token_almanac.jobs.project import Study
-from token_almanac.models.names import described
+from token_almanac.pipeline.project import Study
+from token_almanac.tokenization.model_names import described
 
 
 def _check(config: Config) -> None:

@@ -3,18 +3,18 @@
 import datetime
 from collections.abc import Iterable, Iterator, Mapping
 
+from token_almanac.billing.prices.price_list import Prices, Tier, look_up
 from token_almanac.config.tokenizers import Model, TokenizerEntry
-from token_almanac.errors import UserError
-from token_almanac.jobs.inputs import Input
-from token_almanac.jobs.job import Job
-from token_almanac.models.listed import ModelInfo
-from token_almanac.models.names import described
-from token_almanac.models.prices import Prices, Tier, look_up
-from token_almanac.models.tokenizer import stand_in_for, tokenizer_of
+from token_almanac.core.errors import UserError
+from token_almanac.pipeline.inputs import Input
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.languages import Language
+from token_almanac.runs.tables.rows.prices import Candidate, ModelCost, Price, TypicalCost
 from token_almanac.studies import sampling
-from token_almanac.studies.languages.rows import Language
-from token_almanac.studies.prices.rows import Candidate, ModelCost, Price, TypicalCost
 from token_almanac.studies.prices.typical import typical_costs
+from token_almanac.tokenization.listed import ModelInfo
+from token_almanac.tokenization.model_names import described
+from token_almanac.tokenization.model_tokenizer import stand_in_for, tokenizer_of
 
 
 def _looked_up(model: ModelInfo, date: datetime.date) -> Prices:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from token_almanac.core.metrics import group
+from token_almanac.runs.tables.rows.languages import Language, Typical
+from token_almanac.runs.tables.rows.prices import Price, TypicalCost
 from token_almanac.studies.languages import typical
-from token_almanac.studies.languages.rows import Language, Typical
-from token_almanac.studies.prices.rows import Price, TypicalCost
-from token_almanac.tables.metrics import group
 
 
 def _cost(price: Price, figure: Typical, reference_per_word: float | None) -> TypicalCost:

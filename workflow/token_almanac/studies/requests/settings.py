@@ -1,9 +1,9 @@
 """What the requests study takes from the config."""
 
 from token_almanac.config.schema import Config
-from token_almanac.files import sha256_files
-from token_almanac.jobs.inputs import pin_state
-from token_almanac.jobs.project import Study
+from token_almanac.core.files import sha256_files
+from token_almanac.pipeline.inputs import pin_state
+from token_almanac.pipeline.project import Study
 
 STUDY = Study(
     reads=lambda config: [
@@ -23,7 +23,7 @@ def templates(config: Config) -> dict[str, str]:
     states = {}
     for name, entry in config.tokenizers.items():
         if (entry.chat or entry).path and (config.requests or name in named):
-            from token_almanac.encodings.chat_files import chat_files
+            from token_almanac.tokenization.chat_files import chat_files
 
             states[name] = sha256_files(chat_files(name, entry).values())
         elif entry.chat:

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from token_almanac.billing.apis.conversation import Tool
+from token_almanac.billing.counting import count
+from token_almanac.billing.logs.logged import Logged, Problem
+from token_almanac.billing.logs.read import read_log
+from token_almanac.billing.model import Models
+from token_almanac.billing.requests import Log, count_log
+from token_almanac.billing.summary import Spend, Summary
 from token_almanac.config.requests import RequestsEntry, ToolsEntry
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import Model, TokenizerEntry
-from token_almanac.conversations.conversation import Tool
-from token_almanac.conversations.counting import count
-from token_almanac.conversations.log import read_log
-from token_almanac.conversations.logged import Logged, Problem
-from token_almanac.conversations.model import Models
-from token_almanac.conversations.requests import Log, count_log
-from token_almanac.conversations.summary import Spend, Summary
-from token_almanac.errors import UserError, note
-from token_almanac.jobs.inputs import Input
-from token_almanac.jobs.job import Job
-from token_almanac.studies.requests.rows import AS_LOGGED, BilledKind, LoggedTool, RequestPart
+from token_almanac.core.errors import UserError, note
+from token_almanac.pipeline.inputs import Input
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.requests import AS_LOGGED, BilledKind, LoggedTool, RequestPart
 from token_almanac.studies.requests.texts import examples
 from token_almanac.studies.requests.tools import read_tools
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import cycle
 
-from token_almanac.conversations.conversation import Conversation, Message, Role, Tool
+from token_almanac.billing.apis.conversation import Conversation, Message, Role, Tool
 from token_almanac.studies.requests.tools import spread
 
 SIZES = (1, 5, 20, 100)

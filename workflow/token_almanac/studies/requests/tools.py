@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from token_almanac.conversations.conversation import Tool, compact
-from token_almanac.conversations.shapes.draft import Node
-from token_almanac.decoding import read_text
-from token_almanac.errors import UserError
-from token_almanac.readers.json_text import load_lines, loads
+from token_almanac.billing.apis.conversation import Tool, compact
+from token_almanac.billing.apis.draft import Node
+from token_almanac.core.decoding import read_text
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers.json_text import load_lines, loads
 
 MAX_FILE_MB = 16
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from token_almanac.corpora import text_set
-from token_almanac.encodings.words import Splitter, floor_of
-from token_almanac.jobs.cells import Counts
-from token_almanac.jobs.job import Job
+from token_almanac.core.metrics import group, ratio
+from token_almanac.languages.identity import tag_of
+from token_almanac.pipeline import text_set
+from token_almanac.pipeline.count_results import Counts
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.vocabulary import FloorRow
 from token_almanac.studies.languages.units import Unit, is_typical, reference_of
-from token_almanac.studies.vocabulary.rows import FloorRow
-from token_almanac.tables.identity import tag_of
-from token_almanac.tables.metrics import group, ratio
+from token_almanac.tokenization.pretokenize import Splitter, floor_of
 
 
 def of_text(

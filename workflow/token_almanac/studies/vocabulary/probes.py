@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from token_almanac.encodings.base import Vocabulary
 from token_almanac.studies.vocabulary.contents import Tokens, text_of
+from token_almanac.tokenization.base import Vocabulary
 
 LEFT, RIGHT, SINGLE, IRREGULAR, LOST = (
     "left to right",

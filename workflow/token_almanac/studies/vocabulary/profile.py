@@ -11,14 +11,24 @@ from typing import Self
 import numpy as np
 
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.encodings.base import Vocabulary
-from token_almanac.encodings.load import load_entry
-from token_almanac.encodings.words import JsonSplitter, PatternSplitter, Splitter, splitter_of
-from token_almanac.jobs.inputs import Input
-from token_almanac.jobs.job import Job
+from token_almanac.pipeline.inputs import Input
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.vocabulary import (
+    Indent,
+    QuotedToken,
+    ScriptShare,
+    VocabularyRow,
+)
 from token_almanac.studies.vocabulary import contents, probes
 from token_almanac.studies.vocabulary.contents import Fingerprint, Tokens
-from token_almanac.studies.vocabulary.rows import Indent, QuotedToken, ScriptShare, VocabularyRow
+from token_almanac.tokenization.base import Vocabulary
+from token_almanac.tokenization.load import load_entry
+from token_almanac.tokenization.pretokenize import (
+    JsonSplitter,
+    PatternSplitter,
+    Splitter,
+    splitter_of,
+)
 
 QUOTED, QUOTED_CHARS = 10, 200
 

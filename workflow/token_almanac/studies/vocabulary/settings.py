@@ -1,7 +1,7 @@
 """What the vocabulary study takes from the config."""
 
 from token_almanac.config.schema import Config
-from token_almanac.jobs.project import Study
+from token_almanac.pipeline.project import Study
 
 STUDY = Study(counts=lambda config: [f"corpora.{name}" for name in config.corpora])
 

@@ -4,12 +4,8 @@ import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 
-from token_almanac.encodings.base import Measure
-from token_almanac.jobs.job import Job
-from token_almanac.studies.vocabulary import floors
-from token_almanac.studies.vocabulary.contents import in_common
-from token_almanac.studies.vocabulary.profile import PROFILE, Profile
-from token_almanac.studies.vocabulary.rows import (
+from token_almanac.pipeline.job import Job
+from token_almanac.runs.tables.rows.vocabulary import (
     FloorRow,
     Indent,
     Overlap,
@@ -18,6 +14,10 @@ from token_almanac.studies.vocabulary.rows import (
     Use,
     VocabularyRow,
 )
+from token_almanac.studies.vocabulary import floors
+from token_almanac.studies.vocabulary.contents import in_common
+from token_almanac.studies.vocabulary.profile import PROFILE, Profile
+from token_almanac.tokenization.base import Measure
 
 ALPHA = 2.5
 

@@ -1,0 +1,100 @@
+"""A logged reply of any API, whole or streamed: its usage, its words and its calls."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from token_almanac.billing.apis.conversation import compact
+from token_almanac.core.errors import UserError
+from token_almanac.core.parsers.json_text import loads
+
+USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata")
+_KEPT = ("model", "modelVersion", "service_tier", "serviceTier", "created", "created_at", "error")
+_WORDS = ("text", "content", "arguments", "partial_json", "delta")
+_NOT_WORDS = ("tools", "instructions", "logprobs", "annotations", "summary", "groundingMetadata")
+_CALLS = ("function", "function_call", "functionCall", "toolUse")
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """What lies at the end of these keys, or None."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def parsed(value: Any) -> Any:
+    """Logs often hold JSON in a string. Any other string stays as it is."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(UserError):
+            return loads(value)
+    return value
+
+
+def _events(stream: str | list[Any]) -> Iterator[dict[str, Any]]:
+    for event in [stream] if isinstance(stream, str) else stream:
+        if isinstance(event, str):
+            lines = (line.removeprefix("data:") for line in event.split("\n"))
+            yield from (each for each in map(parsed, lines) if isinstance(each, dict))
+        elif isinstance(event, dict):
+            inner = parsed(event.get("data"))
+            yield inner if isinstance(inner, dict) else event
+
+
+def _merged(events: list[dict[str, Any]]) -> dict[str, Any]:
+    """Counts in a stream are running totals, so the last of each holds."""
+    reply: dict[str, Any] = {"events": events}
+    for event in events:
+        inner = (event.get(key) for key in ("message", "response", "metadata", "x_groq"))
+        for holder in (event, *(each for each in inner if isinstance(each, dict))):
+            reply |= {key: holder[key] for key in _KEPT if holder.get(key)}
+            for usage in map(holder.get, USAGE_KEYS):
+                if isinstance(usage, dict):
+                    known = reply.setdefault("usage", {})
+                    known |= {k: v for k, v in usage.items() if v or not known.get(k)}
+        if dig(event, "response", "output"):  # the Responses API ends with the whole reply
+            reply["events"] = [event["response"]]
+    kinds = [event.get("type") for event in events]
+    reply["broken_off"] = "message_start" in kinds and "message_delta" not in kinds
+    return reply
+
+
+def read_reply(value: Any) -> dict[str, Any]:
+    """As one object. It is empty where only the reply's words were logged."""
+    value = parsed(value)
+    if isinstance(value, dict):
+        if value.get("body") is None:
+            return value
+        beside = {key: value[key] for key in ("status_code", "status") if key in value}
+        return read_reply(value["body"]) | beside
+    events = list(_events(value)) if isinstance(value, str | list) else []
+    return _merged(events) if events else {}
+
+
+def objects_in(reply: Any, key: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each object with the key that it is under. A reply's `tools` only repeat the request's."""
+    if isinstance(reply, list):
+        for item in reply:
+            yield from objects_in(item, key)
+    elif isinstance(reply, dict) and key not in _NOT_WORDS and key not in USAGE_KEYS:
+        yield key, reply
+        for inner, value in reply.items():
+            if isinstance(value, dict | list) and inner not in ("input", "args"):
+                yield from objects_in(value, inner)
+
+
+def called_in(reply: Any) -> Iterator[str]:
+    for key, each in objects_in(reply):
+        if (key in _CALLS or each.get("type") in ("tool_use", "function_call")) and "name" in each:
+            yield str(each["name"])
+
+
+def words_in(reply: Any) -> str:
+    """The visible text and the arguments of calls, run together."""
+    if isinstance(reply, str):
+        return reply
+    found = []
+    for _, each in objects_in(reply):
+        if not each.get("thought"):
+            found += [each[key] for key in _WORDS if isinstance(each.get(key), str)]
+            found += [compact(each[key]) for key in ("input", "args") if each.get(key)]
+    return "".join(found)

@@ -1,0 +1,105 @@
+"""A model's prices on a fixed date, from the snapshot that ships inside genai-prices."""
+
+import datetime
+from dataclasses import dataclass, field
+
+from token_almanac.billing.prices.tariff import Tariff, listing_of, noon
+from token_almanac.tokenization.listed import ModelInfo
+
+CAVEAT = "This is the price of equal text, not of equal quality or of equally long answers."
+_LANES = ("input", "cache_read", "cache_write", "output")
+
+
+@dataclass(frozen=True)
+class Tier:
+    """Dollars per million tokens, for all of a request with more input than `above_tokens`."""
+
+    above_tokens: int
+    input: float | None
+    cache_read: float | None
+    cache_write: float | None
+    output: float | None
+
+
+@dataclass(frozen=True)
+class Prices:
+    provider: str
+    date: datetime.date
+    source: str
+    tiers: tuple[Tier, ...]  # from 0 up
+    window: int | None
+    window_source: str
+    input_limit: int | None
+    input_limit_source: str
+    note: str
+    tariff: Tariff | None = field(default=None, compare=False, repr=False)
+
+    def input_usd(self, tokens: int) -> float:
+        """What one request of so many uncached tokens costs."""
+        # A text that no request could hold is not charged a retired tier's price.
+        sent = min(tokens, self.input_limit or self.window or tokens)
+        rate = self.tariff.rate("input", sent) if self.tariff else None
+        return tokens * (rate or 0) / 1e6
+
+
+def prices_of(model: ModelInfo, date: datetime.date) -> Prices | None:
+    """The standard prices at noon UTC, or None where genai-prices has none for the model."""
+    found = look_up(model, date)
+    return found if found and found.tiers[0].input is not None else None
+
+
+def look_up(model: ModelInfo, date: datetime.date) -> Prices | None:
+    """As `prices_of`, but also for a model that genai-prices lists without a price for input."""
+    found = listing_of(model.priced_as or model.name, model.provider) if model.provider else None
+    if not found:
+        return None
+    import genai_prices
+
+    tariff = found.at(noon(date))
+    tiers = _tiers(tariff)
+    library = f"genai-prices {genai_prices.__version__}"
+    window = model.window or found.model.context_window
+    limit = model.input_limit if not window or (model.input_limit or 0) < window else None
+    # genai-prices keeps a retired tier, for old bills. No request can reach it.
+    reached = [tier for tier in tiers if not window or tier.above_tokens < (limit or window)]
+    notes = [_by_time_of_day(tariff)]
+    if found.lender:
+        notes.append(f"It is {found.lender}'s list price. Some regions of this host cost more.")
+    notes += [
+        f"The price above {tier.above_tokens:,} tokens is left out: no request may be that long."
+        for tier in tiers[len(reached) :]
+    ]
+    return Prices(
+        provider=found.host.name,
+        date=date,
+        source=f"{library}, as {found.model.id}",
+        tiers=tuple(reached),
+        window=window,
+        window_source=model.window_source or (library if window else ""),
+        input_limit=limit,
+        input_limit_source=model.input_limit_source if limit else "",
+        note=" ".join(filter(None, notes)),
+        tariff=tariff,
+    )
+
+
+def _tiers(tariff: Tariff) -> list[Tier]:
+    lanes = [getattr(tariff.prices, f"{lane}_mtok") for lane in _LANES]
+    starts = {0, *(tier.start for lane in lanes for tier in getattr(lane, "tiers", ()))}
+    return [
+        Tier(start, *(tariff.rate(lane, start + 1) for lane in _LANES)) for start in sorted(starts)
+    ]
+
+
+def _by_time_of_day(tariff: Tariff) -> str:
+    """Which price noon's is, if the model has several in a day."""
+    day = [tariff.time + datetime.timedelta(minutes=m) for m in range(-12 * 60, 12 * 60, 30)]
+    price = {time: tariff.listing.at(time).rate("input", 0) or 0 for time in day}
+    if len({*price.values()}) == 1:
+        return ""
+    low, high = min(price.values()), max(price.values())
+    which = "peak" if price[tariff.time] == high else "off-peak"
+    return (
+        f"The {which} price, as at 12:00 UTC. By the time of day, input costs from "
+        f"${low:g} to ${high:g} a million tokens."
+    )

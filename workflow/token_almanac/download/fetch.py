@@ -1,0 +1,184 @@
+"""An entry's files: from the cache, or else from the first of its sources that has them."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from token_almanac.config.base import SOURCE_KINDS, Entry, Source
+from token_almanac.config.texts import CorpusEntry, DocumentsEntry
+from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.core.errors import UserError, note, suggest
+from token_almanac.core.files import sha256_files, sha256_json
+from token_almanac.download import cache, selection
+from token_almanac.download.naming import public_label
+from token_almanac.download.selection import Files
+
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+
+
+@dataclass(frozen=True)
+class Fetched:
+    files: Files
+    sha256: str
+    pinned: tuple[int, Source] | None = None  # which source gave them, with its exact version
+    licence: str = ""
+
+
+class Downloads:
+    """A scratch folder, in which an archive that several entries share is downloaded once."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._archives: dict[str, tuple[Path, str] | UserError] = {}
+
+    def scratch(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._folder))
+
+    def get(self, source: Source) -> tuple[Path, str]:
+        """The downloaded file, and the exact address of what came."""
+        from token_almanac.download import http, packages
+
+        key = f"{source.via} {source.address}"
+        if key not in self._archives:
+            note(f"fetching {public_label(source)}")
+            try:
+                if source.url:
+                    target = self.scratch() / "download"
+                    http.download(source.url, target)
+                    self._archives[key] = target, source.url
+                else:
+                    client = packages.wheel if source.pypi else packages.tarball
+                    self._archives[key] = client(source.address, self.scratch())
+            except UserError as error:
+                self._archives[key] = error
+        if isinstance(result := self._archives[key], UserError):
+            raise result
+        return result
+
+
+@contextmanager
+def downloads() -> Iterator[Downloads]:
+    with tempfile.TemporaryDirectory(prefix="almanac-") as folder:
+        yield Downloads(Path(folder))
+
+
+def skipped_kinds() -> set[str]:
+    kinds = set(os.environ.get("ALMANAC_SKIP_SOURCES", "").lower().replace(",", " ").split())
+    for kind in kinds - set(SOURCE_KINDS):
+        raise UserError(f"ALMANAC_SKIP_SOURCES lists '{kind}'. {suggest(kind, SOURCE_KINDS)}")
+    return kinds
+
+
+def is_local(entry: Entry) -> bool:
+    return bool(entry.candidates) and all(source.path for source in entry.candidates)
+
+
+def _lone_name(entry: Entry, source: Source) -> str | None:
+    """The name of the source's only file, or None where it stands for a set of files."""
+    if source.files:
+        lone = len(source.files) == 1 and not selection.is_pattern(source.files[0])
+        return Path(source.files[0]).name if lone else None
+    if source.hub:
+        return "rows.jsonl" if isinstance(entry, CorpusEntry) else "vocabulary"
+    return Path(unquote(urlsplit(source.address).path)).name or "download"
+
+
+def _layout(entry: Entry) -> tuple[str | None, str]:
+    """How the entry is cached: the name of its lone file, or else a tag for its set of names."""
+    source = next((s for s in entry.candidates if not s.path), entry.candidates[0])
+    if name := _lone_name(entry, source):
+        return name, ""
+    return None, sha256_json(selection.below_fixed_folder(source.files)[1])[:8]
+
+
+def _obtain(entry: Entry, source: Source, pool: Downloads) -> tuple[Files, Source, str]:
+    if source.path:
+        return selection.from_path(source, pool.scratch()), source, ""
+    if source.hub:
+        from token_almanac.download import hub, hub_rows
+
+        note(f"fetching {public_label(source)}")
+        if isinstance(entry, CorpusEntry) and not source.files:
+            return hub_rows.download(source, entry, pool.scratch())
+        if source.files and Path(source.address).is_dir():
+            copy = source.model_copy(update={"hub": None, "path": source.hub})
+            return selection.from_path(copy, pool.scratch()), source, ""
+        repo_type = "model" if isinstance(entry, TokenizerEntry) else "dataset"
+        return hub.download(source, repo_type, pool.scratch())
+    path, exact = pool.get(source)
+    source = source.model_copy(update={source.via: exact})
+    if source.files:
+        return selection.from_archive(path, source, pool.scratch()), source, ""
+    name = str(_lone_name(entry, source))
+    if not entry.sha256 and selection.is_web_page(path) and ".htm" not in name:
+        raise UserError("it answered with a web page, perhaps a proxy's login")
+    return {name: path}, source, ""
+
+
+def _is_lfs_pointer(path: Path) -> bool:
+    return path.stat().st_size < 1024 and path.read_bytes().startswith(_LFS_POINTER)
+
+
+def _checked(entry: Entry, files: Files) -> str:
+    for name in filter(lambda name: _is_lfs_pointer(files[name]), files):
+        problem = f"{name} is a Git LFS pointer, not the file: run `git lfs pull` in its repository"
+        if not isinstance(entry, DocumentsEntry) or len(files) == 1:
+            raise UserError(problem)
+        note(problem)  # perhaps only a picture among many documents
+    sha256 = sha256_files(files.values())
+    if entry.sha256 and sha256 != entry.sha256:
+        hint = selection.page_hint(next(iter(files.values()))) if len(files) == 1 else ""
+        raise UserError(f"its SHA-256 is {sha256}, not the pinned {entry.sha256}{hint}")
+    return sha256
+
+
+def keep(entry: Entry, files: Files) -> Files:
+    """Check the files against the entry's pin and put them in the cache."""
+    name, layout = _layout(entry)
+    stored = cache.store(files, _checked(entry, files), layout)
+    return {name: next(iter(stored.values()))} if name else stored
+
+
+def fetch(label: str, entry: Entry, pool: Downloads | None = None) -> Fetched:
+    if entry.sha256 and not is_local(entry):
+        name, layout = _layout(entry)
+        if cached := cache.find(entry.sha256, layout):
+            return Fetched({name: cached[entry.sha256]} if name else cached, entry.sha256)
+    if pool is None:
+        with downloads() as pool:
+            return fetch(label, entry, pool)
+    failures, skipped = [], skipped_kinds()
+    for index, source in enumerate(entry.candidates):
+        try:
+            if source.via in skipped:
+                raise UserError("skipped by ALMANAC_SKIP_SOURCES")
+            files, pinned, licence = _obtain(entry, source, pool)
+            sha256 = _checked(entry, files)
+        except UserError as error:
+            where = f"path {source.path}" if source.path else public_label(source)
+            failures.append(f"{where}: {str(error).rstrip('.')}")
+            continue
+        in_place = source.path and not (source.files and Path(source.path).expanduser().is_file())
+        if source.hub and pinned.files != source.files:  # we chose them, and they may be several
+            files = keep(Entry(hub=source.hub, files=pinned.files), files)
+        elif not in_place:
+            files = keep(entry, files) if not source.path else _keep_members(files, sha256)
+        return Fetched(files, sha256, (index, pinned), licence)
+    if is_local(entry) and "git lfs pull" in failures[-1]:
+        fix = ""
+    elif is_local(entry):
+        fix = "Correct its `path:`" + (" or its `sha256:`." if entry.sha256 else ".")
+    elif entry.sha256:
+        fix = f"To supply it by hand: almanac fetch {label} --from FILE_OR_ARCHIVE"
+    else:
+        fix = "Correct the entry, or download the file by hand and use `path:`."
+    raise UserError(f"can't get {label}: {'; '.join(failures)}. {fix}")
+
+
+def _keep_members(files: Files, sha256: str) -> Files:
+    """Members of a local archive must outlive the scratch folder that they were unpacked in."""
+    return cache.store(files, sha256, sha256_json(list(files))[:8])

@@ -1,0 +1,47 @@
+"""Which files of a saved tokenizer's folder, or of a Hub repository, hold its vocabulary."""
+
+from collections.abc import Collection
+
+from token_almanac.core.errors import UserError
+
+MAX_FILE_MB = 512
+# In order of preference.
+WHOLE = (
+    "tokenizer.json",
+    "tekken.json",
+    "tokenizer.model",
+    "spiece.model",
+    "sentencepiece.bpe.model",
+    "sentencepiece.model",
+    "spm.model",
+    "tiktoken.model",
+)
+# Older layouts leave how to split text, and whether to lower it, to the files of settings.
+BPE_PAIR = ("merges.txt", "vocab.json")
+WORD_LIST = ("vocab.txt",)
+SETTINGS = ("added_tokens.json", "config.json", "special_tokens_map.json", "tokenizer_config.json")
+
+
+def with_settings(layout: Collection[str], names: Collection[str]) -> list[str]:
+    return sorted([*layout, *(name for name in SETTINGS if name in names)])
+
+
+def choose(names: Collection[str]) -> list[str]:
+    for name in WHOLE:
+        if name in names:
+            # A .model file doesn't hold the words that were added to it after training.
+            has_additions = name.endswith(".model") and "added_tokens.json" in names
+            return with_settings([name], names) if has_additions else [name]
+    ranks = [name for name in names if name.endswith(".tiktoken") and "/" not in name]
+    others = [name for name in names if name.endswith(".model") and "/" not in name]
+    if len(ranks) == 1 and not others:
+        return ranks
+    if ranks:
+        raise UserError(f"it has several vocabularies: {', '.join(sorted(ranks + others))}")
+    for layout in (BPE_PAIR, WORD_LIST):
+        if all(name in names for name in layout):
+            return with_settings(layout, names)
+    raise UserError(
+        "it has no vocabulary that we read (tokenizer.json, tekken.json, a SentencePiece model, "
+        "a rank file, vocab.json with merges.txt, or vocab.txt)"
+    )

@@ -1,0 +1,98 @@
+"""One tokenizer's counts of a text set, line for line, and the table cells that they add up to."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Generic
+
+from token_almanac.core.metrics import ratio
+from token_almanac.pipeline.text_set import T, Text
+from token_almanac.tokenization.base import Info, Measure
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """Some texts' total on one tokenizer, and how far to trust it."""
+
+    tokenizer: str
+    chars: int
+    bytes: int
+    words: int
+    lines: int
+    tokens: int
+    estimate: bool
+    valid: bool = True
+    preserves_text: bool | None = None  # these three are unknown without the pieces
+    unknown_rate: float | None = None
+    fragment_rate: float | None = None
+
+
+@dataclass(frozen=True)
+class Counts:
+    info: Info
+    tokens: list[int] = field(default_factory=list)
+    unknown: list[int] = field(default_factory=list)
+    fragments: list[int] = field(default_factory=list)
+    preserved: list[bool] = field(default_factory=list)
+    withheld: set[int] = field(default_factory=set)  # lines that may not go to a provider
+    cuts: dict[int, tuple[str, str]] = field(default_factory=dict)  # of samples, with their text
+
+    @classmethod
+    def load(cls, shards: Sequence[Path], info: Info) -> "Counts":
+        counts = cls(info)
+        for shard in shards:
+            stored = json.loads(shard.read_bytes())
+            counts.tokens.extend(stored["tokens"])
+            counts.unknown.extend(stored["unknown"])
+            counts.fragments.extend(stored["fragments"])
+            counts.preserved.extend(stored["preserved"])
+            counts.withheld.update(stored["withheld"])
+            counts.cuts.update({line: (cuts, text) for line, cuts, text in stored["cuts"]})
+        return counts
+
+    def of(self, texts: Sequence[Text]) -> list[int]:
+        return [self.tokens[text.index] for text in texts]
+
+    def total(self, lines: Sequence[int]) -> Measure:
+        return Measure(
+            sum(map(self.tokens.__getitem__, lines)),
+            sum(map(self.unknown.__getitem__, lines)),
+            sum(map(self.fragments.__getitem__, lines)),
+            all(map(self.preserved.__getitem__, lines)),
+        )
+
+
+@dataclass(frozen=True)
+class Counted(Generic[T]):
+    """A text set's labels, and every tokenizer's counts of it."""
+
+    name: str
+    texts: list[T]
+    counts: dict[str, Counts]
+
+    def cells(self, texts: Sequence[T]) -> dict[str, Cell]:
+        """A cell for each tokenizer that counted the texts."""
+        lines = [text.index for text in texts]
+        sizes = (
+            sum(text.chars for text in texts),
+            sum(text.bytes for text in texts),
+            sum(text.words for text in texts),
+            sum(text.lines for text in texts),
+        )
+        cells = {}
+        for name, counts in sorted(self.counts.items()):
+            if counts.withheld and not counts.withheld.isdisjoint(lines):
+                continue
+            total, known = counts.total(lines), counts.info.has_pieces
+            cells[name] = Cell(
+                name,
+                *sizes,
+                total.tokens,
+                counts.info.estimate,
+                total.valid,
+                total.preserved if known else None,
+                ratio(total.unknown, total.tokens) if known else None,
+                ratio(total.fragments, total.tokens) if known else None,
+            )
+        return cells

@@ -1,0 +1,57 @@
+"""An entry of the config, as a job is given it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from token_almanac.config.base import Entry
+from token_almanac.config.tokenizers import TokenizerEntry
+
+if TYPE_CHECKING:
+    from token_almanac.download.pin import Pinned
+    from token_almanac.download.selection import Files
+
+E = TypeVar("E", bound=Entry)
+
+
+def pin_entry(label: str, entry: E) -> "Pinned[Any]":
+    """Downloads the entry if only that can tell its hash."""
+    if isinstance(entry, TokenizerEntry):
+        from token_almanac.tokenization.load import pin_tokenizer
+
+        return pin_tokenizer(label.partition(".")[2], entry)
+    from token_almanac.download.pin import pin
+
+    return pin(label, entry)
+
+
+def pin_state(label: str, entry: Entry) -> str:
+    """What decides a remote entry's content if its own keys don't: the lock, or the replies."""
+    if isinstance(entry, TokenizerEntry) and entry.provider:
+        from token_almanac.tokenization.replies import fingerprint
+
+        return fingerprint(entry)
+    if entry.sha256 or not entry.candidates:
+        return ""
+    from token_almanac.download import lock
+
+    locked = lock.read().get(label, {})
+    return f"{locked.get('request')} {locked.get('sha256')}"
+
+
+@dataclass(frozen=True)
+class Input(Generic[E]):
+    label: str  # as in corpora.udhr
+    entry: E  # a local one has its hash
+    detail: str = ""  # a digest of what the hash misses, such as the names of local files
+
+    @property
+    def name(self) -> str:
+        return self.label.partition(".")[2]
+
+    def pinned(self) -> E:
+        return self.entry if self.entry.sha256 else pin_entry(self.label, self.entry).entry
+
+    def files(self) -> "Files":
+        from token_almanac.download.fetch import fetch
+
+        return fetch(self.label, self.pinned()).files

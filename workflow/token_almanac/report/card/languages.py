@@ -1,0 +1,144 @@
+"""The card's section on languages and scripts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from token_almanac.report.card import comparisons, typical
+from token_almanac.report.card.comparisons import Contest
+from token_almanac.report.card.sheet import ESTIMATE, Sheet, marked, place, shown
+from token_almanac.report.export.markdown import escape
+from token_almanac.report.page.view import View, where
+from token_almanac.report.page.words import listed, plural
+from token_almanac.runs.tables.schema import Row, grouped
+
+LISTED, COMMON_SCRIPTS = 8, 14
+_HEADER = ("Language", "Script", "Its tokens", "Best other", "Their tokens", "Difference")
+
+
+def _overview(sheet: Sheet, rows: Sequence[Row], reference: Contest, base: str) -> Iterator[str]:
+    subject, kept = sheet.subject, comparisons.covered(rows, sheet.subject)
+    middle = comparisons.median_language("Median language", rows, subject)
+    count = plural(len(set(map(comparisons.language_of, kept))), "language")
+    if len(kept) < len(rows):
+        count += f" on which {escape(subject)} is valid"
+    yardstick = f"{escape(reference.label)} on {escape(base)}"
+    sheet.write(
+        f"Tokens, as a multiple of those for the same content in {yardstick}. The median is over "
+        f"{count}."
+    )
+    sheet.scoreboard("", [middle, reference])
+    if subject in middle.values and (other := middle.best_other(subject)):
+        verdict = place(middle, subject) or "not ranked"
+        yield (
+            f"**Languages ({escape(rows[0]['corpus'])}): {verdict}.** "
+            f"The median of {count} takes {shown(middle.scores[subject])} the tokens of "
+            f"{yardstick}. On the best of the others, {escape(other)}, it takes "
+            f"{shown(middle.scores[other])}."
+        )
+
+
+def _difference(contest: Contest, subject: str) -> str:
+    margin, own = contest.margin(subject) or 0, contest.scores[subject]
+    text = f"{margin:+,.{1 if abs(margin) < 0.1 else 0}%}".replace("-", "−")
+    doubtful = own.estimate or contest.scores[str(contest.best_other(subject))].estimate
+    return marked(text, replace(own, estimate=doubtful))
+
+
+def _extremes(
+    sheet: Sheet, rows: Sequence[Row], texts: Mapping[str, Contest], folded: bool
+) -> Iterator[str]:
+    """To lose text and still take more tokens is a loss. To lose text and take fewer is no win."""
+    subject, cells = sheet.subject, {(row["language"], row["tokenizer"]): row for row in rows}
+    margins = {text: m for text, c in texts.items() if (m := c.margin(subject)) is not None}
+    order = sorted(margins, key=lambda text: (margins[text], text))
+    wins = [text for text in order if margins[text] < 0 and texts[text].place(subject)]
+    ties = [text for text in order if margins[text] == 0 and texts[text].place(subject)]
+    losses = [text for text in reversed(order) if margins[text] > 0]
+
+    def line(text: str) -> list[str]:
+        contest, other = texts[text], str(texts[text].best_other(subject))
+        own, theirs = (
+            marked(f"{cells[text, name]['tokens']:,}", contest.scores[name])
+            for name in (subject, other)
+        )
+        script = cells[text, subject]["script"]
+        return [contest.label, script, own, other, theirs, _difference(contest, subject)]
+
+    outcomes = {"wins": len(wins), "ties": len(ties), "loses": len(losses)}
+    about = ESTIMATE if any(contest.estimate for contest in texts.values()) else ""
+    counts = [f"{word} {about}{n:,}" for word, n in outcomes.items() if n or word != "ties"]
+    if rest := len(texts) - sum(outcomes.values()):
+        counts.append(f"can't be ranked on {rest:,}")
+    tally = f"Against the best other on each of {plural(len(texts), 'text')}, it {listed(counts)}."
+    sheet.write(tally)
+    best = ("Largest wins", wins) if wins else ("Narrowest losses", losses[LISTED:][::-1])
+    for heading, chosen in (best, ("Largest losses", losses)):
+        if chosen:
+            with sheet.under(heading, folded):
+                sheet.table(_HEADER, list(map(line, chosen[:LISTED])), text=(0, 1, 3))
+    ends = [
+        f"Its largest {word} is {escape(texts[text].label)} ({_difference(texts[text], subject)})."
+        for word, chosen in (("win", wins), ("loss", losses))
+        for text in chosen[:1]
+    ]
+    yield " ".join([f"**Text by text ({escape(rows[0]['corpus'])}).** {tally}", *ends])
+
+
+def _scripts(rows: Sequence[Row], subject: str) -> list[Contest]:
+    """Those with the most languages, and those where the subject does best and worst."""
+    found = []
+    for (script,), cells in grouped(rows, "script").items():
+        count = len(set(map(comparisons.language_of, comparisons.covered(cells, subject))))
+        found.append((count, comparisons.median_language(f"{script} ({count})", cells, subject)))
+    ordered = [contest for _, contest in sorted(found, key=lambda item: (-item[0], item[1].label))]
+    placed = sorted((c for c in ordered if c.place(subject)), key=lambda c: c.margin(subject) or 0)
+    ends = placed[:2] + placed[-2:]
+    return [contest for at, contest in enumerate(ordered) if at < COMMON_SCRIPTS or contest in ends]
+
+
+def _by_importance(view: View) -> list[str]:
+    """The user's own corpora, and then those with the most texts."""
+    sizes = {name: len(where(view.rows("languages"), corpus=name)) for name in view.corpora}
+    return sorted(view.corpora, key=lambda name: (not view.is_own("corpora", name), -sizes[name]))
+
+
+def _corpus(sheet: Sheet, view: View, corpus: str, first: bool) -> list[str]:
+    """Writes its section, with figures if it is the first. Returns its findings."""
+    rows = where(view.rows("languages"), corpus=corpus)
+    labels = {each.texts[corpus]: each.label for each in view.languages if corpus in each.texts}
+    texts = comparisons.texts(rows, {row["language"]: row["name"] for row in rows} | labels)
+    reference = texts[view.reference(corpus)]
+    sheet.write(f"## Languages in {escape(view.title('corpora', corpus) or corpus)}")
+    findings = list(_overview(sheet, rows, reference, view.baseline))
+    axis = f"Tokens, over those of {reference.label} on {view.baseline} (fewer is better)"
+    if first:
+        common = [texts[code] for code in view.starting_set(corpus)]
+        sheet.figure("languages", "Tokens by language", common, axis)
+    findings += _extremes(sheet, rows, texts, folded=not first)
+    if first:
+        sheet.write(
+            "### Scripts",
+            "The median language of the commonest scripts, and of those where it does best and "
+            "worst. In brackets is the number of languages.",
+        )
+        sheet.figure("scripts", "Tokens by script", _scripts(rows, sheet.subject), axis)
+    return findings
+
+
+def write(sheet: Sheet, view: View) -> str | None:
+    """A user's own corpus leads, unless it is pooled; then comes the typical figure, which stands
+    for the pooled corpora among the findings. Returns the name of the corpus with the figures."""
+    corpora, pooled = _by_importance(view), typical.pooled(view)
+    leading = [name for name in corpora if view.is_own("corpora", name) and name not in pooled]
+    for corpus in leading:
+        sheet.findings += _corpus(sheet, view, corpus, first=corpus == corpora[0])
+    if pooled:
+        typical.write(sheet, view, pooled)
+    for corpus in corpora:
+        if corpus not in leading:
+            findings = _corpus(sheet, view, corpus, first=corpus == corpora[0])
+            if corpus not in pooled:
+                sheet.findings += findings
+            elif corpus == corpora[0]:
+                sheet.findings.append(findings[-1])  # its largest win and loss
+    return corpora[0] if corpora else None

@@ -1,0 +1,1 @@
+"""A run folder to one offline HTML page."""

@@ -1,0 +1,1 @@
+"""The row class of every table, in one module for each study."""

@@ -1,0 +1,222 @@
+"""Each format's accuracy and cost, its difference from compact JSON, and what follows from it."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from token_almanac.billing.prices.tariff import Tariff
+from token_almanac.formats.registry import BASELINE
+from token_almanac.studies.comprehension import paired
+from token_almanac.studies.comprehension.trial import Answer
+
+NEARLY_ALL, NEARLY_NONE = 0.95, 0.1
+Finding = Literal["baseline", "as_good", "worse", "unclear"]
+
+
+@dataclass(frozen=True)
+class Score:
+    format: str
+    asked: int
+    correct: int
+    wrong: int
+    cut_off: int
+    refused: int
+    failed: int
+    accuracy: float | None  # over the right and the wrong alone
+    difference: float | None
+    difference_low: float | None
+    difference_high: float | None
+    input_tokens: int | None
+    output_tokens: int | None
+    usd: float | None
+    tokens_per_question: float | None  # of input
+    tokens_per_correct: float | None
+    usd_per_correct: float | None
+    cost_ratio: float | None  # to compact JSON on the same questions, without a cache's discount
+    finding: Finding
+    questions_needed: int | None
+
+
+def is_graded(answer: Answer) -> bool:
+    return answer.verdict in ("correct", "wrong")
+
+
+def _cost_ratio(pairs: Sequence[tuple[Answer, Answer]], tariff: Tariff | None) -> float | None:
+    """In dollars, or with no price in tokens, or with no usage in characters."""
+    has_usage = all(each.reply.input_tokens for pair in pairs for each in pair)
+
+    def cost(answer: Answer) -> float:
+        read, written = answer.reply.input_tokens or 0, answer.reply.output_tokens
+        if not has_usage:
+            return len(answer.item.prompt)
+        return (tariff.plain_usd(read, written) if tariff else 0) or read + written
+
+    theirs = math.fsum(cost(base) for _, base in pairs)
+    return math.fsum(cost(own) for own, _ in pairs) / theirs if theirs else None
+
+
+def _finding(difference: paired.Difference | None, unanswered: int, margin: float) -> Finding:
+    """`unanswered` is how many questions only compact JSON gave a right answer to. They aren't
+    wrong answers, but a format is as good only if it would be so were they all wrong."""
+    if difference is None or difference.low is None or difference.high is None:
+        return "unclear"
+    if (difference.low * difference.pairs - unanswered) / (difference.pairs + unanswered) > -margin:
+        return "as_good"
+    return "worse" if difference.high < 0 else "unclear"
+
+
+def _score(
+    name: str, answers: Sequence[Answer], drawn: bool, margin: float, tariff: Tariff | None
+) -> Score:
+    own = [answer for answer in answers if answer.item.format == name]
+    base = {a.item.number: a for a in answers if a.item.format == BASELINE and is_graded(a)}
+    both = [(a, base[a.item.number]) for a in own if a.item.number in base]
+    pairs = [pair for pair in both if is_graded(pair[0])]
+    by_sample = defaultdict(list)
+    for ours, theirs in pairs:
+        change = int(ours.verdict == "correct") - int(theirs.verdict == "correct")
+        by_sample[ours.item.sample].append(change)
+    difference = paired.difference(list(by_sample.values()), drawn)
+    unanswered = sum(not is_graded(ours) and theirs.verdict == "correct" for ours, theirs in both)
+    finding = "baseline" if name == BASELINE else _finding(difference, unanswered, margin)
+    if name == BASELINE and difference:
+        difference = paired.Difference(0.0, 0.0, 0.0, difference.pairs, 0.0, 1.0)
+
+    tally = Counter(answer.verdict for answer in own)
+    correct, graded = tally["correct"], tally["correct"] + tally["wrong"]
+    billed = [answer.reply for answer in own if not answer.reply.error]
+    has_usage = bool(billed) and all(reply.input_tokens for reply in billed)
+    read = sum(reply.input_tokens or 0 for reply in billed)
+    written = sum(reply.output_tokens for reply in billed)
+    usd = math.fsum(reply.usd(tariff) or 0 for reply in billed) if tariff and has_usage else None
+    is_open = difference is not None and finding == "unclear"
+    return Score(
+        format=name,
+        asked=len(own),
+        correct=correct,
+        wrong=tally["wrong"],
+        cut_off=tally["cut_off"],
+        refused=tally["refused"],
+        failed=tally["failed"],
+        accuracy=correct / graded if graded else None,
+        difference=difference.value if difference else None,
+        difference_low=difference.low if difference else None,
+        difference_high=difference.high if difference else None,
+        input_tokens=read if has_usage else None,
+        output_tokens=written if has_usage else None,
+        usd=usd,
+        tokens_per_question=read / len(billed) if has_usage else None,
+        tokens_per_correct=(read + written) / correct if correct and has_usage else None,
+        usd_per_correct=usd / correct if correct and usd is not None else None,
+        cost_ratio=_cost_ratio(pairs, tariff),
+        finding=finding,
+        questions_needed=difference.questions_for(margin) if difference and is_open else None,
+    )
+
+
+def scores(
+    answers: Sequence[Answer],
+    formats: Sequence[str],
+    drawn: bool,
+    points: float,
+    tariff: Tariff | None,
+) -> list[Score]:
+    """`points` is the loss of accuracy that matters. `drawn` is false for the user's questions."""
+    found = [_score(name, answers, drawn, points / 100, tariff) for name in formats]
+    if max(_accuracies(found), default=0) > NEARLY_NONE:
+        return found
+    # Two formats that are never read don't differ, which shows nothing.
+    return [
+        score
+        if score.format == BASELINE
+        else replace(score, finding="unclear", questions_needed=None)
+        for score in found
+    ]
+
+
+def _accuracies(found: Sequence[Score]) -> list[float]:
+    return [score.accuracy for score in found if score.accuracy is not None]
+
+
+def _cheaper(found: Sequence[Score]) -> list[Score]:
+    """A longer rendering isn't cheaper because its replies happened to be shorter."""
+    (base,) = (score for score in found if score.format == BASELINE)
+    return [
+        score
+        for score in found
+        if (score.cost_ratio or 1) < 1
+        and (score.tokens_per_question or 0) <= (base.tokens_per_question or math.inf)
+    ]
+
+
+def recommended(found: Sequence[Score]) -> Score | None:
+    """The cheapest that is shown to be as good."""
+    good = [score for score in _cheaper(found) if score.finding == "as_good"]
+    return min(good, key=lambda score: score.cost_ratio or 1, default=None)
+
+
+def advice(found: Sequence[Score], points: float) -> str:
+    loss = f"a loss of {points:g} point{'' if points == 1 else 's'}"
+    if best := recommended(found):
+        saving = 1 - (best.cost_ratio or 1)
+        return (
+            f"Use {best.format}: it costs {saving:.0%} less than compact JSON, "
+            f"and the interval rules out {loss}."
+        )
+    if all(score.cost_ratio is None for score in found if score.format != BASELINE):
+        return "Can't tell: no question was answered both in compact JSON and in another format."
+    if max(_accuracies(found)) <= NEARLY_NONE:
+        return "Can't tell: the model reads none of these formats well enough to compare them."
+    cheaper = _cheaper(found)
+    unclear = [score for score in cheaper if score.questions_needed]
+    if not unclear:
+        why = "every cheaper format was read worse" if cheaper else "no other format cost less"
+        return f"Keep compact JSON: {why}."
+    nearest = min(unclear, key=lambda score: score.questions_needed or 0)
+    verdict = f"Can't tell whether a cheaper format is read as well: no interval rules out {loss}."
+    if worse := [score.format for score in cheaper if score.finding == "worse"]:
+        verdict = (
+            f"The model read {' and '.join(worse)} worse than compact JSON. Can't tell whether "
+            f"another cheaper format is read as well: no interval rules out {loss}."
+        )
+    return (
+        f"{verdict} About {nearest.questions_needed:,} questions would settle it for "
+        f"{nearest.format}, if it is truly as good."
+    )
+
+
+def _ceiling(answers: Sequence[Answer]) -> int | None:
+    """The most input that was counted, if it is the same for prompts of quite different lengths.
+    Ollama, for one, drops what doesn't fit its window, and says nothing."""
+    most = max((answer.reply.input_tokens or 0 for answer in answers), default=0)
+    lengths = [len(a.item.prompt) for a in answers if a.reply.input_tokens == most]
+    return most if most >= 512 and max(lengths) > 1.2 * min(lengths) else None
+
+
+def warnings(found: Sequence[Score], answers: Sequence[Answer]) -> list[str]:
+    said, accuracies = [], _accuracies(found)
+    if ceiling := _ceiling(answers):
+        said.append(
+            f"The server counted {ceiling:,} tokens for prompts of different lengths, so it may "
+            "have cut them to fit its window. Give it a larger one, or use smaller samples."
+        )
+    if accuracies and min(accuracies) >= NEARLY_ALL:
+        said.append(
+            "Nearly all answers are right, so these questions may be too easy to tell the formats "
+            "apart. Try larger samples, or harder questions."
+        )
+    if accuracies and max(accuracies) <= NEARLY_NONE:
+        said.append(
+            "Nearly none of the answers are right, so the formats can't be told apart. Read some "
+            "replies, and try smaller samples or a stronger model."
+        )
+    apart = {
+        "cut off": sum(score.cut_off for score in found),
+        "refused": sum(score.refused for score in found),
+        "failed": sum(score.failed for score in found),
+    }
+    if listed := ", ".join(f"{count:,} {what}" for what, count in apart.items() if count):
+        said.append(f"Left out of accuracy, as neither right nor wrong: {listed}.")
+    return said

@@ -1,1 +1,0 @@
-"""Whether a model still reads the records in each format."""

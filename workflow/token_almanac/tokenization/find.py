@@ -1,0 +1,93 @@
+"""What `-t NAME` means."""
+
+import difflib
+from pathlib import Path
+
+import tiktoken
+
+from token_almanac.config.catalogue import our_tokenizers
+from token_almanac.config.schema import Config
+from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.core.errors import UserError, note
+from token_almanac.tokenization.listed import ModelInfo, listed
+from token_almanac.tokenization.model_names import find_model
+from token_almanac.tokenization.model_tokenizer import ModelTokenizer, stand_in_for, tokenizer_of
+
+
+def find_entry(name: str, config: Config, pattern: str | None = None) -> TokenizerEntry:
+    """A tokenizer's name, a file or a folder, hub:OWNER/NAME, provider:MODEL, or a model."""
+    if name in config.tokenizers:
+        return config.tokenizers[name]
+    path = Path(name).expanduser()
+    if path.is_file() or ("/" in name and path.is_dir()):
+        return TokenizerEntry(path=name, pattern=pattern)
+    kind, _, rest = name.partition(":")
+    if kind in ("anthropic", "openai") and rest:
+        return TokenizerEntry.model_validate({kind: rest})
+    if kind == "hub" and rest:
+        repository, _, revision = rest.partition("@")
+        return TokenizerEntry(hub=repository or rest, revision=revision or None, pattern=pattern)
+    entry = _by_name(name, config)
+    if name and path.is_dir():
+        if not entry:
+            return TokenizerEntry(path=name, pattern=pattern)
+        note(f"'{name}' is taken as a name. For the folder here, write ./{name}")
+    if not entry:
+        raise UserError(f"'{name}' is no tokenizer, model, file or folder. {_hint(name, config)}")
+    return entry
+
+
+def find_stand_in(name: str, config: Config) -> ModelTokenizer | None:
+    """The nearest tokenizer, if the name is that of a model whose own is not established."""
+    model = None if Path(name).expanduser().is_file() else find_model(name, config)
+    return stand_in_for(model, config.tokenizers) if model and not model.tokenizer else None
+
+
+def _by_name(name: str, config: Config) -> TokenizerEntry | None:
+    model = find_model(name, config)
+    found = tokenizer_of(model, config.tokenizers) if model else None
+    if model and found and model.tokenizer_from_config:
+        return found.entry
+    if name in our_tokenizers():
+        return our_tokenizers()[name]
+    if name in tiktoken.list_encoding_names():
+        return TokenizerEntry(tiktoken=name)
+    if model and not found:
+        raise UserError(_unknown_tokenizer(name, model))
+    return found.entry if found else None
+
+
+def _unknown_tokenizer(name: str, model: ModelInfo) -> str:
+    why = f": {model.evidence}" if model.evidence else ""
+    message = f"the tokenizer of {model.title} is not established{why}."
+    if model.nearest:
+        message += f" The nearest is -t {model.nearest}, whose count may differ."
+        message += " `count` and `request` take it with --nearest."
+    if (provider := model.maker.lower()) in ("anthropic", "openai"):
+        message += f" Its provider can count for it: -t {provider}:{model.name}"
+    elif not model.nearest:
+        message += f" Name one with `tokenizer:` under models.{name}."
+    return message
+
+
+def _hint(name: str, config: Config) -> str:
+    models = {key: model.tokenizer for key, model in listed().items() if model.tokenizer}
+    known = {*config.tokenizers, *our_tokenizers(), *models, *tiktoken.model.MODEL_TO_ENCODING}
+    hint = "`almanac tokenizers --all` lists the tokenizers."
+    for near in _nearest(name.lower(), known):
+        hint = f"Did you mean '{near}'?"
+        if near in models:
+            hint = f"The nearest that we know is '{near}', whose count may differ."
+        if (ours := our_tokenizers().get(models.get(near, near))) and ours.untried:
+            hint += " Its tokenizer is untried."
+    if name.startswith("claude-"):
+        return f"{hint} Its provider can count for it: -t anthropic:{name}"
+    if name.count("/") == 1 and name[0].isalnum() and not Path(name).parent.exists():
+        return f"{hint} For a repository on the Hub, write hub:{name}"
+    return hint
+
+
+def _nearest(name: str, known: set[str]) -> list[str]:
+    """One name at most. One that only adds a suffix, such as -preview, is nearest."""
+    longer = sorted(other for other in known if other.startswith(f"{name}-"))
+    return longer[:1] or difflib.get_close_matches(name, known, n=1)

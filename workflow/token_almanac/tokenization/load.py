@@ -1,0 +1,216 @@
+"""A config entry to a Tokenizer."""
+
+import codecs
+import hashlib
+import json
+import re
+from pathlib import Path
+
+from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.core.errors import UserError, note
+from token_almanac.core.files import sha256_json
+from token_almanac.download import vocabularies
+from token_almanac.download.fetch import fetch
+from token_almanac.download.pin import Pinned, pin
+from token_almanac.download.selection import Files
+from token_almanac.tokenization import rank_file, ranks, tiktoken_names
+from token_almanac.tokenization.base import Tokenizer
+from token_almanac.tokenization.known import RANK_FILES, Known
+
+MAX_FILE_MB = vocabularies.MAX_FILE_MB
+_RANK_LINE = re.compile(rb"\s*[A-Za-z0-9+/=]+ \d+\s")
+
+
+def pin_tokenizer(name: str, entry: TokenizerEntry) -> Pinned[TokenizerEntry]:
+    label = f"tokenizers.{name}"
+    if entry.provider:
+        model = [entry.provider, getattr(entry, entry.provider)]
+        return Pinned(entry.model_copy(update={"sha256": sha256_json(model)}))
+    if entry.ctok:
+        from token_almanac.tokenization.claude import SHA256
+
+        if entry.pattern or entry.normalize:
+            raise UserError(f"{label}: ctok takes no `pattern:` or `normalize:`. Remove it.")
+        return Pinned(_with_hash(label, entry, SHA256))
+    if entry.tiktoken:
+        if entry.pattern:
+            raise UserError(f"{label}: a tiktoken name has its own pattern. Remove the pattern.")
+        sha256, detail = tiktoken_names.identify(label, entry.tiktoken)
+        return Pinned(_with_hash(label, entry, sha256), detail=detail)
+    entry = _naming_files(name, entry)
+    if entry.path and (path := Path(entry.path).expanduser()).is_file():
+        pattern, normalize = rank_file.saved_beside(path, needed=not entry.pattern)
+        entry = entry.model_copy(
+            update={"pattern": entry.pattern or pattern, "normalize": entry.normalize or normalize}
+        )
+    return pin(label, entry)
+
+
+def _with_hash(label: str, entry: TokenizerEntry, sha256: str) -> TokenizerEntry:
+    if entry.sha256 not in (None, sha256):
+        raise UserError(
+            f"{label}: its SHA-256 is {sha256}, not the pinned {entry.sha256}. "
+            "Correct its `sha256:`."
+        )
+    return entry.model_copy(update={"sha256": sha256})
+
+
+def _naming_files(name: str, entry: TokenizerEntry) -> TokenizerEntry:
+    """A folder, or one file of an older layout, as an entry that names all that is read."""
+    if not entry.path or entry.files:
+        return entry
+    path = Path(entry.path).expanduser()
+    if path.is_dir():
+        names = [file.name for file in path.iterdir() if file.is_file()]
+        try:
+            # A folder of one file, whatever its name, can mean nothing else.
+            chosen = names if len(names) == 1 else vocabularies.choose(names)
+        except UserError as error:
+            raise UserError(f"{name}: {error}. Name the vocabulary's file.") from None
+        if len(chosen) == 1:
+            path /= chosen[0]
+            entry = entry.model_copy(update={"path": str(Path(entry.path, chosen[0]))})
+        else:
+            return entry.model_copy(update={"files": chosen})
+    if path.name in vocabularies.WHOLE and path.is_file():
+        beside = [file for file in vocabularies.SETTINGS if path.with_name(file).is_file()]
+        files = vocabularies.choose([path.name, *beside])
+        if len(files) > 1:
+            return entry.model_copy(
+                update={"path": str(Path(str(entry.path)).parent), "files": files}
+            )
+    for layout in (vocabularies.BPE_PAIR, vocabularies.WORD_LIST):
+        if path.name in layout and path.is_file() and not _is_whole(path):
+            names = [file.name for file in path.parent.iterdir()]
+            for missing in {*layout} - {*names}:
+                raise UserError(
+                    f"{name}: {path.name} is half a vocabulary. Put {missing} beside it."
+                )
+            files = vocabularies.with_settings(layout, names)
+            return entry.model_copy(
+                update={"path": str(Path(str(entry.path)).parent), "files": files}
+            )
+    return entry
+
+
+def _is_whole(path: Path) -> bool:
+    """Whether it is a rank file, a tokenizer.json or a Tekken file under an older layout's name."""
+    with path.open("rb") as file:
+        start = file.read(1 << 16).removeprefix(codecs.BOM_UTF8)
+    return bool(_RANK_LINE.match(start) or re.match(rb'\s*\{\s*"(version|config)":\s*["{]', start))
+
+
+def file_entry(entry: TokenizerEntry) -> TokenizerEntry | None:
+    """The entry that names a tokenizer's file, if there is one to fetch ahead of use."""
+    if entry.ctok:
+        from token_almanac.tokenization.claude import WHEEL
+
+        return WHEEL
+    if entry.tiktoken:
+        return tiktoken_names.openai_file(entry.tiktoken)
+    return None if entry.provider else entry
+
+
+def vocabulary_files(name: str, entry: TokenizerEntry) -> Files:
+    """The files of a real vocabulary: one, but for the older layouts. Empty where it has none."""
+    source = None if entry.estimate else file_entry(pin_tokenizer(name, entry).entry)
+    return fetch(f"tokenizers.{name}", source).files if source else {}
+
+
+def load_entry(name: str, entry: TokenizerEntry) -> Tokenizer:
+    if entry.untried:
+        note(f"{name} is untried: this project has never loaded its file. Check a count or two")
+    entry = pin_tokenizer(name, entry).entry
+    label = f"tokenizers.{name}"
+    if entry.provider:
+        from token_almanac.tokenization.providers import ProviderTokenizer
+
+        return ProviderTokenizer(name, entry)
+    if entry.ctok:
+        from token_almanac.tokenization.claude import ClaudeEstimate
+
+        return ClaudeEstimate(name, entry.ctok)
+    if entry.tiktoken:
+        return tiktoken_names.load(label, name, entry)
+    files = fetch(label, entry).files
+    for path in files.values():
+        with path.open("rb") as file:
+            if file.read(4) == b"GGUF":
+                raise UserError(
+                    f"{name} is a GGUF file, which we don't read. Give the tokenizer.json of the "
+                    "model that it was made from."
+                )
+    if sum(path.stat().st_size for path in files.values()) > MAX_FILE_MB << 20:
+        raise UserError(f"{name} is over the limit of {MAX_FILE_MB} MB for a vocabulary.")
+    try:
+        return _from_files(name, files, entry)
+    except (ValueError, LookupError, TypeError, AttributeError, RuntimeError, OSError) as error:
+        raise UserError(
+            f"{name} is not a vocabulary that we read ({type(error).__name__}: {error!s:.80}). "
+            "Give a tokenizer.json, a SentencePiece model, a Tekken file, a tiktoken rank file, "
+            "or a saved tokenizer's folder."
+        ) from None
+
+
+def _from_files(name: str, files: Files, entry: TokenizerEntry) -> Tokenizer:
+    word_list = "vocab.txt" in files and not _is_whole(files["vocab.txt"])
+    if entry.lowercase is not None and not word_list:
+        raise UserError(f"{name} is not a vocab.txt, so it takes no `lowercase:`.")
+    if word_list and (entry.pattern or entry.normalize):
+        raise UserError(f"{name} is a vocab.txt, so it takes no pattern or `normalize:`.")
+    if word_list or {*vocabularies.BPE_PAIR} <= files.keys():
+        from token_almanac.tokenization.tokenizer_json import JsonVocabulary
+        from token_almanac.tokenization.vocab_files import to_spec
+
+        return JsonVocabulary(name, to_spec(name, files, entry))
+    own = [file for file in files if file not in vocabularies.SETTINGS] or list(files)
+    if len(own) != 1:
+        raise UserError(f"{name} matches {len(files)} files. Name the one vocabulary file.")
+    data = files[own[0]].read_bytes().removeprefix(codecs.BOM_UTF8)
+    if _RANK_LINE.match(data):
+        return _from_ranks(name, data, entry)
+    if entry.pattern or entry.normalize:
+        raise UserError(f"{name} is not a rank file, so it takes no pattern or `normalize:`.")
+    return _from_model(name, data, files)
+
+
+def _from_ranks(name: str, data: bytes, entry: TokenizerEntry) -> Tokenizer:
+    sha256 = hashlib.sha256(data).hexdigest() if len(entry.files) > 1 else str(entry.sha256)
+    known = RANK_FILES.get(sha256) or Known("", 0)
+    pattern = entry.pattern or known.pattern
+    if not pattern:
+        raise UserError(
+            f"{name} is a rank file, which doesn't say how to split text. Give its pattern with "
+            "--pattern, or `pattern:` in its entry: a regex, or a name such as cl100k_base."
+        )
+    return ranks.RankVocabulary(
+        name,
+        data,
+        ranks.expand_pattern(pattern),
+        known.special_tokens,
+        entry.normalize or known.normalize,
+        sha256,
+    )
+
+
+def _from_model(name: str, data: bytes, files: Files) -> Tokenizer:
+    if not data:
+        raise ValueError("the file is empty")
+    if not re.match(rb"\s*\{", data):
+        from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
+
+        if len(files) == 1:
+            return SentencePieceVocabulary(name, data)
+        from token_almanac.tokenization.vocab_files import added_beside
+
+        return SentencePieceVocabulary(name, data, added_beside(files))
+    spec = json.loads(data)
+    if spec and all(isinstance(value, int) for value in spec.values()) and len(spec) > 1:
+        raise UserError(
+            f"{name} lists tokens and no merges. Name it vocab.json, and put merges.txt beside it."
+        )
+    if "model" not in spec:
+        return ranks.from_tekken(name, spec)
+    from token_almanac.tokenization.tokenizer_json import JsonVocabulary
+
+    return JsonVocabulary(name, spec)

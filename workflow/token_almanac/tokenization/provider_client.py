@@ -1,0 +1,135 @@
+"""One counting request through a provider's official SDK, and the true cause if it fails.
+
+The retries are ours. One SDK waits in silence for as long as it is told, and the other tries a
+spent quota again.
+"""
+
+import importlib
+import inspect
+import os
+import time
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from token_almanac.core.errors import UserError, note
+
+RETRIES = 5
+BACKOFF = 0.5  # seconds, doubled at each retry, unless the reply names a wait
+MAX_WAIT = 120
+TIMEOUT = 60
+_KEPT = "the replies so far are kept."
+_SPENT = {"insufficient_quota", "billing_hard_limit_reached", "billing_error"}
+
+
+def _parameters(*methods: Any) -> set[str]:
+    names = {name for method in methods for name in inspect.signature(method).parameters}
+    return {n for n in names - {"self", "timeout", "model"} if not n.startswith("extra_")}
+
+
+def _details(error: Any) -> Mapping[str, Any]:
+    body = error.body.get("error", error.body) if isinstance(error.body, dict) else None
+    return body if isinstance(body, dict) else {}
+
+
+class Client:
+    def __init__(self, name: str, provider: str, model: str) -> None:
+        self._name, self._provider, self._model = name, provider, model
+        self._variable = f"{provider.upper()}_API_KEY"
+
+    @cached_property
+    def _sdk(self) -> Any:
+        try:
+            return importlib.import_module(self._provider)
+        except ImportError:
+            raise UserError(
+                f"{self._name} needs the {self._provider} SDK. In the clone: "
+                'pip install ".[providers]"'
+            ) from None
+
+    @cached_property
+    def _key(self) -> str:
+        key = os.environ.get(self._variable, "").strip()
+        if not key:
+            raise UserError(f"{self._name} needs a key. Set {self._variable}.")
+        if not (key.isascii() and key.isprintable()):
+            raise UserError(f"{self._variable} holds a character that no key has. Set it again.")
+        return key
+
+    @cached_property
+    def _service(self) -> Any:
+        kind = self._sdk.Anthropic if self._provider == "anthropic" else self._sdk.OpenAI
+        return kind(api_key=self._key, max_retries=0, timeout=TIMEOUT)
+
+    def fields(self) -> tuple[set[str], set[str]]:
+        """The fields that the counting endpoint takes, and those of a real request."""
+        resources = importlib.import_module(f"{self._sdk.__name__}.resources")
+        if self._provider == "anthropic":
+            both = resources.Messages, resources.beta.Messages
+            counted = _parameters(*(each.count_tokens for each in both))
+            return counted, _parameters(*(each.create for each in both))
+        responses = importlib.import_module("openai.resources.responses")
+        real = _parameters(responses.Responses.create, resources.chat.Completions.create)
+        return _parameters(responses.InputTokens.count), real
+
+    def _endpoint(self, request: Mapping[str, Any]) -> Any:
+        if self._provider == "openai":
+            return self._service.responses.input_tokens.count
+        stable = self._service.messages.count_tokens
+        is_stable = request.keys() <= _parameters(stable)
+        return stable if is_stable else self._service.beta.messages.count_tokens
+
+    def count(self, request: Mapping[str, Any]) -> int:
+        sdk, endpoint, retries = self._sdk, self._endpoint(request), 0
+        while True:
+            wait = None
+            try:
+                reply = endpoint(model=self._model, **request)
+                break
+            except sdk.APIStatusError as error:
+                wait = self._wait_or_refuse(error)
+                failure = f"answered HTTP {error.status_code}"
+            except sdk.APITimeoutError:
+                failure = f"gave no reply in {TIMEOUT} s"
+            except sdk.APIConnectionError:
+                failure = "could not be reached"
+            except (sdk.APIError, ValueError):  # such as a reply that is no JSON
+                reply = None
+                break
+            except TypeError as error:
+                raise UserError(f"the {self._provider} SDK refuses the request: {error}") from None
+            if retries == RETRIES:
+                raise UserError(
+                    f"{self._provider} {failure} after {RETRIES} retries. Run again later: {_KEPT}"
+                )
+            if wait and wait >= 5:
+                note(f"{self._provider} {failure}; waiting {wait:.0f} s, as it asks")
+            time.sleep(BACKOFF * 2**retries if wait is None else wait)
+            retries += 1
+        count = getattr(reply, "input_tokens", None)
+        if not isinstance(count, int):
+            raise UserError(f"{self._provider} answered without a count. Check any proxy.")
+        return count
+
+    def _wait_or_refuse(self, error: Any) -> float | None:
+        """The wait that the reply asks for, if any. Raises where another try wouldn't help."""
+        from token_almanac.download.http import asked_wait
+
+        status, details = error.status_code, _details(error)
+        start = f"{self._provider} answered HTTP {status}"
+        said = str(details.get("message") or error.message).replace(self._key, "***")
+        said = said[:300].rstrip(".")
+        if status == 401:  # the body may quote a part of the key
+            raise UserError(f"{start}: it refuses the key. Check {self._variable}.")
+        if status == 402 or _SPENT & {str(details.get("code")), str(details.get("type"))}:
+            raise UserError(
+                f"{start}: the account's quota or credit is used up. Check its plan and billing."
+            )
+        if status == 403:
+            raise UserError(f"{start}, no permission to use {self._model}: {said}.")
+        if status not in (408, 409, 429) and status < 500:
+            raise UserError(f"{start} for {self._model}: {said}.")
+        wait = asked_wait(error.response.headers)
+        if wait and wait > MAX_WAIT:
+            raise UserError(f"{start}, and asks to wait {wait:.0f} s. Run again then: {_KEPT}")
+        return wait
