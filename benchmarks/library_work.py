@@ -26,10 +26,11 @@ def peer():
     from token_almanac.pipeline.project import Project
     from token_almanac.studies import slices
     from token_almanac.studies.formats.renderings import BASELINE, Rendering
+    from token_almanac.studies.registry import STUDIES
     from token_almanac.tokenization.load import load_entry
     from token_almanac.training import kinds
 
-    project = Project(load_files([CONFIG]))
+    project = Project(load_files([CONFIG]), STUDIES)
     folders = {label: Path(paths.texts(label)) for label in project.labels()}
     texts = [text for folder in folders.values() for text in text_set.stream(folder)]
     for name, entry in project.config.tokenizers.items():

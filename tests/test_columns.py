@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 import pytest
 
 from token_almanac.languages import standard
+from token_almanac.languages.standard import Speakers
 from token_almanac.pipeline import text_set
 from token_almanac.pipeline.count_results import Counted, Counts
 from token_almanac.report.page import columns
@@ -19,7 +20,7 @@ from token_almanac.studies.content.texts import Item
 from token_almanac.studies.formats import tables as formats
 from token_almanac.studies.formats.renderings import Rendering
 from token_almanac.studies.languages import agreement, groups, premiums, summaries
-from token_almanac.studies.languages.units import Speakers, Unit
+from token_almanac.studies.languages.units import Unit
 from token_almanac.tokenization.base import Info
 
 

@@ -14,6 +14,7 @@ from token_almanac.studies.extensions.other_corpora import Corpus, Sample
 from token_almanac.studies.held_out import Split
 from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.parity import tables as parity
+from token_almanac.studies.registry import STUDIES
 from token_almanac.tokenization.ranks import RankVocabulary
 from token_almanac.training.base import Base
 
@@ -186,4 +187,4 @@ def test_which_tokenizers_are_extended(settings, bases):
 )
 def test_mistakes_in_the_config(settings, message):
     with pytest.raises(UserError, match=message):
-        Project(load(settings))
+        Project(load(settings), STUDIES)

@@ -23,6 +23,7 @@ from token_almanac.download.fetch import fetch
 from token_almanac.pipeline.project import Project
 from token_almanac.report.page.render import render
 from token_almanac.studies.comprehension.questions import generate
+from token_almanac.studies.registry import STUDIES
 
 OPEN = [{"part": f"open{n}", "left": 500 + n} for n in range(20)]
 QUIET = [{"part": f"quiet{n}", "left": 700 + n} for n in range(20)]
@@ -93,7 +94,7 @@ def test_a_job_that_gets_ctrl_c_stops_sending_by_itself(tmp_path):
 )
 def test_a_mistake_is_refused_before_any_job(tmp_path, asking, cause):
     with pytest.raises(UserError, match=cause):
-        Project(load(settings(tmp_path, "http://127.0.0.1:8765/v1", **asking)))
+        Project(load(settings(tmp_path, "http://127.0.0.1:8765/v1", **asking)), STUDIES)
 
 
 def test_the_study_is_off_unless_named():

@@ -121,6 +121,16 @@ def test_the_guides_study_runs(tmp_path, tokenizer):
         'STUDIES = (\n    "emoji",\n',
     )
     edit(
+        clone / "workflow/token_almanac/studies/registry.py",
+        "STUDIES = {",
+        'from token_almanac.studies.emoji import settings as emoji\nSTUDIES = {"emoji": emoji.STUDY,',
+    )
+    edit(
+        clone / "workflow/token_almanac/runs/tables/schema.py",
+        "_MODULES = (",
+        "from token_almanac.runs.tables.rows import emoji\n_MODULES = (emoji,",
+    )
+    edit(
         clone / "workflow/token_almanac/report/page/sections/__init__.py",
         '"claims",',
         '"emoji", "claims",',

@@ -14,6 +14,7 @@ from token_almanac.download.fetch import downloads, fetch
 from token_almanac.download.pin import pin
 from token_almanac.pipeline.project import only_used
 from token_almanac.report.browser.engine import LIBRARIES
+from token_almanac.studies.registry import STUDIES
 from token_almanac.tokenization.find import find_entry
 from token_almanac.tokenization.load import file_entry
 from token_almanac.tokenization.model_names import find_model
@@ -39,7 +40,7 @@ def _with_catalogue(config: Config) -> Config:
 
 def run(args: Namespace) -> int:
     config = load_files(args.configfile)
-    config = _with_catalogue(config) if args.names else only_used(config)
+    config = _with_catalogue(config) if args.names else only_used(config, STUDIES)
     entries = {
         f"{section}.{name}": file_entry(entry) if section == "tokenizers" else entry
         for section in INPUT_SECTIONS

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from statistics import median
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
@@ -41,3 +41,10 @@ def median_language(texts: Iterable[tuple[str, float | None]]) -> float | None:
     """The median over languages, each counted once however many texts it has."""
     values = per_language(texts)
     return median(values) if values else None
+
+
+Row = dict[str, Any]
+
+
+def grouped(rows: Iterable[Row], *columns: str) -> dict[tuple[Any, ...], list[Row]]:
+    return group(rows, lambda row: tuple(row[column] for column in columns))

@@ -10,7 +10,6 @@ from language_data.population_data import LANGUAGE_SPEAKING_POPULATION
 from token_almanac.core.metrics import group
 from token_almanac.languages import matching
 from token_almanac.languages.identity import tag_of
-from token_almanac.studies.languages.units import Speakers
 
 # Where every text of a language has a qualifier: the spelling in use today, the Chinese of the
 # mainland and of Taiwan, and the Portuguese that a bare `pt` means in message files.
@@ -49,6 +48,11 @@ def standard_texts(varieties: Sequence[Variety]) -> list[Variety]:
 
 def _in_cldr(code: str) -> Language:
     return Language.get(_IN_CLDR.get(code) or code).prefer_macrolanguage()
+
+
+class Speakers(NamedTuple):
+    of_text: dict[str, int]  # a language's speakers are all given to one of its texts
+    world: int
 
 
 def speakers(standard: Sequence[Variety]) -> Speakers:

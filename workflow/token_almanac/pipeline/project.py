@@ -1,9 +1,8 @@
 """The config as the jobs see it: which entries are used, and which text sets are counted where."""
 
 import functools
-import importlib
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,12 +33,7 @@ class Study:
     check: Callable[[Config], object] = lambda config: None
 
 
-def study(name: str) -> Study:
-    found: Study = importlib.import_module(f"token_almanac.studies.{name}.settings").STUDY
-    return found
-
-
-def only_used(config: Config) -> Config:
+def only_used(config: Config, registry: Mapping[str, Study]) -> Config:
     """The config without the entries that none of its studies reads."""
     studies = config.studies
     kept: dict[str, Any] = {
@@ -56,7 +50,7 @@ def only_used(config: Config) -> Config:
     needed = {
         label
         for name in studies
-        for label in (*study(name).counts(config), *study(name).reads(config))
+        for label in (*registry[name].counts(config), *registry[name].reads(config))
     }
     for section in INPUT_SECTIONS[1:]:
         entries = getattr(config, section)
@@ -78,8 +72,9 @@ def only_used(config: Config) -> Config:
 class Project:
     """Making one hashes the local files, and downloads nothing."""
 
-    def __init__(self, config: Config) -> None:
-        config = only_used(config)
+    def __init__(self, config: Config, registry: Mapping[str, Study]) -> None:
+        config = only_used(config, registry)
+        self._registry = registry
         self.sizes: dict[str, int] = {}  # of the local entries, in bytes
         self._details: dict[str, str] = {}
         hashed = {
@@ -91,7 +86,7 @@ class Project:
         }
         self.config = config.model_copy(update=hashed)
         for name in self.folders:
-            study(name).check(self.config)
+            registry[name].check(self.config)
 
     def _hashed(self, label: str, entry: Entry) -> Entry:
         is_plugin = isinstance(entry, TokenizerEntry) and entry.tiktoken not in (None, *_OPENAI)
@@ -135,7 +130,9 @@ class Project:
     def labels(self, name: str | None = None) -> list[str]:
         """The text sets that are counted for a study, or for all."""
         names = [name] if name else self.config.studies
-        return list(dict.fromkeys(label for n in names for label in study(n).counts(self.config)))
+        return list(
+            dict.fromkeys(label for n in names for label in self._registry[n].counts(self.config))
+        )
 
     def _batch_of(self, label: str) -> str:
         section, _, name = label.partition(".")

@@ -19,7 +19,7 @@ from token_almanac.download.fetch import is_local
 from token_almanac.pipeline import paths
 from token_almanac.pipeline.inputs import Input, pin_state
 from token_almanac.pipeline.internals import Internals
-from token_almanac.pipeline.project import Project
+from token_almanac.pipeline.project import Project, Study
 from token_almanac.runs.listing import listing
 from token_almanac.runs.tables.schema import BY_STUDY
 
@@ -72,12 +72,14 @@ def _missing(wildcards: Wildcards, **job: Any) -> dict[str, list[str]]:
 
 
 class Almanac:
-    def __init__(self, settings: Mapping[str, Any], snakemake: Internals) -> None:
+    def __init__(
+        self, settings: Mapping[str, Any], registry: Mapping[str, Study], snakemake: Internals
+    ) -> None:
         self._prefix = snakemake.prefix
         with _one_line():
             for path in snakemake.configfiles:
                 read_settings(Path(path))  # Snakemake lets a repeated key pass
-            self.project = Project(load(settings))
+            self.project = Project(load(settings), registry)
             if not _MARKER.exists():
                 _MARKER.parent.mkdir(exist_ok=True)
                 _MARKER.touch()

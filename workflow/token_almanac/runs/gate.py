@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from token_almanac.core.metrics import Row
 from token_almanac.runs.run import Run
 from token_almanac.runs.selection import Selection
-from token_almanac.runs.tables.schema import Row
 
 # The tables in which a row is one text's tokens: the columns that name the text, and those that
 # name what counted it. Excerpts, and sums of these rows, are no texts of their own.

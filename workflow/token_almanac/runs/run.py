@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from token_almanac.core.errors import UserError, suggest
+from token_almanac.core.metrics import Row
 from token_almanac.runs import manifest
 from token_almanac.runs.tables import csv_file, typed_csv
 from token_almanac.runs.tables.row import table_of
-from token_almanac.runs.tables.schema import Row, type_of
+from token_almanac.runs.tables.schema import type_of
 
 if TYPE_CHECKING:
     import pandas

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from token_almanac.core.errors import UserError, suggest
+from token_almanac.core.metrics import Row
 from token_almanac.runs.run import Run
-from token_almanac.runs.tables.schema import Row
 
 OF_A_LANGUAGE = ("language", "tag", "name")  # any of them picks the rows of a table that has one
 

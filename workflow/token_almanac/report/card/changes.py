@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from token_almanac.core.metrics import Row, grouped
 from token_almanac.report.card.compatibility import Check, some
 from token_almanac.report.card.sheet import Sheet
 from token_almanac.report.export.markdown import escape
@@ -10,7 +11,6 @@ from token_almanac.report.page.names import spoken
 from token_almanac.report.page.words import listed
 from token_almanac.runs.gate import TEXT_TABLES
 from token_almanac.runs.run import Run
-from token_almanac.runs.tables.schema import Row, grouped
 
 LISTED = 10
 

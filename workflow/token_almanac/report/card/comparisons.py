@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from token_almanac.core import metrics
+from token_almanac.core.metrics import Row, grouped
 from token_almanac.report.page.names import spoken
 from token_almanac.report.page.view import View
-from token_almanac.runs.tables.schema import Row, grouped
 
 
 @dataclass(frozen=True)

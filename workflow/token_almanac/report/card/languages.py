@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from token_almanac.core.metrics import Row, grouped
 from token_almanac.report.card import comparisons, typical
 from token_almanac.report.card.comparisons import Contest
 from token_almanac.report.card.sheet import ESTIMATE, Sheet, marked, place, shown
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.view import View, where
 from token_almanac.report.page.words import listed, plural
-from token_almanac.runs.tables.schema import Row, grouped
 
 LISTED, COMMON_SCRIPTS = 8, 14
 _HEADER = ("Language", "Script", "Its tokens", "Best other", "Their tokens", "Difference")

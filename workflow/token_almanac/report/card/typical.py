@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from token_almanac.core import metrics
+from token_almanac.core.metrics import Row, grouped
 from token_almanac.languages.identity import subtag_of
 from token_almanac.languages.index import WIDELY_SPOKEN
 from token_almanac.report.card import comparisons
@@ -11,7 +12,6 @@ from token_almanac.report.card.sheet import Sheet, marked, place, shown
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.view import View, where
 from token_almanac.report.page.words import listed, plural
-from token_almanac.runs.tables.schema import Row, grouped
 
 SEVERAL = 3
 _WHEN_FEW = 30  # languages, up to which all are drawn

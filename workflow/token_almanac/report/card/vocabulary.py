@@ -1,9 +1,9 @@
 """The card's tables from the vocabulary study."""
 
+from token_almanac.core.metrics import Row
 from token_almanac.report.card.sheet import ALTERED, LOST, Sheet
 from token_almanac.report.export.markdown import escape
 from token_almanac.runs.run import Run
-from token_almanac.runs.tables.schema import Row
 
 SCRIPTS_LISTED, TOKENS_QUOTED, FLOORS_LISTED = 8, 5, 10
 _INDENTS = {("space", 4): "4 spaces", ("space", 16): "16 spaces", ("tab", 1): "1 tab"}

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from token_almanac.core.metrics import len4_error
+from token_almanac.core.metrics import Row, len4_error
 from token_almanac.runs.tables.ranking import may_rank
-from token_almanac.runs.tables.schema import Row
 
 
 def _to_baseline(rows: list[Row], baseline: str) -> dict[str, list[Any]]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from token_almanac.runs.tables.schema import Row
+from token_almanac.core.metrics import Row
 
 # For runs whose tokenizers.csv has no `title` and no `own`: the tokenizers that were then built in.
 _FORMAT_1_TITLES = {

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
+from token_almanac.core.metrics import Row
 from token_almanac.core.parsers.yaml_file import read_yaml
 from token_almanac.languages.index import WIDELY_SPOKEN, Language, index
 from token_almanac.report.page import columns
 from token_almanac.report.page.names import Model, Names
 from token_almanac.runs import corrections
 from token_almanac.runs.run import Run
-from token_almanac.runs.tables.schema import Row
 
 _USUAL = ("o200k_base", "cl100k_base", "llama4")
 _USUAL_LANGUAGE = "hin"

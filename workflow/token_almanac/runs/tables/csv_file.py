@@ -3,7 +3,8 @@
 import csv
 from pathlib import Path
 
-from token_almanac.runs.tables.schema import Row, type_of
+from token_almanac.core.metrics import Row
+from token_almanac.runs.tables.schema import type_of
 from token_almanac.runs.tables.typed_csv import reader
 
 

@@ -1,22 +1,22 @@
 """Every study's tables, for code that handles any table by its name."""
 
-import importlib
 from collections.abc import Iterable
-from typing import Any
 
-from token_almanac.core.metrics import group
-from token_almanac.core.study_names import FOLDERS
 from token_almanac.runs.tables.row import Table, tables_in
-
-Row = dict[str, Any]
-
-
-def grouped(rows: Iterable[Row], *columns: str) -> dict[tuple[Any, ...], list[Row]]:
-    return group(rows, lambda row: tuple(row[column] for column in columns))
-
-
-def _tables(study: str) -> list[Table]:
-    return tables_in(importlib.import_module(f"token_almanac.studies.{study}.rows").__name__)
+from token_almanac.runs.tables.rows import (
+    budgets,
+    claims,
+    content,
+    extensions,
+    formats,
+    languages,
+    overview,
+    parity,
+    prices,
+    reading,
+    requests,
+    vocabulary,
+)
 
 
 def _types(tables: Iterable[Table]) -> dict[str, type]:
@@ -28,7 +28,21 @@ def _types(tables: Iterable[Table]) -> dict[str, type]:
     return types
 
 
-BY_STUDY = {study: _tables(study) for study in FOLDERS}
+_MODULES = (
+    languages,
+    formats,
+    content,
+    vocabulary,
+    requests,
+    budgets,
+    extensions,
+    parity,
+    claims,
+    reading,
+    prices,
+    overview,
+)
+BY_STUDY = {module.__name__.rpartition(".")[2]: tables_in(module.__name__) for module in _MODULES}
 TABLES = {table.name: table for tables in BY_STUDY.values() for table in tables}
 TYPES = _types(TABLES.values())  # by the column's name; the rest are text
 # But for these, which are text in that table alone, as `accuracy` is in tokenizers.csv.

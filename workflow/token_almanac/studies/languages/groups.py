@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from token_almanac.core.metrics import group, median_language
 from token_almanac.languages import matching, tags
+from token_almanac.languages.standard import Speakers
 from token_almanac.runs.tables.rows.languages import Group, Language
 from token_almanac.studies.languages.summaries import premium_of, weighted_premium
-from token_almanac.studies.languages.units import Speakers
 
 
 def text_of(wanted: str, texts: Mapping[str, Language]) -> str | None:

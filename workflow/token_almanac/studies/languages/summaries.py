@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from token_almanac.core.files import sha256_json
 from token_almanac.core.metrics import group, language_key, median_language, per_language, ratio
+from token_almanac.languages.standard import Speakers
 from token_almanac.runs.tables.rows.languages import Language, Script, Summary
-from token_almanac.studies.languages.units import Speakers
 from token_almanac.studies.statistics import gini, quantile
 
 

@@ -10,6 +10,7 @@ from token_almanac.config.texts import Published
 from token_almanac.core.errors import UserError
 from token_almanac.core.metrics import group
 from token_almanac.languages import matching
+from token_almanac.languages.standard import Speakers
 from token_almanac.pipeline.text_set import Text
 
 ABOUT = "corpus.json"
@@ -28,11 +29,6 @@ class Unit(Text):
 
     def shown_as(self, source: str) -> tuple[str, str, str]:
         return "corpus", self.language, self.unit
-
-
-class Speakers(NamedTuple):
-    of_text: dict[str, int]  # a language's speakers are all given to one of its texts
-    world: int
 
 
 class Writing(NamedTuple):

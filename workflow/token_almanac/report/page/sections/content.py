@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from token_almanac.core.metrics import Row
 from token_almanac.report.page.sections.ranges import current, current_noun, opposed, span
 from token_almanac.report.page.view import Figure, Finding, Section, View, marked, where
 from token_almanac.report.page.words import listed, signed
-from token_almanac.runs.tables.schema import Row
 
 ERROR = "len4_error"
 TEXTS = ("code", "prose", "documents")

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from token_almanac.core.metrics import Row, grouped
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 from token_almanac.report.page.words import plural
-from token_almanac.runs.tables.schema import Row, grouped
 
 INTRO = (
     "A premium is not fixed: a vocabulary can be given new tokens for one language, and keep all "

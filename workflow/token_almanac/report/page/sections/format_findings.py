@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from token_almanac.core.metrics import group
+from token_almanac.core.metrics import Row, group
 from token_almanac.report.page.names import spoken
 from token_almanac.report.page.sections.ranges import (
     LEVEL,
@@ -14,7 +14,6 @@ from token_almanac.report.page.sections.ranges import (
 )
 from token_almanac.report.page.view import Finding, View, marked, where
 from token_almanac.report.page.words import listed, plural, times
-from token_almanac.runs.tables.schema import Row
 
 RATIO = "ratio_to_compact_json"
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from token_almanac.core.metrics import Row
 from token_almanac.report.page.view import Finding, View, marked, where
 from token_almanac.report.page.words import plural, signed, times
-from token_almanac.runs.tables.schema import Row
 
 MEDIAN_OF = 10  # with fewer languages, a median says less than the languages themselves
 SEVERAL = 3  # kinds of text behind a typical figure, for it to be a finding if any has so many

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from token_almanac.core.metrics import Row
 from token_almanac.report.page.view import View, marked
-from token_almanac.runs.tables.schema import Row
 
 LEVEL = 0.005  # a difference this small prints as none, so it reverses nothing
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
+from token_almanac.core.metrics import Row
 from token_almanac.report.page.view import Figure, Finding, Section, View, marked, where
-from token_almanac.runs.tables.schema import Row
 
 AS_LOGGED = "as logged"
 CHAT_CREDIT = "A model-written chat in English"
