@@ -25,7 +25,7 @@ def peer():
     from token_almanac.pipeline.job import Job
     from token_almanac.pipeline.project import Project
     from token_almanac.studies import slices
-    from token_almanac.studies.formats.renderings import BASELINE, Rendering
+    from token_almanac.studies.formats.renderings import BASELINE, PreparedRendering
     from token_almanac.studies.registry import STUDIES
     from token_almanac.tokenization.load import load_entry
     from token_almanac.training import kinds
@@ -39,7 +39,7 @@ def peer():
             tokenizer.decode(tokenizer.encode(text))
     for label, folder in folders.items():
         if label.startswith(("records.", "translations.")):
-            for rendering in text_set.read(folder, Rendering):
+            for rendering in text_set.read(folder, PreparedRendering):
                 if rendering.format == BASELINE:
                     value = FORMATS[BASELINE].read(rendering.text)
                     for form in FORMATS.values():

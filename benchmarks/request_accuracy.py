@@ -23,7 +23,7 @@ from token_almanac.billing.apis.conversation import Conversation
 from token_almanac.billing.logs.read import read_entry
 from token_almanac.billing.model import Models
 from token_almanac.billing.prompts.calibration import ERRORS, FITTED
-from token_almanac.billing.tally import Tally, kind_of, tally
+from token_almanac.billing.tally import PromptCount, kind_of, tally
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError
 
@@ -41,7 +41,7 @@ class Recording:
     model: str
     billed: int
     talk: Conversation | None = None
-    ours: Tally | None = None  # None if refused
+    ours: PromptCount | None = None  # None if refused
     known: int = 0  # the tokens that need no fitted constant
     uses: Counter = field(default_factory=Counter)  # of each fitted constant
 

@@ -7,7 +7,7 @@ import sys
 
 from token_almanac import open_run
 from token_almanac.config.catalogue import default_settings
-from token_almanac.runs.tables.rows.languages import Language
+from token_almanac.runs.tables.rows.languages import LanguageRow
 from token_almanac.studies.languages import typical
 
 WITH_A_TARGET = ("flores200", "ntrex")
@@ -15,7 +15,7 @@ MEDIAN, P90 = 0.035, 0.10
 
 
 def main(run, tokenizer="o200k_base"):
-    rows = [row for row in open_run(run).read(Language) if row.tokenizer == tokenizer]
+    rows = [row for row in open_run(run).read(LanguageRow) if row.tokenizer == tokenizer]
     defaults = default_settings()["corpora"]
     pools = typical.pools(row for row in rows if row.corpus in defaults)
     several = {tag: own for (_, tag), own in pools.items() if len(own) >= typical.SEVERAL}

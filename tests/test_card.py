@@ -13,7 +13,7 @@ from token_almanac import open_run
 from token_almanac.config.load import load
 from token_almanac.core.errors import UserError
 from token_almanac.report.card import build, comparisons, document, figures, folder, settings
-from token_almanac.report.card.comparisons import Contest, Score
+from token_almanac.report.card.comparisons import Comparison, TokenizerScore
 from token_almanac.report.card.sheet import place
 from token_almanac.report.page.view import View
 from token_almanac.tokenization import rank_file
@@ -45,7 +45,9 @@ def hindi(row):
 
 def test_places_ties_and_margins():
     values = {"a": (2, True), "b": (2, True), "c": (3, True), "lossy": (1, False)}
-    contest = Contest("", {name: Score(v, ok, False, not ok) for name, (v, ok) in values.items()})
+    contest = Comparison(
+        "", {name: TokenizerScore(v, ok, False, not ok) for name, (v, ok) in values.items()}
+    )
     assert [contest.place(name) for name in values] == [1, 1, 3, None]
     assert [contest.margin(name) for name in values] == [0, 0, 0.5, -0.5]
 
@@ -210,7 +212,9 @@ def test_two_whole_cards_and_the_gate_between_them(almanac, here, monkeypatch):
 
 def test_a_tie_is_called_a_tie():
     def contest(**values):
-        return Contest("", {name: Score(v, True, False, False) for name, v in values.items()})
+        return Comparison(
+            "", {name: TokenizerScore(v, True, False, False) for name, v in values.items()}
+        )
 
     draw, shared, won = contest(a=1, b=1), contest(a=1, b=1, c=2), contest(a=1, b=2)
     assert [place(each, "a") for each in (draw, shared, won)] == [

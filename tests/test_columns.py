@@ -14,11 +14,11 @@ from token_almanac.pipeline.count_results import Counted, Counts
 from token_almanac.report.page import columns
 from token_almanac.studies.budgets import tables as budgets
 from token_almanac.studies.budgets.texts import HeldOut
-from token_almanac.studies.budgets.trained import Evaluated, Toy, Trained
+from token_almanac.studies.budgets.trained import Evaluated, ToyResult, Trained
 from token_almanac.studies.content import tables as content
-from token_almanac.studies.content.texts import Item
+from token_almanac.studies.content.texts import ContentItem
 from token_almanac.studies.formats import tables as formats
-from token_almanac.studies.formats.renderings import Rendering
+from token_almanac.studies.formats.renderings import PreparedRendering
 from token_almanac.studies.languages import agreement, groups, premiums, summaries
 from token_almanac.studies.languages.units import Unit
 from token_almanac.tokenization.base import Info
@@ -190,7 +190,7 @@ def test_the_standard_texts_of_the_udhr_and_their_speakers(udhr):
 
 
 def test_content(counted):
-    item = Item(send=False, kind="code", name="n")
+    item = ContentItem(send=False, kind="code", name="n")
     texts = [*text_set.in_blocks(item, ["one tw", "o\nthré\n"]), replace(item, text="a b c")]
     texts.append(replace(item, text="a sample is not counted", sample=True))
     (row,) = content.tabulate(counted(texts, t=[0, (5, 2, 0, True), 3, 99]))
@@ -202,7 +202,9 @@ def test_content(counted):
 def rendered(counted, costs, **labels):
     """`costs` has the tokens of each format at each size; a negative size is that one doubled."""
     texts = [
-        Rendering(text="x" * n, send=False, format=name, records=abs(size), doubled=size < 0)
+        PreparedRendering(
+            text="x" * n, send=False, format=name, records=abs(size), doubled=size < 0
+        )
         for name, sizes in costs.items()
         for size, n in sizes.items()
     ]
@@ -256,7 +258,9 @@ def test_a_crossover_has_the_marks_of_each_format_where_it_is_cheaper(counted):
 
 def test_budgets(counted):
     def toy(merges, en, de, trainer="bpe"):
-        return Toy(trainer=trainer, vocabulary=256, merges=merges, counts={"en": en, "de": de})
+        return ToyResult(
+            trainer=trainer, vocabulary=256, merges=merges, counts={"en": en, "de": de}
+        )
 
     made = Trained(
         evaluations={"en": Evaluated(size=100), "de": Evaluated(size=150, reference="en")},

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from token_almanac import UserError
-from token_almanac.cli.folders import Listing
+from token_almanac.cli.folders import FileListing
 from token_almanac.corpora.documents import read_documents
 from token_almanac.download.selection import from_folder
 
@@ -139,7 +139,7 @@ def test_what_is_ignored_is_what_git_ignores(tmp_path_factory, outer, inner):
     subprocess.run(["git", "init", "-q", "--template=", top], check=True)
     words = ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore"]
     kept = subprocess.run(words, cwd=top, capture_output=True, text=True).stdout.split()
-    found = Listing([str(top)], "utf-8", gitignore=True).files
+    found = FileListing([str(top)], "utf-8", gitignore=True).files
     assert set(found) == {str(top / name) for name in kept if ".git" not in name}
 
 

@@ -10,7 +10,7 @@ from token_almanac.pipeline.project import Project
 from token_almanac.studies.extensions import curves
 from token_almanac.studies.extensions import settings as choices
 from token_almanac.studies.extensions import tables as extensions
-from token_almanac.studies.extensions.other_corpora import Corpus, Sample
+from token_almanac.studies.extensions.other_corpora import EvaluationText, OtherCorpus
 from token_almanac.studies.held_out import Split
 from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.parity import tables as parity
@@ -78,7 +78,7 @@ def test_an_extension_by_hand(base):
 
 def test_a_test_on_another_corpus_by_hand(base):
     corpus = split(en="pqr", xx=["abab", "abab", "ab"])
-    sample = Sample("other", "x1", ["ababz", "ab"], ["q", "r"])
+    sample = EvaluationText("other", "x1", ["ababz", "ab"], ["q", "r"])
     trials = curves.curves(base, corpus, "xx", 10, [sample]).trials
     assert [(t.test_corpus, t.merges, t.tokens, t.premium) for t in trials] == [
         ("other", 0, 7, 3.5),
@@ -97,7 +97,7 @@ def test_a_test_takes_the_standard_text_of_the_language_and_nothing_that_was_tra
             label: [unit(label, code, *each) for each in enumerate(own)]
             for label, (code, *own) in texts.items()
         }
-        return Corpus("c", reference, units)
+        return OtherCorpus("c", reference, units)
 
     source = corpus("eng", eng=["eng", "a"], deu=["deu", "seen"], fra=["fra", "b"])
     texts = {"en": ["eng", "1", "2"], "de_CH": ["deu", "x", "y"], "de": ["deu", "seen", "new"]}

@@ -7,8 +7,8 @@ import pytest
 
 from token_almanac import UserError
 from token_almanac.config.catalogue import our_tokenizers
-from token_almanac.config.tokenizers import Model, TokenizerEntry
-from token_almanac.runs.tables.rows.languages import Language
+from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
+from token_almanac.runs.tables.rows.languages import LanguageRow
 from token_almanac.studies.overview.tables import describe
 from token_almanac.studies.prices.tables import costs, prices
 from token_almanac.tokenization.base import Info
@@ -22,7 +22,7 @@ RUN = {
 
 
 def rows(name, **entry):
-    return list(prices(name, Model(**entry), DATE, RUN))
+    return list(prices(name, ModelEntry(**entry), DATE, RUN))
 
 
 def values(row, columns):
@@ -30,10 +30,10 @@ def values(row, columns):
 
 
 def text(tokenizer, tokens, words=200, valid=True):
-    blank = dict.fromkeys(field.name for field in dataclasses.fields(Language))
+    blank = dict.fromkeys(field.name for field in dataclasses.fields(LanguageRow))
     given = {"tokenizer": tokenizer, "tokens": tokens, "reference_words": words, "valid": valid}
     estimate = RUN[tokenizer].estimate
-    return Language(**blank | given | {"corpus": "c", "language": "hi", "estimate": estimate})
+    return LanguageRow(**blank | given | {"corpus": "c", "language": "hi", "estimate": estimate})
 
 
 def test_a_model_s_row():

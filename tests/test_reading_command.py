@@ -17,13 +17,13 @@ KEY = "sk-test-0123456789abcdef"
 @pytest.fixture
 def ask(almanac, here, monkeypatch):
     """Only replies go to an empty cache, since the tokenizer is in the user's."""
-    plain = replies.Replies.__init__
+    plain = replies.ReplyCache.__init__
 
     def elsewhere(self, *args):
         plain(self, *args)
         self._folder = here / "answers"
 
-    monkeypatch.setattr(replies.Replies, "__init__", elsewhere)
+    monkeypatch.setattr(replies.ReplyCache, "__init__", elsewhere)
     monkeypatch.setattr(client, "BACKOFF", 0.001)
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)

@@ -176,7 +176,7 @@ def test_a_sentencepiece_model_that_would_be_miscounted_is_refused(settings, why
         **settings,
     )
     with pytest.raises(Inexact, match=why):
-        from_sentencepiece.convert(model.getvalue())
+        from_sentencepiece.from_sentencepiece(model.getvalue())
 
 
 @pytest.mark.parametrize(
@@ -192,4 +192,4 @@ def test_a_sentencepiece_model_that_would_be_miscounted_is_refused(settings, why
 def test_a_tokenizer_json_that_would_be_miscounted_is_refused(default_files, change, why):
     (path,) = default_files("tokenizers.claude_legacy").values()
     with pytest.raises(Inexact, match=why):
-        from_tokenizer_json.convert(json.loads(path.read_bytes()) | change)
+        from_tokenizer_json.from_tokenizer_json(json.loads(path.read_bytes()) | change)

@@ -16,7 +16,7 @@ texts = st.lists(st.sampled_from(BITS), max_size=40).map("".join)
 
 
 def streamed(tokenizer, text, size):
-    tally = stream.Tally(tokenizer, chunk=1)
+    tally = stream.StreamCounter(tokenizer, chunk=1)
     for at in range(0, len(text), size):
         tally.feed(text[at : at + size])
     return tally.finish()

@@ -7,11 +7,11 @@ import pytest
 
 from support import project
 from token_almanac import UserError, load_tokenizer, open_run
-from token_almanac.config.texts import Published
+from token_almanac.config.texts import PublishedPremiums
 from token_almanac.report.card import document, figures
 from token_almanac.report.card import typical as card
 from token_almanac.report.page.view import View, where
-from token_almanac.runs.tables.rows.languages import Language
+from token_almanac.runs.tables.rows.languages import LanguageRow
 from token_almanac.runs.tables.rows.prices import Price
 from token_almanac.studies.languages import odd, published, typical, writing
 from token_almanac.studies.prices.typical import typical_costs
@@ -26,7 +26,7 @@ def corpus(name, tokens, tokenizer="t", words=10, baseline=10, lost=()):
     reference = next(iter(tokens))
     return [
         made(
-            Language,
+            LanguageRow,
             corpus=name,
             language=label,
             tag=label.partition("_")[0],
@@ -167,7 +167,7 @@ def test_causes(text, cause):
 
 def test_published_counts_become_premiums_beside_ours():
     def compared(**tokens):
-        cited = Published(source="Them", url="https://example.org", tokens=tokens)
+        cited = PublishedPremiums(source="Them", url="https://example.org", tokens=tokens)
         return list(published.compared(THREE[0], {"a": cited}))
 
     (row,) = compared(t={"en": 50, "am": 200}, absent={"en": 1})

@@ -13,7 +13,7 @@ from token_almanac.tokenization.load import load_entry
 
 if TYPE_CHECKING:
     from token_almanac.billing.counting import RequestCount
-    from token_almanac.billing.summary import Summary
+    from token_almanac.billing.summary import LogSummary
     from token_almanac.formats.comparison import Comparison
     from token_almanac.runs.run import Run
     from token_almanac.tokenization.split import Part
@@ -100,11 +100,11 @@ def count_requests(
     return requests.count_requests(log, model, config, savings, encoding)
 
 
-def summarize_requests(counts: Iterable["RequestCount"]) -> "Summary":
+def summarize_requests(counts: Iterable["RequestCount"]) -> "LogSummary":
     """Tokens and dollars by part, by model and by tool."""
-    from token_almanac.billing.summary import Summary
+    from token_almanac.billing.summary import LogSummary
 
-    return Summary(counts)
+    return LogSummary(counts)
 
 
 def train(texts: str | Iterable[str], merges: int, settings: "Settings | None" = None) -> "Model":

@@ -11,7 +11,7 @@ from token_almanac.billing.counting import Priced, RequestCount, count, unsplit
 from token_almanac.billing.logs.logged import Logged, Problem
 from token_almanac.billing.model import Models, RequestModel
 from token_almanac.billing.prices.hosts import find_listing
-from token_almanac.billing.prices.tariff import STANDARD, Cost, Listing, Tariff, noon
+from token_almanac.billing.prices.tariff import STANDARD, Cost, PriceListing, Tariff, noon
 from token_almanac.billing.prices.usage import Usage
 from token_almanac.core.errors import UserError
 
@@ -43,7 +43,7 @@ class Bills:
         except UserError:
             return False
 
-    def _listing_of(self, target: str) -> Listing | None:
+    def _listing_of(self, target: str) -> PriceListing | None:
         return None if self._is_tokenizer(target) else self._listing(target)
 
     def check(self, target: str, log: Iterable[Logged | Problem]) -> None:
@@ -86,7 +86,7 @@ class Bills:
         logged: Logged,
         found: RequestCount,
         model: RequestModel | None,
-        listing: Listing | None,
+        listing: PriceListing | None,
     ) -> Priced:
         tariff = listing.at(logged.time or self._today, logged.tier) if listing else None
         found = self._priced(logged, found, logged.usage, tariff)
@@ -125,7 +125,7 @@ class Bills:
             found, usage = repricing.move(logged, usage, own, Priced(found, model, tariff), later)
         return Priced(self._priced(logged, found, usage, tariff), model, tariff)
 
-    def _priced_as(self, name: str, listing: Listing) -> tuple[str, ...]:
+    def _priced_as(self, name: str, listing: PriceListing) -> tuple[str, ...]:
         """Where the name alone wouldn't lead a reader to the price that was used."""
         usual = self._listing(name) if self.models.info(name) else None
         if name == listing.model.id and not usual:

@@ -22,7 +22,7 @@ AS_LOGGED = ""  # in place of a model's name: each request's own
 Log = Callable[[], Iterable[Logged | Problem]]  # called twice for savings, and for some moves
 
 
-class Outcome(NamedTuple):
+class RequestOutcome(NamedTuple):
     target: str | None  # the model that was asked for; None for a line that couldn't be read
     result: RequestCount | Problem
 
@@ -132,19 +132,19 @@ class _Counter:
 
 def count_log(
     log: Log, models: Models, targets: Sequence[str] = (AS_LOGGED,), savings: bool = False
-) -> Iterator[Outcome]:
+) -> Iterator[RequestOutcome]:
     """Each request on each target, in the log's order. One request is in memory at a time."""
     counter = _Counter(log, models, targets, savings)
     counter.survey(log)
     for place, logged in enumerate(log()):
         if isinstance(logged, Problem):
-            yield Outcome(None, logged)
+            yield RequestOutcome(None, logged)
             continue
         for target, found in counter.outcomes(logged, place):
             if isinstance(found, UserError):
-                yield Outcome(target, problem_at(logged.file, logged.line, found))
+                yield RequestOutcome(target, problem_at(logged.file, logged.line, found))
             else:
-                yield Outcome(target, found)
+                yield RequestOutcome(target, found)
 
 
 def count_request(

@@ -51,7 +51,7 @@ class ModelSpend(Spend):
 
 
 @dataclass
-class Pair:
+class CountAndBill:
     """Our dollars and some others, over the requests that have both."""
 
     requests: int = 0
@@ -77,7 +77,7 @@ class Bill(Dollars):
     no_price: Counter[str] = field(default_factory=Counter)  # models, by requests
     by_tier: dict[str, Dollars] = field(default_factory=lambda: defaultdict(Dollars))
     today_usd: float = 0
-    against_logged: Pair = field(default_factory=Pair)
+    against_logged: CountAndBill = field(default_factory=CountAndBill)
 
     def add(self, count: RequestCount) -> None:
         usage, cost = count.usage, count.cost
@@ -102,7 +102,7 @@ class ToolSpend(Spend):
     parts: Counter[Part] = field(default_factory=Counter)
 
 
-class Summary:
+class LogSummary:
     def __init__(self, counts: Iterable[RequestCount] = ()) -> None:
         self.total = ModelSpend()  # of the requests that didn't fail, as is all below
         self.failed = 0
@@ -110,8 +110,8 @@ class Summary:
         self.beyond = Spend()  # input that bills show, and that a floor lacks
         self.unbilled = Dollars()  # the input of the requests that have no bill
         self.worst = Dollars()  # and their `worst_usd`
-        self.against_logged = Pair()
-        self.against_stated = Pair()
+        self.against_logged = CountAndBill()
+        self.against_stated = CountAndBill()
         self.timed = 0  # requests
         self.by_part: dict[Part, Spend] = {part: Spend() for part in PARTS}
         self.by_model: dict[str, ModelSpend] = defaultdict(ModelSpend)

@@ -13,7 +13,7 @@ WELL_BEYOND = 2  # times the most that any recording of the family has
 
 
 @dataclass(frozen=True)
-class Tally:
+class PromptCount:
     tokens: int
     parts: dict[Part, int]  # sums to `tokens`
     estimate: bool
@@ -51,7 +51,7 @@ def kind_of(conversation: Conversation) -> str:
     return "schema" if conversation.output else "text"
 
 
-def tally(conversation: Conversation, model: RequestModel) -> Tally:
+def tally(conversation: Conversation, model: RequestModel) -> PromptCount:
     layout = model.layout
     parts = dict.fromkeys(PARTS, 0)
     by_tool: Counter[tuple[str, Part]] = Counter()
@@ -71,7 +71,7 @@ def tally(conversation: Conversation, model: RequestModel) -> Tally:
     doubts += _beyond(layout.family, conversation, tokens)
     kind = kind_of(conversation)
     error = None if layout.unchecked else ERRORS.get((layout.family, kind))
-    return Tally(
+    return PromptCount(
         tokens=tokens,
         parts=parts,
         estimate=not model.exact,

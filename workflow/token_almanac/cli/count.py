@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from token_almanac.cli import folders, options
 from token_almanac.cli.count_prices import Pricing
-from token_almanac.cli.count_rows import Count, print_counts, total, with_subtotals
+from token_almanac.cli.count_rows import CountRow, print_counts, total, with_subtotals
 from token_almanac.cli.output import print_json
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError, note, printable
@@ -65,7 +65,7 @@ def _tokenizers(args: Namespace) -> tuple[list[Tokenizer], dict[str, str]]:
     return [loaded[name] for name in names], {name: found.name for name, found in guessed.items()}
 
 
-def _count_files(args: Namespace, listing: folders.Listing) -> Iterator[Count]:
+def _count_files(args: Namespace, listing: folders.FileListing) -> Iterator[CountRow]:
     tokenizers, stand_ins = _tokenizers(args)
     with bar("counting", None if "-" in listing.files else listing.size, "B") as progress:
 
@@ -79,7 +79,7 @@ def _count_files(args: Namespace, listing: folders.Listing) -> Iterator[Count]:
             for tokenizer, found in zip(tokenizers, counted.measures, strict=True):
                 stand_in = stand_ins.get(tokenizer.name, "")
                 estimate = tokenizer.info.estimate or bool(stand_in)
-                yield Count(
+                yield CountRow(
                     file,
                     tokenizer.name,
                     found.tokens,
@@ -92,14 +92,14 @@ def _count_files(args: Namespace, listing: folders.Listing) -> Iterator[Count]:
                 )
 
 
-def _print_bare(totals: list[Count]) -> None:
+def _print_bare(totals: list[CountRow]) -> None:
     for row in totals:
         if row.remark:
             note(f"{row.tokenizer}: {row.remark}")
         print(row.tokens)
 
 
-def _misfits(guarded: list[Count], usable: int, unread: list[str]) -> Iterator[str]:
+def _misfits(guarded: list[CountRow], usable: int, unread: list[str]) -> Iterator[str]:
     for row in guarded:
         if row.tokens > usable:
             guess = f" ({row.remark})" if row.stand_in else ""
@@ -123,7 +123,7 @@ def run(args: Namespace) -> int:
 
         rows, tops, unread = list(count_request(args)), {}, []
     else:
-        listing = folders.Listing(args.files, args.encoding, args.gitignore, args.exclude)
+        listing = folders.FileListing(args.files, args.encoding, args.gitignore, args.exclude)
         rows, tops, unread = list(_count_files(args, listing)), listing.tops, listing.unread
     usable = args.window - args.reserve if args.window else None
     together = bool(usable) and not args.each

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from token_almanac.billing.prices.price_list import CAVEAT, Prices, Tier, prices_of
-from token_almanac.cli.count_rows import Count
+from token_almanac.cli.count_rows import CountRow
 from token_almanac.config.load import load_files
 from token_almanac.config.schema import Config
 from token_almanac.core.errors import note
@@ -30,7 +30,7 @@ def _rate(tier: Tier) -> str:
 
 
 class Pricing:
-    def __init__(self, rows: Sequence[Count], configfiles: Sequence[str], wanted: bool) -> None:
+    def __init__(self, rows: Sequence[CountRow], configfiles: Sequence[str], wanted: bool) -> None:
         self._prices: dict[str, Prices] = {}
         self._largest: Counter[str] = Counter()  # each model's largest request
         if not wanted:
@@ -43,7 +43,7 @@ class Pricing:
                 else:
                     note(f"no price is known for {name}")
 
-    def priced(self, rows: Sequence[Count], together: bool) -> list[Count]:
+    def priced(self, rows: Sequence[CountRow], together: bool) -> list[CountRow]:
         """A request's length sets its rate. Each file is one, unless they are sent `together`."""
         sums: Counter[str] = Counter()
         for row in rows:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from token_almanac.billing import requests
 from token_almanac.billing.logs.entry import read_entry
 from token_almanac.cli import options
-from token_almanac.cli.count_rows import Count
+from token_almanac.cli.count_rows import CountRow
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.parsers.json_text import loads
@@ -18,7 +18,7 @@ from token_almanac.tokenization.providers import ProviderTokenizer
 MAX_MB = 32
 
 
-def count_request(args: Namespace) -> Iterator[Count]:
+def count_request(args: Namespace) -> Iterator[CountRow]:
     """A row for each `-t`, or else one for the model that the request names."""
     label = options.label(args.request)
     if args.pattern or args.lowercase is not None:
@@ -29,7 +29,7 @@ def count_request(args: Namespace) -> Iterator[Count]:
     body, config = json.loads(text), load_files(args.configfile)
     if not args.tokenizer and not read_entry(value).model:
         raise UserError(f"{label} names no model. Give one with -t.")
-    row = Count(args.request, "", 0, len(text), len(text.encode()), estimate=True)
+    row = CountRow(args.request, "", 0, len(text), len(text.encode()), estimate=True)
     for name in dict.fromkeys(args.tokenizer or [None]):
         guessed = args.nearest and name and find_stand_in(name, config)
         if name and not guessed and (entry := find_entry(name, config)).provider:

@@ -11,7 +11,7 @@ from token_almanac.core.metrics import len4_error
 
 
 @dataclass(frozen=True)
-class Count:
+class CountRow:
     file: str
     tokenizer: str
     tokens: int
@@ -64,14 +64,14 @@ class Count:
         }
 
 
-def total(label: str, rows: Sequence[Count]) -> list[Count]:
+def total(label: str, rows: Sequence[CountRow]) -> list[CountRow]:
     """A row for each tokenizer."""
     totals = []
     for name in dict.fromkeys(row.tokenizer for row in rows):
         own = [row for row in rows if row.tokenizer == name]
         dollars = [row.input_usd for row in own if row.input_usd is not None]
         totals.append(
-            Count(
+            CountRow(
                 label,
                 name,
                 sum(row.tokens for row in own),
@@ -89,8 +89,8 @@ def total(label: str, rows: Sequence[Count]) -> list[Count]:
 
 
 def with_subtotals(
-    rows: Sequence[Count], tops: Mapping[str, Path], depth: int | None
-) -> Iterator[Count]:
+    rows: Sequence[CountRow], tops: Mapping[str, Path], depth: int | None
+) -> Iterator[CountRow]:
     """Each folder after what it holds. `tops` has the named folder of each file found in one."""
     for top, group in itertools.groupby(rows, lambda row: tops.get(row.file)):
         inside = list(group)
@@ -102,7 +102,7 @@ def with_subtotals(
                 yield from total(os.path.join(top, ""), inside)
 
 
-def _contents(rows: list[Count], folder: Path, depth: int | None) -> Iterator[Count]:
+def _contents(rows: list[CountRow], folder: Path, depth: int | None) -> Iterator[CountRow]:
     if depth == 0:
         return
     level = len(folder.parts)
@@ -115,7 +115,7 @@ def _contents(rows: list[Count], folder: Path, depth: int | None) -> Iterator[Co
             yield from total(os.path.join(folder / name, ""), inside)
 
 
-def _dollars(row: Count) -> str:
+def _dollars(row: CountRow) -> str:
     if row.input_usd is None:
         return ""
     # Three figures of a small price, and the cents of a large one.
@@ -123,7 +123,7 @@ def _dollars(row: Count) -> str:
     return f"{'≈' if row.estimate else ''}${row.input_usd:,.{max(2, 2 - exponent)}f}"
 
 
-def print_counts(rows: Sequence[Count], usable: int | None) -> None:
+def print_counts(rows: Sequence[CountRow], usable: int | None) -> None:
     priced = any(row.input_usd is not None for row in rows)
     lines = [
         [

@@ -9,7 +9,7 @@ from decimal import Decimal
 from token_almanac.cli.output import print_json, print_table
 from token_almanac.core.errors import printable
 from token_almanac.runs import gate
-from token_almanac.runs.diff import Difference, changed_inputs
+from token_almanac.runs.diff import RunDifference, changed_inputs
 from token_almanac.runs.gate import TextComparison, TextMove
 from token_almanac.runs.run import Run
 
@@ -20,7 +20,7 @@ class Findings:
     new: Run
     pairs: dict[str, str]
     texts: TextComparison
-    values: Difference
+    values: RunDifference
     limit: Decimal | None
     failures: list[TextMove]
 
@@ -108,7 +108,7 @@ def _cell(value: object) -> str:
     return "(empty)" if value in (None, "") else f"{value!s:.40}"
 
 
-def _print_values(values: Difference, top: int | None) -> None:
+def _print_values(values: RunDifference, top: int | None) -> None:
     print()
     for kind, counts in (("added", values.added), ("removed", values.removed)):
         if counts:

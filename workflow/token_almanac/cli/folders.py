@@ -32,7 +32,7 @@ def add_filters(parser: ArgumentParser) -> None:
     )
 
 
-class Listing:
+class FileListing:
     """Each file once, however often it is named or linked.
 
     `gitignore` is None for a command that has no such flag to hint at.
@@ -167,7 +167,7 @@ class Listing:
 
 def text_files(names: Sequence[str], encoding: str) -> list[str]:
     """The named files, and those in the named folders that are text."""
-    listing = Listing(names, encoding)
+    listing = FileListing(names, encoding)
 
     def check(file: str) -> None:
         if file in listing.tops:  # a named file may be a pipe, which can be read only once

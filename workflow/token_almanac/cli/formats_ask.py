@@ -22,9 +22,9 @@ from token_almanac.formats.comparison import Comparison
 from token_almanac.formats.registry import BASELINE
 from token_almanac.studies.comprehension import own_questions, scores, trial
 from token_almanac.studies.comprehension.client import OPENAI, OPENAIS
-from token_almanac.studies.comprehension.questions import Sample, generate
-from token_almanac.studies.comprehension.replies import Replies
-from token_almanac.studies.comprehension.scores import Score
+from token_almanac.studies.comprehension.questions import RecordSample, generate
+from token_almanac.studies.comprehension.replies import ReplyCache
+from token_almanac.studies.comprehension.scores import FormatScore
 from token_almanac.studies.comprehension.sending import Sent, dollars
 
 _FINDINGS = {"baseline": "", "as_good": "as good", "worse": "worse", "unclear": "can't tell"}
@@ -92,11 +92,11 @@ def settings(args: Namespace) -> Asking | None:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class AskOutcome:
     asking: Asking
-    samples: list[Sample]
+    samples: list[RecordSample]
     answers: list[trial.Answer]
-    scores: list[Score]
+    scores: list[FormatScore]
     sent: Sent
     lossy: set[str]
 
@@ -142,23 +142,23 @@ def _write_replies(path: Path, answers: Sequence[trial.Answer]) -> None:
     write_text(path, "".join(compact(line) + "\n" for line in lines))
 
 
-def ask(args: Namespace, asking: Asking, value: Json, comparison: Comparison) -> Outcome:
+def ask(args: Namespace, asking: Asking, value: Json, comparison: Comparison) -> AskOutcome:
     if args.questions:
         size = len(value) if isinstance(value, list) else 1
-        samples = [Sample(value, size, own_questions.read(args.questions))]
+        samples = [RecordSample(value, size, own_questions.read(args.questions))]
     else:
         samples = generate(value, asking.count, asking.sizes, asking.seed, options.label(args.file))
     formats = trial.choose_formats(samples, asking.formats, _candidates(comparison))
     tariff = tariff_of(asking.model, load_files(args.configfile))
-    (answers,), sent = trial.hold([trial.Trial(samples, formats)], asking, Replies(), tariff)
+    (answers,), sent = trial.hold([trial.Trial(samples, formats)], asking, ReplyCache(), tariff)
     if args.replies:
         _write_replies(args.replies, answers)
     found = scores.scores(answers, formats, not args.questions, asking.margin, tariff)
     lossy = {cost.format for cost in comparison.costs if cost.fidelity == "lossy"}
-    return Outcome(asking, samples, answers, found, sent, lossy)
+    return AskOutcome(asking, samples, answers, found, sent, lossy)
 
 
-def with_scores(rows: list[dict[str, Any]], outcome: Outcome) -> list[dict[str, Any]]:
+def with_scores(rows: list[dict[str, Any]], outcome: AskOutcome) -> list[dict[str, Any]]:
     for sentence in outcome.conclusions():
         note(sentence)
     best = scores.recommended(outcome.scores)
@@ -167,7 +167,7 @@ def with_scores(rows: list[dict[str, Any]], outcome: Outcome) -> list[dict[str, 
     return [row | found.get(row["format"], dict(sorted(blank.items()))) for row in rows]
 
 
-def _difference(score: Score) -> str:
+def _difference(score: FormatScore) -> str:
     if score.format == BASELINE or score.difference is None:
         return ""
     if score.difference_low is None or score.difference_high is None:
@@ -176,7 +176,7 @@ def _difference(score: Score) -> str:
     return f"{100 * score.difference:+.1f} ({low:+.1f} to {high:+.1f})"
 
 
-def _row(score: Score, is_lossy: bool) -> list[object]:
+def _row(score: FormatScore, is_lossy: bool) -> list[object]:
     return [
         f"{score.format} (lossy)" if is_lossy else score.format,
         round(score.tokens_per_question) if score.tokens_per_question else "-",
@@ -192,7 +192,7 @@ def _row(score: Score, is_lossy: bool) -> list[object]:
     ]
 
 
-def _show_parts(outcome: Outcome) -> None:
+def _show_parts(outcome: AskOutcome) -> None:
     """Accuracy by the sample's size, and by the kind of question."""
     parts: dict[str, list[trial.Answer]] = {}
     graded = [answer for answer in outcome.answers if scores.is_graded(answer)]
@@ -209,7 +209,7 @@ def _show_parts(outcome: Outcome) -> None:
     print()
 
 
-def show(outcome: Outcome) -> None:
+def show(outcome: AskOutcome) -> None:
     questions = sum(len(sample.questions) for sample in outcome.samples)
     drawn = len(outcome.samples) > 1
     about = f"on {len(outcome.samples):,} samples" if drawn else "on the whole of the data"

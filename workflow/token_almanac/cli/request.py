@@ -15,7 +15,7 @@ from token_almanac.billing.logs.logged import Logged, Problem
 from token_almanac.billing.logs.read import read_log
 from token_almanac.billing.model import Models
 from token_almanac.billing.requests import AS_LOGGED, Log, count_log
-from token_almanac.billing.summary import Summary
+from token_almanac.billing.summary import LogSummary
 from token_almanac.cli import options
 from token_almanac.cli.output import json_text
 from token_almanac.cli.request_summary import print_summaries
@@ -130,14 +130,16 @@ def _over_window(count: RequestCount, args: Namespace) -> str:
     )
 
 
-def _over_budget(summaries: dict[str, Summary], budget: int | None) -> Iterator[str]:
+def _over_budget(summaries: dict[str, LogSummary], budget: int | None) -> Iterator[str]:
     for target, summary in summaries.items():
         if budget is not None and (tokens := summary.total.tokens) > budget:
             where = f" on {target}" if target else ""
             yield f"{tokens:,} tokens{where}, {tokens - budget:,} over the budget of {budget:,}."
 
 
-def _comparable(summaries: dict[str, Summary], asked: dict[str, Summary]) -> dict[str, Summary]:
+def _comparable(
+    summaries: dict[str, LogSummary], asked: dict[str, LogSummary]
+) -> dict[str, LogSummary]:
     """Other models stand beside the logged ones only if those cover the same requests."""
     own = summaries[AS_LOGGED].total.requests
     if (missing := max(summary.total.requests for summary in asked.values()) - own) <= 0:
@@ -150,8 +152,8 @@ def _comparable(summaries: dict[str, Summary], asked: dict[str, Summary]) -> dic
 def run(args: Namespace) -> int:
     _check(args)
     config = load_files(args.configfile)
-    asked = {target: Summary() for target in args.model or [AS_LOGGED]}
-    summaries = asked if args.json else {AS_LOGGED: Summary()} | asked
+    asked = {target: LogSummary() for target in args.model or [AS_LOGGED]}
+    summaries = asked if args.json else {AS_LOGGED: LogSummary()} | asked
     bad, over, rows = _Complaints("weren't counted"), _Complaints("don't fit"), 0
     passed: Counter[str] = Counter()
     with ExitStack() as stack:

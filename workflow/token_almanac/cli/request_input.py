@@ -2,14 +2,14 @@
 
 from token_almanac.billing.apis.conversation import PARTS, Part
 from token_almanac.billing.counting import RequestCount
-from token_almanac.billing.summary import Dollars, ModelSpend, Summary
+from token_almanac.billing.summary import Dollars, LogSummary, ModelSpend
 from token_almanac.cli.request_figures import dollars, mark, money, print_figures, share
 
 MAX_TOOLS = 15
 _TOOL_PARTS: tuple[Part, ...] = ("tool_definitions", "tool_calls", "tool_results")
 
 
-def marked_total(spend: ModelSpend, usd: Dollars, summary: Summary) -> list[str]:
+def marked_total(spend: ModelSpend, usd: Dollars, summary: LogSummary) -> list[str]:
     """Tokens and dollars. A bill, even a moved one, holds what a floor or a ceiling misses."""
     of_count = mark(spend.floors, spend.ceilings, spend.estimate)
     if summary.unbilled.requests:
@@ -19,7 +19,7 @@ def marked_total(spend: ModelSpend, usd: Dollars, summary: Summary) -> list[str]
     return [f"{of_count}{spend.tokens:,}", dollars(usd, of_usd)]
 
 
-def print_parts(summaries: dict[str, Summary]) -> None:
+def print_parts(summaries: dict[str, LogSummary]) -> None:
     header, alone = ["part"], len(summaries) == 1
     rows: dict[str, list[object]] = {name: [name.replace("_", " ")] for name in (*PARTS, "total")}
     beyond: list[object] = ["billed, not counted"]
@@ -47,7 +47,7 @@ def _billed(spend: ModelSpend) -> list[object]:
     return [spend.with_bill, spend.billed, spend.counted, gap]
 
 
-def print_models(summary: Summary) -> None:
+def print_models(summary: LogSummary) -> None:
     spends = sorted(
         summary.by_model.items(), key=lambda item: (-item[1].whole.usd, -item[1].tokens)
     )
@@ -67,7 +67,7 @@ def print_models(summary: Summary) -> None:
     print_figures(header[:width], [row[:width] for row in rows])
 
 
-def print_tools(summary: Summary) -> None:
+def print_tools(summary: LogSummary) -> None:
     spends = sorted(summary.by_tool.items(), key=lambda item: -item[1].tokens)
     rows = [
         [

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from token_almanac.billing.prices.price_list import CAVEAT
 from token_almanac.billing.prices.tariff import STANDARD
-from token_almanac.billing.summary import Summary
+from token_almanac.billing.summary import LogSummary
 from token_almanac.cli.request_figures import dollars, mark, money, requests
 
 MAX_CAUSES = 8
 _FAMILIES = {"openai": "OpenAI", "claude": "Claude", "gemini": "Gemini", "mistral": "Mistral"}
-_KINDS = {"text": "text alone", "schema": "an output schema"}
+_NOTE_KINDS = {"text": "text alone", "schema": "an output schema"}
 
 
 def _causes(found: Counter[str]) -> str:
@@ -20,12 +20,12 @@ def _causes(found: Counter[str]) -> str:
     return "; ".join(named + rest)
 
 
-def _titled(summaries: dict[str, Summary]) -> Iterator[tuple[str, Summary]]:
+def _titled(summaries: dict[str, LogSummary]) -> Iterator[tuple[str, LogSummary]]:
     for title, summary in summaries.items():
         yield f" ({title})" if len(summaries) > 1 else "", summary
 
 
-def _unbilled(on: str, summary: Summary) -> str:
+def _unbilled(on: str, summary: LogSummary) -> str:
     unbilled, worst, total = summary.unbilled, summary.worst, summary.total
     marks = mark(total.floors or unbilled.unpriced, total.ceilings, total.estimate)
     line = f"With no bill{on}, {requests(unbilled.requests)}: {dollars(unbilled, marks)} of input."
@@ -38,7 +38,7 @@ def _unbilled(on: str, summary: Summary) -> str:
     return f"{line} With the most output allowed, {most}."
 
 
-def _of_the_bill(first: Summary, date: datetime.date) -> Iterator[str]:
+def _of_the_bill(first: LogSummary, date: datetime.date) -> Iterator[str]:
     bill, stated = first.bill, first.against_stated
     if bill.by_tier.keys() - {STANDARD}:
         tiers = (
@@ -54,7 +54,7 @@ def _of_the_bill(first: Summary, date: datetime.date) -> Iterator[str]:
         yield f"Prices have changed: at those of {date} the logged bill is {money(bill.today_usd)}."
 
 
-def bill_notes(summaries: dict[str, Summary], date: datetime.date) -> Iterator[str]:
+def bill_notes(summaries: dict[str, LogSummary], date: datetime.date) -> Iterator[str]:
     first = next(iter(summaries.values()))
     yield from _of_the_bill(first, date)
     for on, summary in _titled(summaries):
@@ -89,7 +89,7 @@ def bill_notes(summaries: dict[str, Summary], date: datetime.date) -> Iterator[s
             yield CAVEAT
 
 
-def count_notes(summaries: dict[str, Summary]) -> Iterator[str]:
+def count_notes(summaries: dict[str, LogSummary]) -> Iterator[str]:
     every = summaries.values()
     errors = {key: error for summary in every for key, error in summary.errors.items()}
     if any(summary.bill.requests for summary in every):
@@ -99,7 +99,7 @@ def count_notes(summaries: dict[str, Summary]) -> Iterator[str]:
     elif any(s.by_part["unsplit"].requests < s.total.requests for s in every):
         yield "Exact: the prompt of the model's chat template, with its control tokens."
     for (family, kind), error in sorted(errors.items()):
-        yield f"  {_FAMILIES.get(family, family)} with {_KINDS.get(kind, kind)}: {error}."
+        yield f"  {_FAMILIES.get(family, family)} with {_NOTE_KINDS.get(kind, kind)}: {error}."
     if errors and any(summary.extrapolated for summary in every):
         yield "  The error may be larger where a count is extrapolated."
     for on, summary in _titled(summaries):

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterable, Iterator
 
-from token_almanac.billing.summary import Summary
+from token_almanac.billing.summary import LogSummary
 from token_almanac.cli import request_input
 from token_almanac.cli.request_figures import dollars, mark, money, print_figures, requests, share
 from token_almanac.cli.request_notes import bill_notes, count_notes
@@ -31,7 +31,7 @@ def _print(lines: Iterable[str]) -> None:
         print(*written, "", sep="\n")
 
 
-def _bill(summaries: dict[str, Summary]) -> None:
+def _bill(summaries: dict[str, LogSummary]) -> None:
     alone = len(summaries) == 1
     header, total = ["the bill"], ["whole bill"]
     rows: dict[str, list[object]] = {kind: [title] for kind, title in _KINDS.items()}
@@ -48,7 +48,7 @@ def _bill(summaries: dict[str, Summary]) -> None:
     print_figures(header, [*(rows[kind] for kind in used), total])
 
 
-def _others(summaries: dict[str, Summary]) -> None:
+def _others(summaries: dict[str, LogSummary]) -> None:
     first = next(iter(summaries.values()))
     rows = []
     for name, summary in summaries.items():
@@ -70,7 +70,7 @@ def _others(summaries: dict[str, Summary]) -> None:
     print_figures(header[:width], [row[:width] for row in rows])
 
 
-def _savings(title: str, summary: Summary) -> None:
+def _savings(title: str, summary: LogSummary) -> None:
     from token_almanac.billing.savings import TITLES
 
     is_billed = not (summary.unbilled.requests or summary.bill.projected)
@@ -94,7 +94,7 @@ def _savings(title: str, summary: Summary) -> None:
     _print(_savings_notes(summary))
 
 
-def _savings_notes(summary: Summary) -> Iterator[str]:
+def _savings_notes(summary: LogSummary) -> Iterator[str]:
     savings = summary.savings
     if summary.formats:
         chosen = ", ".join(f"{name} ({n:,})" for name, n in summary.formats.most_common(4))
@@ -107,7 +107,7 @@ def _savings_notes(summary: Summary) -> Iterator[str]:
         yield f"The batch tier leaves out {missing}, with no such price."
 
 
-def _savings_caveats(summary: Summary) -> Iterator[str]:
+def _savings_caveats(summary: LogSummary) -> Iterator[str]:
     savings, total = summary.savings, summary.total
     yield "Each saving is against what is paid now. They overlap, so don't add them."
     if savings["caching"].tokens and summary.timed < total.requests:
@@ -120,7 +120,7 @@ def _savings_caveats(summary: Summary) -> Iterator[str]:
             yield caveat
 
 
-def _heading(first: Summary, bad: int) -> str:
+def _heading(first: LogSummary, bad: int) -> str:
     every = first.total.requests + first.failed
     parts = [requests(every)]
     if 0 < first.bill.requests < first.total.requests:
@@ -132,9 +132,9 @@ def _heading(first: Summary, bad: int) -> str:
     return "; ".join(parts) if every > 1 or len(parts) > 1 else ""
 
 
-def print_summaries(by_target: dict[str, Summary], date: datetime.date, bad: int) -> None:
+def print_summaries(by_target: dict[str, LogSummary], date: datetime.date, bad: int) -> None:
     """The first has the details. Those after it are the same traffic on other models."""
-    summaries: dict[str, Summary] = {}
+    summaries: dict[str, LogSummary] = {}
     for target, summary in by_target.items():
         own = next(iter(summary.by_model)) if len(summary.by_model) == 1 else "as logged"
         if summary.total.requests:

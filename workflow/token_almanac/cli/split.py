@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     folders.add_filters(parser)
 
 
-def _read(listing: folders.Listing, file: str, raw: bool) -> str:
+def _read(listing: folders.FileListing, file: str, raw: bool) -> str:
     blocks, size = [], 0
     for block in listing.blocks(file) if raw else clean_blocks(listing.blocks(file)):
         blocks.append(block)
@@ -71,7 +71,7 @@ def run(args: Namespace) -> int:
     check_sizes(_limit(args), args.overlap)
     if len(set(args.tokenizer or [])) > 1:
         raise UserError("a text is split for one tokenizer. Give -t once.")
-    listing = folders.Listing(args.files, args.encoding, args.gitignore, args.exclude)
+    listing = folders.FileListing(args.files, args.encoding, args.gitignore, args.exclude)
     (tokenizer,) = options.tokenizers(args)
     mark = {"estimate": True} if tokenizer.info.estimate else {}
     if mark:

@@ -11,7 +11,7 @@ from token_almanac.config.lab import Extensions, Mix, Parity, Slice
 from token_almanac.config.reading import ReadingEntry
 from token_almanac.config.requests import RequestsEntry, ToolsEntry
 from token_almanac.config.texts import CorpusEntry, DocumentsEntry, RecordsEntry, Translations
-from token_almanac.config.tokenizers import Model, TokenizerEntry
+from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
 from token_almanac.core.errors import suggest
 from token_almanac.core.study_names import ON_REQUEST, STUDIES
 
@@ -55,7 +55,7 @@ class Config(Strict):
     evaluations: dict[Name, Slice] = {}
     extensions: dict[Name, Extensions] = {}
     parity: dict[Name, Parity] = {}
-    models: dict[Name, Model] = {}
+    models: dict[Name, ModelEntry] = {}
     reading: dict[Name, ReadingEntry] = {}
     baseline: Name = "o200k_base"
     lead: Name | None = None

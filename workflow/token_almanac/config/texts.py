@@ -40,7 +40,7 @@ class TableEntry(TextEntry):
     sheet: str | None = None
 
 
-class Published(Strict):
+class PublishedPremiums(Strict):
     """Token counts that others published for a corpus."""
 
     source: str
@@ -63,7 +63,7 @@ class CorpusEntry(TableEntry):
     common_units: bool = False
     per_unit: bool = False
     typical: bool = False
-    published: Published | None = None
+    published: PublishedPremiums | None = None
     subset: str | None = None
     split: str = "train"
     rows: Positive = 100_000

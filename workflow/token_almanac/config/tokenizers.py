@@ -38,7 +38,7 @@ class TokenizerEntry(Entry):
         return bool(self.provider or self.ctok)
 
 
-class Model(Strict):
+class ModelEntry(Strict):
     """Whatever is left out comes from data/models.yaml."""
 
     provider: str | None = None

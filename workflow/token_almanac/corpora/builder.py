@@ -9,7 +9,7 @@ from token_almanac.config.texts import CorpusEntry, RecordsEntry
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers import data_file
 from token_almanac.core.parsers.data_file import Options
-from token_almanac.corpora.parallel import ALL, Corpus, Exclusion, Text
+from token_almanac.corpora.parallel import ALL, Corpus, Exclusion, Translation
 from token_almanac.languages import matching
 
 MAX_FILE_MB = 1024
@@ -46,7 +46,7 @@ class File:
     part: str = ""  # tells it from its language's other files, and starts its units' ids
 
 
-class Reading:
+class CorpusBuilder:
     def __init__(self, label: str, entry: CorpusEntry) -> None:
         self.label, self.entry = label, entry
         self.options = options_of(entry, MAX_FILE_MB)
@@ -76,11 +76,11 @@ class Reading:
     def _spelled(self, language: str) -> str:
         return self._spellings.setdefault(matching.spelling(language), language)
 
-    def side(self, language: str) -> Text:
+    def side(self, language: str) -> Translation:
         """A language's text so far. pt_BR and PT-br are one, under the first spelling seen."""
         language = self._spelled(language)
         if language not in self.corpus.texts:
-            self.corpus.texts[language] = Text()
+            self.corpus.texts[language] = Translation()
         return self.corpus.texts[language]
 
     def add(self, language: str, unit: str, body: str, where: str) -> None:

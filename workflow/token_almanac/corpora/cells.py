@@ -6,7 +6,7 @@ from typing import Any
 
 from token_almanac.core.errors import UserError, suggest
 from token_almanac.core.parsers.records import column_named
-from token_almanac.corpora.builder import Reading
+from token_almanac.corpora.builder import CorpusBuilder
 
 UNIT_COLUMNS = ("unit", "key", "id")
 _NO = ("", "false", "no", "0", "none")
@@ -42,14 +42,14 @@ def joined(row: Mapping[str, Any], columns: str | list[str], joint: str, where: 
     return joint.join(parts).strip(joint) if len(parts) > 1 else parts[0]
 
 
-def is_skipped(reading: Reading, row: Mapping[str, Any], where: str) -> bool:
+def is_skipped(reading: CorpusBuilder, row: Mapping[str, Any], where: str) -> bool:
     if not (column := reading.entry.skip_if):
         return False
     reading.used.add("skip_if")
     return str(_value(row, column, where)).strip().lower() not in _NO
 
 
-def note_cluster(reading: Reading, row: Mapping[str, Any], unit: str, where: str) -> None:
+def note_cluster(reading: CorpusBuilder, row: Mapping[str, Any], unit: str, where: str) -> None:
     if column := reading.entry.clusters:
         reading.used.add("clusters")
         reading.corpus.clusters.setdefault(unit, joined(row, column, "", where))

@@ -7,13 +7,15 @@ from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.data_file import Row
 from token_almanac.core.parsers.records import column_named
 from token_almanac.corpora import cells, plurals
-from token_almanac.corpora.builder import File, Reading
+from token_almanac.corpora.builder import CorpusBuilder, File
 from token_almanac.languages import matching, tags
 
 SKIPPED = "these rows are marked by `skip_if`"
 
 
-def _unit_columns(reading: Reading, file: File, rows: Sequence[Row]) -> str | list[str] | None:
+def _unit_columns(
+    reading: CorpusBuilder, file: File, rows: Sequence[Row]
+) -> str | list[str] | None:
     """None where the rows go by their position."""
     entry = reading.entry
     if entry.gives("unit"):
@@ -33,7 +35,7 @@ def _target(language: str, reference: str) -> str:
     return target if is_pair else language
 
 
-def read(reading: Reading, file: File, rows: Sequence[Row]) -> bool:
+def read_long(reading: CorpusBuilder, file: File, rows: Sequence[Row]) -> bool:
     """Returns whether the rows were aligned by position alone."""
     entry = reading.entry
     by_column = not file.language or entry.gives("language")

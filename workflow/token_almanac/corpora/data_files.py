@@ -10,11 +10,11 @@ from token_almanac.core.parsers.data_file import Row
 from token_almanac.core.parsers.json_text import Json
 from token_almanac.core.parsers.records import column_named
 from token_almanac.corpora import cells, columns, lines, messages, plurals, wide
-from token_almanac.corpora.builder import File, Reading
+from token_almanac.corpora.builder import CorpusBuilder, File
 from token_almanac.languages import matching, tags
 
 
-def _tree(reading: Reading, file: File) -> Json:
+def _tree(reading: CorpusBuilder, file: File) -> Json:
     if not (text := reading.text_of(file)).strip():
         return None
     # Real message files repeat keys, and the programs that load them take the last.
@@ -27,7 +27,7 @@ def _tree(reading: Reading, file: File) -> Json:
     return tree
 
 
-def _load(reading: Reading, file: File) -> list[Row] | dict[str, Any]:
+def _load(reading: CorpusBuilder, file: File) -> list[Row] | dict[str, Any]:
     if file.kind in data_file.TABLES:
         rows = data_file.rows_of(reading.bytes_of(file), file.name, file.kind, reading.options)
     else:
@@ -44,7 +44,7 @@ def _load(reading: Reading, file: File) -> list[Row] | dict[str, Any]:
     return rows
 
 
-def _is_by_language(reading: Reading, tree: dict[str, Any]) -> bool:
+def _is_by_language(reading: CorpusBuilder, tree: dict[str, Any]) -> bool:
     """Whether one file holds all the languages, by language and then key."""
     objects = all(isinstance(value, dict) for value in tree.values())
     return bool(
@@ -52,7 +52,7 @@ def _is_by_language(reading: Reading, tree: dict[str, Any]) -> bool:
     )
 
 
-def _rows_by_key(reading: Reading, file: File, tree: dict[str, Any]) -> list[Row]:
+def _rows_by_key(reading: CorpusBuilder, file: File, tree: dict[str, Any]) -> list[Row]:
     """One file for all the languages, by key and then language."""
     objects = all(isinstance(value, dict) for value in tree.values())
     if objects and matching.find(reading.entry.reference, next(iter(tree.values()))):
@@ -63,14 +63,14 @@ def _rows_by_key(reading: Reading, file: File, tree: dict[str, Any]) -> list[Row
     )
 
 
-def _has_one_text_a_row(reading: Reading, file: File, first: dict[str, Any]) -> bool:
+def _has_one_text_a_row(reading: CorpusBuilder, file: File, first: dict[str, Any]) -> bool:
     entry = reading.entry
     if file.language or entry.gives("language") or entry.reference_text:
         return True
     return not entry.columns and column_named(cells.names_of(entry.language)[0], first) is not None
 
 
-def read(reading: Reading, files: Sequence[File]) -> None:
+def read(reading: CorpusBuilder, files: Sequence[File]) -> None:
     lengths: dict[str, dict[str, tuple[int, int]]] = {}
     unread: dict[str, None] = {}
     empty, keyed = [], []
@@ -86,10 +86,10 @@ def read(reading: Reading, files: Sequence[File]) -> None:
             for language, own in rows.items():
                 keyed.append(messages.of_tree(reading, replace(file, language=language), own))
         elif isinstance(rows, dict):
-            wide.read(reading, file, _rows_by_key(reading, file, rows))
+            wide.read_wide(reading, file, _rows_by_key(reading, file, rows))
         elif not _has_one_text_a_row(reading, file, rows[0][1]):
-            unread |= dict.fromkeys(wide.read(reading, file, rows))
-        elif columns.read(reading, file, rows):
+            unread |= dict.fromkeys(wide.read_wide(reading, file, rows))
+        elif columns.read_long(reading, file, rows):
             lengths.setdefault(file.part, {})[file.name] = len(rows), len(rows)
         streamed = reading.entry.candidates[0].hub and not reading.entry.candidates[0].files
         if streamed:

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers import po
 from token_almanac.corpora import plural_rules, plurals
-from token_almanac.corpora.builder import FUZZY, PARTLY, UNTRANSLATED, File, Reading
+from token_almanac.corpora.builder import FUZZY, PARTLY, UNTRANSLATED, CorpusBuilder, File
 from token_almanac.corpora.messages import are_keys
 from token_almanac.languages import matching, tags
 
 
 @dataclass(frozen=True)
 class _Message:
-    entry: po.Entry
+    entry: po.PoEntry
     unit: str
     source: str
     translation: str  # empty unless it is whole and not fuzzy
@@ -50,7 +50,7 @@ def _located(file: File, catalogue: po.Catalogue, several: bool) -> File:
     raise UserError(f"{file.name} has no Language header. Put {{language}} in the path.")
 
 
-def _msgid_is_reference(reading: Reading, own: Sequence[_Message]) -> bool:
+def _msgid_is_reference(reading: CorpusBuilder, own: Sequence[_Message]) -> bool:
     """`own` are the messages of the reference's catalogues, if it has any."""
     entry = reading.entry
     if entry.reference_text in ("msgid", "msgstr"):
@@ -78,7 +78,7 @@ def _own_languages(reference: str, languages: set[str]) -> list[str]:
     return found
 
 
-def _add(reading: Reading, file: File, unit: str, message: _Message) -> None:
+def _add(reading: CorpusBuilder, file: File, unit: str, message: _Message) -> None:
     language, entry = file.language, message.entry
     if entry.fuzzy:
         reading.leave_out(language, unit, FUZZY)
@@ -92,7 +92,7 @@ def _add(reading: Reading, file: File, unit: str, message: _Message) -> None:
         reading.add(language, unit, text, f"{file.name}, line {entry.line}")
 
 
-def _catalogues(reading: Reading, files: Sequence[File]) -> list[tuple[File, list[_Message]]]:
+def _catalogues(reading: CorpusBuilder, files: Sequence[File]) -> list[tuple[File, list[_Message]]]:
     domains = {re.sub(r"[^/]+/LC_MESSAGES/", "", f.name) for f in files if "/LC_" in f.name}
     catalogues, templates = [], []
     for file in files:
@@ -108,7 +108,7 @@ def _catalogues(reading: Reading, files: Sequence[File]) -> list[tuple[File, lis
     return catalogues
 
 
-def read(reading: Reading, files: Sequence[File]) -> None:
+def read(reading: CorpusBuilder, files: Sequence[File]) -> None:
     reference = reading.entry.reference
     catalogues = _catalogues(reading, files)
     own = _own_languages(reference, {file.language for file, _ in catalogues})

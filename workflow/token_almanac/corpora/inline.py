@@ -15,7 +15,7 @@ _ICU_POINTER = re.compile(r"ICU(_\d+)?")
 _MEMOQ_VALUE = re.compile(r'\sval="([^"]*)"')
 
 
-class Piece(NamedTuple):
+class SegmentPart(NamedTuple):
     text: str
     exact: bool  # a line break in it is text, not layout
 
@@ -63,30 +63,30 @@ def is_preserved(element: Element) -> bool:
     return inherited(element, f"{XML}space") == "preserve"
 
 
-def pieces(element: Element, data: Mapping[str, str], exact: bool) -> Iterator[Piece]:
+def pieces(element: Element, data: Mapping[str, str], exact: bool) -> Iterator[SegmentPart]:
     """`data` has the codes that XLIFF 2 keeps apart from the text, by id."""
     if element.text:
-        yield Piece(element.text, exact)
+        yield SegmentPart(element.text, exact)
     for child in element:
         name = tag(child)
         if name in _CODES:
-            yield Piece(_code(child, data), True)
+            yield SegmentPart(_code(child, data), True)
         elif name == "cp":
-            yield Piece(_character(child), True)
+            yield SegmentPart(_character(child), True)
         elif name == "pc":
-            yield Piece(_stand_in(child, data, "Start"), True)
+            yield SegmentPart(_stand_in(child, data, "Start"), True)
             yield from pieces(child, data, exact)
-            yield Piece(_stand_in(child, data, "End"), True)
+            yield SegmentPart(_stand_in(child, data, "End"), True)
         elif child.get("mtype") != "x-sdl-deleted" and child.get("{MQXliff}tctype") != "del":
             yield from pieces(child, data, exact or child.get(f"{XML}space") == "preserve")
         if child.tail:
-            yield Piece(child.tail, exact)
+            yield SegmentPart(child.tail, exact)
 
 
-def joined(parts: Iterable[Piece]) -> str:
+def joined(parts: Iterable[SegmentPart]) -> str:
     """A line break of the layout, with the indentation around it, is a space, or at an end none."""
     runs = [
-        Piece("".join(piece.text for piece in run), exact)
+        SegmentPart("".join(piece.text for piece in run), exact)
         for exact, run in itertools.groupby(parts, lambda piece: piece.exact)
     ]
     texts = []

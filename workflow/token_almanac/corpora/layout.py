@@ -7,7 +7,7 @@ from pathlib import Path
 
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.data_file import KINDS, kind_of
-from token_almanac.corpora.builder import File, Reading
+from token_almanac.corpora.builder import CorpusBuilder, File
 from token_almanac.download.selection import LANGUAGE, Files, below_fixed_folder
 from token_almanac.languages import matching, tags
 
@@ -58,7 +58,7 @@ def _language(pattern: re.Pattern[str], name: str) -> tuple[str, str] | None:
     return language, rest
 
 
-def _templates(reading: Reading) -> list[re.Pattern[str]]:
+def _templates(reading: CorpusBuilder) -> list[re.Pattern[str]]:
     return [
         _pattern(template)
         for source in reading.entry.candidates
@@ -67,7 +67,9 @@ def _templates(reading: Reading) -> list[re.Pattern[str]]:
     ]
 
 
-def _by_language(reading: Reading, files: Files, templates: list[re.Pattern[str]]) -> list[File]:
+def _by_language(
+    reading: CorpusBuilder, files: Files, templates: list[re.Pattern[str]]
+) -> list[File]:
     found, strays = [], []
     for name, path in files.items():
         # Both {language}.yml and devise.{language}.yml match devise.en.yml.
@@ -97,7 +99,7 @@ def _by_language(reading: Reading, files: Files, templates: list[re.Pattern[str]
     ]
 
 
-def lay_out(reading: Reading, files: Files) -> list[File]:
+def lay_out(reading: CorpusBuilder, files: Files) -> list[File]:
     if templates := _templates(reading):
         found = _by_language(reading, files, templates)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.records import json_inside
-from token_almanac.corpora.builder import File, Reading
+from token_almanac.corpora.builder import CorpusBuilder, File
 
 _MARKUP = re.compile(r'\A\s*<(\?xml|xliff|tmx|resources)\b|^msgid ".*"\n(?:".*"\n)*msgstr "', re.M)
 _KEY = re.compile(r'\s*"?([\w.-]+)"?(?:\t| *=|: |:$|[,;|](?! ))')
@@ -24,7 +24,7 @@ def _lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n")
 
 
-def _check_plain(reading: Reading, name: str, text: str) -> None:
+def _check_plain(reading: CorpusBuilder, name: str, text: str) -> None:
     if _MARKUP.search(text[:10_000]) or json_inside(text):
         raise _structured(name, "holds JSON, XML or gettext syntax")
     entry = reading.entry
@@ -56,7 +56,7 @@ def check_lengths(label: str, lengths: dict[str, tuple[int, int]], what: str, fi
             )
 
 
-def read(reading: Reading, files: Iterable[File]) -> None:
+def read(reading: CorpusBuilder, files: Iterable[File]) -> None:
     lengths: dict[str, dict[str, tuple[int, int]]] = {}
     starts = {}
     names: dict[tuple[int, str], str] = {}
@@ -81,7 +81,7 @@ def read(reading: Reading, files: Iterable[File]) -> None:
         check_lengths(reading.label, part, "line", "leave a line blank for a missing unit")
 
 
-def read_clusters(reading: Reading, file: File) -> None:
+def read_clusters(reading: CorpusBuilder, file: File) -> None:
     """A file that names on each line the group of that line's unit."""
     reading.used.add("clusters")
     groups = [line.strip() for line in _lines(reading.text_of(file).rstrip())]

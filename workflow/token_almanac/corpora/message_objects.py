@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from token_almanac.core.errors import UserError
-from token_almanac.corpora.builder import File, Reading
+from token_almanac.corpora.builder import CorpusBuilder, File
 from token_almanac.corpora.cells import UNIT_COLUMNS
 
 # The first of these is the text. Beside `translation`, Lingui's `message` is the source.
@@ -50,7 +50,7 @@ def _is_message(value: object, field: str) -> bool:
     )
 
 
-def text_field(reading: Reading, file: File, tree: dict[str, Any]) -> str | None:
+def text_field(reading: CorpusBuilder, file: File, tree: dict[str, Any]) -> str | None:
     """The key that holds the text, where each message is an object."""
     text = reading.entry.text
     if reading.entry.gives("text") and _holds(tree, text):

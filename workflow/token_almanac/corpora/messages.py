@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from token_almanac.corpora import plural_rules, plurals
-from token_almanac.corpora.builder import PARTLY, File, Reading
+from token_almanac.corpora.builder import PARTLY, CorpusBuilder, File
 from token_almanac.corpora.cells import UNIT_COLUMNS, names_of
 from token_almanac.corpora.message_objects import text_field
 from token_almanac.languages import matching, tags
@@ -41,7 +41,7 @@ def _without_root(tree: dict[str, Any], file: File) -> dict[str, Any]:
     return tree
 
 
-def _steps(reading: Reading, value: Any, field: str | None) -> Iterator[tuple[str, Any]]:
+def _steps(reading: CorpusBuilder, value: Any, field: str | None) -> Iterator[tuple[str, Any]]:
     """What a list or an object holds, each by its key, its id or else its position."""
     if isinstance(value, dict):
         yield from value.items()
@@ -53,12 +53,12 @@ def _steps(reading: Reading, value: Any, field: str | None) -> Iterator[tuple[st
         yield ":".join(own) or str(position), row
 
 
-def _is_reference(reading: Reading, language: str) -> bool:
+def _is_reference(reading: CorpusBuilder, language: str) -> bool:
     return matching.meaning(language) == matching.meaning(reading.entry.reference)
 
 
 def _leaves(
-    reading: Reading, language: str, value: Any, key: str, field: str | None
+    reading: CorpusBuilder, language: str, value: Any, key: str, field: str | None
 ) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict) and isinstance(value.get(field), str):
         if len(value) > 1:
@@ -81,7 +81,7 @@ def _leaves(
         reading.drop("these values are numbers or booleans, not text", language)
 
 
-def of_tree(reading: Reading, file: File, tree: dict[str, Any]) -> Messages:
+def of_tree(reading: CorpusBuilder, file: File, tree: dict[str, Any]) -> Messages:
     language = file.language
     reading.side(language)
     tree = _without_root(tree, file)
@@ -92,7 +92,7 @@ def of_tree(reading: Reading, file: File, tree: dict[str, Any]) -> Messages:
 
 
 def _once_each(
-    reading: Reading, messages: Messages, members: dict[str, tuple[str, str]]
+    reading: CorpusBuilder, messages: Messages, members: dict[str, tuple[str, str]]
 ) -> Iterator[tuple[str, str]]:
     """The messages, with each plural's forms as one, under the key of its general form."""
     file, language = messages.file, messages.file.language
@@ -117,7 +117,7 @@ def _once_each(
                 reading.leave_out(language, file.part + general, PARTLY)
 
 
-def add(reading: Reading, files: Sequence[Messages]) -> None:
+def add(reading: CorpusBuilder, files: Sequence[Messages]) -> None:
     """All the languages come together, since it may take another's keys to tell a plural."""
     keys: dict[str, set[str]] = {}
     for file, texts in files:

@@ -5,13 +5,13 @@ import re
 from token_almanac.core.decoding import read_text
 from token_almanac.core.errors import UserError
 from token_almanac.corpora.lines import check_lengths
-from token_almanac.corpora.parallel import Corpus, Text
+from token_almanac.corpora.parallel import Corpus, Translation
 from token_almanac.download.selection import Files
 
 _LINE = re.compile(r" *\S[^\t]*\t *-?\d[\d,.]*\s*")
 
 
-def read(files: Files) -> Corpus:
+def read_mgsm(files: Files) -> Corpus:
     corpus, lengths = Corpus(), {}
     for name, path in files.items():
         language = re.search(r"mgsm_([\w-]+)\.tsv$", name, re.IGNORECASE)
@@ -21,7 +21,7 @@ def read(files: Files) -> Corpus:
         if not all(map(_LINE.fullmatch, lines)):
             raise UserError(f"{name}: each line must be a question, a tab and a number.")
         questions = {str(number): line.split("\t")[0] for number, line in enumerate(lines, 1)}
-        corpus.texts[language[1]] = Text(questions)
+        corpus.texts[language[1]] = Translation(questions)
         lengths[name] = len(lines), len(lines)
     check_lengths("`reader: mgsm`", lengths, "line", "use MGSM's own files")
     return corpus

@@ -14,7 +14,7 @@ from typing import Any
 
 from token_almanac.core.decoding import read_text
 from token_almanac.core.errors import UserError
-from token_almanac.corpora.parallel import Corpus, Exclusion, Text
+from token_almanac.corpora.parallel import Corpus, Exclusion, Translation
 from token_almanac.download.selection import Files
 
 Messages = dict[str, str]  # by key
@@ -44,9 +44,9 @@ def _plain(messages: Messages) -> Messages:
     return {key: text for key, text in cleaned.items() if text and not _CHOICE.search(text)}
 
 
-def _translation(english: Messages, own: Messages) -> Text:
+def _translation(english: Messages, own: Messages) -> Translation:
     """Of several keys with one English message, the first that is translated counts."""
-    text = Text()
+    text = Translation()
     for key, source in english.items():
         if own.get(key) == source:
             text.left_out[_unit(source)] = _COPY
@@ -55,7 +55,7 @@ def _translation(english: Messages, own: Messages) -> Text:
     return text
 
 
-def _chosen(english: Mapping[str, str], texts: Mapping[str, Text]) -> list[str]:
+def _chosen(english: Mapping[str, str], texts: Mapping[str, Translation]) -> list[str]:
     languages = Counter(unit for text in texts.values() for unit in text.units)
     chosen: list[str] = []
     words = 0
@@ -82,10 +82,10 @@ def sample(
         if language.partition("-")[0] != "en" and language not in borrowed
     }
     chosen = _chosen(units, translated)
-    corpus = Corpus({reference: Text({unit: units[unit] for unit in chosen})})
+    corpus = Corpus({reference: Translation({unit: units[unit] for unit in chosen})})
     for language in sorted(locales.keys() - {reference}):
-        own = translated.get(language, Text())
-        corpus.texts[language] = Text(
+        own = translated.get(language, Translation())
+        corpus.texts[language] = Translation(
             {unit: own.units[unit] for unit in chosen if unit in own.units},
             left_out={unit: _COPY for unit in chosen if unit in own.left_out},
         )

@@ -11,7 +11,7 @@ ALL = "(all)"  # the language of what belongs to none, such as a file or a colum
 
 
 @dataclass
-class Text:
+class Translation:
     """One language's side of a corpus."""
 
     units: dict[str, str] = field(default_factory=dict)
@@ -33,7 +33,7 @@ class Exclusion:
 
 @dataclass
 class Corpus:
-    texts: dict[str, Text] = field(default_factory=dict)
+    texts: dict[str, Translation] = field(default_factory=dict)
     exclusions: list[Exclusion] = field(default_factory=list)
     clusters: dict[str, str] = field(default_factory=dict)  # each unit's group, such as an article
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import regex
 
 from token_almanac.core.parsers.json_text import MAX_DEPTH
-from token_almanac.corpora.builder import Reading
+from token_almanac.corpora.builder import CorpusBuilder
 
 _FORMS = ("zero", "one", "two", "few", "many", "other")
 REASON = "these are further forms of a plural or a choice, which counts once"
@@ -37,7 +37,7 @@ def general_form(message: str) -> tuple[str, int]:
     return message, dropped
 
 
-def reduced(reading: Reading, language: str, message: str) -> str:
+def reduced(reading: CorpusBuilder, language: str, message: str) -> str:
     message, dropped = general_form(message)
     if dropped:
         reading.drop(REASON, language, dropped)
@@ -76,7 +76,7 @@ def forms_among(keys: Collection[str]) -> dict[str, tuple[str, str]]:
     return found
 
 
-def drop_further_rows(reading: Reading) -> None:
+def drop_further_rows(reading: CorpusBuilder) -> None:
     """A table exported from message files has a row for each form. Keep the general form's."""
     texts = reading.corpus.texts
     members = forms_among({unit for text in texts.values() for unit in text.units})

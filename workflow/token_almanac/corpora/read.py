@@ -14,19 +14,19 @@ from token_almanac.corpora import (
     udhr,
     xliff,
 )
-from token_almanac.corpora.builder import File, Reading
+from token_almanac.corpora.builder import CorpusBuilder, File
 from token_almanac.corpora.layout import lay_out
 from token_almanac.corpora.parallel import Corpus
 from token_almanac.download.selection import Files
 from token_almanac.languages.language_info import identify
 
 READERS = {
-    "udhr": udhr.read,
-    "django": django.read,
+    "udhr": udhr.read_udhr,
+    "django": django.read_django,
     "lighthouse": packages.read_lighthouse,
     "scratch": packages.read_scratch,
     "osm_help": packages.read_osm_help,
-    "mgsm": mgsm.read,
+    "mgsm": mgsm.read_mgsm,
 }
 # Every other kind of file goes to data_files.
 _BY_KIND = {
@@ -37,7 +37,7 @@ _BY_KIND = {
 }
 
 
-def _read_files(reading: Reading, files: Files) -> set[str]:
+def _read_files(reading: CorpusBuilder, files: Files) -> set[str]:
     """Returns the kinds of file that were read."""
     wanted = reading.entry.clusters
     groups = next((name for name in files if wanted and f"/{name}".endswith(f"/{wanted}")), None)
@@ -57,7 +57,7 @@ def _read_files(reading: Reading, files: Files) -> set[str]:
 
 def read_corpus(label: str, entry: CorpusEntry, files: Files) -> Corpus:
     """The reference is filed under `entry.reference`. What is dropped is also told on stderr."""
-    reading = Reading(label, entry)
+    reading = CorpusBuilder(label, entry)
     if entry.reader:
         corpus, kinds = READERS[entry.reader](files), {str(entry.reader)}
     else:

@@ -2,7 +2,7 @@
 
 from token_almanac.core.errors import UserError, note
 from token_almanac.corpora import misreading
-from token_almanac.corpora.builder import Reading
+from token_almanac.corpora.builder import CorpusBuilder
 from token_almanac.corpora.parallel import ALL, Corpus
 
 _HARMLESS = ("text", "language", "unit", "subset", "split", "rows")
@@ -16,7 +16,7 @@ def _listed(items: list[str]) -> str:
     return ", ".join(items[:_SHOWN]) + more
 
 
-def check_keys(reading: Reading, kinds: set[str]) -> None:
+def check_keys(reading: CorpusBuilder, kinds: set[str]) -> None:
     entry, files = reading.entry, " and ".join(sorted(kinds))
     unused = [
         key for key in (*_BINDING, *_HARMLESS) if entry.gives(key) and key not in reading.used
@@ -33,7 +33,7 @@ def check_keys(reading: Reading, kinds: set[str]) -> None:
         reading.note(f"ignored `{key}`, which means nothing for these {files} files")
 
 
-def _warn_if_misread(reading: Reading, corpus: Corpus) -> None:
+def _warn_if_misread(reading: CorpusBuilder, corpus: Corpus) -> None:
     found: dict[str, list[misreading.Sign]] = {}
     for sign in misreading.signs(corpus, reading.entry.reference):
         found.setdefault(sign.what, []).append(sign)
@@ -46,7 +46,7 @@ def _warn_if_misread(reading: Reading, corpus: Corpus) -> None:
         )
 
 
-def _doubts(reading: Reading, corpus: Corpus) -> None:
+def _doubts(reading: CorpusBuilder, corpus: Corpus) -> None:
     reference = corpus.texts[reading.entry.reference]
     unknown, copies = [], []
     for language, text in corpus.texts.items():
@@ -70,7 +70,7 @@ def _doubts(reading: Reading, corpus: Corpus) -> None:
         reading.note("only the reference has text, so there is nothing to compare it with")
 
 
-def report(reading: Reading, corpus: Corpus) -> None:
+def report(reading: CorpusBuilder, corpus: Corpus) -> None:
     by_reason: dict[tuple[bool, str], list[str]] = {}
     for each in corpus.exclusions:
         if each.language != ALL or each.reason not in reading.named:

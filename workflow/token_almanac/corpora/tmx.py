@@ -8,7 +8,7 @@ from token_almanac.core.errors import UserError
 from token_almanac.core.parsers import xml_tree
 from token_almanac.core.parsers.xml_tree import XML, Element
 from token_almanac.corpora import inline, plurals
-from token_almanac.corpora.builder import File, Reading, numbered
+from token_almanac.corpora.builder import CorpusBuilder, File, numbered
 from token_almanac.languages import matching
 
 _INDENTED = re.compile(r"\n[ \t].*\n[ \t]*", re.S)
@@ -24,7 +24,7 @@ def _text(segment: Element | None) -> str:
     return text
 
 
-def _texts(reading: Reading, unit: Element, where: str) -> dict[str, str]:
+def _texts(reading: CorpusBuilder, unit: Element, where: str) -> dict[str, str]:
     texts = {}
     for variant in unit.iterchildren("{*}tuv"):
         if not (language := variant.get(f"{XML}lang") or variant.get("lang")):
@@ -36,7 +36,7 @@ def _texts(reading: Reading, unit: Element, where: str) -> dict[str, str]:
     return texts
 
 
-def read(reading: Reading, files: Sequence[File]) -> None:
+def read(reading: CorpusBuilder, files: Sequence[File]) -> None:
     for file in files:
         seen: Counter[str] = Counter()
         elements = xml_tree.units(reading.bytes_of(file), file.name, "tmx", ["tu"])

@@ -6,7 +6,7 @@ import unicodedata
 
 from token_almanac.core.decoding import read_text
 from token_almanac.core.errors import UserError
-from token_almanac.corpora.parallel import Corpus, Text
+from token_almanac.corpora.parallel import Corpus, Translation
 from token_almanac.download.selection import Files
 
 MIN_ARTICLES = 20
@@ -35,7 +35,7 @@ def articles(page: str) -> dict[str, str]:
     return found
 
 
-def read(files: Files) -> Corpus:
+def read_udhr(files: Files) -> Corpus:
     if "index.js" not in files:
         raise UserError("the udhr reader needs index.js and declaration/*.html. List both.")
     corpus = Corpus()
@@ -44,7 +44,9 @@ def read(files: Files) -> Corpus:
         fields = {key: value.replace("\\'", "'") for key, _, value in _FIELD.findall(block)}
         code = fields["code"]
         if page := files.get(f"declaration/{code}.html"):
-            corpus.texts[code] = Text(articles(read_text(page)), fields["name"], fields["iso6393"])
+            corpus.texts[code] = Translation(
+                articles(read_text(page)), fields["name"], fields["iso6393"]
+            )
             if code in reasons:
                 corpus.exclude(code, reasons[code])
             elif len(corpus.texts[code].units) < MIN_ARTICLES:

@@ -8,7 +8,7 @@ from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.data_file import Row
 from token_almanac.core.parsers.records import column_named
 from token_almanac.corpora import cells, plurals
-from token_almanac.corpora.builder import File, Reading
+from token_almanac.corpora.builder import CorpusBuilder, File
 from token_almanac.corpora.columns import SKIPPED
 from token_almanac.languages import matching, tags
 
@@ -38,7 +38,7 @@ def _has_phrases(texts: list[str]) -> bool:
     return any(" " in text for text in texts)
 
 
-def _language_columns(reading: Reading, rows: Sequence[Row], columns: list[str]) -> list[str]:
+def _language_columns(reading: CorpusBuilder, rows: Sequence[Row], columns: list[str]) -> list[str]:
     entry = reading.entry
     taken = [*cells.names_of(entry.unit), entry.skip_if or "", entry.clusters or ""]
     free = [column for column in columns if column_named(column, taken) is None]
@@ -67,7 +67,7 @@ def _language_columns(reading: Reading, rows: Sequence[Row], columns: list[str])
     return found
 
 
-def _nested(reading: Reading, row: dict[str, Any]) -> str | None:
+def _nested(reading: CorpusBuilder, row: dict[str, Any]) -> str | None:
     """The column whose value is an object of translations."""
     holders = (name for name, value in row.items() if isinstance(value, dict))
     return next(
@@ -76,7 +76,7 @@ def _nested(reading: Reading, row: dict[str, Any]) -> str | None:
 
 
 def _choose(
-    reading: Reading, file: File, rows: Sequence[Row], columns: list[str]
+    reading: CorpusBuilder, file: File, rows: Sequence[Row], columns: list[str]
 ) -> dict[str, str]:
     """Each language's column."""
     entry = reading.entry
@@ -97,7 +97,7 @@ def _choose(
     return found
 
 
-def read(reading: Reading, file: File, rows: Sequence[Row]) -> list[str]:
+def read_wide(reading: CorpusBuilder, file: File, rows: Sequence[Row]) -> list[str]:
     """Returns the columns that were left out."""
     entry = reading.entry
     holder = _nested(reading, rows[0][1])

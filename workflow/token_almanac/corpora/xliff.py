@@ -9,9 +9,9 @@ from token_almanac.core.errors import UserError
 from token_almanac.core.parsers import xml_tree
 from token_almanac.core.parsers.xml_tree import Element, inherited
 from token_almanac.corpora import plural_rules, plurals
-from token_almanac.corpora.builder import PARTLY, File, Reading, numbered
+from token_almanac.corpora.builder import PARTLY, CorpusBuilder, File, numbered
 from token_almanac.corpora.messages import are_keys
-from token_almanac.corpora.xliff_units import Pair, further_cases, pair_of
+from token_almanac.corpora.xliff_units import TranslationUnit, further_cases, pair_of
 from token_almanac.languages import matching
 
 _UNITS = ("trans-unit", "unit", "bin-unit")
@@ -30,10 +30,12 @@ class _Section:
     origin: str
     language: str
     plural_forms: str = ""  # the gettext header that has the rule
-    messages: list[list[Pair]] = field(default_factory=list)  # several for a gettext plural
+    messages: list[list[TranslationUnit]] = field(
+        default_factory=list
+    )  # several for a gettext plural
 
 
-def _section(reading: Reading, file: File, element: Element) -> _Section:
+def _section(reading: CorpusBuilder, file: File, element: Element) -> _Section:
     origin = element.get("source-language") or inherited(element, "srcLang")
     if not origin:
         raise UserError(f"{file.name} names no source language. Add source-language.")
@@ -45,7 +47,7 @@ def _section(reading: Reading, file: File, element: Element) -> _Section:
     )
 
 
-def _sections(reading: Reading, file: File) -> list[_Section]:
+def _sections(reading: CorpusBuilder, file: File) -> list[_Section]:
     sections: dict[Element, _Section] = {}
     last_parent = None
     for unit in xml_tree.units(reading.bytes_of(file), file.name, "xliff", _UNITS):
@@ -69,14 +71,16 @@ def _sections(reading: Reading, file: File) -> list[_Section]:
     return list(sections.values())
 
 
-def _folded(plural: Pair, forms: Sequence[Pair], target: str) -> Pair:
+def _folded(
+    plural: TranslationUnit, forms: Sequence[TranslationUnit], target: str
+) -> TranslationUnit:
     """A plural's units as one, given the translation that counts."""
     faults = [form.fault for form in forms]
     fault = faults[0] if all(faults) else PARTLY
     return replace(plural, target=target, fault="" if target else fault, wanted=True)
 
 
-def _messages(reading: Reading, section: _Section, where: str) -> Iterator[Pair]:
+def _messages(reading: CorpusBuilder, section: _Section, where: str) -> Iterator[TranslationUnit]:
     """The units that are to be translated, with each of gettext's plurals as one."""
     language = section.language or section.origin
     for pairs in section.messages:
@@ -95,11 +99,13 @@ def _messages(reading: Reading, section: _Section, where: str) -> Iterator[Pair]
             yield _folded(replace(pairs[-1], key=key), forms, target)
 
 
-def _once_each(reading: Reading, language: str, pairs: list[Pair]) -> Iterator[Pair]:
+def _once_each(
+    reading: CorpusBuilder, language: str, pairs: list[TranslationUnit]
+) -> Iterator[TranslationUnit]:
     """Xcode and others write a unit for each form of a plural, and for each kind of device."""
     keys = {pair.key for pair in pairs}
     members = plurals.forms_among(keys)
-    groups: dict[str, dict[str, Pair]] = {}
+    groups: dict[str, dict[str, TranslationUnit]] = {}
     for pair in pairs:
         if pair.key in members:
             general, form = members[pair.key]
@@ -118,7 +124,9 @@ def _once_each(reading: Reading, language: str, pairs: list[Pair]) -> Iterator[P
             yield pair
 
 
-def _add_targets(reading: Reading, file: File, section: _Section, prefix: str) -> dict[str, str]:
+def _add_targets(
+    reading: CorpusBuilder, file: File, section: _Section, prefix: str
+) -> dict[str, str]:
     """Returns the units' sources."""
     language, sources = section.language, {}
     seen: Counter[str] = Counter()
@@ -136,7 +144,7 @@ def _add_targets(reading: Reading, file: File, section: _Section, prefix: str) -
     return sources
 
 
-def _add_sources(reading: Reading, origin: str, units: dict[str, str]) -> None:
+def _add_sources(reading: CorpusBuilder, origin: str, units: dict[str, str]) -> None:
     """The source language's own targets come first, and its sources fill in unless they're keys."""
     side = reading.side(origin)
     if not are_keys(units.values()):
@@ -150,7 +158,7 @@ def _add_sources(reading: Reading, origin: str, units: dict[str, str]) -> None:
         )
 
 
-def read(reading: Reading, files: Sequence[File]) -> None:
+def read(reading: CorpusBuilder, files: Sequence[File]) -> None:
     sources: dict[str, dict[str, str]] = {}
     empty = []
     for file in files:

@@ -14,7 +14,7 @@ _DONE = {"translated", "signed-off", "final"}
 
 
 @dataclass(frozen=True)
-class Pair:
+class TranslationUnit:
     key: str
     source: str
     target: str
@@ -118,10 +118,10 @@ def further_cases(unit: Element) -> int:
     return sum(map(_is_further_case, unit))
 
 
-def pair_of(unit: Element) -> Pair:
+def pair_of(unit: Element) -> TranslationUnit:
     inline.complete_codes(unit)
     source, target, fault = _read_2(unit) if tag(unit) == "unit" else _read_1(unit)
-    return Pair(
+    return TranslationUnit(
         unit.get("resname") or unit.get("id", ""),
         source,
         target,

@@ -32,7 +32,7 @@ _REGION = re.compile(r"^[a-z]{2,3}[_-]([A-Za-z]{2}|\d{3})$")
 
 
 @dataclass
-class Language:
+class IndexedLanguage:
     id: str
     label: str
     script: str
@@ -88,7 +88,7 @@ def _usual_first(text: Row) -> tuple[bool, bool, bool, int, str]:
     return not _is_standard(text), code[:1].isdigit(), bool(_region(text)), len(code), code
 
 
-def _language(code: str, writing: str, texts: list[Row], *, usual: bool) -> Language:
+def _language(code: str, writing: str, texts: list[Row], *, usual: bool) -> IndexedLanguage:
     own = _iso(code)
     # A standard variety also goes by its macrolanguage's codes and names, as Bokmål does.
     wider = _iso("no" if code == "nob" else subtag_of(code))
@@ -97,7 +97,7 @@ def _language(code: str, writing: str, texts: list[Row], *, usual: bool) -> Lang
     label = name_of(shared) or _spoken(texts[0])
     script = "" if usual else "-" + _SCRIPT_TAGS.get(writing, writing.replace(" ", ""))
     tag = next((each.pt1 for each in known if each.pt1), code)
-    return Language(
+    return IndexedLanguage(
         id=code + script,
         label=label,
         script=texts[0]["script"],
@@ -110,10 +110,10 @@ def _language(code: str, writing: str, texts: list[Row], *, usual: bool) -> Lang
     )
 
 
-def _variant(parent: Language, text: Row) -> Language:
+def _variant(parent: IndexedLanguage, text: Row) -> IndexedLanguage:
     region = _region(text)
     tag = tag_of(text["language"], text["iso639_3"], text["script"])
-    return Language(
+    return IndexedLanguage(
         id=f"{parent.id}-{region or text['language']}",
         label=text_name(text["language"], tag, _spoken(text), standard=False),
         script=text["script"],
@@ -123,8 +123,8 @@ def _variant(parent: Language, text: Row) -> Language:
     )
 
 
-def _with_variants(language: Language, texts: list[Row]) -> list[Language]:
-    variants: dict[str, Language] = {}
+def _with_variants(language: IndexedLanguage, texts: list[Row]) -> list[IndexedLanguage]:
+    variants: dict[str, IndexedLanguage] = {}
     ordered = sorted(texts, key=_usual_first)
     for text in ordered:
         if language.texts.setdefault(text["corpus"], text["language"]) == text["language"]:
@@ -147,7 +147,7 @@ def _with_variants(language: Language, texts: list[Row]) -> list[Language]:
     return [language, *variants.values()]
 
 
-def _note_exclusions(languages: list[Language], exclusions: list[Row]) -> None:
+def _note_exclusions(languages: list[IndexedLanguage], exclusions: list[Row]) -> None:
     for row in exclusions:
         code = re.split(r"[_-]", row["language"])[0].lower()
         owners = [each for each in languages if code in each.codes and not each.parent]
@@ -155,24 +155,24 @@ def _note_exclusions(languages: list[Language], exclusions: list[Row]) -> None:
             known = _iso(code)
             name = known.name if known else row["language"]
             codes = [part for part in (known.pt1, known.pt3) if part] if known else []
-            owners = [Language(row["language"], name, "", codes=[*codes, code])]
+            owners = [IndexedLanguage(row["language"], name, "", codes=[*codes, code])]
             languages += owners
         if row["corpus"] not in owners[0].texts:
             owners[0].excluded.setdefault(row["corpus"], row["reason"])
 
 
-def index(rows: list[Row], exclusions: list[Row]) -> list[Language]:
+def index(rows: list[Row], exclusions: list[Row]) -> list[IndexedLanguage]:
     """The languages in languages.csv and exclusions.csv, the widely spoken ones first."""
     by_code: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    unknown: dict[str, Language] = {}
+    unknown: dict[str, IndexedLanguage] = {}
     for text in {(row["corpus"], row["language"]): row for row in rows}.values():
         code: str = text["iso639_3"]
         if code in ("", "und"):
-            made = Language(text["language"], text["name"], text["script"])
+            made = IndexedLanguage(text["language"], text["name"], text["script"])
             unknown.setdefault(made.id, made).texts[text["corpus"]] = text["language"]
         else:
             by_code[_SAME.get(code, code)][_writing(text)].append(text)
-    found: list[Language] = []
+    found: list[IndexedLanguage] = []
     for code in dict.fromkeys([*(c for c in WIDELY_SPOKEN if c in by_code), *sorted(by_code)]):
         writings = by_code[code]
         usual = _usual_writing(code, writings)

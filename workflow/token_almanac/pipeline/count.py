@@ -16,7 +16,7 @@ from token_almanac.pipeline.job import Job
 from token_almanac.tokenization.base import Measure, Piece, Tokenizer, Vocabulary
 from token_almanac.tokenization.load import load_entry
 from token_almanac.tokenization.repeats import Repeats
-from token_almanac.tokenization.stream import Tally
+from token_almanac.tokenization.stream import StreamCounter
 
 _LENGTHS = string.ascii_lowercase + string.ascii_uppercase
 _BAR_FROM_BYTES = 32 << 20
@@ -41,7 +41,7 @@ def _measure(
     met: Counter[int] | None,
 ) -> Sequence[Any]:
     if lines > 1:
-        tally = Tally(tokenizer)
+        tally = StreamCounter(tokenizer)
         for _ in range(lines):
             tally.feed(next(blocks))
         return tally.finish()

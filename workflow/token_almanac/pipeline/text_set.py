@@ -37,7 +37,7 @@ class Text:
         return "text", source, str(self.index)
 
 
-class Sample(NamedTuple):
+class Excerpt(NamedTuple):
     line: int
     kind: str
     name: str
@@ -82,7 +82,7 @@ def write(folder: Path, source: str, kind: type[T], texts: Iterable[T]) -> tuple
             for name, values in labels.items():
                 values.append(getattr(item, name))
             if item.sample:
-                samples.append(Sample(item.index, *item.shown_as(source), item.text))
+                samples.append(Excerpt(item.index, *item.shown_as(source), item.text))
     (folder / _LABELS).write_bytes(_dump(labels).encode())
     (folder / _SAMPLES).write_bytes(_dump(samples).encode())
     return labels["more"].count(False), sum(labels["bytes"])
@@ -112,8 +112,8 @@ def read(folder: Path, kind: type[T]) -> list[T]:
     return items
 
 
-def samples(folder: Path) -> list[Sample]:
-    return [Sample(*sample) for sample in json.loads((folder / _SAMPLES).read_bytes())]
+def samples(folder: Path) -> list[Excerpt]:
+    return [Excerpt(*sample) for sample in json.loads((folder / _SAMPLES).read_bytes())]
 
 
 def whole_texts(items: Iterable[T]) -> Iterator[T]:

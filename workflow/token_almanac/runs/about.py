@@ -12,19 +12,19 @@ from token_almanac.runs.run import Run
 FILE = "about.yaml"
 
 
-class About(NamedTuple):
+class RunDescription(NamedTuple):
     title: str = ""
     description: str = ""
 
 
-def read(run: Run) -> About:
+def read(run: Run) -> RunDescription:
     path = run.folder / FILE
     found = (read_yaml(path) if path.exists() else None) or {}
     if not isinstance(found, dict) or not all(
-        key in About._fields and isinstance(value, str) for key, value in found.items()
+        key in RunDescription._fields and isinstance(value, str) for key, value in found.items()
     ):
         raise UserError(f"{path} takes a `title` and a `description`, both as text. Mend it.")
-    return About(**found)
+    return RunDescription(**found)
 
 
 def record(run: Run, title: str, description: str) -> None:
@@ -33,7 +33,7 @@ def record(run: Run, title: str, description: str) -> None:
         return
     path = run.folder / FILE
     text = yaml.safe_dump(
-        About(title, description)._asdict(), sort_keys=False, allow_unicode=True, width=100
+        RunDescription(title, description)._asdict(), sort_keys=False, allow_unicode=True, width=100
     )
     if not path.exists() or path.read_bytes() != text.encode():
         write_text(path, text)

@@ -10,7 +10,7 @@ from token_almanac.runs.tables.schema import TABLES, type_of
 
 
 @dataclass(frozen=True)
-class Move:
+class ValueChange:
     table: str
     row: str
     column: str
@@ -27,10 +27,12 @@ class Move:
 
 
 @dataclass
-class Difference:
+class RunDifference:
     added: dict[str, int] = field(default_factory=dict)  # rows, by table
     removed: dict[str, int] = field(default_factory=dict)
-    moves: list[Move] = field(default_factory=list)  # the largest first, then changes of text
+    moves: list[ValueChange] = field(
+        default_factory=list
+    )  # the largest first, then changes of text
 
 
 def changed_inputs(old: Run, new: Run) -> dict[str, list[str]]:
@@ -54,8 +56,8 @@ def changed_tables(old: Run, new: Run) -> list[str]:
     return sorted(n.removesuffix(".csv") for n in before | after if before.get(n) != after.get(n))
 
 
-def compare_tables(old: Run, new: Run, chosen: Selection) -> Difference:
-    difference = Difference()
+def compare_tables(old: Run, new: Run, chosen: Selection) -> RunDifference:
+    difference = RunDifference()
     for table in filter(TABLES.__contains__, changed_tables(old, new)):
         before, after = (
             {tuple(row[key] for key in TABLES[table].keys): row for row in chosen.rows(run, table)}
@@ -66,7 +68,7 @@ def compare_tables(old: Run, new: Run, chosen: Selection) -> Difference:
         if removed := len(before.keys() - after.keys()):
             difference.removed[table] = removed
         difference.moves += [
-            Move(table, " / ".join(map(str, key)), column, value, after[key][column])
+            ValueChange(table, " / ".join(map(str, key)), column, value, after[key][column])
             for key, row in before.items()
             if key in after and row != after[key]
             for column, value in row.items()

@@ -26,7 +26,7 @@ MISSING, INVALID, LOSSY = "missing", "turned invalid", "no longer preserved"
 
 
 @dataclass(frozen=True)
-class Count:
+class TextCount:
     """A text on a tokenizer, in one run."""
 
     tokenizer: str
@@ -42,8 +42,8 @@ class TextMove:
     table: str
     text: str
     name: str  # of the language, if the text has one
-    old: Count
-    new: Count | None
+    old: TextCount
+    new: TextCount | None
 
     @property
     def change(self) -> Fraction | float | None:
@@ -108,12 +108,14 @@ def _label(row: Row, columns: tuple[str, ...]) -> str:
     return " / ".join(str(row.get(column)) for column in columns)
 
 
-def _counts(run: Run, table: str, chosen: Selection) -> dict[tuple[str, str], tuple[str, Count]]:
+def _counts(
+    run: Run, table: str, chosen: Selection
+) -> dict[tuple[str, str], tuple[str, TextCount]]:
     text, counter = TEXT_TABLES[table]
     return {
         (_label(row, text), _label(row, counter)): (
             row.get("name", "") if "language" in text else "",
-            Count(
+            TextCount(
                 _label(row, counter),
                 row["tokens"],
                 row.get("bytes", row.get("chars")),

@@ -10,7 +10,7 @@ from token_almanac.pipeline import text_set
 from token_almanac.pipeline.job import Job
 from token_almanac.pipeline.text_set import Text
 from token_almanac.studies import identifiers
-from token_almanac.studies.formats.renderings import BASELINE, Rendering
+from token_almanac.studies.formats.renderings import BASELINE, PreparedRendering
 from token_almanac.studies.languages.units import Unit, by_language
 
 MAX_MB = 200
@@ -49,6 +49,6 @@ def texts_of(label: str, part: Slice, job: Job) -> Sequence[Text]:
         lines = text_set.read(_folder(label, part, job), Text)
         return list(text_set.whole_texts(line for line in lines if not line.sample))
     if part.records:
-        renderings = text_set.read(_folder(label, part, job), Rendering)
+        renderings = text_set.read(_folder(label, part, job), PreparedRendering)
         return [each for each in renderings if each.plain and each.format == BASELINE][-1:]
     return [unit for own in units_of(label, part, job).values() for unit in own]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from token_almanac.config.catalogue import our_tokenizers
 from token_almanac.config.schema import Config
-from token_almanac.config.tokenizers import Model
+from token_almanac.config.tokenizers import ModelEntry
 from token_almanac.core.errors import UserError, suggest
 from token_almanac.tokenization.listed import ModelInfo, listed
 
@@ -53,7 +53,7 @@ def moves(name: str) -> bool:
     return name.lower().endswith("-latest")
 
 
-def configured(name: str, entry: Model) -> ModelInfo | None:
+def configured(name: str, entry: ModelEntry) -> ModelInfo | None:
     """A config's entry, laid over what we know of the model."""
     named = _by_spelling(name)
     model = _by_spelling(entry.model or name) or named
@@ -80,7 +80,7 @@ def configured(name: str, entry: Model) -> ModelInfo | None:
     )
 
 
-def described(name: str, entry: Model) -> ModelInfo:
+def described(name: str, entry: ModelEntry) -> ModelInfo:
     """As `configured`, for an entry that must be a model's."""
     if model := configured(name, entry):
         return model

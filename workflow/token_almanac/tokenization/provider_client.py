@@ -32,7 +32,7 @@ def _details(error: Any) -> Mapping[str, Any]:
     return body if isinstance(body, dict) else {}
 
 
-class Client:
+class CountingClient:
     def __init__(self, name: str, provider: str, model: str) -> None:
         self._name, self._provider, self._model = name, provider, model
         self._variable = f"{provider.upper()}_API_KEY"

@@ -8,9 +8,9 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.files import sha256_json
 from token_almanac.tokenization.base import CountsOnly, Info
-from token_almanac.tokenization.provider_client import Client
+from token_almanac.tokenization.provider_client import CountingClient
 from token_almanac.tokenization.provider_fields import countable
-from token_almanac.tokenization.replies import Replies
+from token_almanac.tokenization.replies import CountCache
 from token_almanac.tokenization.safe_splits import Seam
 
 # One token each in any vocabulary: what a request costs beyond that is its framing.
@@ -34,8 +34,8 @@ class ProviderTokenizer(CountsOnly):
         self._model: str = getattr(entry, self._provider)
         algorithm = f"closed, counted by {self._provider}"
         self.info = Info(algorithm, None, None, estimate=True, asks_provider=True, has_pieces=False)
-        self._replies = Replies(self._provider, self._model)
-        self._client = Client(name, self._provider, self._model)
+        self._replies = CountCache(self._provider, self._model)
+        self._client = CountingClient(name, self._provider, self._model)
         self._sent = 0
         self._next_at = 0.0
 

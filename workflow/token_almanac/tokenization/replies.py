@@ -37,7 +37,7 @@ def fingerprint(entry: TokenizerEntry) -> str:
         return f"replies-{file.readline(16).strip().hex()}"
 
 
-class Replies:
+class CountCache:
     def __init__(self, provider: str, model: str) -> None:
         self._path = _place(provider, model)
         text = self._path.read_text("ascii", "replace") if self._path.exists() else ""

@@ -11,7 +11,7 @@ MAX_UNBROKEN = 32_000_000
 _EDGE = 160  # characters at each end of a block, in which to look for a seam
 
 
-class Tally:
+class StreamCounter:
     def __init__(self, tokenizer: Tokenizer, chunk: int = CHUNK) -> None:
         self._tokenizer = tokenizer
         self._chunk = chunk
@@ -49,7 +49,7 @@ class Tally:
         return tokenizer.measure_bulk(text) if self._fed > BULK_AFTER else tokenizer.measure(text)
 
 
-class QuickTally(Tally):
+class QuickTally(StreamCounter):
     """May leave `fragments` at 0. `expected` is the size of all the texts to come, if known."""
 
     def __init__(self, tokenizer: Tokenizer, expected: int = 0) -> None:

@@ -22,7 +22,7 @@ from token_almanac.training.ranking import Ranking
 from token_almanac.training.spelling import Spelled
 
 
-class Step(NamedTuple):
+class ExtensionStep(NamedTuple):
     pair: tuple[int, ...]  # the ids that a new token replaces: for a character, those of its bytes
     seen: int
 
@@ -38,7 +38,7 @@ class JsonExtension:
     base: JsonBase
     first_id: int
     written: list[str] = field(default_factory=list)  # the new tokens, as the file writes them
-    merges: list[Step] = field(default_factory=list)
+    merges: list[ExtensionStep] = field(default_factory=list)
     uses: Mapping[int, int] = field(default_factory=dict)  # by id, in the training text, at the end
     cost: int = 0  # of the training text, at the end
 
@@ -145,7 +145,7 @@ def extend(
         seen = chain.counts.item(slot) if slot else 0
         if added < len(characters) and characters[added].saving >= seen:
             _, seen, token = characters[added]
-            step = Step(tuple(base.fallback(token)), seen)
+            step = ExtensionStep(tuple(base.fallback(token)), seen)
             added += 1
         elif slot:
             left, right = (spellings[symbol] for symbol in chain.pair(slot))
@@ -154,7 +154,7 @@ def extend(
             if token in ids or left not in ids or right not in ids:
                 ranking.take()
                 continue
-            step = Step((ids[left], ids[right]), seen)
+            step = ExtensionStep((ids[left], ids[right]), seen)
             chain.merge([slot], [len(spellings)])
             spellings.append(token)
         else:

@@ -80,7 +80,7 @@ def _output(config: Node) -> Fields:
     return {"output_format": {"schema": loads(spec.text("schema"), f"`{spec.at('schema')}`")}}
 
 
-def read(body: Node) -> Conversation:
+def read_converse(body: Node) -> Conversation:
     config = body.child("toolConfig")
     own = dict(body.get("additionalModelRequestFields", dict))  # as the model's maker spells them
     own["thinking"] = own.pop("reasoning_config", None) or own.get("thinking")

@@ -45,7 +45,7 @@ def read_body(body: Node) -> Conversation:
         return gemini.read(body)
     if body.has("messages"):
         if converse.is_converse(body):
-            return converse.read(body)
+            return converse.read_converse(body)
         return anthropic.read(body) if _is_anthropic(body) else openai_chat.read(body)
     if body.has("input") or isinstance(body.data.get("prompt"), dict):
         return openai_responses.read(body)

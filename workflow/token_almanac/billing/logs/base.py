@@ -19,7 +19,7 @@ class Passed(NamedTuple):
 Found = Fields | Passed | UserError
 
 
-class Step(NamedTuple):
+class TraceStep(NamedTuple):
     """A span or an observation."""
 
     id: str
@@ -35,7 +35,9 @@ def first(fields: Fields, *keys: str) -> Any:
     return next((fields[key] for key in keys if fields.get(key) not in (None, "", {})), None)
 
 
-def each_call_once(steps: list[Step], read: Callable[[Fields], Fields | Passed]) -> Iterator[Found]:
+def each_call_once(
+    steps: list[TraceStep], read: Callable[[Fields], Fields | Passed]
+) -> Iterator[Found]:
     """A framework and the SDK under it may both record one call, as a parent and its child."""
     found: list[Found] = []
     below: dict[str, list[tuple[int, int]]] = defaultdict(list)

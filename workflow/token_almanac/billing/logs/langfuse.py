@@ -13,7 +13,7 @@ from token_almanac.billing.logs.base import (
     Fields,
     Found,
     Passed,
-    Step,
+    TraceStep,
     each_call_once,
     first,
     objects,
@@ -126,5 +126,5 @@ def lines(value: Fields) -> Iterator[Found]:
     if not observations:
         return iter([Passed("Langfuse's traces, whose usage is in their observations")])
     parents = ("parentObservationId", "parent_observation_id")
-    steps = [Step(str(o.get("id")), str(first(o, *parents) or ""), o) for o in observations]
+    steps = [TraceStep(str(o.get("id")), str(first(o, *parents) or ""), o) for o in observations]
     return each_call_once(steps, _line)

@@ -13,7 +13,7 @@ from token_almanac.billing.logs.base import (
     Fields,
     Found,
     Passed,
-    Step,
+    TraceStep,
     each_call_once,
     first,
     objects,
@@ -109,9 +109,9 @@ def _line(fields: Fields) -> Fields | Passed:
 
 def lines(value: Fields) -> Iterator[Found]:
     if "resourceSpans" not in value:
-        return each_call_once([Step("", "", value)], _line)
+        return each_call_once([TraceStep("", "", value)], _line)
     steps = [
-        Step(str(span.get("spanId")), str(span.get("parentSpanId") or ""), span)
+        TraceStep(str(span.get("spanId")), str(span.get("parentSpanId") or ""), span)
         for resource in objects(value["resourceSpans"])
         for scope in objects(resource.get("scopeSpans"))
         for span in objects(scope.get("spans"))

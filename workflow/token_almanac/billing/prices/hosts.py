@@ -2,14 +2,14 @@
 
 import datetime
 
-from token_almanac.billing.prices.tariff import STANDARD, Listing, Tariff, listing_of, noon
+from token_almanac.billing.prices.tariff import STANDARD, PriceListing, Tariff, listing_of, noon
 from token_almanac.config.schema import Config
 from token_almanac.tokenization.model_names import find_model
 
 MAX_NAME = 500
 
 
-def _by_name(name: str, config: Config, host: str | None) -> Listing | None:
+def _by_name(name: str, config: Config, host: str | None) -> PriceListing | None:
     if not name or len(name) > MAX_NAME:
         return None
     info = find_model(name, config)
@@ -32,7 +32,7 @@ def _by_name(name: str, config: Config, host: str | None) -> Listing | None:
 
 def find_listing(
     config: Config, asked: str, answered: str = "", host: str | None = None
-) -> Listing | None:
+) -> PriceListing | None:
     """The price is that of the model that answered, on the host that the request went to."""
     entry = config.models.get(asked)
     if entry and (entry.provider or entry.model):
@@ -46,7 +46,7 @@ def find_listing(
     return found if found and found.at(noon(config.prices_date)).rate("input", 0) else None
 
 
-def _is_ours_without_a_price(asked: str, config: Config, found: Listing | None) -> bool:
+def _is_ours_without_a_price(asked: str, config: Config, found: PriceListing | None) -> bool:
     """Such as a model on a host that has no list. The reply's name would lead to the maker's."""
     info = None if found else find_model(asked[:MAX_NAME], config)
     return info is not None and ("/" in asked or info.provider == "aws")

@@ -52,7 +52,7 @@ class Cost(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class PriceListing:
     """A model in a host's price list."""
 
     host: "types.Provider"
@@ -81,7 +81,7 @@ class Listing:
 
 @dataclass(frozen=True, eq=False)
 class Tariff:
-    listing: Listing
+    listing: PriceListing
     time: datetime.datetime
     tier: str  # standard, if the one that was asked for has no price
     prices: "types.ModelPrice"
@@ -167,7 +167,7 @@ def noon(date: datetime.date) -> datetime.datetime:
 
 
 @functools.lru_cache(1024)
-def listing_of(name: str, provider: str | None) -> Listing | None:
+def listing_of(name: str, provider: str | None) -> PriceListing | None:
     """With no provider, the maker that the name suggests. It is never another host's price."""
     from genai_prices.data_snapshot import get_snapshot
 
@@ -180,9 +180,9 @@ def listing_of(name: str, provider: str | None) -> Listing | None:
         return None
     owner = next(p for p in snapshot.providers if any(model is own for own in p.models))
     if owner is host:
-        return Listing(host, model)
+        return PriceListing(host, model)
     is_resold = (host.id, owner.id) in _AT_THE_MAKERS_PRICE and "gpt-oss" not in model.id
-    return Listing(host, model, owner.name) if is_resold else None
+    return PriceListing(host, model, owner.name) if is_resold else None
 
 
 @functools.lru_cache(256)

@@ -11,7 +11,7 @@ from token_almanac.billing.prompts import images
 from token_almanac.billing.prompts.base import Layout, Span
 
 
-class Published(NamedTuple):
+class PublishedToolTokens(NamedTuple):
     auto: int  # the system prompt for tools, when the model may choose
     forced: int  # and when it must call one
     cache_minimum: int | None
@@ -21,24 +21,24 @@ class Published(NamedTuple):
 # `auto` and `forced` are from Anthropic's "Tool use with Claude", `cache_minimum` from its "Prompt
 # caching", and `frame` from ctok, which measured it on Anthropic's counter.
 MODELS = {
-    ("opus", 3.0): Published(530, 281, None),
-    ("sonnet", 3.0): Published(159, 235, None),
-    ("haiku", 3.0): Published(264, 340, None),
-    ("sonnet", 3.5): Published(346, 313, 1024),
-    ("haiku", 3.5): Published(264, 355, 2048),
-    ("sonnet", 3.7): Published(346, 313, 1024),
-    ("sonnet", 4.0): Published(313, 315, 1024),
-    ("opus", 4.0): Published(313, 315, 1024),
-    ("opus", 4.1): Published(313, 315, 1024),
-    ("haiku", 4.5): Published(496, 588, 4096),
-    ("sonnet", 4.5): Published(496, 588, 1024),
-    ("opus", 4.5): Published(496, 588, 4096),
-    ("sonnet", 4.6): Published(497, 589, 1024),
-    ("opus", 4.6): Published(497, 589, 4096),
-    ("opus", 4.7): Published(675, 804, 2048, frame=11),
-    ("opus", 4.8): Published(290, 410, 1024, frame=6),
-    ("sonnet", 5.0): Published(354, 474, 1024, frame=6),
-    ("opus", 5.0): Published(286, 406, 512, frame=6),
+    ("opus", 3.0): PublishedToolTokens(530, 281, None),
+    ("sonnet", 3.0): PublishedToolTokens(159, 235, None),
+    ("haiku", 3.0): PublishedToolTokens(264, 340, None),
+    ("sonnet", 3.5): PublishedToolTokens(346, 313, 1024),
+    ("haiku", 3.5): PublishedToolTokens(264, 355, 2048),
+    ("sonnet", 3.7): PublishedToolTokens(346, 313, 1024),
+    ("sonnet", 4.0): PublishedToolTokens(313, 315, 1024),
+    ("opus", 4.0): PublishedToolTokens(313, 315, 1024),
+    ("opus", 4.1): PublishedToolTokens(313, 315, 1024),
+    ("haiku", 4.5): PublishedToolTokens(496, 588, 4096),
+    ("sonnet", 4.5): PublishedToolTokens(496, 588, 1024),
+    ("opus", 4.5): PublishedToolTokens(496, 588, 4096),
+    ("sonnet", 4.6): PublishedToolTokens(497, 589, 1024),
+    ("opus", 4.6): PublishedToolTokens(497, 589, 4096),
+    ("opus", 4.7): PublishedToolTokens(675, 804, 2048, frame=11),
+    ("opus", 4.8): PublishedToolTokens(290, 410, 1024, frame=6),
+    ("sonnet", 5.0): PublishedToolTokens(354, 474, 1024, frame=6),
+    ("opus", 5.0): PublishedToolTokens(286, 406, 512, frame=6),
 }
 # From LiteLLM's docs on prompt caching, as are those of Sonnet 3.5 and 3.7.
 _CACHE_MINIMUMS = {("fable", 5.0): 512}
@@ -58,7 +58,9 @@ def _message(message: Message) -> Iterator[Span]:
         yield Span("framing", fitted="claude.returned_image")
 
 
-def _preamble(model: Published, version: float, conversation: Conversation) -> Iterator[Span]:
+def _preamble(
+    model: PublishedToolTokens, version: float, conversation: Conversation
+) -> Iterator[Span]:
     forced = conversation.choice in ("any", "named")
     yield Span("tool_definitions", tokens=model.forced if forced else model.auto)
     if conversation.choice == "named":
@@ -78,7 +80,9 @@ def _instruction(part: Part, name: str, version: float) -> Iterator[Span]:
         yield Span(part, fitted=f"{name}_4_7")
 
 
-def _spans(model: Published, version: float, conversation: Conversation) -> Iterator[Span]:
+def _spans(
+    model: PublishedToolTokens, version: float, conversation: Conversation
+) -> Iterator[Span]:
     if conversation.tools:
         yield from _preamble(model, version, conversation)
     for tool in conversation.tools:

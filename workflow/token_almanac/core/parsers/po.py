@@ -24,7 +24,7 @@ _HIGH_BYTE = re.compile("[\udc80-\udcff]")
 
 
 @dataclass(frozen=True)
-class Entry:
+class PoEntry:
     line: int
     comments: str
     context: str | None
@@ -40,7 +40,7 @@ class Entry:
 @dataclass(frozen=True)
 class Catalogue:
     header: dict[str, str]
-    entries: list[Entry]
+    entries: list[PoEntry]
     obsolete: int  # how many entries are commented out
 
 
@@ -65,9 +65,9 @@ def _text(strings: str, charset: str) -> str:
     return text
 
 
-def _entry(found: re.Match[str], line: int, comments: str, charset: str) -> Entry:
+def _entry(found: re.Match[str], line: int, comments: str, charset: str) -> PoEntry:
     forms = re.findall(_FORM, found["forms"]) if found["forms"] else [(0, found["msgstr"])]
-    return Entry(
+    return PoEntry(
         line,
         re.split(r"(?m)^[ \t]*#~.*", comments)[-1],  # the earlier ones are an obsolete entry's
         found["context"] and _text(found["context"], charset),

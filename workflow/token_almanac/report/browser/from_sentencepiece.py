@@ -6,7 +6,7 @@ from typing import Any
 import sentencepiece
 
 from token_almanac.report.browser import kitoken
-from token_almanac.report.browser.kitoken import SPACE, Inexact, Kit
+from token_almanac.report.browser.kitoken import SPACE, Inexact, KitokenModel
 from token_almanac.tokenization.sentencepiece_proto import BYTE, NORMAL, UNUSED, USER_DEFINED, Proto
 
 _WITHOUT_PREFIX = b"\x1a\x02\x18\x00"  # appended to a model, it stops it adding a space
@@ -21,7 +21,7 @@ def _check(proto: Proto) -> None:
         raise Inexact("it rewrites text by rules of its own")
 
 
-def _merge_order(model: Any, normal: list[int]) -> list[kitoken.Token]:
+def _sentencepiece_merge_order(model: Any, normal: list[int]) -> list[kitoken.Token]:
     texts, scores = model.id_to_piece(normal), model.get_score(normal)
     # kitoken takes a word that is a piece for that piece, even where no merges lead to it.
     reached = [
@@ -39,18 +39,18 @@ def _merge_order(model: Any, normal: list[int]) -> list[kitoken.Token]:
     return [(number, text.encode()) for *_, number, text in reached]
 
 
-def convert(data: bytes) -> Kit:
+def from_sentencepiece(data: bytes) -> KitokenModel:
     proto = Proto.of(data)
     _check(proto)
     ids = proto.ids
     if ids[UNUSED]:
         raise Inexact("it has pieces that are merged and then taken apart")
     model = sentencepiece.SentencePieceProcessor(model_proto=data + _WITHOUT_PREFIX)
-    tokens = _merge_order(model, ids[NORMAL])
+    tokens = _sentencepiece_merge_order(model, ids[NORMAL])
     spelled = {text for _, text in tokens}
     single = [(number, bytes.fromhex(model.id_to_piece(number)[3:5])) for number in ids[BYTE]]
     prefix = [kitoken.prepend(SPACE)] if proto.adds_space else []
-    return Kit(
+    return KitokenModel(
         tokens + [token for token in single if token[1] not in spelled],
         normalizers=(kitoken.replace(" ", SPACE), *prefix),
         whole=tuple((number, model.id_to_piece(number).encode()) for number in ids[USER_DEFINED]),

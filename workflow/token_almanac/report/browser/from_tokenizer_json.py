@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from token_almanac.report.browser import from_wordpiece, kitoken
-from token_almanac.report.browser.kitoken import Inexact, Kit
+from token_almanac.report.browser.kitoken import Inexact, KitokenModel
 from token_almanac.tokenization.hf_engine import Engine
 from token_almanac.tokenization.known import PATTERNS
 from token_almanac.tokenization.tokenizer_json import BYTE_OF, Spec, steps_of
@@ -72,17 +72,17 @@ def _merge_order(spec: Spec) -> list[kitoken.Token]:
     return [(model["vocab"][t], bytes(map(BYTE_OF.__getitem__, t))) for t in [*BYTE_OF, *reached]]
 
 
-def convert(spec: Spec) -> Kit:
+def from_tokenizer_json(spec: Spec) -> KitokenModel:
     model = spec["model"]
     if isinstance(model["vocab"], list):
         raise Inexact("the engine adds a Unigram model's scores with less precision")
     if "max_input_chars_per_word" in model:
-        return from_wordpiece.convert(spec)
+        return from_wordpiece.from_wordpiece(spec)
     affixes = model.get("continuing_subword_prefix") or model.get("end_of_word_suffix")
     if "merges" not in model or affixes:
         raise Inexact("it is a tokenizer.json other than byte-level BPE or WordPiece")
     form, pattern, added = _form(spec), _pattern(spec), _added(spec)
-    return Kit(
+    return KitokenModel(
         _merge_order(spec),
         form=form,
         splits=(kitoken.split(pattern, keep_gaps=True),),

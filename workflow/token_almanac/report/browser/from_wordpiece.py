@@ -4,7 +4,7 @@ import sys
 from itertools import groupby
 
 from token_almanac.report.browser import kitoken
-from token_almanac.report.browser.kitoken import Inexact, Kit, WordPiece
+from token_almanac.report.browser.kitoken import Inexact, KitokenModel, WordPiece
 from token_almanac.tokenization.hf_engine import Engine
 from token_almanac.tokenization.tokenizer_json import Spec
 
@@ -30,7 +30,7 @@ def _classes(spec: Spec) -> dict[bytes, str]:
     return ranges
 
 
-def convert(spec: Spec) -> Kit:
+def from_wordpiece(spec: Spec) -> KitokenModel:
     model, normalizer = spec["model"], spec.get("normalizer") or {}
     if (
         normalizer.get("type") != "BertNormalizer"
@@ -49,7 +49,7 @@ def convert(spec: Spec) -> Kit:
     ranges = _classes(spec)
     unknown = model["vocab"][model["unk_token"]]
     words = f"[{ranges[_ALONE]}]|[^{ranges[_ALONE]}{ranges[_SPACE]}]+"
-    return Kit(
+    return KitokenModel(
         [(number, text.encode()) for text, number in model["vocab"].items()],
         normalizers=(kitoken.remove(f"[{ranges[_DROPPED]}]"),),
         splits=(kitoken.split(words, keep_gaps=False),),

@@ -61,7 +61,7 @@ class WordPiece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Kit:
+class KitokenModel:
     tokens: list[Token]  # the first to be merged comes first
     form: Form | None = None
     normalizers: tuple[bytes, ...] = ()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.report.browser import from_sentencepiece, from_tokenizer_json, kitoken
-from token_almanac.report.browser.kitoken import Inexact, Kit
+from token_almanac.report.browser.kitoken import Inexact, KitokenModel
 from token_almanac.report.browser.normalising import unsure_characters
 from token_almanac.tokenization.base import MAX_UNKNOWN_RATE, Vocabulary
 from token_almanac.tokenization.load import load_entry, vocabulary_files
@@ -34,20 +34,20 @@ class Converted:
     word_piece: dict[str, object] | None  # what the page needs to spell and judge its tokens
 
 
-def _kit(name: str, entry: TokenizerEntry, vocabulary: Vocabulary) -> Kit:
+def _kit(name: str, entry: TokenizerEntry, vocabulary: Vocabulary) -> KitokenModel:
     if isinstance(vocabulary, RankVocabulary):
         if _SCRIPT_CLASS.search(vocabulary.pattern):
             raise Inexact("its pattern names a Unicode property other than a general category")
         splits = (kitoken.split(vocabulary.pattern, keep_gaps=False),)
         tokens = sorted((rank, data) for data, rank in vocabulary.ranks.items())
-        return Kit(tokens, vocabulary.normalize, splits=splits)
+        return KitokenModel(tokens, vocabulary.normalize, splits=splits)
     first, *others = vocabulary_files(name, entry).values()
     data = first.read_bytes().removeprefix(codecs.BOM_UTF8)
     if others or first.name == "vocab.txt":
         raise Inexact("it is saved in an older layout than tokenizer.json")
     if isinstance(vocabulary, SentencePieceVocabulary):
-        return from_sentencepiece.convert(with_control_tokens(data))
-    return from_tokenizer_json.convert(json.loads(data))
+        return from_sentencepiece.from_sentencepiece(with_control_tokens(data))
+    return from_tokenizer_json.from_tokenizer_json(json.loads(data))
 
 
 def convert(name: str, entry: TokenizerEntry) -> Converted:

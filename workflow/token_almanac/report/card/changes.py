@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from token_almanac.core.metrics import Row, grouped
 from token_almanac.report.card.compatibility import Check, some
-from token_almanac.report.card.sheet import Sheet
+from token_almanac.report.card.sheet import MarkdownCard
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.names import spoken
 from token_almanac.report.page.words import listed
@@ -15,7 +15,7 @@ from token_almanac.runs.run import Run
 LISTED = 10
 
 
-class Move(NamedTuple):
+class TextChange(NamedTuple):
     label: str
     old: Row
     new: Row
@@ -46,17 +46,17 @@ def _label(table: str, row: Row) -> str:
     return f"{row['dataset']} as {spoken(row['format'])} ({row['records']:,})"
 
 
-def moves(run: Run, subject: str, base: str) -> list[Move]:
+def moves(run: Run, subject: str, base: str) -> list[TextChange]:
     """One for each text, the largest saving first."""
     found = []
     for table in ("languages", "content", "formats"):
         for rows in grouped(run.rows(table), *TEXT_TABLES[table][0]).values():
             cells = {row["tokenizer"]: row for row in rows}
-            found.append(Move(_label(table, cells[subject]), cells[base], cells[subject]))
+            found.append(TextChange(_label(table, cells[subject]), cells[base], cells[subject]))
     return sorted(found, key=lambda move: (move.change, move.label))
 
 
-def loss(found: Sequence[Move]) -> Check:
+def loss(found: Sequence[TextChange]) -> Check:
     lost = [move.label for move in found if move.is_lost]
     kept = sum(_is_whole(move.old) for move in found)
     detail = (
@@ -65,12 +65,12 @@ def loss(found: Sequence[Move]) -> Check:
     return Check("Texts", not lost, detail)
 
 
-def _table(sheet: Sheet, base: str, found: Sequence[Move]) -> None:
+def _table(sheet: MarkdownCard, base: str, found: Sequence[TextChange]) -> None:
     rows = [[m.label, f"{m.old['tokens']:,}", f"{m.new['tokens']:,}", m.percent] for m in found]
     sheet.table(["Text", base, sheet.subject, "Change"], rows)
 
 
-def write(sheet: Sheet, run: Run, base: str, checks: Sequence[Check]) -> None:
+def write(sheet: MarkdownCard, run: Run, base: str, checks: Sequence[Check]) -> None:
     found = [move for move in moves(run, sheet.subject, base) if not move.is_lost]
     cheaper = [move for move in found if move.change < 0]
     dearer = [move for move in reversed(found) if move.change > 0]

@@ -10,7 +10,7 @@ from token_almanac.report.page.view import View
 
 
 @dataclass(frozen=True)
-class Score:
+class TokenizerScore:
     value: float | None  # None where too much of the text is unknown to the tokenizer
     ranked: bool
     estimate: bool
@@ -18,11 +18,11 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Contest:
+class Comparison:
     """The lowest ranked score wins. A tokenizer that didn't count the text has none."""
 
     label: str
-    scores: Mapping[str, Score]
+    scores: Mapping[str, TokenizerScore]
 
     @property
     def values(self) -> dict[str, float]:
@@ -62,8 +62,8 @@ class Contest:
         return values[name] / values[other] - 1 if other and name in values else None
 
 
-def _score(value: float | None, rows: Sequence[Row]) -> Score:
-    return Score(
+def _score(value: float | None, rows: Sequence[Row]) -> TokenizerScore:
+    return TokenizerScore(
         value or None,
         all(row["ranked"] for row in rows),
         any(row["estimate"] for row in rows),
@@ -77,10 +77,12 @@ def _ratio(row: Row) -> float | None:
     return row["tokens"] / row["baseline_tokens"] if usable else None
 
 
-def texts(rows: Sequence[Row], labels: Mapping[str, str]) -> dict[str, Contest]:
+def texts(rows: Sequence[Row], labels: Mapping[str, str]) -> dict[str, Comparison]:
     """One for each text among a corpus's rows of languages.csv."""
     return {
-        text: Contest(labels[text], {row["tokenizer"]: _score(_ratio(row), [row]) for row in cells})
+        text: Comparison(
+            labels[text], {row["tokenizer"]: _score(_ratio(row), [row]) for row in cells}
+        )
         for (text,), cells in grouped(rows, "language").items()
     }
 
@@ -95,7 +97,7 @@ def covered(rows: Sequence[Row], subject: str) -> Sequence[Row]:
     return [row for row in rows if row["language"] in kept] or rows
 
 
-def median_language(label: str, rows: Sequence[Row], subject: str) -> Contest:
+def median_language(label: str, rows: Sequence[Row], subject: str) -> Comparison:
     """Over the texts that the subject covers. Another that doesn't cover them all has no value."""
     kept = covered(rows, subject)
     total = len({row["language"] for row in kept})
@@ -104,10 +106,10 @@ def median_language(label: str, rows: Sequence[Row], subject: str) -> Contest:
         ratios = [(language_of(row), _ratio(row)) for row in cells if _ratio(row)]
         value = metrics.median_language(ratios) if len(ratios) == total else None
         scores[tokenizer] = _score(value, cells)
-    return Contest(label, scores)
+    return Comparison(label, scores)
 
 
-def _totals(name: str, rows: Sequence[Row], per: float) -> Contest:
+def _totals(name: str, rows: Sequence[Row], per: float) -> Comparison:
     """Each tokenizer's tokens in these rows, divided by `per`."""
     by_tokenizer = grouped(rows, "tokenizer")
     most = max(map(len, by_tokenizer.values()))
@@ -116,25 +118,25 @@ def _totals(name: str, rows: Sequence[Row], per: float) -> Contest:
         if per and len(cells) == most:  # a provider is not sent private data sets
             valid = all(row["valid"] for row in cells)
             scores[tokenizer] = _score(valid * sum(row["tokens"] for row in cells) / per, cells)
-    return Contest(spoken(name), scores)
+    return Comparison(spoken(name), scores)
 
 
-def _over_baseline(name: str, rows: Sequence[Row], baseline: str) -> Contest:
+def _over_baseline(name: str, rows: Sequence[Row], baseline: str) -> Comparison:
     return _totals(name, rows, sum(row["tokens"] for row in rows if row["tokenizer"] == baseline))
 
 
-def content(view: View, *kinds: str) -> list[Contest]:
+def content(view: View, *kinds: str) -> list[Comparison]:
     rows = grouped((row for row in view.rows("content") if row["kind"] in kinds), "kind", "name")
     return [_over_baseline(name, cells, view.baseline) for (_, name), cells in rows.items()]
 
 
-def identifiers(view: View) -> list[Contest]:
+def identifiers(view: View) -> list[Comparison]:
     """In tokens for each."""
     rows = grouped((row for row in view.rows("content") if row["kind"] == "identifier"), "name")
     return [_totals(name, cells, cells[0]["items"]) for (name,), cells in rows.items()]
 
 
-def formats(view: View) -> list[Contest]:
+def formats(view: View) -> list[Comparison]:
     """Each format, summed over the data sets whose values it holds, at their largest."""
     kept = []
     for rows in grouped(view.rows("formats"), "dataset").values():

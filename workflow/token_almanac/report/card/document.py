@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from token_almanac.core.files import read_text
 from token_almanac.report.card import changes, comparisons, languages, vocabulary
-from token_almanac.report.card.comparisons import Contest
+from token_almanac.report.card.comparisons import Comparison
 from token_almanac.report.card.compatibility import Check
 from token_almanac.report.card.folder import CARD, REPORTS
-from token_almanac.report.card.sheet import ESTIMATE, TIE, UNCHANGED, Sheet, shown
+from token_almanac.report.card.sheet import ESTIMATE, TIE, UNCHANGED, MarkdownCard, shown
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.view import View
 from token_almanac.report.page.words import listed
@@ -15,7 +15,7 @@ from token_almanac.runs import citation
 from token_almanac.runs.run import Run
 
 
-def _verdict(found: Sequence[Contest], subject: str) -> str:
+def _verdict(found: Sequence[Comparison], subject: str) -> str:
     """Such as "first in 2 of 9". To share the first place is a tie, and no win."""
     placed = [contest for contest in found if contest.place(subject)]
     if not placed:
@@ -33,7 +33,7 @@ def _verdict(found: Sequence[Contest], subject: str) -> str:
     return verdict
 
 
-def _standing(topic: str, found: Sequence[Contest], subject: str, baseline: str = "") -> str:
+def _standing(topic: str, found: Sequence[Comparison], subject: str, baseline: str = "") -> str:
     """With a baseline, also the best and the worst case."""
     said = f"**{topic}: {_verdict(found, subject)}.**"
     valued = sorted((c for c in found if subject in c.values), key=lambda c: c.values[subject])
@@ -48,7 +48,7 @@ def _is_level(finding: str) -> bool:
     return verdict.startswith((TIE, UNCHANGED))
 
 
-def _content(sheet: Sheet, view: View) -> None:
+def _content(sheet: MarkdownCard, view: View) -> None:
     subject, baseline = sheet.subject, view.baseline
     axis = f"Tokens, over those of {baseline} on the same text (fewer is better)"
     if code := comparisons.content(view, "code"):
@@ -87,10 +87,10 @@ def _round_trip(run: Run, subject: str) -> list[str]:
     return [f"**It loses text.** Of {len(rows):,} texts, {listed(said)}."] if said else []
 
 
-def _opening(body: Sheet, view: View) -> list[str]:
+def _opening(body: MarkdownCard, view: View) -> list[str]:
     about = {row["tokenizer"]: row for row in view.rows("tokenizers")}
     subject, *others = body.labels
-    own, sheet = about[subject], Sheet([subject], [])
+    own, sheet = about[subject], MarkdownCard([subject], [])
     kind = own["algorithm"] + (f", {own['size']:,} tokens" if own["size"] else "")
     named = listed([view.names.tokenizer(name) for name in others])
     sheet.write(
@@ -129,7 +129,9 @@ def files(
 ) -> dict[str, bytes]:
     """By their paths in the card's folder. The checks are of the subject against its base."""
     names = [subject, *(name for name in view.tokenizers if name != subject)]
-    sheet = Sheet(names, [row["tokenizer"] for row in view.rows("tokenizers") if row["estimate"]])
+    sheet = MarkdownCard(
+        names, [row["tokenizer"] for row in view.rows("tokenizers") if row["estimate"]]
+    )
     if base:
         changes.write(sheet, view.run, base, checks)
     corpus = languages.write(sheet, view)

@@ -11,7 +11,7 @@ from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, NullLocator
 
-from token_almanac.report.card.comparisons import Contest
+from token_almanac.report.card.comparisons import Comparison
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _SUBJECT = "#d55e00"
@@ -28,12 +28,12 @@ def _ticks(low: float, high: float) -> list[float]:
     return [tick for p in powers for s in steps_used if low <= (tick := s * 10.0**p) <= high]
 
 
-def _row_label(contest: Contest, subject: str) -> str:
+def _row_label(contest: Comparison, subject: str) -> str:
     own = contest.scores.get(subject)
     return contest.label + ("" if not own else " ✕" if not own.value else " †" * own.altered)
 
 
-def _draw(contests: Sequence[Contest], labels: Mapping[str, str], axis: str) -> Figure:
+def _draw(contests: Sequence[Comparison], labels: Mapping[str, str], axis: str) -> Figure:
     legend_rows = math.ceil(len(labels) / _LEGEND_COLUMNS)
     figure = Figure((_WIDTH, _ROW * (len(contests) + legend_rows) + _FRAME), layout="constrained")
     axes = figure.subplots()
@@ -66,7 +66,7 @@ def _draw(contests: Sequence[Contest], labels: Mapping[str, str], axis: str) -> 
     return figure
 
 
-def dot_plot(contests: Sequence[Contest], labels: Mapping[str, str], axis: str) -> bytes:
+def dot_plot(contests: Sequence[Comparison], labels: Mapping[str, str], axis: str) -> bytes:
     """`labels` names each tokenizer in the legend, the card's own first."""
     image = io.BytesIO()
     with style.context(["default", {"text.parse_math": False}]), warnings.catch_warnings():

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from token_almanac.core.metrics import Row, grouped
 from token_almanac.report.card import comparisons, typical
-from token_almanac.report.card.comparisons import Contest
-from token_almanac.report.card.sheet import ESTIMATE, Sheet, marked, place, shown
+from token_almanac.report.card.comparisons import Comparison
+from token_almanac.report.card.sheet import ESTIMATE, MarkdownCard, marked, place, shown
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.view import View, where
 from token_almanac.report.page.words import listed, plural
@@ -15,7 +15,9 @@ LISTED, COMMON_SCRIPTS = 8, 14
 _HEADER = ("Language", "Script", "Its tokens", "Best other", "Their tokens", "Difference")
 
 
-def _overview(sheet: Sheet, rows: Sequence[Row], reference: Contest, base: str) -> Iterator[str]:
+def _overview(
+    sheet: MarkdownCard, rows: Sequence[Row], reference: Comparison, base: str
+) -> Iterator[str]:
     subject, kept = sheet.subject, comparisons.covered(rows, sheet.subject)
     middle = comparisons.median_language("Median language", rows, subject)
     count = plural(len(set(map(comparisons.language_of, kept))), "language")
@@ -37,7 +39,7 @@ def _overview(sheet: Sheet, rows: Sequence[Row], reference: Contest, base: str) 
         )
 
 
-def _difference(contest: Contest, subject: str) -> str:
+def _difference(contest: Comparison, subject: str) -> str:
     margin, own = contest.margin(subject) or 0, contest.scores[subject]
     text = f"{margin:+,.{1 if abs(margin) < 0.1 else 0}%}".replace("-", "−")
     doubtful = own.estimate or contest.scores[str(contest.best_other(subject))].estimate
@@ -45,7 +47,7 @@ def _difference(contest: Contest, subject: str) -> str:
 
 
 def _extremes(
-    sheet: Sheet, rows: Sequence[Row], texts: Mapping[str, Contest], folded: bool
+    sheet: MarkdownCard, rows: Sequence[Row], texts: Mapping[str, Comparison], folded: bool
 ) -> Iterator[str]:
     """To lose text and still take more tokens is a loss. To lose text and take fewer is no win."""
     subject, cells = sheet.subject, {(row["language"], row["tokenizer"]): row for row in rows}
@@ -84,7 +86,7 @@ def _extremes(
     yield " ".join([f"**Text by text ({escape(rows[0]['corpus'])}).** {tally}", *ends])
 
 
-def _scripts(rows: Sequence[Row], subject: str) -> list[Contest]:
+def _scripts(rows: Sequence[Row], subject: str) -> list[Comparison]:
     """Those with the most languages, and those where the subject does best and worst."""
     found = []
     for (script,), cells in grouped(rows, "script").items():
@@ -102,7 +104,7 @@ def _by_importance(view: View) -> list[str]:
     return sorted(view.corpora, key=lambda name: (not view.is_own("corpora", name), -sizes[name]))
 
 
-def _corpus(sheet: Sheet, view: View, corpus: str, first: bool) -> list[str]:
+def _corpus(sheet: MarkdownCard, view: View, corpus: str, first: bool) -> list[str]:
     """Writes its section, with figures if it is the first. Returns its findings."""
     rows = where(view.rows("languages"), corpus=corpus)
     labels = {each.texts[corpus]: each.label for each in view.languages if corpus in each.texts}
@@ -125,7 +127,7 @@ def _corpus(sheet: Sheet, view: View, corpus: str, first: bool) -> list[str]:
     return findings
 
 
-def write(sheet: Sheet, view: View) -> str | None:
+def write(sheet: MarkdownCard, view: View) -> str | None:
     """A user's own corpus leads, unless it is pooled; then comes the typical figure, which stands
     for the pooled corpora among the findings. Returns the name of the corpus with the figures."""
     corpora, pooled = _by_importance(view), typical.pooled(view)
@@ -133,7 +135,7 @@ def write(sheet: Sheet, view: View) -> str | None:
     for corpus in leading:
         sheet.findings += _corpus(sheet, view, corpus, first=corpus == corpora[0])
     if pooled:
-        typical.write(sheet, view, pooled)
+        typical.write_typical(sheet, view, pooled)
     for corpus in corpora:
         if corpus not in leading:
             findings = _corpus(sheet, view, corpus, first=corpus == corpora[0])

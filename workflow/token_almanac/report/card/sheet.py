@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from token_almanac.report.card import figures
-from token_almanac.report.card.comparisons import Contest, Score
+from token_almanac.report.card.comparisons import Comparison, TokenizerScore
 from token_almanac.report.card.folder import FIGURES
 from token_almanac.report.export import markdown
 from token_almanac.report.export.grid import Grid
@@ -23,17 +23,17 @@ def ordinal(number: int) -> str:
     return f"{number}{ending}"
 
 
-def marked(text: str, score: Score) -> str:
+def marked(text: str, score: TokenizerScore) -> str:
     return (ESTIMATE if score.estimate else "") + text + (ALTERED if score.altered else "")
 
 
-def shown(score: Score | None, unit: str = "×") -> str:
+def shown(score: TokenizerScore | None, unit: str = "×") -> str:
     if score is None:
         return "–"
     return LOST if score.value is None else marked(f"{score.value:.2f}{unit}", score)
 
 
-def place(contest: Contest, name: str) -> str:
+def place(contest: Comparison, name: str) -> str:
     """A place that an estimate may have decided is itself one."""
     if not (found := contest.place(name)):
         return ""
@@ -44,7 +44,7 @@ def place(contest: Contest, name: str) -> str:
     return f"{about}{joint}{ordinal(found)} of {len(contest.contenders)}"
 
 
-class Sheet:
+class MarkdownCard:
     def __init__(self, names: Sequence[str], estimates: Sequence[str]) -> None:
         """The card's own tokenizer is the first of the names."""
         self.subject = names[0]
@@ -75,7 +75,7 @@ class Sheet:
         if key := [f"{sign} {meaning}." for sign, meaning in _KEY.items() if sign in text]:
             self.write(f"<sub>{' '.join(key)}</sub>")
 
-    def scoreboard(self, heading: str, contests: Sequence[Contest], unit: str = "×") -> None:
+    def scoreboard(self, heading: str, contests: Sequence[Comparison], unit: str = "×") -> None:
         """A row for each contest and a column for each tokenizer, with the fewest in bold."""
         rows = [
             [c.label, *(shown(c.scores.get(n), unit) for n in self.labels), place(c, self.subject)]
@@ -89,7 +89,7 @@ class Sheet:
         ]
         self.table([heading, *self.labels.values(), "Its place"], rows, bold=bold)
 
-    def figure(self, name: str, about: str, contests: Sequence[Contest], axis: str) -> None:
+    def figure(self, name: str, about: str, contests: Sequence[Comparison], axis: str) -> None:
         """The figure, with its numbers folded under it."""
         path = f"{FIGURES}/tokens-{name}.png"
         self.files[path] = figures.dot_plot(contests, self.labels, axis)

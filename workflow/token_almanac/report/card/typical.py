@@ -7,8 +7,8 @@ from token_almanac.core.metrics import Row, grouped
 from token_almanac.languages.identity import subtag_of
 from token_almanac.languages.index import WIDELY_SPOKEN
 from token_almanac.report.card import comparisons
-from token_almanac.report.card.comparisons import Contest, Score
-from token_almanac.report.card.sheet import Sheet, marked, place, shown
+from token_almanac.report.card.comparisons import Comparison, TokenizerScore
+from token_almanac.report.card.sheet import MarkdownCard, marked, place, shown
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.view import View, where
 from token_almanac.report.page.words import listed, plural
@@ -23,21 +23,23 @@ def pooled(view: View) -> list[str]:
     return [name for name in view.corpora if name in names] if len(names) > 1 else []
 
 
-def _score(value: float | None, rows: Sequence[Row], corpora: Mapping[str, int]) -> Score:
+def _score(value: float | None, rows: Sequence[Row], corpora: Mapping[str, int]) -> TokenizerScore:
     """A figure that lacks one of its language's corpora is of other text, and is not ranked."""
     altered = any(row["preserves_text"] is False for row in rows)
     whole = all(row["corpora"] == corpora[row["tag"]] for row in rows)
-    return Score(value, whole and not altered, any(row["estimate"] for row in rows), altered)
+    return TokenizerScore(
+        value, whole and not altered, any(row["estimate"] for row in rows), altered
+    )
 
 
-def contest(label: str, rows: Sequence[Row], corpora: Mapping[str, int]) -> Contest:
+def contest(label: str, rows: Sequence[Row], corpora: Mapping[str, int]) -> Comparison:
     """The median language among these rows of typical.csv, for each tokenizer that has them all."""
     tags, scores = {row["tag"] for row in rows}, {}
     for (tokenizer,), own in grouped(rows, "tokenizer").items():
         ratios = [(row["tag"].partition("-")[0], row["ratio_to_baseline"]) for row in own]
         value = metrics.median_language(ratios) if len(own) == len(tags) else None
         scores[tokenizer] = _score(value, own, corpora)
-    return Contest(label, scores)
+    return Comparison(label, scores)
 
 
 def _featured(tags: Sequence[str]) -> list[str]:
@@ -61,7 +63,7 @@ def _places(view: View, names: Sequence[str], subject: str) -> str:
     return f"**Corpus by corpus,** over all of its languages, it is {listed(places)}."
 
 
-def write(sheet: Sheet, view: View, names: Sequence[str]) -> None:
+def write_typical(sheet: MarkdownCard, view: View, names: Sequence[str]) -> None:
     """`names` are the pooled corpora."""
     subject, rows = sheet.subject, view.run.rows("typical")
     by_tag = {tag: own for (tag,), own in grouped(rows, "tag").items()}

@@ -1,7 +1,7 @@
 """The card's tables from the vocabulary study."""
 
 from token_almanac.core.metrics import Row
-from token_almanac.report.card.sheet import ALTERED, LOST, Sheet
+from token_almanac.report.card.sheet import ALTERED, LOST, MarkdownCard
 from token_almanac.report.export.markdown import escape
 from token_almanac.runs.run import Run
 
@@ -14,7 +14,9 @@ def _of(run: Run, table: str, **cells: object) -> dict[str, Row]:
     return {row["tokenizer"]: row for row in rows if cells.items() <= row.items()}
 
 
-def _table(sheet: Sheet, heading: str, lines: dict[str, dict[str, str]], names: list[str]) -> None:
+def _table(
+    sheet: MarkdownCard, heading: str, lines: dict[str, dict[str, str]], names: list[str]
+) -> None:
     rows = [[label, *(cells.get(name, "–") for name in names)] for label, cells in lines.items()]
     sheet.table([heading, *names], rows)
 
@@ -23,7 +25,7 @@ def _share(row: Row | None) -> str:
     return "none" if not row else "<0.1%" if row["share"] < 0.001 else f"{row['share']:.1%}"
 
 
-def _listed(sheet: Sheet, run: Run) -> list[str]:
+def _listed(sheet: MarkdownCard, run: Run) -> list[str]:
     return [name for name in sheet.labels if name in _of(run, "vocabularies", left_out="")]
 
 
@@ -35,7 +37,7 @@ def digit_rule(row: Row) -> str:
     return wording.get(row["digit_rule"], "with digits lost")
 
 
-def numbers(sheet: Sheet, run: Run) -> str:
+def numbers(sheet: MarkdownCard, run: Run) -> str:
     """Write how each cuts numbers, and return a sentence for the summary."""
     found = _of(run, "vocabularies", left_out="")
     rows = [[n, digit_rule(found[n]), found[n]["digit_example"]] for n in _listed(sheet, run)]
@@ -44,7 +46,7 @@ def numbers(sheet: Sheet, run: Run) -> str:
     return f"It cuts numbers {digit_rule(found[sheet.subject])}." if sheet.subject in found else ""
 
 
-def indents(sheet: Sheet, run: Run) -> None:
+def indents(sheet: MarkdownCard, run: Run) -> None:
     lines = {
         label: {
             name: f"{row['tokens']}{'' if row['preserves_text'] else ALTERED}"
@@ -83,7 +85,7 @@ def _remarks(run: Run, subject: str, own: Row) -> str:
     return " ".join(said)
 
 
-def write(sheet: Sheet, run: Run, corpus: str | None) -> None:
+def write(sheet: MarkdownCard, run: Run, corpus: str | None) -> None:
     found, names, subject = _of(run, "vocabularies"), _listed(sheet, run), sheet.subject
     if found:
         sheet.write("## Vocabulary")
@@ -111,7 +113,7 @@ def write(sheet: Sheet, run: Run, corpus: str | None) -> None:
             sheet.write(f"{escape(name)} is left out here: {escape(row['left_out'])}.")
 
 
-def floors(sheet: Sheet, run: Run) -> None:
+def floors(sheet: MarkdownCard, run: Run) -> None:
     """The languages for which added tokens could do least, and why."""
     rows = [row for row in run.rows("vocabulary_floors") if row["valid"] and row["floor_premium"]]
     own = [row for row in rows if row["tokenizer"] == sheet.subject]

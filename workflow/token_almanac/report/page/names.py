@@ -61,7 +61,7 @@ def spoken(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Model:
+class NamedModel:
     """What a reader may choose: a priced model, or a tokenizer by itself."""
 
     id: str
@@ -112,11 +112,11 @@ class Names:
     def _maker(self, tokenizer: str) -> str:
         return str(self._config.get("tokenizers", {}).get(tokenizer, {}).get("credit") or "")
 
-    def models(self) -> list[Model]:
+    def models(self) -> list[NamedModel]:
         """The priced models in the config's order, and then each tokenizer."""
         order = dict.fromkeys([*self._config.get("models", {}), *self._prices])
         priced = [
-            Model(
+            NamedModel(
                 row["model"],
                 row.get("title") or _model_title(row["model"]),
                 row.get("maker") or self._maker(row["tokenizer"]) or row["provider"],
@@ -127,14 +127,14 @@ class Names:
             for row in (self._prices[name] for name in order if name in self._prices)
         ]
         return priced + [
-            Model(f"tokenizer:{name}", self.title(name), self._maker(name), name, priced=False)
+            NamedModel(f"tokenizer:{name}", self.title(name), self._maker(name), name, priced=False)
             for name in self._config.get("tokenizers", {})
         ]
 
-    def featured(self) -> list[Model]:
+    def featured(self) -> list[NamedModel]:
         """One model of each maker that the run can count for: the comparable one, or its first."""
         counted = [model for model in self.models() if model.priced and model.tokenizer]
-        chosen: dict[str, Model] = {}
+        chosen: dict[str, NamedModel] = {}
         for model in sorted(counted, key=lambda m: not self._prices[m.id].get("featured")):
             chosen.setdefault(model.maker, model)
         return [model for model in counted if model in chosen.values()]

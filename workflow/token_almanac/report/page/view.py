@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 
 from token_almanac.core.metrics import Row
 from token_almanac.core.parsers.yaml_file import read_yaml
-from token_almanac.languages.index import WIDELY_SPOKEN, Language, index
+from token_almanac.languages.index import WIDELY_SPOKEN, IndexedLanguage, index
 from token_almanac.report.page import columns
-from token_almanac.report.page.names import Model, Names
+from token_almanac.report.page.names import NamedModel, Names
 from token_almanac.runs import corrections
 from token_almanac.runs.run import Run
 
@@ -117,11 +117,11 @@ class View:
         return [*stated, *self.own_tokenizers, self.baseline][0]
 
     @functools.cached_property
-    def first_models(self) -> list[Model]:
+    def first_models(self) -> list[NamedModel]:
         """What the page opens with: the lead, the user's own, and a model of each maker."""
         models, featured = self.names.models(), self.names.featured()
 
-        def model_of(tokenizer: str) -> list[Model]:
+        def model_of(tokenizer: str) -> list[NamedModel]:
             return [model for model in (*featured, *models) if model.tokenizer == tokenizer][:1]
 
         first = (self.lead, *self.own_tokenizers, self.baseline)
@@ -138,7 +138,7 @@ class View:
         return next((name for name in order if name in eligible), self.lead)
 
     @functools.cached_property
-    def languages(self) -> list[Language]:
+    def languages(self) -> list[IndexedLanguage]:
         found = index(self.rows("languages"), self.rows("exclusions"))
         rows = self.rows("languages") if self.typical else []
         tags = {(row["corpus"], row["language"]): row["tag"] for row in rows if row["pooled"]}
@@ -148,7 +148,7 @@ class View:
                 language.texts[self.typical] = own[0]
         return found
 
-    def language(self, corpus: str, code: str) -> Language:
+    def language(self, corpus: str, code: str) -> IndexedLanguage:
         """The language of a text, as narrowly as it is known."""
         return [each for each in self.languages if each.texts.get(corpus) == code][-1]
 

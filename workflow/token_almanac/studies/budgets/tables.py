@@ -9,11 +9,11 @@ from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows import budgets as rows
 from token_almanac.studies import examples
 from token_almanac.studies.budgets.texts import HeldOut
-from token_almanac.studies.budgets.trained import TOYS, Toy, Trained
+from token_almanac.studies.budgets.trained import TOYS, ToyResult, Trained
 from token_almanac.tokenization.base import Measure
 
 
-def _saved_per_merge(earlier: Toy, toy: Toy, evaluation: str) -> float | None:
+def _saved_per_merge(earlier: ToyResult, toy: ToyResult, evaluation: str) -> float | None:
     if toy.merges is None or earlier.merges is None:
         return None
     saved = earlier.counts[evaluation][0] - toy.counts[evaluation][0]
@@ -49,9 +49,9 @@ def texts(mix: str, made: Trained) -> Iterator[rows.BudgetText]:
         )
 
 
-def merges(mix: str, made: Trained) -> Iterator[rows.Merge]:
+def merges(mix: str, made: Trained) -> Iterator[rows.MergeRow]:
     for number, (left, right, token, seen) in enumerate(made.merges, 1):
-        yield rows.Merge(mix=mix, merges=number, left=left, right=right, token=token, seen=seen)
+        yield rows.MergeRow(mix=mix, merges=number, left=left, right=right, token=token, seen=seen)
 
 
 def references(evaluations: Counted[HeldOut]) -> Iterator[rows.BudgetReference]:
@@ -115,7 +115,7 @@ def write(job: Job, mixes: list[str], labels: list[str]) -> None:
     worked = list(examples.data()["bpe"])
     job.write(rows.Budget, [row for each in made for row in budgets(*each)])
     job.write(rows.BudgetText, [row for each in made for row in texts(*each)])
-    job.write(rows.Merge, [row for each in made for row in merges(*each)])
+    job.write(rows.MergeRow, [row for each in made for row in merges(*each)])
     job.write(rows.BudgetReference, [row for each in counted for row in references(each)])
     job.write(rows.ExampleMerge, [row for name in worked for row in example_merges(name)])
     job.write(rows.ExampleWord, [row for name in worked for row in example_words(name)])

@@ -9,7 +9,7 @@ from token_almanac.pipeline import text_set
 from token_almanac.pipeline.job import Job
 from token_almanac.studies import slices
 from token_almanac.studies.budgets.texts import EVALUATIONS, TRAINING, HeldOut
-from token_almanac.studies.budgets.trained import Evaluated, Toy, Trained
+from token_almanac.studies.budgets.trained import Evaluated, ToyResult, Trained
 from token_almanac.training import bpe
 from token_almanac.training.settings import Settings
 
@@ -46,14 +46,14 @@ def overlaps(training: Sequence[str], held_out: dict[str, list[str]]) -> dict[st
 
 def _others(
     mix: Mix, training: list[str], words: dict[str, int], held_out: dict[str, list[str]]
-) -> Iterator[Toy]:
+) -> Iterator[ToyResult]:
     from token_almanac.training.kinds import train_others
 
     counted = {TRAINING: words} | {n: bpe.count_words(t, Settings()) for n, t in held_out.items()}
     toys = train_others(training, words, mix.compare)
     for toy in {(toy.trainer, toy.vocabulary): toy for toy in toys}.values():
         counts = {name: toy.measure(own) for name, own in counted.items()}
-        yield Toy(trainer=toy.trainer, vocabulary=toy.vocabulary, counts=counts)
+        yield ToyResult(trainer=toy.trainer, vocabulary=toy.vocabulary, counts=counts)
 
 
 def trained_on(mix: Mix, training: list[str], lines: list[HeldOut], public: bool) -> Trained:
@@ -65,7 +65,7 @@ def trained_on(mix: Mix, training: list[str], lines: list[HeldOut], public: bool
     counted = [bpe.count_words(texts, Settings()) for texts in held_out.values()]
     curves |= zip(held_out, model.curves(counted), strict=True)
     toys = [
-        Toy(
+        ToyResult(
             trainer="bpe",
             vocabulary=256 + budget,
             merges=budget,

@@ -15,7 +15,7 @@ class Evaluated(Strict):
     overlap: float | None = None
 
 
-class Toy(Strict):
+class ToyResult(Strict):
     trainer: str
     vocabulary: int
     merges: int | None = None
@@ -24,5 +24,5 @@ class Toy(Strict):
 
 class Trained(Strict):
     evaluations: dict[str, Evaluated]
-    toys: list[Toy]  # BPE's come first, by rising budget
+    toys: list[ToyResult]  # BPE's come first, by rising budget
     merges: list[tuple[str, str, str, int]]  # left, right, the token, and how often it was seen

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from token_almanac.pipeline import text_set
 from token_almanac.pipeline.text_set import Text
-from token_almanac.studies.formats.renderings import Rendering
+from token_almanac.studies.formats.renderings import PreparedRendering
 from token_almanac.studies.languages.units import Unit
 from token_almanac.tokenization.base import Tokenizer
 
@@ -17,7 +17,7 @@ class NotMeasured(Exception):
     """The message says what the config lacks."""
 
 
-class Bench:
+class ClaimInputs:
     def __init__(
         self, tokenizers: Mapping[str, Callable[[], Tokenizer]], texts: Mapping[str, Path]
     ) -> None:
@@ -50,7 +50,7 @@ class Bench:
         """At the most records that were rendered."""
         found = [
             each.text
-            for each in self._texts(f"records.{dataset}", Rendering)
+            for each in self._texts(f"records.{dataset}", PreparedRendering)
             if each.plain and each.format == form
         ]
         return found[-1]

@@ -8,7 +8,7 @@ from token_almanac.bundle import ROOT
 from token_almanac.core.parsers.yaml_file import read_yaml
 from token_almanac.runs.tables.rows.claims import Claim
 from token_almanac.studies.claims import measurements
-from token_almanac.studies.claims.bench import Bench, NotMeasured
+from token_almanac.studies.claims.bench import ClaimInputs, NotMeasured
 
 CLOSE = 0.10
 _NUMBER = r"[+-]?\d+(?:\.(\d+))?"
@@ -55,7 +55,7 @@ def _claims() -> Iterator[dict[str, Any]]:
             }
 
 
-def _cause(claim: dict[str, Any], bench: Bench) -> str:
+def _cause(claim: dict[str, Any], bench: ClaimInputs) -> str:
     """A cause is stated only if measuring again with it gives the published figure."""
     cause = claim.get("cause")
     if cause and (check := claim.get("check")):
@@ -71,7 +71,7 @@ def _kind(claim: dict[str, Any]) -> str:
     return str(claim.get("kind", "ordering" if relation else "figure"))
 
 
-def _row(claim: dict[str, Any], bench: Bench) -> Claim:
+def _row(claim: dict[str, Any], bench: ClaimInputs) -> Claim:
     function, *arguments = claim["measure"]
     source = claim["source"]
     try:
@@ -96,5 +96,5 @@ def _row(claim: dict[str, Any], bench: Bench) -> Claim:
     )
 
 
-def tabulate(bench: Bench) -> list[Claim]:
+def tabulate(bench: ClaimInputs) -> list[Claim]:
     return [_row(claim, bench) for claim in _claims()]

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from token_almanac.core import metrics
 from token_almanac.studies import examples, identifiers, sampling
 from token_almanac.studies.claims import payloads
-from token_almanac.studies.claims.bench import Bench, NotMeasured
+from token_almanac.studies.claims.bench import ClaimInputs, NotMeasured
 from token_almanac.training import bpe
 from token_almanac.training.settings import Settings
 
 _SHAPES = {"flat": payloads.flat, "nested": payloads.nested}
 
 
-def merge_list(bench: Bench, example: str, merges: int) -> str:
+def merge_list(bench: ClaimInputs, example: str, merges: int) -> str:
     model = examples.load(example).model
     return ", ".join(
         f"{model.spell(left)}+{model.spell(right)} {seen}"
@@ -22,99 +22,103 @@ def merge_list(bench: Bench, example: str, merges: int) -> str:
     )
 
 
-def merges_achieved(bench: Bench, example: str) -> int:
+def merges_achieved(bench: ClaimInputs, example: str) -> int:
     return len(examples.load(example).model.merges)
 
 
-def word_pieces(bench: Bench, example: str, merges: int, word: str) -> str:
+def word_pieces(bench: ClaimInputs, example: str, merges: int, word: str) -> str:
     return " ".join(examples.load(example).model.pieces(word, merges))
 
 
-def corpus_cost(bench: Bench, example: str, merges: int) -> int:
+def corpus_cost(bench: ClaimInputs, example: str, merges: int) -> int:
     return examples.load(example).cost(merges)
 
 
-def whole_from_merge(bench: Bench, example: str, word: str) -> int:
+def whole_from_merge(bench: ClaimInputs, example: str, word: str) -> int:
     model = examples.load(example).model
     return model.curve(word).index(1)
 
 
-def tokens(bench: Bench, text: str) -> int:
+def tokens(bench: ClaimInputs, text: str) -> int:
     return bench.count(text)
 
 
-def same_tokens(bench: Bench, text: str, other: str) -> str:
+def same_tokens(bench: ClaimInputs, text: str, other: str) -> str:
     encode = bench.tokenizer().encode
     return "same" if encode(text) == encode(other) else "different"
 
 
-def vocabulary_size(bench: Bench, tokenizer: str) -> int:
+def vocabulary_size(bench: ClaimInputs, tokenizer: str) -> int:
     if size := bench.tokenizer(tokenizer).info.id_range:
         return size
     raise NotMeasured(f"It needs the special tokens of {tokenizer}, which a rank file lacks.")
 
 
-def incident_chars(bench: Bench, shape: str, count: int, form: str) -> int:
+def incident_chars(bench: ClaimInputs, shape: str, count: int, form: str) -> int:
     return len(_SHAPES[shape](count, form))
 
 
-def incident_tokens(bench: Bench, shape: str, count: int, form: str) -> int:
+def incident_tokens(bench: ClaimInputs, shape: str, count: int, form: str) -> int:
     return bench.count(_SHAPES[shape](count, form))
 
 
-def quoted_chars(bench: Bench, shape: str, count: int, form: str) -> int:
+def quoted_chars(bench: ClaimInputs, shape: str, count: int, form: str) -> int:
     """With the tags cell in quotes on each row, as the article has it."""
     return len(re.sub(r"[^,\n]*;[^,\n]*", r'"\g<0>"', _SHAPES[shape](count, form)))
 
 
-def pieces_apart(bench: Bench, text: str, piece: str) -> int:
+def pieces_apart(bench: ClaimInputs, text: str, piece: str) -> int:
     """With the first character of `piece` as a token of its own."""
     before, _, after = text.partition(piece)
     return sum(map(bench.count, (before, piece[0], piece[1:] + after)))
 
 
-def share_of_characters(bench: Bench, language: str) -> float:
+def share_of_characters(bench: ClaimInputs, language: str) -> float:
     english, other = (chars_per_token(bench, "o200k_base", code) for code in ("eng", language))
     return 100 * other / english
 
 
-def incident_order(bench: Bench, forms: Sequence[str], count: int, shape: str) -> dict[str, int]:
+def incident_order(
+    bench: ClaimInputs, forms: Sequence[str], count: int, shape: str
+) -> dict[str, int]:
     return {form: incident_tokens(bench, shape, count, form) for form in forms}
 
 
-def record_order(bench: Bench, datasets: Sequence[str], forms: Sequence[str]) -> dict[str, int]:
+def record_order(
+    bench: ClaimInputs, datasets: Sequence[str], forms: Sequence[str]
+) -> dict[str, int]:
     """Over the data sets together, each at the most records that were rendered."""
     return {f: sum(bench.count(bench.rendering(name, f)) for name in datasets) for f in forms}
 
 
-def record_overhead(bench: Bench, datasets: Sequence[str], form: str, base: str) -> float:
+def record_overhead(bench: ClaimInputs, datasets: Sequence[str], form: str, base: str) -> float:
     cost = record_order(bench, datasets, [form, base])
     return 100 * (cost[form] / cost[base] - 1)
 
 
-def service_tokens(bench: Bench, form: str) -> int:
+def service_tokens(bench: ClaimInputs, form: str) -> int:
     return bench.count(payloads.services_as(form))
 
 
-def identifier_tokens(bench: Bench, kind: str) -> float:
+def identifier_tokens(bench: ClaimInputs, kind: str) -> float:
     return bench.count(identifiers.one_per_line(kind)) / identifiers.ITEMS
 
 
-def _first_10_kb(bench: Bench, language: str) -> str:
+def _first_10_kb(bench: ClaimInputs, language: str) -> str:
     return "\n".join(bench.articles(language)).encode()[:10_000].decode(errors="ignore")
 
 
-def chars_per_token(bench: Bench, tokenizer: str, language: str) -> float:
+def chars_per_token(bench: ClaimInputs, tokenizer: str, language: str) -> float:
     text = _first_10_kb(bench, language)
     return len(text) / bench.tokenizer(tokenizer).count(text)
 
 
-def saving_over_cl100k(bench: Bench, language: str) -> float:
+def saving_over_cl100k(bench: ClaimInputs, language: str) -> float:
     newer, older = (chars_per_token(bench, t, language) for t in ("o200k_base", "cl100k_base"))
     return newer / older
 
 
-def _content(bench: Bench, kind: str) -> str:
+def _content(bench: ClaimInputs, kind: str) -> str:
     if kind in identifiers.KINDS:
         return identifiers.one_per_line(kind)
     if kind == "json_indented":
@@ -122,12 +126,12 @@ def _content(bench: Bench, kind: str) -> str:
     return "".join(bench.documents(kind)) if kind == "python" else _first_10_kb(bench, kind)
 
 
-def len4_error(bench: Bench, kind: str) -> float:
+def len4_error(bench: ClaimInputs, kind: str) -> float:
     text = _content(bench, kind)
     return 100 * (metrics.len4_error(len(text), bench.count(text)) or 0)
 
 
-def share_of_content(bench: Bench, language: str) -> float:
+def share_of_content(bench: ClaimInputs, language: str) -> float:
     english, other = (sum(map(bench.count, bench.articles(code))) for code in ("eng", language))
     return 100 * english / other
 
@@ -138,12 +142,12 @@ def _toy(text: str) -> bpe.Model:
     return bpe.train({text: 1}, 1024 - 256, settings)
 
 
-def toy_bytes_per_token(bench: Bench, kind: str) -> float:
+def toy_bytes_per_token(bench: ClaimInputs, kind: str) -> float:
     text = _content(bench, kind)[:100_000]
     return len(text.encode()) / _toy(_content(bench, "eng")).curve(text)[-1]
 
 
-def _rate(bench: Bench, names: Sequence[str], unit: str) -> float:
+def _rate(bench: ClaimInputs, names: Sequence[str], unit: str) -> float:
     """Tokens per character, word or line of the named documents."""
     texts = [text for name in names for text in bench.documents(name)]
     units = sum(
@@ -153,22 +157,22 @@ def _rate(bench: Bench, names: Sequence[str], unit: str) -> float:
     return sum(map(bench.count, texts)) / units
 
 
-def units_per_token(bench: Bench, names: Sequence[str], unit: str) -> float:
+def units_per_token(bench: ClaimInputs, names: Sequence[str], unit: str) -> float:
     return 1 / _rate(bench, names, unit)
 
 
-def tokens_per_line(bench: Bench, names: Sequence[str]) -> float:
+def tokens_per_line(bench: ClaimInputs, names: Sequence[str]) -> float:
     return _rate(bench, names, "line")
 
 
-def json_tokens_per_200_kb(bench: Bench, datasets: Sequence[str]) -> float:
+def json_tokens_per_200_kb(bench: ClaimInputs, datasets: Sequence[str]) -> float:
     texts = [bench.rendering(dataset, "json_indented") for dataset in datasets]
     return 200_000 * sum(map(bench.count, texts)) / sum(len(text.encode()) for text in texts)
 
 
-def dollars(bench: Bench, tokens_and_prices: Sequence[Sequence[float]], steps: int) -> float:
+def dollars(bench: ClaimInputs, tokens_and_prices: Sequence[Sequence[float]], steps: int) -> float:
     return steps * sum(count * price for count, price in tokens_and_prices) / 1e6
 
 
-def probability(bench: Bench, rule: str, rank: int) -> float:
+def probability(bench: ClaimInputs, rule: str, rank: int) -> float:
     return sampling.reshape(rule)[rank - 1]

@@ -33,7 +33,7 @@ MALFORMED = "the reply is no chat completion"
 _LIMITS = ("max_tokens", "max_completion_tokens")
 
 
-class Client:
+class ChatClient:
     def __init__(self, asking: Asking) -> None:
         self._asking, self.stopped = asking, threading.Event()
         reasons = not _NEVER_REASONS.match(asking.model)

@@ -15,7 +15,7 @@ _Z_POWER = 0.841621  # for a chance of 80%
 
 
 @dataclass(frozen=True)
-class Difference:
+class PairedDifference:
     value: float
     low: float | None
     high: float | None
@@ -66,7 +66,7 @@ def _design_effect(samples: Sequence[Sequence[int]], mean: float) -> float:
     return max(1.0, (together + size**2) / (apart + size))
 
 
-def difference(samples: Sequence[Sequence[int]], drawn: bool) -> Difference | None:
+def difference(samples: Sequence[Sequence[int]], drawn: bool) -> PairedDifference | None:
     """A sample has 1 for each question that only this format got right, -1 for each that only
     the other did, and 0 for the rest. If the data wasn't `drawn`, only the questions vary."""
     samples = [sample for sample in samples if sample]
@@ -77,14 +77,16 @@ def difference(samples: Sequence[Sequence[int]], drawn: bool) -> Difference | No
     value, effect, critical = sum(each) / len(each), 1.0, _Z
     if drawn and len(samples) < MIN_SAMPLES:
         size = len(each) / len(samples)
-        return Difference(value, None, None, len(each), gains + losses, size, size)
+        return PairedDifference(value, None, None, len(each), gains + losses, size, size)
     if drawn:
         effect, critical = _design_effect(samples, value), _t(len(samples) - 1)
     low = _lowest(gains, losses, len(each) / effect, critical)
     high = -_lowest(losses, gains, len(each) / effect, critical)
     if not drawn:
-        return Difference(value, low, high, len(each), gains + losses, effect)
+        return PairedDifference(value, low, high, len(each), gains + losses, effect)
     # So large a share of samples could go wholly one way, and yet none of them be drawn.
     unseen = 1 - 0.025 ** (1 / len(samples))
     low, high = min(low, value - unseen * (1 + value)), max(high, value + unseen * (1 - value))
-    return Difference(value, low, high, len(each), gains + losses, effect, len(each) / len(samples))
+    return PairedDifference(
+        value, low, high, len(each), gains + losses, effect, len(each) / len(samples)
+    )

@@ -29,7 +29,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Sample:
+class RecordSample:
     value: Json
     size: int
     questions: list[Question]
@@ -201,16 +201,18 @@ def _draws(
         number += 1
 
 
-def generate(value: Json, count: int, sizes: Sequence[int], seed: int, name: str) -> list[Sample]:
+def generate(
+    value: Json, count: int, sizes: Sequence[int], seed: int, name: str
+) -> list[RecordSample]:
     """`count` questions in all, on distinct samples, or as many as the data allows."""
-    samples: dict[str, Sample] = {}
+    samples: dict[str, RecordSample] = {}
     left, misses = count, 0
     for part, size, asker in _draws(value, sizes, seed, name):
         text = compact(part)
         questions = [] if text in samples else asker.questions(min(left, PER_SAMPLE))
         misses = 0 if questions else misses + 1
         if questions:
-            samples[text] = Sample(part, size, questions)
+            samples[text] = RecordSample(part, size, questions)
             left -= len(questions)
         if not left or misses > _TRIES:
             break

@@ -28,7 +28,7 @@ class Reply:
         return tariff.cost(Usage(self.input_tokens, *cached, self.output_tokens)).usd
 
 
-class Replies:
+class ReplyCache:
     def __init__(self, recorded: Mapping[str, Reply] | None = None) -> None:
         """Those `recorded` in a run come first, so that the run is reproduced."""
         self._recorded = recorded or {}

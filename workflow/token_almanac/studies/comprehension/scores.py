@@ -16,7 +16,7 @@ Finding = Literal["baseline", "as_good", "worse", "unclear"]
 
 
 @dataclass(frozen=True)
-class Score:
+class FormatScore:
     format: str
     asked: int
     correct: int
@@ -57,7 +57,7 @@ def _cost_ratio(pairs: Sequence[tuple[Answer, Answer]], tariff: Tariff | None) -
     return math.fsum(cost(own) for own, _ in pairs) / theirs if theirs else None
 
 
-def _finding(difference: paired.Difference | None, unanswered: int, margin: float) -> Finding:
+def _finding(difference: paired.PairedDifference | None, unanswered: int, margin: float) -> Finding:
     """`unanswered` is how many questions only compact JSON gave a right answer to. They aren't
     wrong answers, but a format is as good only if it would be so were they all wrong."""
     if difference is None or difference.low is None or difference.high is None:
@@ -69,7 +69,7 @@ def _finding(difference: paired.Difference | None, unanswered: int, margin: floa
 
 def _score(
     name: str, answers: Sequence[Answer], drawn: bool, margin: float, tariff: Tariff | None
-) -> Score:
+) -> FormatScore:
     own = [answer for answer in answers if answer.item.format == name]
     base = {a.item.number: a for a in answers if a.item.format == BASELINE and is_graded(a)}
     both = [(a, base[a.item.number]) for a in own if a.item.number in base]
@@ -82,7 +82,7 @@ def _score(
     unanswered = sum(not is_graded(ours) and theirs.verdict == "correct" for ours, theirs in both)
     finding = "baseline" if name == BASELINE else _finding(difference, unanswered, margin)
     if name == BASELINE and difference:
-        difference = paired.Difference(0.0, 0.0, 0.0, difference.pairs, 0.0, 1.0)
+        difference = paired.PairedDifference(0.0, 0.0, 0.0, difference.pairs, 0.0, 1.0)
 
     tally = Counter(answer.verdict for answer in own)
     correct, graded = tally["correct"], tally["correct"] + tally["wrong"]
@@ -92,7 +92,7 @@ def _score(
     written = sum(reply.output_tokens for reply in billed)
     usd = math.fsum(reply.usd(tariff) or 0 for reply in billed) if tariff and has_usage else None
     is_open = difference is not None and finding == "unclear"
-    return Score(
+    return FormatScore(
         format=name,
         asked=len(own),
         correct=correct,
@@ -122,7 +122,7 @@ def scores(
     drawn: bool,
     points: float,
     tariff: Tariff | None,
-) -> list[Score]:
+) -> list[FormatScore]:
     """`points` is the loss of accuracy that matters. `drawn` is false for the user's questions."""
     found = [_score(name, answers, drawn, points / 100, tariff) for name in formats]
     if max(_accuracies(found), default=0) > NEARLY_NONE:
@@ -136,11 +136,11 @@ def scores(
     ]
 
 
-def _accuracies(found: Sequence[Score]) -> list[float]:
+def _accuracies(found: Sequence[FormatScore]) -> list[float]:
     return [score.accuracy for score in found if score.accuracy is not None]
 
 
-def _cheaper(found: Sequence[Score]) -> list[Score]:
+def _cheaper(found: Sequence[FormatScore]) -> list[FormatScore]:
     """A longer rendering isn't cheaper because its replies happened to be shorter."""
     (base,) = (score for score in found if score.format == BASELINE)
     return [
@@ -151,13 +151,13 @@ def _cheaper(found: Sequence[Score]) -> list[Score]:
     ]
 
 
-def recommended(found: Sequence[Score]) -> Score | None:
+def recommended(found: Sequence[FormatScore]) -> FormatScore | None:
     """The cheapest that is shown to be as good."""
     good = [score for score in _cheaper(found) if score.finding == "as_good"]
     return min(good, key=lambda score: score.cost_ratio or 1, default=None)
 
 
-def advice(found: Sequence[Score], points: float) -> str:
+def advice(found: Sequence[FormatScore], points: float) -> str:
     loss = f"a loss of {points:g} point{'' if points == 1 else 's'}"
     if best := recommended(found):
         saving = 1 - (best.cost_ratio or 1)
@@ -195,7 +195,7 @@ def _ceiling(answers: Sequence[Answer]) -> int | None:
     return most if most >= 512 and max(lengths) > 1.2 * min(lengths) else None
 
 
-def warnings(found: Sequence[Score], answers: Sequence[Answer]) -> list[str]:
+def warnings(found: Sequence[FormatScore], answers: Sequence[Answer]) -> list[str]:
     said, accuracies = [], _accuracies(found)
     if ceiling := _ceiling(answers):
         said.append(

@@ -10,8 +10,8 @@ from token_almanac.billing.prices.tariff import Tariff
 from token_almanac.config.reading import Asking
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.progress import bar
-from token_almanac.studies.comprehension.client import LOST, MALFORMED, Client
-from token_almanac.studies.comprehension.replies import Replies, Reply
+from token_almanac.studies.comprehension.client import LOST, MALFORMED, ChatClient
+from token_almanac.studies.comprehension.replies import Reply, ReplyCache
 
 _TEMPLATE_TOKENS = 100  # what a server may wrap a message in
 _FAILURES_IN_A_ROW = 8  # after these, the server is taken to be down
@@ -51,7 +51,9 @@ def _announce(asking: Asking, most: Mapping[str, float], cached: int, priced: bo
 
 
 class _Sender:
-    def __init__(self, client: Client, cache: Replies, tariff: Tariff | None, sent: Sent) -> None:
+    def __init__(
+        self, client: ChatClient, cache: ReplyCache, tariff: Tariff | None, sent: Sent
+    ) -> None:
         self._client, self._cache, self._tariff, self._sent = client, cache, tariff, sent
         self._done: queue.Queue[tuple[str, Reply | Exception]] = queue.Queue()
         self.flying: dict[str, float] = {}  # the most that each can cost
@@ -96,7 +98,11 @@ class _Sender:
 
 
 def send(
-    prompts: Sequence[str], asking: Asking, client: Client, cache: Replies, tariff: Tariff | None
+    prompts: Sequence[str],
+    asking: Asking,
+    client: ChatClient,
+    cache: ReplyCache,
+    tariff: Tariff | None,
 ) -> Sent:
     found = {prompt: cache.get(client.request(prompt)) for prompt in prompts}
     sent = Sent({prompt: reply for prompt, reply in found.items() if reply})

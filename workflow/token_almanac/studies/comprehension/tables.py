@@ -15,11 +15,11 @@ from token_almanac.formats.base import as_text
 from token_almanac.formats.registry import render
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
-from token_almanac.runs.tables.rows.reading import Advice, Answered, Reading
+from token_almanac.runs.tables.rows.reading import Advice, Answered, ReadingRow
 from token_almanac.studies.comprehension import scores
 from token_almanac.studies.comprehension.questions import generate
 from token_almanac.studies.comprehension.recorded import recorded
-from token_almanac.studies.comprehension.replies import Replies
+from token_almanac.studies.comprehension.replies import ReplyCache
 from token_almanac.studies.comprehension.trial import Answer, Trial, choose_formats, hold
 
 
@@ -75,7 +75,7 @@ def _advice(
     entry: ReadingEntry,
     trial: Trial,
     answers: list[Answer],
-    found: list[scores.Score],
+    found: list[scores.FormatScore],
 ) -> Advice:
     best = scores.recommended(found)
     return Advice(
@@ -106,7 +106,7 @@ def write(
         else:
             note(f"{each.label} is not asked about: it lacks `send_to_providers: true`")
     quoted = {each.name for each in records if each.entry.samples}
-    cache = Replies(recorded(Path(reports).expanduser(), configfiles))
+    cache = ReplyCache(recorded(Path(reports).expanduser(), configfiles))
     readings, advice, answered = [], [], []
     for model, entry in entries.items():
         trials, tariff = dict(_trials(entry, data)), tariff_of(entry.model, priced)
@@ -122,13 +122,13 @@ def write(
         for (dataset, trial), answers in zip(trials.items(), results, strict=True):
             found = scores.scores(answers, trial.formats, True, entry.margin, tariff)
             readings += [
-                Reading(
+                ReadingRow(
                     model=model, dataset=dataset, fidelity=_fidelity(trial, s.format), **asdict(s)
                 )
                 for s in found
             ]
             advice.append(_advice(model, dataset, entry, trial, answers, found))
             answered += [_answered(model, dataset, each, dataset in quoted) for each in answers]
-    job.write(Reading, readings)
+    job.write(ReadingRow, readings)
     job.write(Advice, advice)
     job.write(Answered, answered)

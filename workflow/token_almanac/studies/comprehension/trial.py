@@ -8,10 +8,10 @@ from token_almanac.config.reading import Asking
 from token_almanac.core.errors import UserError
 from token_almanac.formats.base import compact
 from token_almanac.formats.registry import BASELINE, FORMATS, emit, render
-from token_almanac.studies.comprehension.client import Client
+from token_almanac.studies.comprehension.client import ChatClient
 from token_almanac.studies.comprehension.grading import Grader, Verdict
-from token_almanac.studies.comprehension.questions import Question, Sample
-from token_almanac.studies.comprehension.replies import Replies, Reply
+from token_almanac.studies.comprehension.questions import Question, RecordSample
+from token_almanac.studies.comprehension.replies import Reply, ReplyCache
 from token_almanac.studies.comprehension.sending import Sent, send
 
 # Unless told, the first of these that lose nothing of the data are set against compact JSON.
@@ -24,12 +24,12 @@ PROMPT = "Data:\n\n{data}\n\nAnswer this question about the data, with the value
 
 @dataclass(frozen=True)
 class Trial:
-    samples: list[Sample]
+    samples: list[RecordSample]
     formats: list[str]  # compact JSON first
 
 
 @dataclass(frozen=True)
-class Item:
+class GradedQuestion:
     """One question in one format."""
 
     number: int  # of the question, from 1
@@ -42,7 +42,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Answer:
-    item: Item
+    item: GradedQuestion
     request: str  # its hash
     reply: Reply
     verdict: Verdict
@@ -50,7 +50,7 @@ class Answer:
 
 
 def choose_formats(
-    samples: Sequence[Sample], named: Sequence[str], candidates: Sequence[str] = CANDIDATES
+    samples: Sequence[RecordSample], named: Sequence[str], candidates: Sequence[str] = CANDIDATES
 ) -> list[str]:
     """Compact JSON, then those named, or else a few whose text differs."""
     chosen = list(dict.fromkeys([BASELINE, *named]))
@@ -73,7 +73,7 @@ def choose_formats(
     return chosen
 
 
-def items(samples: Sequence[Sample], formats: Sequence[str]) -> Iterator[Item]:
+def items(samples: Sequence[RecordSample], formats: Sequence[str]) -> Iterator[GradedQuestion]:
     """Sample by sample, or on a lone one question by question: a stopped run still has pairs."""
     before = 0
     for index, sample in enumerate(samples, 1):
@@ -84,11 +84,13 @@ def items(samples: Sequence[Sample], formats: Sequence[str]) -> Iterator[Item]:
             for name, text in texts.items():
                 for number, question in numbered[start : start + block]:
                     prompt = PROMPT.format(data=text, question=question.text)
-                    yield Item(number, index, sample.size, name, question, prompt)
+                    yield GradedQuestion(number, index, sample.size, name, question, prompt)
         before += len(numbered)
 
 
-def _graded(trial: Trial, asked: list[Item], client: Client, sent: Sent) -> Iterator[Answer]:
+def _graded(
+    trial: Trial, asked: list[GradedQuestion], client: ChatClient, sent: Sent
+) -> Iterator[Answer]:
     graders = [Grader(sample.value) for sample in trial.samples]
     for item in asked:
         if reply := sent.replies.get(item.prompt):
@@ -97,7 +99,7 @@ def _graded(trial: Trial, asked: list[Item], client: Client, sent: Sent) -> Iter
 
 
 def hold(
-    trials: Sequence[Trial], asking: Asking, cache: Replies, tariff: Tariff | None
+    trials: Sequence[Trial], asking: Asking, cache: ReplyCache, tariff: Tariff | None
 ) -> tuple[list[list[Answer]], Sent]:
     """Each trial's answers, in the order asked. Some are missing if `Sent.stop` says so."""
     size = sum(
@@ -110,7 +112,10 @@ def hold(
             f"the requests would pass the limit of {MAX_MB:,} MB in all. "
             "Ask fewer questions, or about less data."
         )
-    asked, client = [list(items(trial.samples, trial.formats)) for trial in trials], Client(asking)
+    asked, client = (
+        [list(items(trial.samples, trial.formats)) for trial in trials],
+        ChatClient(asking),
+    )
     sent = send([item.prompt for each in asked for item in each], asking, client, cache, tariff)
     pairs = zip(trials, asked, strict=True)
     return [list(_graded(trial, own, client, sent)) for trial, own in pairs], sent

@@ -6,10 +6,10 @@ from token_almanac.core.metrics import group, len4_error, ratio
 from token_almanac.pipeline.count_results import Counted
 from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows.content import Content
-from token_almanac.studies.content.texts import Item
+from token_almanac.studies.content.texts import ContentItem
 
 
-def tabulate(content: Counted[Item]) -> Iterator[Content]:
+def tabulate(content: Counted[ContentItem]) -> Iterator[Content]:
     counted = (item for item in content.texts if not item.sample)
     for (kind, name), own in group(counted, lambda item: (item.kind, item.name)).items():
         items = sum(item.items for item in own if not item.more)
@@ -37,4 +37,6 @@ def tabulate(content: Counted[Item]) -> Iterator[Content]:
 
 
 def write(job: Job, labels: list[str]) -> None:
-    job.write(Content, [row for label in labels for row in tabulate(job.counted(label, Item))])
+    job.write(
+        Content, [row for label in labels for row in tabulate(job.counted(label, ContentItem))]
+    )

@@ -15,7 +15,7 @@ from token_almanac.studies import identifiers
 
 
 @dataclass(kw_only=True, slots=True)
-class Item(Text):
+class ContentItem(Text):
     """A sample stands beside the items, and is no part of their totals."""
 
     kind: str
@@ -26,10 +26,10 @@ class Item(Text):
         return self.kind, self.name, ""
 
 
-def of_documents(documents: Input[DocumentsEntry]) -> Iterator[Item]:
+def of_documents(documents: Input[DocumentsEntry]) -> Iterator[ContentItem]:
     """Each file is one item, read a block at a time."""
     entry, longest = documents.entry, ""
-    labelled = Item(send=entry.send_to_providers, kind=entry.kind, name=documents.name)
+    labelled = ContentItem(send=entry.send_to_providers, kind=entry.kind, name=documents.name)
     for document in read_documents(documents.label, documents.files(), entry.encoding).texts:
         for item in in_blocks(labelled, document.blocks()):
             longest = max(longest, item.text, key=len)
@@ -59,19 +59,25 @@ def _spellings() -> dict[str, list[str]]:
     }
 
 
-def generated() -> Iterator[Item]:
+def generated() -> Iterator[ContentItem]:
     for name in identifiers.KINDS:
         drawn, lined = identifiers.draw(name), identifiers.one_per_line(name)
-        yield from (Item(text=text, send=True, kind="identifier", name=name) for text in drawn)
-        yield Item(text=lined, send=True, kind="identifier_per_line", name=name, items=len(drawn))
-        yield Item(text=drawn[0], send=True, sample=True, kind="identifier", name=name)
+        yield from (
+            ContentItem(text=text, send=True, kind="identifier", name=name) for text in drawn
+        )
+        yield ContentItem(
+            text=lined, send=True, kind="identifier_per_line", name=name, items=len(drawn)
+        )
+        yield ContentItem(text=drawn[0], send=True, sample=True, kind="identifier", name=name)
     for name, spelled in _spellings().items():
-        yield from (Item(text=text, send=True, kind="spelling", name=name) for text in spelled)
+        yield from (
+            ContentItem(text=text, send=True, kind="spelling", name=name) for text in spelled
+        )
 
 
 def prepare(job: Job, documents: Input[DocumentsEntry]) -> None:
-    job.write_texts(documents.name, Item, of_documents(documents))
+    job.write_texts(documents.name, ContentItem, of_documents(documents))
 
 
 def generate(job: Job) -> None:
-    job.write_texts("generated", Item, generated())
+    job.write_texts("generated", ContentItem, generated())

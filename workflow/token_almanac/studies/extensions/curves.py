@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from token_almanac.runs.tables.rows.extensions import Point, Summary, Trial
-from token_almanac.studies.extensions.other_corpora import Sample
+from token_almanac.runs.tables.rows.extensions import ExtensionSummaryRow, ExtensionTrialRow, Point
+from token_almanac.studies.extensions.other_corpora import EvaluationText
 from token_almanac.studies.held_out import Split
 from token_almanac.training.bases import AnyBase, Extended, extend
 
@@ -13,8 +13,8 @@ MIN_COUNT = 2  # a pair that is seen once says nothing of other text
 
 class Curves(NamedTuple):
     points: list[Point]
-    summary: Summary
-    trials: list[Trial]
+    summary: ExtensionSummaryRow
+    trials: list[ExtensionTrialRow]
 
 
 def grid(last: int, *halved: int | None) -> list[int]:
@@ -28,11 +28,11 @@ def _halving(own: list[int], source: list[int]) -> int | None:
 
 
 def _trials(
-    model: Extended, split: Split, language: str, sample: Sample, halved: int | None
-) -> list[Trial]:
+    model: Extended, split: Split, language: str, sample: EvaluationText, halved: int | None
+) -> list[ExtensionTrialRow]:
     own, source = model.curve(sample.own), model.curve(sample.reference)
     return [
-        Trial(
+        ExtensionTrialRow(
             tokenizer=model.base.name,
             corpus=split.corpus,
             language=language,
@@ -49,7 +49,7 @@ def _trials(
 
 
 def curves(
-    base: AnyBase, split: Split, language: str, merges: int, samples: Iterable[Sample] = ()
+    base: AnyBase, split: Split, language: str, merges: int, samples: Iterable[EvaluationText] = ()
 ) -> Curves:
     training = split.text(language, split.present(language, split.training))
     model = extend(base, base.count_words(training), merges, MIN_COUNT)
@@ -68,7 +68,7 @@ def curves(
         )
         for budget in grid(last, halved)
     ]
-    summary = Summary(
+    summary = ExtensionSummaryRow(
         tokenizer=base.name,
         corpus=split.corpus,
         language=language,

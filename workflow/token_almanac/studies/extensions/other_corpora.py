@@ -9,7 +9,7 @@ from token_almanac.languages.identity import tag_of
 from token_almanac.studies.languages.units import Unit
 
 
-class Sample(NamedTuple):
+class EvaluationText(NamedTuple):
     corpus: str
     language: str  # as that corpus labels it
     own: list[str]
@@ -17,7 +17,7 @@ class Sample(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Corpus:
+class OtherCorpus:
     name: str
     reference: str
     units: Mapping[str, Sequence[Unit]]  # by language
@@ -35,7 +35,9 @@ class Corpus:
             found.setdefault(self.identity(language), language)
         return found
 
-    def sample(self, source: "Corpus", language: str, seen: Collection[str]) -> Sample | None:
+    def sample(
+        self, source: "OtherCorpus", language: str, seen: Collection[str]
+    ) -> EvaluationText | None:
         """The counterpart of the source's language, without the texts that were trained on."""
         found = self.standard.get(source.identity(language))
         if self.identity(self.reference) != source.identity(source.reference):
@@ -45,4 +47,4 @@ class Corpus:
         references = {unit.unit: unit.text for unit in self.units[self.reference]}
         kept = [unit for unit in self.units[found] if unit.text not in seen]
         own, paired = [unit.text for unit in kept], [references[unit.unit] for unit in kept]
-        return Sample(self.name, found, own, paired) if kept else None
+        return EvaluationText(self.name, found, own, paired) if kept else None

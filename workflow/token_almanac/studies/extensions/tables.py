@@ -8,10 +8,10 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
-from token_almanac.runs.tables.rows.extensions import Point, Summary, Trial
+from token_almanac.runs.tables.rows.extensions import ExtensionSummaryRow, ExtensionTrialRow, Point
 from token_almanac.studies import held_out, slices
 from token_almanac.studies.extensions.curves import Curves, curves
-from token_almanac.studies.extensions.other_corpora import Corpus
+from token_almanac.studies.extensions.other_corpora import OtherCorpus
 from token_almanac.studies.held_out import Split
 from token_almanac.studies.languages.units import reference_of
 from token_almanac.tokenization.load import load_entry
@@ -47,12 +47,14 @@ def languages(base: AnyBase, split: Split, listed: bool) -> list[str]:
     return sorted(usable, key=lambda language: (-premium(language), language))[:COSTLIEST]
 
 
-def _whole(job: Job, name: str) -> Corpus:
+def _whole(job: Job, name: str) -> OtherCorpus:
     units = slices.units_of(f"corpora.{name}", Slice(corpus=name), job)
-    return Corpus(name, reference_of(job.texts(f"corpora.{name}")), units)
+    return OtherCorpus(name, reference_of(job.texts(f"corpora.{name}")), units)
 
 
-def _others(names: list[str], listed: bool, whole: Callable[[str], Corpus]) -> Iterator[Corpus]:
+def _others(
+    names: list[str], listed: bool, whole: Callable[[str], OtherCorpus]
+) -> Iterator[OtherCorpus]:
     for name in names:
         try:
             yield whole(name)
@@ -75,8 +77,8 @@ def _curves(
     split: Split,
     entry: Extensions,
     bases: list[Input[TokenizerEntry]],
-    source: Corpus,
-    others: list[Corpus],
+    source: OtherCorpus,
+    others: list[OtherCorpus],
 ) -> list[Curves]:
     if not bases:
         raise UserError(f"{split.label}: it has nothing to extend. Add one under `tokenizers:`.")
@@ -114,5 +116,5 @@ def write(
         end = ", where the text ran out" if each.ran_out else ""
         job.log(f"{each.tokenizer}, {each.corpus}, {each.language}: {each.merges:,} merges{end}")
     job.write(Point, [point for each in found for point in each.points])
-    job.write(Summary, [each.summary for each in found])
-    job.write(Trial, [trial for each in found for trial in each.trials])
+    job.write(ExtensionSummaryRow, [each.summary for each in found])
+    job.write(ExtensionTrialRow, [trial for each in found for trial in each.trials])

@@ -8,7 +8,7 @@ BASELINE = "json_compact"
 
 
 @dataclass(kw_only=True, slots=True)
-class Rendering(Text):
+class PreparedRendering(Text):
     records: int = 0
     format: str = ""
     fidelity: str = ""  # empty if the format can't hold the data

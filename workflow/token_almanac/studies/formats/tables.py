@@ -8,15 +8,17 @@ from token_almanac.pipeline.count_results import Cell, Counted
 from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows.formats import (
     Crossover,
-    Format,
-    FormatCost,
+    FormatCostRow,
     FormatLanguage,
+    FormatRow,
     Rendered,
 )
-from token_almanac.studies.formats.renderings import BASELINE, Rendering
+from token_almanac.studies.formats.renderings import BASELINE, PreparedRendering
 
 
-def _priced(dataset: Counted[Rendering]) -> Iterator[tuple[Rendering, Cell, float | None]]:
+def _priced(
+    dataset: Counted[PreparedRendering],
+) -> Iterator[tuple[PreparedRendering, Cell, float | None]]:
     """Each rendering on each tokenizer, with its ratio to the same records as compact JSON."""
     held = (each for each in dataset.texts if each.plain and each.fidelity)
     for alike in group(held, lambda each: (each.records, each.language)).values():
@@ -26,9 +28,9 @@ def _priced(dataset: Counted[Rendering]) -> Iterator[tuple[Rendering, Cell, floa
                 yield each, cell, ratio(cell.tokens, base[name].tokens)
 
 
-def costs(dataset: Counted[Rendering]) -> Iterator[Format]:
+def costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatRow]:
     for each, cell, against in _priced(dataset):
-        yield Format(
+        yield FormatRow(
             dataset=dataset.name,
             records=each.records,
             format=each.format,
@@ -43,7 +45,7 @@ def costs(dataset: Counted[Rendering]) -> Iterator[Format]:
         )
 
 
-def translated_costs(dataset: Counted[Rendering]) -> Iterator[FormatLanguage]:
+def translated_costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatLanguage]:
     for each, cell, against in _priced(dataset):
         yield FormatLanguage(
             dataset=dataset.name,
@@ -63,7 +65,7 @@ def translated_costs(dataset: Counted[Rendering]) -> Iterator[FormatLanguage]:
         )
 
 
-def renderings(dataset: Counted[Rendering]) -> Iterator[Rendered]:
+def renderings(dataset: Counted[PreparedRendering]) -> Iterator[Rendered]:
     for each in dataset.texts:
         if each.plain:
             yield Rendered(
@@ -77,14 +79,14 @@ def renderings(dataset: Counted[Rendering]) -> Iterator[Rendered]:
             )
 
 
-def fixed_costs(dataset: Counted[Rendering]) -> Iterator[FormatCost]:
+def fixed_costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatCostRow]:
     """What is paid once is what doesn't double when the same records are written twice."""
     series = group(costs(dataset), lambda row: (row.format, row.tokenizer))
     for doubled in (each for each in dataset.texts if each.doubled):
         for tokenizer, twice in dataset.cells([doubled]).items():
             sizes = {row.records: row for row in series[doubled.format, tokenizer]}
             fixed, largest = 2 * sizes[doubled.records].tokens - twice.tokens, sizes[max(sizes)]
-            yield FormatCost(
+            yield FormatCostRow(
                 dataset=dataset.name,
                 format=doubled.format,
                 tokenizer=tokenizer,
@@ -97,7 +99,7 @@ def fixed_costs(dataset: Counted[Rendering]) -> Iterator[FormatCost]:
             )
 
 
-def crossovers(rows: Iterable[Format]) -> Iterator[Crossover]:
+def crossovers(rows: Iterable[FormatRow]) -> Iterator[Crossover]:
     cases = group((row for row in rows if row.ranked), lambda row: (row.dataset, row.tokenizer))
     for (dataset, tokenizer), cells in cases.items():
         cell = {(row.format, row.records): row for row in cells}
@@ -129,12 +131,12 @@ def crossovers(rows: Iterable[Format]) -> Iterator[Crossover]:
 
 
 def write(job: Job, labels: list[str]) -> None:
-    counted = {label: job.counted(label, Rendering) for label in labels}
+    counted = {label: job.counted(label, PreparedRendering) for label in labels}
     datasets = [each for label, each in counted.items() if label.startswith("records.")]
     translated = [each for label, each in counted.items() if label.startswith("translations.")]
     rows = [row for dataset in datasets for row in costs(dataset)]
-    job.write(Format, rows)
+    job.write(FormatRow, rows)
     job.write(Rendered, [row for dataset in datasets for row in renderings(dataset)])
-    job.write(FormatCost, [row for dataset in datasets for row in fixed_costs(dataset)])
+    job.write(FormatCostRow, [row for dataset in datasets for row in fixed_costs(dataset)])
     job.write(Crossover, crossovers(rows))
     job.write(FormatLanguage, [row for each in translated for row in translated_costs(each)])

@@ -15,7 +15,7 @@ from token_almanac.pipeline import text_set
 from token_almanac.pipeline.excerpts import excerpt
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
-from token_almanac.studies.formats.renderings import Rendering
+from token_almanac.studies.formats.renderings import PreparedRendering
 from token_almanac.studies.languages.units import Unit, by_language, on_shared_units
 
 SIZES = (1, 2, 10, 50, 200)
@@ -24,10 +24,12 @@ EXCERPT_AT = 2
 EXCERPT_CHARS = 700
 
 
-def _rendered(value: Json, size: int, send: bool, quote: bool = False) -> Iterator[Rendering]:
+def _rendered(
+    value: Json, size: int, send: bool, quote: bool = False
+) -> Iterator[PreparedRendering]:
     for name in FORMATS:
         made = render(value, name)
-        yield Rendering(
+        yield PreparedRendering(
             text=made.text,
             send=send,
             records=size,
@@ -38,7 +40,7 @@ def _rendered(value: Json, size: int, send: bool, quote: bool = False) -> Iterat
         )
 
 
-def of_value(label: str, data: Json, send: bool, samples: bool) -> Iterator[Rendering]:
+def of_value(label: str, data: Json, send: bool, samples: bool) -> Iterator[PreparedRendering]:
     """The first N records in every format. A value that is not a list is one record."""
     if data == []:
         raise UserError(f"{label} has no records. Give it some.")
@@ -54,17 +56,19 @@ def of_value(label: str, data: Json, send: bool, samples: bool) -> Iterator[Rend
                 yield replace(each, text=twice, doubled=True, excerpt="")
     if samples:
         first = compact(data[0] if isinstance(data, list) else data)
-        yield Rendering(text=excerpt(first), send=False, sample=True)
+        yield PreparedRendering(text=excerpt(first), send=False, sample=True)
 
 
 def prepare(job: Job, records: Input[RecordsEntry]) -> None:
     entry = records.entry
     data = read_records(records.label, entry, records.files())
     texts = of_value(records.label, data, entry.send_to_providers, entry.samples)
-    job.write_texts(records.name, Rendering, texts)
+    job.write_texts(records.name, PreparedRendering, texts)
 
 
-def of_translations(label: str, corpus: Path, languages: Sequence[str]) -> Iterator[Rendering]:
+def of_translations(
+    label: str, corpus: Path, languages: Sequence[str]
+) -> Iterator[PreparedRendering]:
     """The same units of a corpus as records, in each language and every format."""
     groups = by_language(label, text_set.read(corpus, Unit), languages)
     for language, shared in on_shared_units(label, groups).items():
@@ -77,4 +81,4 @@ def of_translations(label: str, corpus: Path, languages: Sequence[str]) -> Itera
 def translate(job: Job, name: str, wanted: Translations) -> None:
     corpus = job.texts(f"corpora.{wanted.corpus}")
     texts = of_translations(f"translations.{name}", corpus, wanted.languages)
-    job.write_texts(name, Rendering, texts)
+    job.write_texts(name, PreparedRendering, texts)

@@ -5,7 +5,7 @@ from itertools import combinations
 from statistics import median
 
 from token_almanac.core.metrics import group
-from token_almanac.runs.tables.rows.languages import Agreement, AgreementSummary, Language
+from token_almanac.runs.tables.rows.languages import Agreement, AgreementSummary, LanguageRow
 from token_almanac.studies.languages.summaries import premium_of
 from token_almanac.studies.statistics import spearman
 
@@ -14,17 +14,17 @@ MIN_SHARED_LANGUAGES = 3
 _NO_KEY_OF_THEIR_OWN = ("zh-Hant", "ja-Hira")
 
 
-def reference_tag(rows: list[Language]) -> str:
+def reference_tag(rows: list[LanguageRow]) -> str:
     return next((row.tag for row in rows if row.language == row.reference), "")
 
 
-def _matchable(rows: list[Language]) -> dict[tuple[str, str], Language]:
+def _matchable(rows: list[LanguageRow]) -> dict[tuple[str, str], LanguageRow]:
     """A dialect or an older spelling would pass for a difference between the corpora."""
     found = {(r.tokenizer, r.tag): r for r in rows if r.premium_is_valid and r.standard}
     return {key: row for key, row in found.items() if row.tag not in _NO_KEY_OF_THEIR_OWN}
 
 
-def _between(first: list[Language], second: list[Language]) -> Iterator[Agreement]:
+def _between(first: list[LanguageRow], second: list[LanguageRow]) -> Iterator[Agreement]:
     """Languages are matched by tag, and only over the same reference."""
     reference, theirs = reference_tag(first), _matchable(second)
     if reference != reference_tag(second) or not reference:
@@ -45,7 +45,7 @@ def _between(first: list[Language], second: list[Language]) -> Iterator[Agreemen
             )
 
 
-def languages_shared(languages: list[Language]) -> list[Agreement]:
+def languages_shared(languages: list[LanguageRow]) -> list[Agreement]:
     corpora = [rows for _, rows in sorted(group(languages, lambda row: row.corpus).items())]
     return [row for first, second in combinations(corpora, 2) for row in _between(first, second)]
 

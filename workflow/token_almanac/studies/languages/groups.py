@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from token_almanac.core.metrics import group, median_language
 from token_almanac.languages import matching, tags
 from token_almanac.languages.standard import Speakers
-from token_almanac.runs.tables.rows.languages import Group, Language
+from token_almanac.runs.tables.rows.languages import Group, LanguageRow
 from token_almanac.studies.languages.summaries import premium_of, weighted_premium
 
 
-def text_of(wanted: str, texts: Mapping[str, Language]) -> str | None:
+def text_of(wanted: str, texts: Mapping[str, LanguageRow]) -> str | None:
     """The label of a language's text: the one that is named, or else the standard one."""
     tag, found = tags.parse(wanted), matching.find(wanted, texts)
     if not found and tag and not tag.subtags:  # a corpus may have labels of its own, such as 068
@@ -25,7 +25,7 @@ def text_of(wanted: str, texts: Mapping[str, Language]) -> str | None:
 
 
 def by_group(
-    corpus: list[Language], groups: Mapping[str, Sequence[str]], speakers: Speakers
+    corpus: list[LanguageRow], groups: Mapping[str, Sequence[str]], speakers: Speakers
 ) -> Iterator[Group]:
     texts = {row.language: row for row in corpus}
     people = {texts[label].iso639_3: n for label, n in speakers.of_text.items() if label in texts}

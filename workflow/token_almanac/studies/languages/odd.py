@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import geometric_mean
 
-from token_almanac.runs.tables.rows.languages import Language, OddText
+from token_almanac.runs.tables.rows.languages import LanguageRow, OddText
 from token_almanac.studies.languages import writing
 from token_almanac.studies.languages.typical import exact_premium, pools
 from token_almanac.studies.languages.units import Writing
@@ -16,7 +16,7 @@ def _is_far(premium: float, others: Sequence[float]) -> bool:
 
 
 def texts(
-    languages: Iterable[Language], written: Mapping[str, Mapping[str, Writing]]
+    languages: Iterable[LanguageRow], written: Mapping[str, Mapping[str, Writing]]
 ) -> Iterator[OddText]:
     """`written` is by corpus and label. Of two corpora, each is as far from the other, so one is
     odd only if its writing is unusual."""

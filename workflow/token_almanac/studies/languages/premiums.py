@@ -9,7 +9,7 @@ from token_almanac.core.metrics import group, ratio
 from token_almanac.languages.identity import tag_of
 from token_almanac.languages.language_info import separates_words
 from token_almanac.pipeline.count_results import Cell, Counted
-from token_almanac.runs.tables.rows.languages import Language, Migration, UnitCost
+from token_almanac.runs.tables.rows.languages import LanguageRow, Migration, UnitCost
 from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.statistics import Floats, Interval, ratio_intervals
 
@@ -31,12 +31,12 @@ def _premium(
     base: Cell,
     yardstick: Cell | None,
     interval: Interval,
-) -> Language:
+) -> LanguageRow:
     first, (low, high) = own[0], interval or (None, None)
     spaced = separates_words(first.script, cell.chars, cell.words)
     base_spaced = separates_words(reference.script, base.chars, base.words)
     baseline_tokens = yardstick.tokens if yardstick and yardstick.valid else None
-    return Language(
+    return LanguageRow(
         corpus=corpus,
         language=first.language,
         name=first.name,
@@ -72,7 +72,7 @@ def _premium(
     )
 
 
-def _migration(old: Language, new: Language, interval: Interval) -> Migration:
+def _migration(old: LanguageRow, new: LanguageRow, interval: Interval) -> Migration:
     return Migration(
         corpus=old.corpus,
         language=old.language,
@@ -92,7 +92,7 @@ def tabulate(
     reference: str,
     baseline: str,
     pairs: Collection[tuple[str, str]] | None = None,
-) -> tuple[list[Language], list[Migration]]:
+) -> tuple[list[LanguageRow], list[Migration]]:
     by_language = group(corpus.texts, lambda unit: unit.language)
     reference_units = {unit.unit: unit for unit in by_language[reference]}
     languages, migrations = [], []

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from token_almanac.config.texts import Published
+from token_almanac.config.texts import PublishedPremiums
 from token_almanac.core.errors import UserError, note
-from token_almanac.runs.tables.rows.languages import Language, PublishedPremium
+from token_almanac.runs.tables.rows.languages import LanguageRow, PublishedPremium
 from token_almanac.studies.languages.typical import exact_premium
 
 
-def _beside(rows: Sequence[Language], cited: Published) -> Iterator[PublishedPremium]:
+def _beside(rows: Sequence[LanguageRow], cited: PublishedPremiums) -> Iterator[PublishedPremium]:
     first = rows[0]
     tokens, where = cited.tokens[first.tokenizer], f"corpora.{first.corpus}.published"
     if first.reference not in tokens:
@@ -35,7 +35,7 @@ def _beside(rows: Sequence[Language], cited: Published) -> Iterator[PublishedPre
 
 
 def compared(
-    languages: Sequence[Language], published: Mapping[str, Published]
+    languages: Sequence[LanguageRow], published: Mapping[str, PublishedPremiums]
 ) -> Iterator[PublishedPremium]:
     """`published` is by corpus. Only the run's tokenizers are compared."""
     for corpus, cited in published.items():

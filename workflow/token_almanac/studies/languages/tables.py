@@ -18,7 +18,7 @@ from token_almanac.studies.languages.units import (
 
 
 def _groups(
-    job: Job, wanted: dict[str, list[str]], corpora: dict[str, list[rows.Language]]
+    job: Job, wanted: dict[str, list[str]], corpora: dict[str, list[rows.LanguageRow]]
 ) -> list[rows.Group]:
     from token_almanac.studies.languages import groups  # slow to import
 
@@ -33,7 +33,7 @@ def _groups(
     ]
 
 
-def _write_typical(languages: list[rows.Language], folders: dict[str, Path], job: Job) -> None:
+def _write_typical(languages: list[rows.LanguageRow], folders: dict[str, Path], job: Job) -> None:
     figures = list(typical.figures(languages))
     written = {name: writing_of(folder) for name, folder in folders.items()}
     cited = {name: counts for name in folders if (counts := published_of(folders[name]))}
@@ -53,11 +53,11 @@ def write(
     per_unit: dict[str, bool],
 ) -> None:
     """`per_unit` has the corpora that ask for that table, and whether their ids may be shown."""
-    corpora: dict[str, list[rows.Language]] = {}
+    corpora: dict[str, list[rows.LanguageRow]] = {}
     moved: list[rows.Migration] = []
-    totals: list[rows.Summary] = []
+    totals: list[rows.LanguageSummaryRow] = []
     units: list[rows.UnitCost] = []
-    exclusions: list[rows.Exclusion] = []
+    exclusions: list[rows.ExclusionRow] = []
     for label in labels:
         corpus, folder = job.counted(label, Unit), job.texts(label)
         reference = reference_of(folder)
@@ -69,7 +69,9 @@ def write(
         if corpus.name in per_unit:
             units += premiums.per_unit(corpus, reference, per_unit[corpus.name])
         exclusions += [
-            rows.Exclusion(corpus=corpus.name, language=text, excluded=whole, reason=why, units=n)
+            rows.ExclusionRow(
+                corpus=corpus.name, language=text, excluded=whole, reason=why, units=n
+            )
             for text, whole, why, n in exclusions_of(folder)
         ]
     languages = [row for own in corpora.values() for row in own]
@@ -77,12 +79,12 @@ def write(
     languages = typical.mark_pooled(languages, [n for n in folders if is_typical(folders[n])])
     _write_typical(languages, folders, job)
     shared = agreement.languages_shared(languages)
-    job.write(rows.Language, languages)
-    job.write(rows.Summary, totals)
+    job.write(rows.LanguageRow, languages)
+    job.write(rows.LanguageSummaryRow, totals)
     job.write(rows.Script, summaries.by_script(languages))
     job.write(rows.Group, _groups(job, groups, corpora) if groups else [])
     job.write(rows.UnitCost, units)
     job.write(rows.Migration, moved)
     job.write(rows.Agreement, shared)
     job.write(rows.AgreementSummary, agreement.summaries(shared))
-    job.write(rows.Exclusion, exclusions)
+    job.write(rows.ExclusionRow, exclusions)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from token_almanac.config.texts import CorpusEntry
-from token_almanac.corpora.parallel import Corpus, Text
+from token_almanac.corpora.parallel import Corpus, Translation
 from token_almanac.corpora.read import read_corpus
 from token_almanac.languages import language_info
 from token_almanac.languages.identity import ZAWGYI, text_name
@@ -27,7 +27,7 @@ _PARQUET = pa.schema(
 )
 
 
-def _variety(label: str, text: Text) -> Variety:
+def _variety(label: str, text: Translation) -> Variety:
     name, code = (text.name, text.iso639_3) if text.name else language_info.identify(label)
     start = "".join(body for _, body in sorted(text.units.items()))[:_SCRIPT_SAMPLE]
     script = language_info.script_of(start)

@@ -7,7 +7,12 @@ from statistics import geometric_mean, median
 
 from token_almanac.core.errors import note
 from token_almanac.core.metrics import group, median_language, per_language
-from token_almanac.runs.tables.rows.languages import Language, Typical, TypicalCheck, TypicalSummary
+from token_almanac.runs.tables.rows.languages import (
+    LanguageRow,
+    Typical,
+    TypicalCheck,
+    TypicalSummary,
+)
 from token_almanac.studies.languages.agreement import reference_tag
 from token_almanac.studies.statistics import quantile
 
@@ -15,7 +20,7 @@ SEVERAL = 3  # corpora, for the summaries and checks that leave out thinly cover
 MIN_CHECKED = 5  # languages, below which an error says nothing of the rest
 
 
-def mark_pooled(languages: Sequence[Language], allowed: Collection[str]) -> list[Language]:
+def mark_pooled(languages: Sequence[LanguageRow], allowed: Collection[str]) -> list[LanguageRow]:
     """Premiums over different references can't be averaged, so the commonest one is kept."""
     corpora = group((row for row in languages if row.corpus in allowed), lambda row: row.corpus)
     references = {name: reference_tag(rows) for name, rows in corpora.items()}
@@ -26,7 +31,7 @@ def mark_pooled(languages: Sequence[Language], allowed: Collection[str]) -> list
         why = f"is not {common}, as the others' is" if references[name] else "is no known language"
         note(f"corpora.{name} is left out of the typical figures: its reference {why}")
 
-    def stands_for_its_tag(row: Language) -> bool:
+    def stands_for_its_tag(row: LanguageRow) -> bool:
         # The reference may be a region's text, beside a standard one.
         return row.language == row.reference if row.tag == common else row.standard
 
@@ -36,17 +41,17 @@ def mark_pooled(languages: Sequence[Language], allowed: Collection[str]) -> list
     ]
 
 
-def exact_premium(row: Language) -> float:
+def exact_premium(row: LanguageRow) -> float:
     """Unrounded, even where the row was read from its table."""
     return row.tokens / row.reference_tokens
 
 
-def pools(languages: Iterable[Language]) -> dict[tuple[str, str], list[Language]]:
+def pools(languages: Iterable[LanguageRow]) -> dict[tuple[str, str], list[LanguageRow]]:
     """The rows behind each typical figure, by tokenizer and tag."""
     return group((row for row in languages if row.pooled), lambda row: (row.tokenizer, row.tag))
 
 
-def references(languages: Iterable[Language]) -> dict[str, list[Language]]:
+def references(languages: Iterable[LanguageRow]) -> dict[str, list[LanguageRow]]:
     """For each tokenizer, the reference's whole text in each pooled corpus."""
     own = (row for row in languages if row.pooled and row.language == row.reference)
     return group(own, lambda row: row.tokenizer)
@@ -56,11 +61,11 @@ def _mean(values: Sequence[float]) -> float | None:
     return geometric_mean(values) if values else None
 
 
-def tokens_per_word(reference: Iterable[Language]) -> float | None:
+def tokens_per_word(reference: Iterable[LanguageRow]) -> float | None:
     return _mean([row.tokens / row.reference_words for row in reference if row.reference_words])
 
 
-def _held_out(languages: Iterable[Language]) -> Iterator[tuple[Language, list[float]]]:
+def _held_out(languages: Iterable[LanguageRow]) -> Iterator[tuple[LanguageRow, list[float]]]:
     """Each pooled text but the reference, with its language's premiums in the other corpora."""
     for rows in pools(languages).values():
         for row in rows:
@@ -69,7 +74,7 @@ def _held_out(languages: Iterable[Language]) -> Iterator[tuple[Language, list[fl
 
 
 def check(
-    corpus: str, min_others: int, cases: Sequence[tuple[Language, list[float]]]
+    corpus: str, min_others: int, cases: Sequence[tuple[LanguageRow, list[float]]]
 ) -> TypicalCheck:
     """Each case is a text of the corpus, and the premiums that predict it."""
     ratios = [exact_premium(row) / geometric_mean(others) for row, others in cases]
@@ -88,7 +93,7 @@ def check(
     )
 
 
-def checks(languages: Iterable[Language]) -> Iterator[TypicalCheck]:
+def checks(languages: Iterable[LanguageRow]) -> Iterator[TypicalCheck]:
     cases = group(_held_out(languages), lambda case: (case[0].corpus, case[0].tokenizer))
     for (corpus, _), own in cases.items():
         for least in (1, SEVERAL):
@@ -96,7 +101,7 @@ def checks(languages: Iterable[Language]) -> Iterator[TypicalCheck]:
                 yield check(corpus, least, kept)
 
 
-def _single_errors(languages: Iterable[Language]) -> dict[tuple[str, str], list[float]]:
+def _single_errors(languages: Iterable[LanguageRow]) -> dict[tuple[str, str], list[float]]:
     """By corpus and tokenizer: how far it alone is from the figure that the others give."""
     errors: dict[tuple[str, str], list[float]] = {}
     for row, others in _held_out(languages):
@@ -105,7 +110,7 @@ def _single_errors(languages: Iterable[Language]) -> dict[tuple[str, str], list[
     return {key: own for key, own in errors.items() if len(own) >= MIN_CHECKED}
 
 
-def _typical(rows: list[Language], reference: list[Language], errors: list[float]) -> Typical:
+def _typical(rows: list[LanguageRow], reference: list[LanguageRow], errors: list[float]) -> Typical:
     first, premiums = rows[0], [exact_premium(row) for row in rows]
     premium, per_word = geometric_mean(premiums), tokens_per_word(reference)
     ratio = _mean([row.tokens / row.baseline_tokens for row in reference if row.baseline_tokens])
@@ -133,7 +138,7 @@ def _typical(rows: list[Language], reference: list[Language], errors: list[float
     )
 
 
-def figures(languages: Sequence[Language]) -> Iterator[Typical]:
+def figures(languages: Sequence[LanguageRow]) -> Iterator[Typical]:
     own, errors = references(languages), _single_errors(languages)
     for (tokenizer, _), rows in pools(languages).items():
         if tokenizer in own:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from token_almanac.config.texts import Published
+from token_almanac.config.texts import PublishedPremiums
 from token_almanac.core.errors import UserError
 from token_almanac.core.metrics import group
 from token_almanac.languages import matching
@@ -54,9 +54,9 @@ def is_typical(folder: Path) -> bool:
     return bool(json.loads((folder / ABOUT).read_bytes())["typical"])
 
 
-def published_of(folder: Path) -> Published | None:
+def published_of(folder: Path) -> PublishedPremiums | None:
     found = json.loads((folder / ABOUT).read_bytes())["published"]
-    return Published.model_validate(found) if found else None
+    return PublishedPremiums.model_validate(found) if found else None
 
 
 def writing_of(folder: Path) -> dict[str, Writing]:

@@ -5,7 +5,7 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.pipeline import text_set
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
-from token_almanac.runs.tables.rows.overview import Cuts, Sample, TokenizerRow
+from token_almanac.runs.tables.rows.overview import Cuts, SampleRow, TokenizerRow
 from token_almanac.tokenization.base import Info
 
 _BY_PROVIDER = "The provider's count of a whole request, less our estimate of its framing."
@@ -40,7 +40,7 @@ def write(job: Job, tokenizers: list[Input[TokenizerEntry]], labels: list[str]) 
         source, shown = label.partition(".")[2] or label, text_set.samples(job.texts(label))
         counted = job.counts(label) if shown else {}
         for line, kind, name, unit, text in shown:
-            samples.append(Sample(kind=kind, source=source, name=name, unit=unit, text=text))
+            samples.append(SampleRow(kind=kind, source=source, name=name, unit=unit, text=text))
             cuts += [
                 Cuts(
                     kind=kind,
@@ -57,5 +57,5 @@ def write(job: Job, tokenizers: list[Input[TokenizerEntry]], labels: list[str]) 
             ]
     described = [describe(t.name, t.pinned(), job.info(t.name)) for t in tokenizers]
     job.write(TokenizerRow, described)
-    job.write(Sample, samples)
+    job.write(SampleRow, samples)
     job.write(Cuts, cuts)

@@ -4,11 +4,11 @@ import datetime
 from collections.abc import Iterable, Iterator, Mapping
 
 from token_almanac.billing.prices.price_list import Prices, Tier, look_up
-from token_almanac.config.tokenizers import Model, TokenizerEntry
+from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
 from token_almanac.core.errors import UserError
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
-from token_almanac.runs.tables.rows.languages import Language
+from token_almanac.runs.tables.rows.languages import LanguageRow
 from token_almanac.runs.tables.rows.prices import Candidate, ModelCost, Price, TypicalCost
 from token_almanac.studies import sampling
 from token_almanac.studies.prices.typical import typical_costs
@@ -39,7 +39,7 @@ def _looked_up(model: ModelInfo, date: datetime.date) -> Prices:
 
 
 def prices(
-    name: str, entry: Model, date: datetime.date, tokenizers: Mapping[str, TokenizerEntry]
+    name: str, entry: ModelEntry, date: datetime.date, tokenizers: Mapping[str, TokenizerEntry]
 ) -> Iterator[Price]:
     model = described(name, entry)
     found = _looked_up(model, date)
@@ -74,13 +74,13 @@ def prices(
         )
 
 
-def costs(priced: Iterable[Price], languages: list[Language]) -> Iterator[ModelCost]:
+def costs(priced: Iterable[Price], languages: list[LanguageRow]) -> Iterator[ModelCost]:
     for price in priced:
         if price.above_tokens == 0 and price.input_price is not None:
             yield from (_cost(price, row) for row in languages if row.tokenizer == price.tokenizer)
 
 
-def _cost(price: Price, text: Language) -> ModelCost:
+def _cost(price: Price, text: LanguageRow) -> ModelCost:
     per_word = text.tokens / text.reference_words if text.valid and text.reference_words else None
 
     def dollars(per_million_tokens: float | None) -> float | None:
@@ -109,7 +109,7 @@ def candidates() -> Iterator[Candidate]:
 
 def write(
     job: Job,
-    models: dict[str, Model],
+    models: dict[str, ModelEntry],
     prices_date: datetime.date,
     tokenizers: list[Input[TokenizerEntry]],
 ) -> None:
@@ -118,7 +118,7 @@ def write(
         row for name, entry in models.items() for row in prices(name, entry, prices_date, entries)
     ]
     job.write(Price, priced)
-    languages = job.read(Language)
+    languages = job.read(LanguageRow)
     job.write(ModelCost, costs(priced, languages))
     job.write(TypicalCost, typical_costs(priced, languages))
     job.write(Candidate, candidates())

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from token_almanac.core.metrics import group
-from token_almanac.runs.tables.rows.languages import Language, Typical
+from token_almanac.runs.tables.rows.languages import LanguageRow, Typical
 from token_almanac.runs.tables.rows.prices import Price, TypicalCost
 from token_almanac.studies.languages import typical
 
 
-def _cost(price: Price, figure: Typical, reference_per_word: float | None) -> TypicalCost:
+def _typical_cost(price: Price, figure: Typical, reference_per_word: float | None) -> TypicalCost:
     def dollars(premium: float, per_million_tokens: float | None) -> float | None:
         if reference_per_word is None or per_million_tokens is None:
             return None
@@ -28,11 +28,15 @@ def _cost(price: Price, figure: Typical, reference_per_word: float | None) -> Ty
     )
 
 
-def typical_costs(priced: Iterable[Price], languages: Sequence[Language]) -> Iterator[TypicalCost]:
+def typical_costs(
+    priced: Iterable[Price], languages: Sequence[LanguageRow]
+) -> Iterator[TypicalCost]:
     """The figures are worked out again from the counts, since typical.csv rounds them."""
     figures = group(typical.figures(languages), lambda row: row.tokenizer)
     references = typical.references(languages)
     for price in priced:
         if price.above_tokens == 0 and price.input_price is not None and price.tokenizer in figures:
             per_word = typical.tokens_per_word(references[price.tokenizer])
-            yield from (_cost(price, figure, per_word) for figure in figures[price.tokenizer])
+            yield from (
+                _typical_cost(price, figure, per_word) for figure in figures[price.tokenizer]
+            )

@@ -11,10 +11,10 @@ from token_almanac.billing.logs.logged import Logged, Problem
 from token_almanac.billing.logs.read import read_log
 from token_almanac.billing.model import Models
 from token_almanac.billing.requests import Log, count_log
-from token_almanac.billing.summary import Spend, Summary
+from token_almanac.billing.summary import LogSummary, Spend
 from token_almanac.config.requests import RequestsEntry, ToolsEntry
 from token_almanac.config.schema import Config
-from token_almanac.config.tokenizers import Model, TokenizerEntry
+from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
 from token_almanac.core.errors import UserError, note
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
@@ -29,7 +29,9 @@ def _dollars(spend: Spend) -> float | None:
     return None if spend.unpriced else spend.usd
 
 
-def parts(request: str, tools: int | None, model: str, summary: Summary) -> Iterator[RequestPart]:
+def parts(
+    request: str, tools: int | None, model: str, summary: LogSummary
+) -> Iterator[RequestPart]:
     errors = [error.p90 for error in summary.errors.values()]
     for part, spend in summary.by_part.items():
         if spend.tokens:
@@ -59,12 +61,12 @@ def of_examples(
             except UserError as error:  # a template may refuse a system prompt, or tools
                 note(f"models.{name} has no row for `{request}`: {error}")
                 continue
-            yield from parts(request, len(conversation.tools), name, Summary([found]))
+            yield from parts(request, len(conversation.tools), name, LogSummary([found]))
 
 
 def summarize(
     label: str, log: Log, models: Models, own: str, others: Sequence[str]
-) -> dict[str, Summary]:
+) -> dict[str, LogSummary]:
     """The log on `own`, which must count all of it, and on each other model that can."""
 
     def named() -> Iterator[Logged | Problem]:
@@ -72,7 +74,7 @@ def summarize(
         for each in log():
             yield replace(each, model=own) if isinstance(each, Logged) and not each.model else each
 
-    summaries = {target: Summary() for target in (own, *others)}
+    summaries = {target: LogSummary() for target in (own, *others)}
     refused: dict[str, str] = {}
     for target, result in count_log(named, models, list(summaries)):
         if not isinstance(result, Problem):
@@ -89,7 +91,7 @@ def summarize(
     return {name: summary for name, summary in summaries.items() if name not in refused}
 
 
-def tools_of(request: str, summary: Summary, named: bool) -> Iterator[LoggedTool]:
+def tools_of(request: str, summary: LogSummary, named: bool) -> Iterator[LoggedTool]:
     """Unless `named`, they are numbered from the costliest."""
     dearest_first = sorted(summary.by_tool.items(), key=lambda item: -item[1].tokens)
     for number, (name, spend) in enumerate(dearest_first, start=1):
@@ -106,7 +108,7 @@ def tools_of(request: str, summary: Summary, named: bool) -> Iterator[LoggedTool
         )
 
 
-def bill(request: str, model: str, summary: Summary) -> Iterator[BilledKind]:
+def bill(request: str, model: str, summary: LogSummary) -> Iterator[BilledKind]:
     found, pair = summary.bill, summary.bill.against_logged
     priced = found.requests - found.unpriced
     is_compared = model != AS_LOGGED and pair.other > 0
@@ -137,7 +139,7 @@ def _read(log: Input[RequestsEntry]) -> Iterator[Logged | Problem]:
 
 def write(
     job: Job,
-    models: dict[str, Model],
+    models: dict[str, ModelEntry],
     prices_date: datetime.date,
     tokenizers: list[Input[TokenizerEntry]],
     templates: dict[str, str],  # only so that an edited one runs the job again

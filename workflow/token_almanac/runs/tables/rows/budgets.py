@@ -60,7 +60,7 @@ class BudgetReference:
 
 
 @table("merges")
-class Merge:
+class MergeRow:
     """One of the first 64 merges of a mix whose entries allow samples."""
 
     mix: Key[Mix]

@@ -20,7 +20,7 @@ class Point:
 
 
 @table("extension_summary")
-class Summary:
+class ExtensionSummaryRow:
     """One curve of extensions.csv: what it was trained on, and where it ends."""
 
     tokenizer: Key[c.Tokenizer]
@@ -41,7 +41,7 @@ class Summary:
 
 
 @table("extension_tests")
-class Trial:
+class ExtensionTrialRow:
     """The tokens of extensions.csv, on the same language in another corpus."""
 
     tokenizer: Key[c.Tokenizer]

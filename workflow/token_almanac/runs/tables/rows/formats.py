@@ -14,7 +14,7 @@ Ratio = Annotated[float | None, About("`tokens` over those of the same data as c
 
 
 @table("formats")
-class Format:
+class FormatRow:
     """A rendering on a tokenizer."""
 
     dataset: Key[Dataset]
@@ -48,7 +48,7 @@ class Rendered:
 
 
 @table("format_costs")
-class FormatCost:
+class FormatCostRow:
     """A format's fixed cost, and its cost per record."""
 
     dataset: Key[Dataset]

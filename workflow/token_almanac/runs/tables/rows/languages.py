@@ -15,7 +15,7 @@ OtherCorpus = Annotated[str, About("The corpus that it is compared with")]
 
 
 @table("languages")
-class Language:
+class LanguageRow:
     """A text on a tokenizer."""
 
     corpus: Key[c.Corpus]
@@ -60,7 +60,7 @@ class Language:
 
 
 @table("language_summary")
-class Summary:
+class LanguageSummaryRow:
     """A tokenizer over one set of a corpus's texts."""
 
     corpus: Key[c.Corpus]
@@ -175,7 +175,7 @@ class AgreementSummary:
 
 
 @table("exclusions")
-class Exclusion:
+class ExclusionRow:
     """Units that were dropped from a text, and why."""
 
     corpus: Key[c.Corpus]

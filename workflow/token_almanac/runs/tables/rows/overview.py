@@ -37,7 +37,7 @@ class TokenizerRow:
 
 
 @table("samples")
-class Sample:
+class SampleRow:
     """An excerpt, from an entry that allows samples."""
 
     kind: Key[Kind]

@@ -13,7 +13,7 @@ _SAMPLES = "empty unless the entry allows samples"
 
 
 @table("reading")
-class Reading:
+class ReadingRow:
     """How well a model read a data set in a format. Tokens and dollars are of all its questions."""
 
     model: Key[Model]
