@@ -20,10 +20,10 @@ import numpy as np
 from measure import HERE, cost
 from request_logs import litellm_python
 from token_almanac.billing.apis.conversation import Conversation
+from token_almanac.billing.counting import PromptCount, kind_of, tally
 from token_almanac.billing.logs.read import read_entry
 from token_almanac.billing.model import Models
 from token_almanac.billing.prompts.calibration import ERRORS, FITTED
-from token_almanac.billing.tally import PromptCount, kind_of, tally
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError
 

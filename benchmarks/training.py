@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from measure import ALMANAC, PEER, cost, in_turn, report, text
-from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.rank_file import PATTERNS
 
 
 def same_ranks(file, merges, ours):

@@ -33,7 +33,7 @@ def write_texts(work):
     udhr = read_corpus("udhr", entry, fetch("corpora.udhr", entry).files).texts
     amharic = list(udhr["amh"].units.values())
     others = [udhr[language].units["2"] for language in ("eng", "tam", "vie", "jpn", "shn")]
-    code = (CLONE / "workflow/token_almanac/training/chain.py").read_text("utf-8")
+    code = (CLONE / "workflow/token_almanac/training/pairs.py").read_text("utf-8")
     digits = "Pay  1234567.89 on 2026-01-02,\tat   12:30 <td>x</td>\n"
     held_out = "\n".join([*amharic[20:], *others, code, digits])
     (work / "amharic.txt").write_bytes("\n".join(amharic[:20]).encode())

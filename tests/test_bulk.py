@@ -13,8 +13,8 @@ from packaging.requirements import Requirement
 
 from support import project
 from test_streaming import BITS, texts
-from token_almanac.tokenization import bulk, rank_file, stream
-from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization import bulk, counting, rank_file
+from token_almanac.tokenization.rank_file import PATTERNS
 
 
 @pytest.fixture
@@ -41,9 +41,9 @@ def test_the_fast_engine_equals_tiktoken(gigatoken, tokenizer, name, udhr):
 def test_blocks_with_their_bytes_count_as_the_whole(tokenizer, name, blocks):
     blocks = [f"{block[:3]}a {block}b.{block[-3:]}" for block in blocks]  # a seam near each end
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(stream, "BULK_ALONE", 0)
-        patch.setattr(stream, "_EDGE", 6)
-        tally = stream.QuickTally(tokenizer(name))
+        patch.setattr(counting, "BULK_ALONE", 0)
+        patch.setattr(counting, "_EDGE", 6)
+        tally = counting.QuickTally(tokenizer(name))
         for block in blocks:
             tally.feed_encoded(block, block.encode())
         assert tally.finish().tokens == len(tokenizer(name).encode("".join(blocks)))
@@ -89,7 +89,7 @@ def test_exactly_the_disputed_characters_are_left_to_tiktoken():
 @pytest.mark.parametrize("name", ["o200k_base", "qwen"])
 def test_without_the_fast_engine_tiktoken_counts(almanac, tokenizer, udhr, monkeypatch, name):
     monkeypatch.setitem(sys.modules, "gigatoken", None)
-    monkeypatch.setattr(stream, "BULK_ALONE", 10)
+    monkeypatch.setattr(counting, "BULK_ALONE", 10)
     text = "\n".join(udhr.texts["vie"].units.values())
     done = almanac("count", "-", "--total", "-t", name, stdin=text.encode())
     assert (int(done.out), done.err) == (len(tokenizer(name).encode(text)), "")

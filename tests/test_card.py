@@ -12,9 +12,11 @@ from support.markdown import tables_in
 from token_almanac import open_run
 from token_almanac.config.load import load
 from token_almanac.core.errors import UserError
-from token_almanac.report.card import build, comparisons, document, figures, folder, settings
+from token_almanac.report.card import comparisons, document, folder, markdown
+from token_almanac.report.card import run as build
+from token_almanac.report.card import run as settings
 from token_almanac.report.card.comparisons import Comparison, TokenizerScore
-from token_almanac.report.card.sheet import place
+from token_almanac.report.card.markdown import place
 from token_almanac.report.page.view import View
 from token_almanac.tokenization import rank_file
 from token_almanac.tokenization.find import find_entry
@@ -26,7 +28,7 @@ def card_of(tmp_path, monkeypatch):
 
     de, en, hi and ja take 161, 105, 447 and 212 tokens, and on r50k_base hi takes 683.
     """
-    monkeypatch.setattr(figures, "dot_plot", lambda *_: b"")
+    monkeypatch.setattr(markdown, "dot_plot", lambda *_: b"")
 
     def make(where=lambda row: True, **cells):
         def edit(table, row):

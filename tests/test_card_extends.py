@@ -9,7 +9,7 @@ from support import project
 from support.markdown import tables_in
 from token_almanac import open_run
 from token_almanac.config.load import load
-from token_almanac.report.card import build, compatibility, folder
+from token_almanac.report.card import compatibility, folder, run
 from token_almanac.tokenization.find import find_entry
 from token_almanac.tokenization.tokenizer_json import BYTE_OF, added_token
 
@@ -90,7 +90,7 @@ def test_a_folder_can_replace_a_base_of_another_kind(here, almanac, base):
 def test_the_card_leads_with_what_changed_and_lists_what_costs_more(
     extended, almanac, here, monkeypatch
 ):
-    monkeypatch.setattr(build, "work_folder", lambda: here / "work")
+    monkeypatch.setattr(run, "work_folder", lambda: here / "work")
     project.lay_out(here, records={}, documents={})
     words = ["./new", "--extends", "./base", "--configfile", "config.yaml", "--cores", 1]
     extended("tokenizer.json", lambda spec: spec["model"]["merges"].remove(["Ġ", "the"]))

@@ -14,8 +14,8 @@ from token_almanac.download.naming import public_entry
 from token_almanac.tokenization import ranks
 from token_almanac.tokenization.chat_files import chat_files
 from token_almanac.tokenization.hf_engine import Engine
-from token_almanac.tokenization.known import RANK_FILES
 from token_almanac.tokenization.load import load_entry, vocabulary_files
+from token_almanac.tokenization.rank_file import RANK_FILES
 
 # Totals over the UDHR's articles, found with each maker's library, and with ctok for Claude.
 LANGUAGES = ("eng", "vie", "hin", "cmn_hans", "jpn", "tam", "amh")

@@ -11,15 +11,15 @@ from token_almanac.languages import standard
 from token_almanac.languages.standard import Speakers
 from token_almanac.pipeline import text_set
 from token_almanac.pipeline.count_results import Counted, Counts
-from token_almanac.report.page import columns
+from token_almanac.report.page import view
 from token_almanac.studies.budgets import tables as budgets
 from token_almanac.studies.budgets.texts import HeldOut
-from token_almanac.studies.budgets.trained import Evaluated, ToyResult, Trained
+from token_almanac.studies.budgets.toys import Evaluated, ToyResult, Trained
 from token_almanac.studies.content import tables as content
 from token_almanac.studies.content.texts import ContentItem
 from token_almanac.studies.formats import tables as formats
 from token_almanac.studies.formats.renderings import PreparedRendering
-from token_almanac.studies.languages import agreement, groups, premiums, summaries
+from token_almanac.studies.languages import premiums, summaries
 from token_almanac.studies.languages.units import Unit
 from token_almanac.tokenization.base import Info
 
@@ -105,7 +105,7 @@ def test_a_lost_reference_is_not_ranked_nor_a_yardstick(counted):
     has(row, valid=True, reference_valid=False, ratio_to_baseline=None)
     assert not row.premium_is_valid
     rows = [asdict(row), asdict(replace(row, reference_valid=True))]
-    assert columns.added("languages", rows, "t")["ranked"] == [False, True]
+    assert view.added("languages", rows, "t")["ranked"] == [False, True]
 
 
 @pytest.mark.parametrize("copies", [1, 3])
@@ -150,26 +150,26 @@ def test_a_group_names_what_it_lacks(languages):
     texts |= {"deu_1901": ("deu", 70, False), "ita": ("ita", 40, True)}
     rows, speakers = languages("c", texts, ["ita"]), Speakers({"fra": 3, "deu_1996": 1}, 9)
     market = {"eu": ["French", "de", "it", "pl"]}
-    found = {row.tokenizer: row for row in groups.by_group(rows, market, speakers)}
+    found = {row.tokenizer: row for row in summaries.by_group(rows, market, speakers)}
     has(found["t"], languages=3, missing="pl", median_premium=2, max_premium=4)
     has(found["t"], weighted_premium=1.625, median_ratio_to_baseline=2.5)
     has(found["lossy"], languages=2, missing="it, pl", max_premium=2)
     scripts = languages("c", {"arb_Latn": ("arb", 30, True), "arb_Arab": ("arb", 15, True)})
-    assert groups.text_of("ar", {row.language: row for row in scripts}) == "arb_Arab"
+    assert summaries.text_of("ar", {row.language: row for row in scripts}) == "arb_Arab"
 
 
 def test_corpora_agree_on_standard_texts(languages):
     first = {"fra": ("fra", 13, True), "068": ("fra", 21, False), "deu": ("deu", 20, True)}
     first |= {"hin": ("hin", 30, True), "amh": ("amh", 60, True)}
     second = {"fr": ("fra", 26, True), "de": ("deu", 16, True), "hi": ("hin", 33, True)}
-    shared = agreement.languages_shared(languages("b", second) + languages("a", first))
+    shared = summaries.languages_shared(languages("b", second) + languages("a", first))
     own = [row for row in shared if row.tokenizer == "t"]
     assert [(r.language, r.other_language, r.premium, r.other_premium) for r in own] == [
         ("fra", "fr", 1.3, 2.6),
         ("deu", "de", 2, 1.6),
         ("hin", "hi", 3, 3.3),
     ]
-    (summary,) = agreement.summaries(own)  # ranks 1 2 3 against 2 1 3; gaps of 100%, 25% and 10%
+    (summary,) = summaries.summaries(own)  # ranks 1 2 3 against 2 1 3; gaps of 100%, 25% and 10%
     has(summary, corpus="a", other_corpus="b", languages=3, spearman=0.5, median_gap=0.25)
 
 

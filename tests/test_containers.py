@@ -19,9 +19,9 @@ from support.corpora import write
 from token_almanac import UserError, render_format
 from token_almanac.cli.main import main
 from token_almanac.config.texts import RecordsEntry
-from token_almanac.core.parsers import yaml_data
+from token_almanac.core.parsers import yaml_text
 from token_almanac.core.parsers.data_file import Options, read_value
-from token_almanac.corpora.records_file import read_records
+from token_almanac.corpora.documents import read_records
 
 pytestmark = pytest.mark.usefixtures("here")
 ROWS = [{"id": 1, "zip": "01234", "city": "Köln"}, {"id": 2, "zip": "00501", "city": "no"}]
@@ -117,7 +117,7 @@ values = st.recursive(
 
 @given(st.lists(values, max_size=3))
 def test_what_pyyaml_writes_is_read_back(value):
-    assert yaml_data.loads(yaml.safe_dump(value), "f", 1) == value
+    assert yaml_text.loads(yaml.safe_dump(value), "f", 1) == value
 
 
 @given(strings)

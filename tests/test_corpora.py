@@ -7,7 +7,7 @@ import pytest
 
 from support.corpora import read, units
 from token_almanac import UserError
-from token_almanac.languages.language_info import identify, script_of
+from token_almanac.languages.identity import identify, script_of
 
 # Each value is one that some reader would retype.
 ROWS = [

@@ -11,7 +11,7 @@ from token_almanac import UserError
 from token_almanac.corpora import builder
 from token_almanac.download import hub_rows
 from token_almanac.languages import matching
-from token_almanac.languages.language_info import identify
+from token_almanac.languages.identity import identify
 
 pytestmark = pytest.mark.usefixtures("here")
 PAIR = {"en": ["Yes", "No"], "de": ["Ja", "Nein"]}

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from token_almanac import UserError, load_tokenizer, train
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.download import lock
+from token_almanac.download import pins
 from token_almanac.tokenization import tiktoken_names
-from token_almanac.tokenization.known import PATTERNS
 from token_almanac.tokenization.load import load_entry
+from token_almanac.tokenization.rank_file import PATTERNS
 
 # Totals over the UDHR's articles, found with each vocabulary's own library.
 LANGUAGES = ("eng", "vie", "hin", "cmn_hans", "jpn", "tam")
@@ -174,4 +174,4 @@ def test_a_tiktoken_plugin(here, monkeypatch):
 )
 def test_a_hub_entry_is_pinned_on_first_use(here, repository, ids):
     assert load_entry("new", TokenizerEntry(hub=repository)).encode("Hello world") == ids
-    assert len(lock.read()["tokenizers.new"]["exact"]["revision"]) == 40
+    assert len(pins.read()["tokenizers.new"]["exact"]["revision"]) == 40

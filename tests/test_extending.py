@@ -12,7 +12,7 @@ from tiktoken.load import load_tiktoken_bpe
 from support.naive_bpe import encoding, extender, random_text
 from token_almanac import UserError, extend, load_tokenizer, train
 from token_almanac.tokenization.hf_engine import Engine
-from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.rank_file import PATTERNS
 from token_almanac.tokenization.ranks import RankVocabulary
 from token_almanac.training import json_file
 

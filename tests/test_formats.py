@@ -10,8 +10,7 @@ from ruamel.yaml import YAML
 from token_almanac import compare_formats, render_format
 from token_almanac.core.parsers.json_text import Number, loads
 from token_almanac.formats.comparison import aliased
-from token_almanac.formats.fidelity import compare
-from token_almanac.formats.registry import FORMATS, render
+from token_almanac.formats.registry import FORMATS, compare, render
 
 AWKWARD = [
     *("", " ", "a b", "+1", "a.b", "item", "field", "records", "record", "xmlns", "null", "true"),

@@ -12,7 +12,7 @@ from token_almanac import extend, open_run
 from token_almanac.core.errors import UserError
 from token_almanac.report.page.sections import extensions
 from token_almanac.report.page.view import View
-from token_almanac.studies.held_out import optional
+from token_almanac.studies.slices import optional
 
 SECRET = "ሚስጥር"
 TEXTS = {

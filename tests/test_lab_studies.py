@@ -10,11 +10,11 @@ from token_almanac.pipeline.project import Project
 from token_almanac.studies.extensions import curves
 from token_almanac.studies.extensions import settings as choices
 from token_almanac.studies.extensions import tables as extensions
-from token_almanac.studies.extensions.other_corpora import EvaluationText, OtherCorpus
-from token_almanac.studies.held_out import Split
+from token_almanac.studies.extensions.curves import EvaluationText, OtherCorpus
 from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.parity import tables as parity
 from token_almanac.studies.registry import STUDIES
+from token_almanac.studies.slices import Split
 from token_almanac.tokenization.ranks import RankVocabulary
 from token_almanac.training.base import Base
 

@@ -12,7 +12,7 @@ import tokenizers
 from token_almanac import load_tokenizer
 from token_almanac.config.catalogue import our_tokenizers
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.download import lock, vocabularies
+from token_almanac.download import pins, vocabularies
 from token_almanac.download.fetch import fetch
 from token_almanac.tokenization.load import load_entry, vocabulary_files
 
@@ -108,7 +108,7 @@ def test_one_of_several_vocabularies_is_never_picked(here, refusal):
 
 def test_a_hub_repository_by_name(here):
     assert load_tokenizer("hub:google-t5/t5-small").encode("Hello world") == [8774, 296]
-    (pin,) = lock.read().values()
+    (pin,) = pins.read().values()
     assert pin["sha256"] == our_tokenizers()["t5"].sha256
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from support.corpora import read, write
 from token_almanac.config.load import load
-from token_almanac.corpora.misreading import signs
+from token_almanac.corpora.checks import signs
 from token_almanac.corpora.read import read_corpus
 
 ENGLISH = {"ok": "Yes", "secret.hint": "Wait until the green lamp stays lit, and then press {key}."}

@@ -11,8 +11,7 @@ from token_almanac.billing.prices.price_list import prices_of
 from token_almanac.config.catalogue import our_tokenizers
 from token_almanac.config.load import load
 from token_almanac.tokenization.find import find_entry
-from token_almanac.tokenization.listed import listed
-from token_almanac.tokenization.model_names import find_model
+from token_almanac.tokenization.models import find_model, listed
 
 DATE = datetime.date(2026, 12, 25)
 

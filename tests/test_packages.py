@@ -7,13 +7,13 @@ import pytest
 from support import corpora
 from token_almanac import UserError
 from token_almanac.config.load import load
-from token_almanac.corpora import packages
+from token_almanac.corpora import published
 from token_almanac.corpora.read import read_corpus
 
 
 @pytest.fixture
 def tiny(monkeypatch):
-    monkeypatch.setattr(packages, "MIN_MESSAGES", 1)
+    monkeypatch.setattr(published, "MIN_MESSAGES", 1)
 
 
 def test_only_translated_whole_messages_count(tiny):
@@ -26,7 +26,7 @@ def test_only_translated_whole_messages_count(tiny):
     }
     german = english | {"again": "Lies [das](https://example.org/de)", "short": "Kurz"}
     german["plural"] = "Du hast Katzen"
-    corpus = packages.sample({"en": english, "de": german, "en-GB": english}, "en")
+    corpus = published.sample({"en": english, "de": german, "en-GB": english}, "en")
     assert corpora.texts(corpus) == {
         "en": ["Read [the full guide] before starting"],
         "de": ["Lies [das]"],
@@ -34,15 +34,15 @@ def test_only_translated_whole_messages_count(tiny):
 
 
 def test_the_sample_prefers_what_many_languages_have_in_any_order(tiny, monkeypatch):
-    monkeypatch.setattr(packages, "SAMPLE_WORDS", 50)
+    monkeypatch.setattr(published, "SAMPLE_WORDS", 50)
     english = {str(n): f"this is message number {n}" for n in range(40)}
     locales = {"en": english, "de": {key: f"Nr. {key}" for key in english}}
     locales["am"] = {key: f"ቁጥር {key}" for key in ("3", "17", "29")}
-    found = corpora.units(packages.sample(locales, "en"))
+    found = corpora.units(published.sample(locales, "en"))
     assert {name: len(own) for name, own in found.items()} == {"en": 10, "de": 10, "am": 3}
     shuffle = random.Random(0).sample
     mixed = {name: dict(shuffle([*own.items()], len(own))) for name, own in locales.items()}
-    assert corpora.units(packages.sample(mixed, "en")) == found
+    assert corpora.units(published.sample(mixed, "en")) == found
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from support import project
 from support.server import serving
 from token_almanac import open_run
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.tokenization.replies import fingerprint
+from token_almanac.tokenization.providers import fingerprint
 
 KEY = "sk-test-0123456789"
 PATHS = {"anthropic": "/v1/messages/count_tokens", "openai": "/v1/responses/input_tokens"}

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from token_almanac import UserError, load_tokenizer
 from token_almanac.tokenization import rank_file
-from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.rank_file import PATTERNS
 
 BYTES = [bytes([byte]) for byte in range(256)]
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from token_almanac.core.errors import UserError
 from token_almanac.formats.base import as_text, compact
 from token_almanac.formats.registry import FORMATS
-from token_almanac.studies.comprehension import own_questions, paired
+from token_almanac.studies.comprehension import questions, scores
+from token_almanac.studies.comprehension.client import Reply
 from token_almanac.studies.comprehension.grading import Grader
 from token_almanac.studies.comprehension.questions import Question, generate
-from token_almanac.studies.comprehension.replies import Reply
 
 PEOPLE = [
     dict(zip(("id", "name", "city", "code", "pay", "since", "active"), row, strict=True))
@@ -188,14 +188,14 @@ def test_small_and_odd_data(capsys):
 )
 def test_own_questions_as_users_save_them(tmp_path, name, text):
     (tmp_path / name).write_bytes(text.encode())
-    assert own_questions.read(tmp_path / name) == [Question("own", "Who?", "Bo")]
+    assert questions.read(tmp_path / name) == [Question("own", "Who?", "Bo")]
 
 
 def test_independent_questions_give_tangos_interval():
     # With no disagreement it is z² / (n + z²).
-    none = paired.difference([[0] * 100], drawn=False)
+    none = scores.paired_difference([[0] * 100], drawn=False)
     assert (none.low, none.high) == pytest.approx((-0.03699, 0.03699), abs=1e-5)
-    some = paired.difference([[1] * 20 + [-1] * 40 + [0] * 100], drawn=False)
+    some = scores.paired_difference([[1] * 20 + [-1] * 40 + [0] * 100], drawn=False)
     for limit in (
         some.low,
         some.high,
@@ -225,11 +225,11 @@ def simulated(rng, samples, gain, loss, spoilt):
 def test_the_interval_covers_the_truth(samples, gain, loss, spoilt):
     rng, truth = random.Random(0), (1 - spoilt) * (gain - loss) - spoilt
     runs = [simulated(rng, samples, gain, loss, spoilt) for _ in range(600)]
-    found = [paired.difference(run, drawn=True) for run in runs]
+    found = [scores.paired_difference(run, drawn=True) for run in runs]
     assert sum(each.low <= truth <= each.high for each in found) / 600 >= 0.93
     assert sum(each.low > truth for each in found) / 600 <= 0.04  # the side that recommends
     if spoilt >= 0.2:  # and it would not, if it took the questions for independent
-        naive = [paired.difference(run, drawn=False) for run in runs]
+        naive = [scores.paired_difference(run, drawn=False) for run in runs]
         assert sum(each.low <= truth <= each.high for each in naive) / 600 < 0.85
 
 
@@ -237,7 +237,9 @@ def test_the_interval_covers_the_truth(samples, gain, loss, spoilt):
 def test_the_number_of_questions_that_is_named_is_mostly_enough(share):
     rng, enough = random.Random(0), 0
     for _ in range(60):
-        pilot = paired.difference(simulated(rng, 24, share, share, 0), drawn=True)
+        pilot = scores.paired_difference(simulated(rng, 24, share, share, 0), drawn=True)
         samples = pilot.questions_for(0.03) // 5
-        enough += paired.difference(simulated(rng, samples, share, share, 0), True).low > -0.03
+        enough += (
+            scores.paired_difference(simulated(rng, samples, share, share, 0), True).low > -0.03
+        )
     assert enough >= 42

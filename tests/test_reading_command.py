@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from support.reader import completion, error, knowing, model
-from token_almanac.studies.comprehension import client, replies
+from token_almanac.studies.comprehension import client
 from token_almanac.studies.comprehension.questions import generate
 
 STOCK = [{"sku": f"K{n:03}", "left": 500 + 3 * n, "shelf": f"row{n % 4}"} for n in range(200)]
@@ -17,13 +17,13 @@ KEY = "sk-test-0123456789abcdef"
 @pytest.fixture
 def ask(almanac, here, monkeypatch):
     """Only replies go to an empty cache, since the tokenizer is in the user's."""
-    plain = replies.ReplyCache.__init__
+    plain = client.ReplyCache.__init__
 
     def elsewhere(self, *args):
         plain(self, *args)
         self._folder = here / "answers"
 
-    monkeypatch.setattr(replies.ReplyCache, "__init__", elsewhere)
+    monkeypatch.setattr(client.ReplyCache, "__init__", elsewhere)
     monkeypatch.setattr(client, "BACKOFF", 0.001)
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)

@@ -9,7 +9,7 @@ from support.corpora import write
 from token_almanac import UserError
 from token_almanac.config.load import load
 from token_almanac.config.texts import RecordsEntry
-from token_almanac.corpora.records_file import read_records
+from token_almanac.corpora.documents import read_records
 
 
 @pytest.fixture

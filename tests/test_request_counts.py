@@ -7,7 +7,7 @@ import pytest
 from support import requests as r
 from token_almanac import UserError, count_request
 from token_almanac.billing.apis.conversation import Tool
-from token_almanac.billing.prompts import claude, counters, gemini_tools, typescript
+from token_almanac.billing.prompts import claude, counters, gemini, openai
 from token_almanac.billing.prompts.calibration import FITTED
 
 WEATHER = {"name": "get_weather", "description": "Get the current weather in a given location"}
@@ -97,18 +97,18 @@ def test_how_a_schema_is_written():
     stops = {"type": "array", "items": {"$ref": "#/$defs/Stop"}, "description": "In order"}
     seat = {"anyOf": [{"enum": ["hard", "soft"]}, {"type": "null"}]}
     tool = Tool("book", "Book a trip", schema(stops=stops, seat=seat) | {"$defs": {"Stop": stop}})
-    assert typescript.declaration(tool).text == (
+    assert openai.declaration(tool).text == (
         "// Book a trip\ntype book = (_: {\n// In order\nstops: {\n  city: string,\n"
         '  nights?: number, // default: 1\n}[],\nseat?: "hard" | "soft" | null,\n}) => any;\n\n'
     )
-    assert "    stops: list[BookStops],\n" in gemini_tools.as_python(tool).text
+    assert "    stops: list[BookStops],\n" in gemini.as_python(tool).text
 
 
 def test_titles_defaults_and_docstrings_as_openai_bills_them():
     """pydantic gives every field a title, which made an agent's loop come out 12% low."""
     parameters = schema(city={"type": "string", "title": "City", "default": None})
     tool = Tool("go", "Travel.\n\nArgs:\n    city: Where", parameters | {"title": "go_args"})
-    assert typescript.declaration(tool).text == (
+    assert openai.declaration(tool).text == (
         "// Travel.\n// Args:\n// city: Where\ntype go = (_: // go_args\n{\n// City\n"
         "city: string, // default: null\n}) => any;\n\n"
     )

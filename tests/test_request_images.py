@@ -9,7 +9,7 @@ import pytest
 from support import requests as r
 from token_almanac import count_request
 from token_almanac.billing.apis.conversation import Image
-from token_almanac.billing.apis.images import inline_image
+from token_almanac.billing.apis.draft import inline_image
 from token_almanac.billing.prompts import images
 
 

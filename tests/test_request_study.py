@@ -17,7 +17,7 @@ from token_almanac.billing.prompts.calibration import ERRORS
 from token_almanac.billing.requests import log_of
 from token_almanac.config.load import load
 from token_almanac.studies.requests import tables, texts
-from token_almanac.studies.requests.tools import read_tools, spread
+from token_almanac.studies.requests.texts import read_tools, spread
 
 HELLO = r.plain(text="Hello")  # 1 token, and 7 of framing
 USAGE = {

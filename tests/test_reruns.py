@@ -103,8 +103,8 @@ def test_an_edited_file_runs_what_it_can_change_and_is_named(small, tmp_path, fi
 
 
 def test_a_module_names_each_shipped_file_as_the_rules_look_for_it():
-    for path in (CLONE / "workflow/token_almanac").glob("[!j]*/**/*.py"):
-        if path.parent.name not in ("cli", "card", "readers"):  # these read none for a job
+    for path in (CLONE / "workflow/token_almanac").glob("*/**/*.py"):
+        if path.parent.name not in ("cli", "card", "parsers") and path.name != "code.py":
             uses = re.findall(r"\bROOT / .*", path.read_text())
             assert all(re.match(r'ROOT / "(data|config)" / "[\w.-]+"', use) for use in uses), path
 
@@ -123,7 +123,8 @@ def test_the_guides_study_runs(tmp_path, tokenizer):
     edit(
         clone / "workflow/token_almanac/studies/registry.py",
         "STUDIES = {",
-        'from token_almanac.studies.emoji import settings as emoji\nSTUDIES = {"emoji": emoji.STUDY,',
+        "from token_almanac.studies.emoji import settings as emoji\n"
+        'STUDIES = {"emoji": emoji.STUDY,',
     )
     edit(
         clone / "workflow/token_almanac/runs/tables/schema.py",

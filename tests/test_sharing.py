@@ -13,7 +13,7 @@ from support.your_text import RELEASED, listing, run_with
 from token_almanac.config.load import load
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.download import cache
-from token_almanac.report.browser import folder, from_sentencepiece, from_tokenizer_json, scripts
+from token_almanac.report.browser import convert, folder, scripts
 from token_almanac.report.browser.kitoken import Inexact
 from token_almanac.runs.run import Run
 from token_almanac.tokenization import rank_file
@@ -176,7 +176,7 @@ def test_a_sentencepiece_model_that_would_be_miscounted_is_refused(settings, why
         **settings,
     )
     with pytest.raises(Inexact, match=why):
-        from_sentencepiece.from_sentencepiece(model.getvalue())
+        convert.from_sentencepiece(model.getvalue())
 
 
 @pytest.mark.parametrize(
@@ -192,4 +192,4 @@ def test_a_sentencepiece_model_that_would_be_miscounted_is_refused(settings, why
 def test_a_tokenizer_json_that_would_be_miscounted_is_refused(default_files, change, why):
     (path,) = default_files("tokenizers.claude_legacy").values()
     with pytest.raises(Inexact, match=why):
-        from_tokenizer_json.from_tokenizer_json(json.loads(path.read_bytes()) | change)
+        convert.from_tokenizer_json(json.loads(path.read_bytes()) | change)

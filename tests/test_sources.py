@@ -16,7 +16,7 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.download import http
 from token_almanac.download.fetch import fetch
 from token_almanac.download.naming import public_entry
-from token_almanac.download.pin import pin
+from token_almanac.download.pins import pin
 from token_almanac.tokenization import tiktoken_names
 
 DATA = b"the real bytes\n" * 100

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from test_encodings import TOTALS
 from token_almanac import UserError
 from token_almanac.pipeline import text_set
-from token_almanac.tokenization import stream
-from token_almanac.tokenization.repeats import Repeats
+from token_almanac.tokenization import counting
+from token_almanac.tokenization.counting import Repeats
 
 BITS = [
     *"aZ9 \t\n\r'\",.:;)]}/_-é中。，\u0301\u0958\u00a0\u0085\u001c\u2028\u3000ſ😀ǅʰ٣",
@@ -16,7 +16,7 @@ texts = st.lists(st.sampled_from(BITS), max_size=40).map("".join)
 
 
 def streamed(tokenizer, text, size):
-    tally = stream.StreamCounter(tokenizer, chunk=1)
+    tally = counting.StreamCounter(tokenizer, chunk=1)
     for at in range(0, len(text), size):
         tally.feed(text[at : at + size])
     return tally.finish()
@@ -45,7 +45,7 @@ def test_no_cut_follows_a_letter_that_nfc_takes_apart(tokenizer):
 
 
 def test_text_with_no_seam_is_refused_past_the_limit(tokenizer, monkeypatch):
-    monkeypatch.setattr(stream, "MAX_UNBROKEN", 100)
+    monkeypatch.setattr(counting, "MAX_UNBROKEN", 100)
     with pytest.raises(UserError, match="100 characters, the limit"):
         streamed(tokenizer("o200k_base"), "ACGT" * 100, 50)
 

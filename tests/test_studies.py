@@ -8,12 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from token_almanac.runs.tables import csv_file, typed_csv
+from token_almanac.runs import run
+from token_almanac.runs.tables import typed_csv
 from token_almanac.runs.tables.rows.languages import ExclusionRow
 from token_almanac.studies import statistics
 from token_almanac.studies.budgets import toys
-from token_almanac.studies.claims import ledger
-from token_almanac.studies.claims.bench import ClaimInputs
+from token_almanac.studies.claims import tables
+from token_almanac.studies.claims.measurements import ClaimInputs
 
 
 def test_gini_is_the_mean_absolute_difference():
@@ -83,18 +84,18 @@ def test_the_grid():
     ],
 )
 def test_verdicts(published, measured, expected):
-    assert ledger.judge(published, measured) == expected
+    assert tables.judge(published, measured) == expected
 
 
 def test_a_claim_without_its_tokenizer_is_not_measured():
-    claims = {row.id: row for row in ledger.tabulate(ClaimInputs({}, {}))}
+    claims = {row.id: row for row in tables.tabulate(ClaimInputs({}, {}))}
     assert claims["a06-pangram"].verdict == "not measured"
     assert "o200k_base" in claims["a06-pangram"].cause
     assert claims["a01-merges"].verdict == "reproduced"
 
 
 def test_claims_have_kinds_and_a_cause_is_measured_or_a_guess():
-    claims = {row.id: row for row in ledger.tabulate(ClaimInputs({}, {}))}
+    claims = {row.id: row for row in tables.tabulate(ClaimInputs({}, {}))}
     names = ("a04-last-merge", "a14-toon-at-fifty", "a20-case", "b06-cost.1", "d05-cold")
     kinds = ["figure", "ordering", "ordering", "arithmetic", "inferred"]
     assert [claims[name].kind for name in names] == kinds
@@ -110,7 +111,7 @@ def test_a_table_holds_any_text_and_no_formula(tmp_path_factory, text):
     rows = [ExclusionRow(corpus="c", language=text, excluded=False, reason="r", units=1)]
     typed_csv.write(path, ExclusionRow, rows)
     assert typed_csv.read(path, ExclusionRow) == rows
-    assert csv_file.read(path)[1][0]["language"] == text
+    assert run.read(path)[1][0]["language"] == text
     with path.open(newline="") as file:
         cell = list(csv.reader(file))[1][1]
     assert not cell.startswith(tuple("=+-@\t\r")) or not cell[1:].strip("1.")

@@ -8,13 +8,14 @@ import pytest
 from support import project
 from token_almanac import UserError, load_tokenizer, open_run
 from token_almanac.config.texts import PublishedPremiums
-from token_almanac.report.card import document, figures
-from token_almanac.report.card import typical as card
+from token_almanac.report.card import document, markdown
+from token_almanac.report.card import languages as card
 from token_almanac.report.page.view import View, where
 from token_almanac.runs.tables.rows.languages import LanguageRow
 from token_almanac.runs.tables.rows.prices import Price
-from token_almanac.studies.languages import odd, published, typical, writing
-from token_almanac.studies.prices.typical import typical_costs
+from token_almanac.studies.languages import checks, typical
+from token_almanac.studies.languages import texts as writing
+from token_almanac.studies.prices.tables import typical_costs
 
 
 def made(kind, **values):
@@ -136,7 +137,7 @@ PLAIN = "ሰው ሁሉ እኩል ነው"
 def odd_ones(premiums, texts=()):
     rows = pooled(*(corpus(name, {"en": 100, "am": n}) for name, n in premiums.items()))
     written = {name: {"am": writing.measure({"1": dict(texts).get(name, PLAIN)})} for name in "abc"}
-    return {row.corpus: row for row in odd.texts(rows, written)}
+    return {row.corpus: row for row in checks.texts(rows, written)}
 
 
 def test_a_text_is_odd_only_far_beyond_every_other():
@@ -168,7 +169,7 @@ def test_causes(text, cause):
 def test_published_counts_become_premiums_beside_ours():
     def compared(**tokens):
         cited = PublishedPremiums(source="Them", url="https://example.org", tokens=tokens)
-        return list(published.compared(THREE[0], {"a": cited}))
+        return list(checks.compared(THREE[0], {"a": cited}))
 
     (row,) = compared(t={"en": 50, "am": 200}, absent={"en": 1})
     has(row, language="am", published_premium=4, premium=5, gap=0.25, source="Them")
@@ -202,7 +203,7 @@ def test_a_whole_run_and_its_card(almanac, here, monkeypatch):
     assert [row["premium_min"], row["premium_max"]] == pytest.approx(sorted(halves), abs=1e-4)
     out = almanac("export", run.folder, "typical_costs", "--where", "language=German").out
     assert "| gpt-4-turbo | de | 2 |" in out and "| en |" not in out
-    monkeypatch.setattr(figures, "dot_plot", lambda *_: b"")
+    monkeypatch.setattr(markdown, "dot_plot", lambda *_: b"")
     text = document.files(View(run), "cl100k_base")["card.md"].decode()
     assert text.index("**Languages (tickets)") < text.index("**Languages, typically: 1st of 2.**")
     assert "the 4 languages in at least 2 of 2 kinds of text" in text

@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 from token_almanac import load_tokenizer
 from token_almanac.config.schema import Config
 from token_almanac.runs.tables.rows.vocabulary import Overlap, Use
-from token_almanac.studies.vocabulary import contents, probes, tables
+from token_almanac.studies.vocabulary import contents, tables
+from token_almanac.studies.vocabulary import profile as probes
 from token_almanac.studies.vocabulary.profile import Profile, profile_of
 from token_almanac.studies.vocabulary.settings import left_out
 from token_almanac.tokenization.base import Measure
-from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.rank_file import PATTERNS
 from token_almanac.tokenization.ranks import RankVocabulary
 
 
@@ -120,7 +121,9 @@ def test_a_token_that_continues_a_word_is_tried_within_one(word_piece):
 
 def test_byte_fallback_is_not_called_unreachable(tokenizer):
     vocabulary = tokenizer("mistral_v1")
-    assert probes.unreachable(vocabulary, dict(list(vocabulary.ordinary_tokens())[:2000])) == []
+    assert (
+        probes.unreachable_tokens(vocabulary, dict(list(vocabulary.ordinary_tokens())[:2000])) == []
+    )
 
 
 def test_private_tokens_are_not_kept_and_a_profile_comes_back_whole(tmp_path):

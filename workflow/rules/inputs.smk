@@ -9,7 +9,7 @@ rule fetch_entry:
         "data/prepared/fetched/{label}.txt",
     params:
         **almanac.call(
-            "pipeline.fetch.fetch_entry",
+            "pipeline.inputs.fetch_entry",
             label=lambda wildcards: wildcards.label,
             wanted=lambda wildcards: almanac.alone(wildcards.label),
         ),

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from token_almanac.billing.apis.conversation import Conversation
-from token_almanac.billing.counting import RequestCount, Saving
+from token_almanac.billing.counting import RequestCount, Saving, tokens_of
 from token_almanac.billing.logs.logged import Logged
 from token_almanac.billing.model import RequestModel
 from token_almanac.billing.prices.tariff import Tariff
 from token_almanac.billing.prices.usage import Usage
 from token_almanac.billing.prompts.base import Span
-from token_almanac.billing.tally import tokens_of
 
 LIFETIME = 300  # seconds since its last use: Anthropic's default, and the least that OpenAI states
 _Moment = tuple[float, int]  # a request's time, or 0 if it has none, and its place in the log

@@ -13,9 +13,14 @@ from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError
 from token_almanac.tokenization.find import find_entry
-from token_almanac.tokenization.listed import ModelInfo
-from token_almanac.tokenization.model_names import find_model, moves
-from token_almanac.tokenization.model_tokenizer import ModelTokenizer, stand_in_for, tokenizer_of
+from token_almanac.tokenization.models import (
+    ModelInfo,
+    ModelTokenizer,
+    find_model,
+    moves,
+    stand_in_for,
+    tokenizer_of,
+)
 
 _FAMILIES = (openai.layout, claude.layout, gemini.layout, mistral.layout)
 # A closed model's tokenizer, named alone, is laid out as one of its models.

@@ -8,12 +8,11 @@ from dataclasses import replace
 
 from token_almanac.billing import caching
 from token_almanac.billing.apis.conversation import Conversation, Message
-from token_almanac.billing.counting import Priced, RequestCount, Saving
+from token_almanac.billing.counting import Priced, RequestCount, Saving, tokens_of, total
 from token_almanac.billing.logs.logged import Logged
 from token_almanac.billing.model import RequestModel
 from token_almanac.billing.prices.tariff import Tariff
 from token_almanac.billing.prices.usage import Usage
-from token_almanac.billing.tally import tokens_of, total
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.json_text import loads
 from token_almanac.formats.base import Unsupported

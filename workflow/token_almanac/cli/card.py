@@ -10,8 +10,10 @@ from token_almanac.config.load import load, load_files, read_settings
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note, printable
-from token_almanac.download.lock import LOCK
-from token_almanac.report.card import build, compatibility, folder, settings
+from token_almanac.download.pins import LOCK
+from token_almanac.report.card import compatibility, folder
+from token_almanac.report.card import run as build
+from token_almanac.report.card import run as settings
 from token_almanac.report.page.view import View
 from token_almanac.runs.verify import open_verified
 from token_almanac.tokenization.find import find_entry

@@ -5,14 +5,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from token_almanac.cli import folders, options
-from token_almanac.cli.count_prices import Pricing
-from token_almanac.cli.count_rows import CountRow, print_counts, total, with_subtotals
+from token_almanac.cli.count_output import CountRow, Pricing, print_counts, total, with_subtotals
 from token_almanac.cli.output import print_json
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError, note, printable
 from token_almanac.core.progress import bar
 from token_almanac.tokenization.base import Tokenizer
-from token_almanac.tokenization.file_count import FileCount, count_file
+from token_almanac.tokenization.counting import FileCount, count_file
 from token_almanac.tokenization.find import find_stand_in
 from token_almanac.tokenization.load import load_entry
 

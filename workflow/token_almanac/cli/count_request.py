@@ -8,7 +8,7 @@ from dataclasses import replace
 from token_almanac.billing import requests
 from token_almanac.billing.logs.entry import read_entry
 from token_almanac.cli import options
-from token_almanac.cli.count_rows import CountRow
+from token_almanac.cli.count_output import CountRow
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.parsers.json_text import loads

@@ -9,15 +9,14 @@ from token_almanac.config.load import load, load_files
 from token_almanac.config.schema import INPUT_SECTIONS, Config
 from token_almanac.core.errors import UserError, suggest
 from token_almanac.download import cache
-from token_almanac.download.by_hand import supply
-from token_almanac.download.fetch import downloads, fetch
-from token_almanac.download.pin import pin
+from token_almanac.download.fetch import downloads, fetch, supply
+from token_almanac.download.pins import pin
 from token_almanac.pipeline.project import only_used
-from token_almanac.report.browser.engine import LIBRARIES
+from token_almanac.report.browser.scripts import LIBRARIES
 from token_almanac.studies.registry import STUDIES
 from token_almanac.tokenization.find import find_entry
 from token_almanac.tokenization.load import file_entry
-from token_almanac.tokenization.model_names import find_model
+from token_almanac.tokenization.models import find_model
 
 
 def add_arguments(parser: ArgumentParser) -> None:

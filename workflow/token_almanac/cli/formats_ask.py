@@ -20,10 +20,10 @@ from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.base import compact
 from token_almanac.formats.comparison import Comparison
 from token_almanac.formats.registry import BASELINE
-from token_almanac.studies.comprehension import own_questions, scores, trial
-from token_almanac.studies.comprehension.client import OPENAI, OPENAIS
+from token_almanac.studies.comprehension import questions as own_questions
+from token_almanac.studies.comprehension import scores, trial
+from token_almanac.studies.comprehension.client import OPENAI, OPENAIS, ReplyCache
 from token_almanac.studies.comprehension.questions import RecordSample, generate
-from token_almanac.studies.comprehension.replies import ReplyCache
 from token_almanac.studies.comprehension.scores import FormatScore
 from token_almanac.studies.comprehension.sending import Sent, dollars
 

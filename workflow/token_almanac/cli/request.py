@@ -18,7 +18,7 @@ from token_almanac.billing.requests import AS_LOGGED, Log, count_log
 from token_almanac.billing.summary import LogSummary
 from token_almanac.cli import options
 from token_almanac.cli.output import json_text
-from token_almanac.cli.request_summary import print_summaries
+from token_almanac.cli.request_output import print_summaries
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError, describe, note
 from token_almanac.core.progress import bar

@@ -9,7 +9,7 @@ from token_almanac.core.decoding import clean_blocks
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.progress import bar
 from token_almanac.tokenization.base import Measure, Tokenizer, Vocabulary
-from token_almanac.tokenization.framing import most_framing
+from token_almanac.tokenization.special_tokens import most_framing
 from token_almanac.tokenization.split import Part, check_sizes, counter, split
 
 MAX_CHARACTERS = 256_000_000

@@ -10,9 +10,7 @@ from token_almanac.config.load import load_files
 from token_almanac.config.schema import Config
 from token_almanac.core.errors import note
 from token_almanac.download.naming import entry_label
-from token_almanac.tokenization.listed import listed
-from token_almanac.tokenization.model_names import find_model
-from token_almanac.tokenization.model_tokenizer import tokenizer_of
+from token_almanac.tokenization.models import find_model, listed, tokenizer_of
 
 _MARKS = {
     "estimate": "its counts may differ from the model's own",

@@ -6,7 +6,7 @@ from token_almanac.cli import options
 from token_almanac.config.load import load_files
 from token_almanac.config.schema import Config
 from token_almanac.core.errors import UserError, suggest
-from token_almanac.download import lock
+from token_almanac.download import pins as lock
 
 
 def add_arguments(parser: ArgumentParser) -> None:

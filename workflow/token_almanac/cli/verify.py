@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from token_almanac.cli import options
 from token_almanac.core.errors import note, printable
-from token_almanac.runs import corrections
+from token_almanac.runs import errata
 from token_almanac.runs.errata import notes_for
 from token_almanac.runs.run import Run, find
 from token_almanac.runs.verify import problems
@@ -22,8 +22,8 @@ def run(args: Namespace) -> int:
     verified = Run(folder)
     for erratum in notes_for(verified):
         note(f"erratum: {erratum}")
-    for label, fields in corrections.read(verified).items():
-        note(f"corrected since: the {' and '.join(fields)} of {label}; see {corrections.FILE}")
+    for label, fields in errata.read(verified).items():
+        note(f"corrected since: the {' and '.join(fields)} of {label}; see {errata.FILE}")
     tables = len(verified.tables)
     print(f"{verified.id} has its config and {tables} tables intact: digest {verified.digest}")
     return 0

@@ -7,7 +7,7 @@ from typing import Any
 from token_almanac.bundle import ROOT
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError
-from token_almanac.core.parsers.yaml_file import read_yaml
+from token_almanac.core.parsers.yaml_text import read_yaml
 
 
 def read_settings(path: Path) -> dict[str, Any]:

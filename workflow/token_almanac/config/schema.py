@@ -1,19 +1,61 @@
-"""The config's top-level keys. config/README.md describes them."""
+"""The config's top-level keys. config/README.md describes them.
+
+The keys of a run's citation.
+"""
 
 import datetime
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
-from token_almanac.config.base import Name, Strict, Strings
-from token_almanac.config.citation import Citation
+from token_almanac.config.base import Name, Strict, Strings, Url, shaped
 from token_almanac.config.lab import Extensions, Mix, Parity, Slice
 from token_almanac.config.reading import ReadingEntry
-from token_almanac.config.requests import RequestsEntry, ToolsEntry
-from token_almanac.config.texts import CorpusEntry, DocumentsEntry, RecordsEntry, Translations
+from token_almanac.config.texts import (
+    CorpusEntry,
+    DocumentsEntry,
+    RecordsEntry,
+    RequestsEntry,
+    ToolsEntry,
+    Translations,
+)
 from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
 from token_almanac.core.errors import suggest
 from token_almanac.core.study_names import ON_REQUEST, STUDIES
+
+_AUTHOR = "The Token Almanac contributors"
+_PART = r"\s*[^,;\s][^,;]*"
+_SUFFIX = r"\s*[^,;\s]+\s*"  # one word, so that two names in one string are not taken for one
+_Name = Annotated[
+    str,
+    shaped(
+        rf"\s*\{{\s*\S.*\}}\s*|{_PART}((,{_SUFFIX})?,{_PART})?",
+        'one name: write "Family, Given" for each person, or "{Any, Name}" to keep it whole',
+    ),
+]
+
+
+class Citation(Strict):
+    author: str = _AUTHOR  # one name, which is kept whole
+    authors: Annotated[
+        list[_Name], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
+    ] = []
+    title: Annotated[str, shaped(r"(?s).*\S.*", "a title")] | None = None
+    base_url: Url | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.authors and self.author != _AUTHOR:
+            raise ValueError("give `author` or `authors`, not both")
+        return self
+
 
 INPUT_SECTIONS = ("tokenizers", "corpora", "records", "documents", "tools", "requests")
 BY_CORPUS = ("extensions", "parity")  # an entry of these has the name of its corpus

@@ -1,4 +1,7 @@
-"""The keys of a corpus, a set of records and a set of documents."""
+"""The keys of a corpus, a set of records and a set of documents.
+
+The keys of a set of tool definitions, and of a log of requests.
+"""
 
 from typing import Annotated, Literal
 
@@ -86,3 +89,15 @@ class DocumentsEntry(TextEntry):
 class Translations(Strict):
     corpus: Name
     languages: Annotated[Strings, Field(min_length=1)]
+
+
+class ToolsEntry(Entry):
+    title: str = ""
+    encoding: str = "utf-8"
+
+
+class RequestsEntry(Entry):
+    title: str = ""
+    encoding: str = "utf-8"
+    samples: bool = False  # whether the run may name its tools
+    model: str | None = None  # in place of each request's own

@@ -9,7 +9,7 @@ from token_almanac.core.parsers import data_file
 from token_almanac.core.parsers.data_file import Row
 from token_almanac.core.parsers.json_text import Json
 from token_almanac.core.parsers.records import column_named
-from token_almanac.corpora import cells, columns, lines, messages, plurals, wide
+from token_almanac.corpora import lines, messages, plurals, tables
 from token_almanac.corpora.builder import CorpusBuilder, File
 from token_almanac.languages import matching, tags
 
@@ -67,7 +67,7 @@ def _has_one_text_a_row(reading: CorpusBuilder, file: File, first: dict[str, Any
     entry = reading.entry
     if file.language or entry.gives("language") or entry.reference_text:
         return True
-    return not entry.columns and column_named(cells.names_of(entry.language)[0], first) is not None
+    return not entry.columns and column_named(tables.names_of(entry.language)[0], first) is not None
 
 
 def read(reading: CorpusBuilder, files: Sequence[File]) -> None:
@@ -86,10 +86,10 @@ def read(reading: CorpusBuilder, files: Sequence[File]) -> None:
             for language, own in rows.items():
                 keyed.append(messages.of_tree(reading, replace(file, language=language), own))
         elif isinstance(rows, dict):
-            wide.read_wide(reading, file, _rows_by_key(reading, file, rows))
+            tables.read_wide(reading, file, _rows_by_key(reading, file, rows))
         elif not _has_one_text_a_row(reading, file, rows[0][1]):
-            unread |= dict.fromkeys(wide.read_wide(reading, file, rows))
-        elif columns.read_long(reading, file, rows):
+            unread |= dict.fromkeys(tables.read_wide(reading, file, rows))
+        elif tables.read_long(reading, file, rows):
             lengths.setdefault(file.part, {})[file.name] = len(rows), len(rows)
         streamed = reading.entry.candidates[0].hub and not reading.entry.candidates[0].files
         if streamed:

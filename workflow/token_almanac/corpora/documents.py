@@ -1,13 +1,19 @@
-"""The files of a `documents` entry: those that are text, and why the rest are left out."""
+"""The files of a `documents` entry: those that are text, and why the rest are left out.
+
+The value that a `records` entry names.
+"""
 
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from token_almanac.core.decoding import clean_blocks, raw_blocks
+from token_almanac.config.texts import RecordsEntry
+from token_almanac.core.decoding import check_encoding, clean_blocks, is_binary, raw_blocks
 from token_almanac.core.errors import UserError, note
-from token_almanac.core.parsers.binary import check_encoding, is_binary
+from token_almanac.core.parsers import data_file, records
+from token_almanac.core.parsers.json_text import Json
+from token_almanac.corpora.builder import options_of
 from token_almanac.download.selection import Files
 
 
@@ -63,3 +69,36 @@ def read_documents(label: str, files: Files, encoding: str) -> Documents:
     for each in skipped:
         note(f"{label} leaves a file out: {each.reason}")
     return Documents(texts, skipped)
+
+
+MAX_MB = 256
+
+
+def _of_texts(label: str, entry: RecordsEntry, files: Files) -> Json:
+    """A record for each file, or for each line that is not blank."""
+    unused = options_of(entry, MAX_MB).unused_by("lines")
+    for key in [*unused, "select"] if entry.select else unused:
+        note(f"{label}: ignored `{key}`, which means nothing for {entry.format}")
+    documents = read_documents(label, files, entry.encoding).texts
+    texts = {each.name: "".join(each.blocks()) for each in documents}
+    if entry.format == "files":
+        return [{"path": name, "content": text} for name, text in texts.items()]
+    lines = (line for text in texts.values() for line in text.split("\n") if line.strip())
+    return [{"id": number, "text": line} for number, line in enumerate(lines, 1)]
+
+
+def _of_file(entry: RecordsEntry, name: str, path: Path) -> Json:
+    value = data_file.read_value(path, name, options_of(entry, MAX_MB))
+    return records.select(value, entry.select, name)
+
+
+def read_records(label: str, entry: RecordsEntry, files: Files) -> Json:
+    """The records of several files are joined, and a value that is not a list is one record."""
+    if sum(path.stat().st_size for path in files.values()) > MAX_MB << 20:
+        raise UserError(f"{label} is over the limit of {MAX_MB} MB. Use a part of it.")
+    if entry.format in ("lines", "files"):
+        return _of_texts(label, entry, files)
+    values = [_of_file(entry, name, path) for name, path in files.items()]
+    if len(values) == 1:
+        return values[0]
+    return [each for value in values for each in (value if isinstance(value, list) else [value])]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers import po
-from token_almanac.corpora import plural_rules, plurals
+from token_almanac.corpora import plurals
 from token_almanac.corpora.builder import FUZZY, PARTLY, UNTRANSLATED, CorpusBuilder, File
 from token_almanac.corpora.messages import are_keys
 from token_almanac.languages import matching, tags
@@ -30,8 +30,8 @@ def _messages(file: File, catalogue: po.Catalogue) -> list[_Message]:
     for entry in catalogue.entries:
         text = entry.forms.get(0, "")
         if entry.msgid_plural or len(entry.forms) > 1:
-            rule = plural_rules.from_header(catalogue.header.get("plural-forms", ""), file.name)
-            text = plural_rules.by_index(entry.forms, rule)
+            rule = plurals.from_header(catalogue.header.get("plural-forms", ""), file.name)
+            text = plurals.by_index(entry.forms, rule)
         context = "" if entry.context is None else f"[{entry.context}] "
         unit, source = file.part + context + entry.msgid, entry.msgid_plural or entry.msgid
         usable = text.strip() and not entry.fuzzy

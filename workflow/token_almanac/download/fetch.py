@@ -1,9 +1,12 @@
-"""An entry's files: from the cache, or else from the first of its sources that has them."""
+"""An entry's files: from the cache, or else from the first of its sources that has them.
+
+Put a copy that the user downloaded into the cache, if it has the pinned bytes.
+"""
 
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -15,7 +18,7 @@ from token_almanac.core.errors import UserError, note, suggest
 from token_almanac.core.files import sha256_files, sha256_json
 from token_almanac.download import cache, selection
 from token_almanac.download.naming import public_label
-from token_almanac.download.selection import Files
+from token_almanac.download.selection import Files, below_fixed_folder, from_path
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
@@ -182,3 +185,20 @@ def fetch(label: str, entry: Entry, pool: Downloads | None = None) -> Fetched:
 def _keep_members(files: Files, sha256: str) -> Files:
     """Members of a local archive must outlive the scratch folder that they were unpacked in."""
     return cache.store(files, sha256, sha256_json(list(files))[:8])
+
+
+def supply(label: str, entry: Entry, path: Path, pool: Downloads) -> None:
+    """`path` is the file itself, the archive of any of the entry's sources, or it unpacked."""
+    if not entry.sha256:
+        raise UserError(f"{label} has no `sha256:` to check a copy by. Use `path:` in its entry.")
+    path.stat()
+    layouts = [Source(path=str(path))] + [
+        Source(path=str(path), files=files, exclude=source.exclude)
+        for source in entry.candidates
+        for files in (source.files, below_fixed_folder(source.files)[1])
+    ]
+    for layout in layouts:
+        with suppress(UserError):
+            keep(entry, from_path(layout, pool.scratch()))
+            return
+    raise UserError(f"{path} doesn't hold the bytes of {label}, whose SHA-256 is {entry.sha256}.")

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from token_almanac.core.parsers.json_text import Json
 from token_almanac.core.progress import bar
-from token_almanac.formats.fidelity import Fidelity
-from token_almanac.formats.registry import FORMATS, render
+from token_almanac.formats.registry import FORMATS, Fidelity, render
 from token_almanac.runs.tables.ranking import may_rank
 from token_almanac.tokenization.base import Tokenizer
 

@@ -1,8 +1,13 @@
-"""JSON indented, compact and escaped; JSON Lines; and columnar JSON."""
+"""JSON indented, compact and escaped; JSON Lines; and columnar JSON.
 
+TOON, by its official library with its default options.
+"""
+
+from decimal import Decimal
 from typing import Any
 
 import simplejson
+import toon_format
 
 from token_almanac.core.parsers.json_text import Json, load_lines, loads
 from token_almanac.formats.base import Format, Unsupported, columns_of, compact, objects
@@ -30,3 +35,6 @@ COMPACT = Format(compact, loads)
 ESCAPED = Format(lambda value: simplejson.dumps(value, separators=(",", ":")), loads)
 LINES = Format(_write_lines, lambda text: [value for _, value in load_lines(text)])
 COLUMNAR = Format(_write_columnar, _read_columnar)
+
+
+TOON = Format(toon_format.dumps, lambda text: toon_format.loads(text, parse_float=Decimal))

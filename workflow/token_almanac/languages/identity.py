@@ -1,10 +1,13 @@
 """One tag and one name for a language and script, whatever a corpus calls it.
 
 Both follow from the text's own label, code and script, so they are the same in every run.
+
+A text's language name, ISO 639-3 code and script.
 """
 
 import functools
 import re
+from collections import Counter
 
 import langcodes
 from fontTools import unicodedata as ucd
@@ -12,6 +15,8 @@ from iso639 import Lang
 from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 from langcodes.data_dicts import LIKELY_SUBTAGS
 from language_data.names import code_to_names
+
+from token_almanac.languages import tags
 
 # Codes that corpora use for the same written language.
 _SAME = {"zsm": "zlm", "fil": "tgl", "nor": "nob"}
@@ -100,3 +105,35 @@ def text_name(label: str, tag: str, given: str, standard: bool) -> str:
         place = langcodes.Language.make(territory=region[1].upper()).territory_name()
         return f"{name[:-1]}, {place})" if name.endswith(")") else f"{name} ({place})"
     return given
+
+
+_UNSPACED = {
+    *("Han", "Japanese", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan", "Javanese", "Balinese"),
+    *("Tai Tham", "Tai Viet", "Yi"),
+}
+_LONGEST_MEAN_WORD = 30
+
+
+def identify(label: str) -> tuple[str, str]:
+    """The name and the ISO 639-3 code behind a label such as de, pt_BR, eng_Latn or Farsi."""
+    tag = tags.parse(label)
+    return (tag.name, tag.code) if tag else (label, "und")
+
+
+def script_of(text: str) -> str:
+    """The script of most of the letters. Han with kana is Japanese."""
+    counts: Counter[str] = Counter()
+    for character, count in Counter(text).items():
+        counts[ucd.script(character)] += count
+    for shared in ("Zyyy", "Zinh", "Zzzz"):
+        del counts[shared]
+    if not counts:
+        return "Common"
+    main = max(sorted(counts), key=counts.__getitem__)
+    if main in ("Hani", "Hira", "Kana") and counts["Hira"] + counts["Kana"] > counts["Hani"] / 10:
+        return "Japanese"
+    return str(ucd.script_name(main)).replace("_", " ")
+
+
+def separates_words(script: str, chars: int, words: int) -> bool:
+    return script not in _UNSPACED and chars <= _LONGEST_MEAN_WORD * words

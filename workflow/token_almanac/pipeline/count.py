@@ -14,9 +14,8 @@ from token_almanac.pipeline import text_set
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
 from token_almanac.tokenization.base import Measure, Piece, Tokenizer, Vocabulary
+from token_almanac.tokenization.counting import Repeats, StreamCounter
 from token_almanac.tokenization.load import load_entry
-from token_almanac.tokenization.repeats import Repeats
-from token_almanac.tokenization.stream import StreamCounter
 
 _LENGTHS = string.ascii_lowercase + string.ascii_uppercase
 _BAR_FROM_BYTES = 32 << 20

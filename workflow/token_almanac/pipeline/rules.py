@@ -20,7 +20,7 @@ from token_almanac.pipeline import paths
 from token_almanac.pipeline.inputs import Input, pin_state
 from token_almanac.pipeline.internals import Internals
 from token_almanac.pipeline.project import Project, Study
-from token_almanac.runs.listing import listing
+from token_almanac.runs.run import listing
 from token_almanac.runs.tables.schema import BY_STUDY
 
 Wildcards = Mapping[str, str]

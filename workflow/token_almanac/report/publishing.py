@@ -19,9 +19,8 @@ from token_almanac.pipeline.job import Job
 from token_almanac.report.browser.folder import share
 from token_almanac.report.site import refresh
 from token_almanac.runs import about
-from token_almanac.runs.listing import listing
 from token_almanac.runs.publish import exclusive, publish
-from token_almanac.runs.run import folders_in
+from token_almanac.runs.run import folders_in, listing
 
 
 def pinned(config: Config) -> Config:

@@ -11,8 +11,7 @@ from token_almanac.core.errors import UserError, note
 from token_almanac.core.files import sha256_json, write_text
 from token_almanac.core.study_names import STUDIES
 from token_almanac.report.page import templating
-from token_almanac.report.page.context import context_of
-from token_almanac.report.page.notices import notices_for
+from token_almanac.report.page.notices import context_of, notices_for
 from token_almanac.runs import about
 from token_almanac.runs.diff import changed_inputs, changed_tables
 from token_almanac.runs.run import Run, folders_in, sites_in

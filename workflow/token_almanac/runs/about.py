@@ -6,7 +6,7 @@ import yaml
 
 from token_almanac.core.errors import UserError
 from token_almanac.core.files import write_text
-from token_almanac.core.parsers.yaml_file import read_yaml
+from token_almanac.core.parsers.yaml_text import read_yaml
 from token_almanac.runs.run import Run
 
 FILE = "about.yaml"

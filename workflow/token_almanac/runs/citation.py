@@ -1,16 +1,41 @@
-"""A run's citation, as CFF, BibTeX and plain text."""
+"""A run's citation, as CFF, BibTeX and plain text.
+
+Which code to check out to reproduce a run.
+"""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
 from token_almanac.core.files import write_text
-from token_almanac.core.parsers.yaml_file import read_yaml
+from token_almanac.core.parsers.yaml_text import read_yaml
 from token_almanac.runs.manifest import run_id
+from token_almanac.runs.run import Run
+
+# Their manifests name no commit. Earlier code made the last two.
+_RELEASED_WITH = {
+    "2026-12-25-d9c71155be92": "31ef4f3",
+    "2026-12-26-49929a5c1019": "ad246bc",
+    "2026-12-26-7fac7a9a7b62": "ad246bc",
+}
+
+
+class Origin(NamedTuple):
+    commit: str  # empty if it isn't known
+    released_with: bool = False  # rather than made by
+    modified: bool = False  # tracked files differed from the commit
+
+
+def origin_of(run: Run) -> Origin:
+    code = run.manifest["code"]
+    if "commit" in code:
+        return Origin(str(code["commit"]), modified=bool(code.get("modified")))
+    return Origin(_RELEASED_WITH.get(run.id, ""), released_with=run.id in _RELEASED_WITH)
+
 
 CFF, BIBTEX = FILES = ("CITATION.cff", "citation.bib")
 TITLE = "Token Almanac: what text costs in tokens, by language and format"

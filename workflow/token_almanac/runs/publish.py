@@ -12,7 +12,7 @@ from typing import Any
 from filelock import FileLock
 
 from token_almanac.core.files import remove, sha256_files, write_text
-from token_almanac.runs import citation, corrections, manifest
+from token_almanac.runs import citation, errata, manifest
 from token_almanac.runs.run import Run, folders_in
 from token_almanac.runs.verify import open_verified
 
@@ -61,7 +61,7 @@ def publish(
             if folder.name.endswith(digest[:12]):
                 if not any(path.resolve().parent == folder.resolve() for path in configfiles):
                     citation.write(folder, Run(folder).manifest, cite_as)
-                    corrections.record(open_verified(folder), provenance["inputs"])
+                    errata.record(open_verified(folder), provenance["inputs"])
                 return open_verified(folder)
         try:
             record = {**provenance, "tables": _copy(tables, stage / "tables")}

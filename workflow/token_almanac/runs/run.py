@@ -1,16 +1,37 @@
-"""A published run, opened for reading, and how runs are found."""
+"""A published run, opened for reading, and how runs are found.
 
+Any table of any run, read as dicts.
+
+Tell whether anything in a folder of reports has been written or removed.
+"""
+
+import csv
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from token_almanac.core.errors import UserError, suggest
+from token_almanac.core.files import sha256_json
 from token_almanac.core.metrics import Row
 from token_almanac.runs import manifest
-from token_almanac.runs.tables import csv_file, typed_csv
+from token_almanac.runs.tables import typed_csv
 from token_almanac.runs.tables.row import table_of
 from token_almanac.runs.tables.schema import type_of
+from token_almanac.runs.tables.typed_csv import reader
+
+
+def read(path: Path) -> tuple[list[str], list[Row]]:
+    """The columns and the rows."""
+    with path.open(encoding="utf-8", newline="") as file:
+        header, *lines = csv.reader(file)
+    readers = [(column, reader(type_of(path.stem, column))) for column in header]
+    return header, [
+        {column: read(cell) for (column, read), cell in zip(readers, line, strict=True)}
+        for line in lines
+    ]
+
 
 if TYPE_CHECKING:
     import pandas
@@ -69,7 +90,7 @@ class Run:
 
     def _table(self, table: str) -> tuple[list[str], list[Row]]:
         if table not in self._read:
-            self._read[table] = csv_file.read(self.path(table))
+            self._read[table] = read(self.path(table))
         return self._read[table]
 
     def table(self, name: str) -> "pandas.DataFrame":
@@ -135,3 +156,14 @@ def find(reference: str | Path, reports: Path) -> Path:
             "`latest`; `almanac run` makes one."
         )
     return matches[0]
+
+
+def listing(reports: Path) -> str:
+    """A digest of the names, sizes and times of the runs' files, the pages and the vocabularies."""
+    files = {}
+    for pattern in ("[!.]*", "[!.]*/[!.]*", "[!.]*/[!.]*/[!.]*"):
+        for path in reports.glob(pattern):
+            with suppress(OSError):  # another run may be at work there
+                if path.is_file():
+                    files[str(path)] = path.stat().st_size, path.stat().st_ctime_ns
+    return sha256_json(sorted(files.items()))

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from token_almanac.tokenization import rank_file
-from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.rank_file import PATTERNS
 
 SCHEMES = {
     PATTERNS["r50k_base"]: "gpt2",

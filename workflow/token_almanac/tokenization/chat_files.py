@@ -5,7 +5,7 @@ from pathlib import Path
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError
 from token_almanac.download.fetch import fetch
-from token_almanac.download.pin import pin
+from token_almanac.download.pins import pin
 from token_almanac.download.selection import Files
 from token_almanac.tokenization.load import pin_tokenizer
 

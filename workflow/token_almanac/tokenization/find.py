@@ -9,9 +9,14 @@ from token_almanac.config.catalogue import our_tokenizers
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note
-from token_almanac.tokenization.listed import ModelInfo, listed
-from token_almanac.tokenization.model_names import find_model
-from token_almanac.tokenization.model_tokenizer import ModelTokenizer, stand_in_for, tokenizer_of
+from token_almanac.tokenization.models import (
+    ModelInfo,
+    ModelTokenizer,
+    find_model,
+    listed,
+    stand_in_for,
+    tokenizer_of,
+)
 
 
 def find_entry(name: str, config: Config, pattern: str | None = None) -> TokenizerEntry:

@@ -11,11 +11,11 @@ from token_almanac.core.errors import UserError, note
 from token_almanac.core.files import sha256_json
 from token_almanac.download import vocabularies
 from token_almanac.download.fetch import fetch
-from token_almanac.download.pin import Pinned, pin
+from token_almanac.download.pins import Pinned, pin
 from token_almanac.download.selection import Files
 from token_almanac.tokenization import rank_file, ranks, tiktoken_names
 from token_almanac.tokenization.base import Tokenizer
-from token_almanac.tokenization.known import RANK_FILES, Known
+from token_almanac.tokenization.rank_file import RANK_FILES, Known
 
 MAX_FILE_MB = vocabularies.MAX_FILE_MB
 _RANK_LINE = re.compile(rb"\s*[A-Za-z0-9+/=]+ \d+\s")

@@ -12,7 +12,7 @@ import tiktoken
 from token_almanac.core.errors import UserError, suggest
 from token_almanac.tokenization import rank_file, safe_splits
 from token_almanac.tokenization.base import Info, Measure, Vocabulary
-from token_almanac.tokenization.known import PATTERNS, RANK_FILES, TEKKEN_SPECIAL
+from token_almanac.tokenization.rank_file import PATTERNS, RANK_FILES, TEKKEN_SPECIAL
 
 if TYPE_CHECKING:
     from token_almanac.tokenization.bulk import BulkCounter

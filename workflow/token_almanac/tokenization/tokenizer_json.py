@@ -9,7 +9,7 @@ from typing import Any
 from token_almanac.tokenization import safe_splits
 from token_almanac.tokenization.base import Info, Measure, Vocabulary
 from token_almanac.tokenization.hf_engine import Engine
-from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.rank_file import PATTERNS
 
 Spec = dict[str, Any]
 _NEVER_TYPED = "\ufdd0"  # a Unicode noncharacter

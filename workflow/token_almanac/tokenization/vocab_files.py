@@ -13,7 +13,7 @@ from token_almanac.core.errors import UserError
 from token_almanac.core.files import read_text
 from token_almanac.download.selection import Files
 from token_almanac.download.vocabularies import MAX_FILE_MB, SETTINGS
-from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.rank_file import PATTERNS
 from token_almanac.tokenization.ranks import expand_pattern
 from token_almanac.tokenization.tokenizer_json import BYTE_OF, Spec
 

@@ -12,11 +12,8 @@ from typing import TYPE_CHECKING
 from token_almanac.tokenization import rank_file
 from token_almanac.tokenization.ranks import RankVocabulary
 from token_almanac.training.base import Base, checked_first_id
-from token_almanac.training.bpe import Merge, check_request
-from token_almanac.training.chain import Chain
-from token_almanac.training.encoding import join_parts
-from token_almanac.training.ranking import Ranking
-from token_almanac.training.spelling import Spelled
+from token_almanac.training.bpe import Merge, check_request, join_parts
+from token_almanac.training.pairs import Chain, Ranking, Spelled
 
 if TYPE_CHECKING:
     from token_almanac.tokenization.tokenizer_json import Spec

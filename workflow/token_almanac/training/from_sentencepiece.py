@@ -2,14 +2,14 @@
 
 import base64
 
-from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
-from token_almanac.tokenization.sentencepiece_proto import (
+from token_almanac.tokenization.sentencepiece_model import (
     CONTROL,
     NORMAL,
     UNKNOWN,
     UNUSED,
     USER_DEFINED,
     Proto,
+    SentencePieceVocabulary,
 )
 from token_almanac.tokenization.tokenizer_json import Spec, added_token
 from token_almanac.training.base import refusal

@@ -14,12 +14,9 @@ from typing import NamedTuple
 from token_almanac.tokenization.tokenizer_json import JsonVocabulary, Spec
 from token_almanac.training import json_file
 from token_almanac.training.base import checked_first_id
-from token_almanac.training.bpe import check_request
-from token_almanac.training.chain import Chain
-from token_almanac.training.encoding import join_parts
+from token_almanac.training.bpe import check_request, join_parts
 from token_almanac.training.json_base import JsonBase
-from token_almanac.training.ranking import Ranking
-from token_almanac.training.spelling import Spelled
+from token_almanac.training.pairs import Chain, Ranking, Spelled
 
 
 class ExtensionStep(NamedTuple):

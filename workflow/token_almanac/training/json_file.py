@@ -7,7 +7,7 @@ from pathlib import Path
 from token_almanac.core.errors import UserError
 from token_almanac.core.files import write_text
 from token_almanac.tokenization.hf_engine import Engine
-from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.rank_file import PATTERNS
 from token_almanac.tokenization.ranks import RankVocabulary
 from token_almanac.tokenization.tokenizer_json import BYTE_OF, Spec, added_token
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from token_almanac.core.errors import UserError
 from token_almanac.training.bpe import Merge, Model, alphabet, check_request, tie_key
-from token_almanac.training.ranking import Ranking
+from token_almanac.training.pairs import Ranking
 from token_almanac.training.settings import Settings
 
 Words = Mapping[str, int]

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import regex
 
 from token_almanac.core.errors import UserError, suggest
-from token_almanac.tokenization.known import PATTERNS
+from token_almanac.tokenization.rank_file import PATTERNS
 
 Units = Literal["bytes", "characters"]
 Ties = Literal["lowest-ids", "first-seen", "sorts-first"]

@@ -14,8 +14,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from token_almanac.training.chain import Chain
-from token_almanac.training.spelling import Spelled
+from token_almanac.training.pairs import Chain, Spelled
 
 Piece = tuple[bool, str]  # whether it continues a word, and its text
 MAX_WORD = 100  # a longer word is unknown, as in BERT

@@ -1,6 +1,6 @@
 """Which API a body was written for."""
 
-from token_almanac.billing.apis import anthropic, converse, gemini, openai_chat, openai_responses
+from token_almanac.billing.apis import anthropic, gemini, openai_chat, openai_responses
 from token_almanac.billing.apis.conversation import Conversation
 from token_almanac.billing.apis.draft import Node
 from token_almanac.core.errors import UserError
@@ -44,8 +44,8 @@ def read_body(body: Node) -> Conversation:
     if body.has("contents"):
         return gemini.read(body)
     if body.has("messages"):
-        if converse.is_converse(body):
-            return converse.read_converse(body)
+        if anthropic.is_converse(body):
+            return anthropic.read_converse(body)
         return anthropic.read(body) if _is_anthropic(body) else openai_chat.read(body)
     if body.has("input") or isinstance(body.data.get("prompt"), dict):
         return openai_responses.read(body)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from token_almanac.billing.logs.base import Fields, Found
+from token_almanac.billing.logs.logged import Fields, Found
 from token_almanac.billing.logs.replies import dig, parsed, read_reply
 
 

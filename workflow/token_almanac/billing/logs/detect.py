@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from token_almanac.billing.logs import batches, bedrock, langfuse, litellm, otel
-from token_almanac.billing.logs.base import Fields, Found
+from token_almanac.billing.logs.logged import Fields, Found
 from token_almanac.billing.logs.replies import dig
 from token_almanac.core.errors import UserError
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from token_almanac.billing.apis.conversation import compact
-from token_almanac.billing.logs.base import Fields, Found, first
+from token_almanac.billing.logs.logged import Fields, Found, first
 from token_almanac.billing.logs.replies import dig, parsed
 
 _CUTS = (

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from token_almanac.billing.logs.base import (
+from token_almanac.billing.logs.logged import (
     NO_USAGE,
     Fields,
     Found,

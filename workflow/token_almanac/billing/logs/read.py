@@ -8,10 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO, cast
 
-from token_almanac.billing.logs.base import Passed
 from token_almanac.billing.logs.detect import READ, lines_of, other_file
 from token_almanac.billing.logs.entry import read_entry
-from token_almanac.billing.logs.logged import Logged, Problem, problem_at
+from token_almanac.billing.logs.logged import Logged, Passed, Problem, problem_at
 from token_almanac.core.decoding import clean_blocks, raw_blocks
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.json_text import loads

@@ -4,7 +4,7 @@ import datetime
 
 from token_almanac.billing.prices.tariff import STANDARD, PriceListing, Tariff, listing_of, noon
 from token_almanac.config.schema import Config
-from token_almanac.tokenization.model_names import find_model
+from token_almanac.tokenization.models import find_model
 
 MAX_NAME = 500
 

@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass, field
 
 from token_almanac.billing.prices.tariff import Tariff, listing_of, noon
-from token_almanac.tokenization.listed import ModelInfo
+from token_almanac.tokenization.models import ModelInfo
 
 CAVEAT = "This is the price of equal text, not of equal quality or of equally long answers."
 _LANES = ("input", "cache_read", "cache_write", "output")

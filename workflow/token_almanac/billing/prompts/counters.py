@@ -58,7 +58,8 @@ class Counters:
 
     @cached_property
     def templated(self) -> tuple[Count, Layout] | None:
-        from token_almanac.billing.prompts import control_tokens, template_files
+        from token_almanac.billing.prompts import template_files
+        from token_almanac.billing.prompts import templated as control_tokens
         from token_almanac.billing.prompts.templated import Templated
 
         files = chat_files(self._name, self._entry)

@@ -1,4 +1,7 @@
-"""Google's Gemini, as the Gemini API bills it."""
+"""Google's Gemini, as the Gemini API bills it.
+
+The three ways in which Gemini's generations are billed for a tool.
+"""
 
 import json
 import re
@@ -6,10 +9,125 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from token_almanac.billing.apis.conversation import PART_OF, Conversation, Message, Part, Tool
+from token_almanac.billing.apis.conversation import (
+    PART_OF,
+    Conversation,
+    Message,
+    Part,
+    Schema,
+    Tool,
+    compact,
+)
 from token_almanac.billing.apis.draft import ENCRYPTED
-from token_almanac.billing.prompts import gemini_tools, images
-from token_almanac.billing.prompts.base import Layout, Span
+from token_almanac.billing.prompts import images
+from token_almanac.billing.prompts.base import (
+    Layout,
+    References,
+    Span,
+    as_schema,
+    listed,
+    once_for_each,
+)
+
+QUOTE = "\ufdd0"  # stands for the control token on each side of a string
+_ONE_TOKEN = "0"  # stands for a type, a number or a truth value
+_PYTHON = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
+
+
+def schema_strings(schema: Schema, titles: bool = False) -> Iterator[str]:
+    """Up to 2.0, only a schema's names and words count, and one token for each type."""
+    keys = ("title", "description", "format") if titles else ("description", "format")
+    yield from (str(schema[key]) for key in keys if key in schema)
+    if "type" in schema:
+        yield _ONE_TOKEN
+    for key in ("enum", "required", "property_ordering", "propertyOrdering"):
+        yield from map(str, listed(schema.get(key)))
+    for name, field in as_schema(schema.get("properties")).items():
+        yield name
+        yield from schema_strings(as_schema(field), titles)
+    if items := as_schema(schema.get("items")):
+        yield from schema_strings(items, titles)
+
+
+def value_strings(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield key
+            yield from value_strings(inner)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from value_strings(inner)
+    else:
+        yield value if isinstance(value, str) else _ONE_TOKEN
+
+
+class _Python:
+    """2.5's bills match a Python function with a docstring, and a class for each nested object."""
+
+    def __init__(self, root: Schema) -> None:
+        self.references, self.classes = References(root), ""
+
+    def inner(self, value: Any, name: str) -> str:
+        with self.references.followed(value) as schema:
+            return self.kind(schema, name)
+
+    def kind(self, schema: Schema, name: str) -> str:
+        if values := listed(schema.get("enum")):
+            return f"Literal[{', '.join(map(compact, values))}]"
+        if options := listed(schema.get("anyOf") or schema.get("oneOf")):
+            return " | ".join(self.inner(option, name) for option in options)
+        if as_schema(schema.get("properties")):
+            fields, about = self.fields(schema, name, schema.get("description"), "Attributes")
+            body = "".join(f"  {field}\n" for field in fields)
+            self.classes += f"@dataclasses.dataclass(kw_only=True)\nclass {name}:\n{about}{body}\n"
+            return name
+        kind = str(schema.get("type")).lower()
+        if kind == "array":
+            return f"list[{self.inner(schema.get('items'), name)}]"
+        return _PYTHON.get(kind, "dict")
+
+    def fields(self, schema: Schema, name: str, about: Any, heading: str) -> tuple[list[str], str]:
+        fields, lines = [], ""
+        for key, value in as_schema(schema.get("properties")).items():
+            with self.references.followed(value) as field:
+                kind = self.kind(field, name + key.title())
+            optional = "" if key in listed(schema.get("required")) else " | None = None"
+            fields.append(f"{key}: {kind}{optional}")
+            lines += f"    {key}: {field.get('description', '')}\n"
+        return fields, f'  """{about or ""}\n\n  {heading}:\n{lines}  """\n'
+
+
+@once_for_each
+def as_python(tool: Tool) -> Span:
+    writer = _Python(tool.parameters)
+    name = tool.name.title().replace("_", "")
+    fields, about = writer.fields(tool.parameters, name, tool.description, "Args")
+    arguments = "".join(f"    {field},\n" for field in fields)
+    text = f"{writer.classes}def {tool.name}(\n{arguments}) -> dict:\n{about}"
+    return Span("tool_definitions", text, tool=tool.name, doubt=writer.references.doubt)
+
+
+def as_gemma(value: Any) -> str:
+    """From 3 on, the bills match the notation of Gemma's templates: JSON with bare keys."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{key}:{as_gemma(inner)}" for key, inner in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(as_gemma, value)) + "]"
+    return f"{QUOTE}{value}{QUOTE}" if isinstance(value, str) else compact(value)
+
+
+def gemma_schema(schema: Any) -> Any:
+    """Types in capitals, and nothing that is empty."""
+    if isinstance(schema, list):
+        return [gemma_schema(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: value.upper() if key == "type" and isinstance(value, str) else gemma_schema(value)
+        for key, value in schema.items()
+        if key != "additionalProperties" and value not in ({}, [], "")
+    }
+
 
 AROUND = 2  # a control token opens each declaration, call and result, and another closes it
 
@@ -19,20 +137,20 @@ def _strings(part: Part, name: str, strings: Iterable[str]) -> Iterator[Span]:
 
 
 def _gemma(part: Part, label: str, name: str, value: Any) -> Iterator[Span]:
-    pieces = f"{label}:{name}{gemini_tools.as_gemma(value)}".split(gemini_tools.QUOTE)
+    pieces = f"{label}:{name}{as_gemma(value)}".split(QUOTE)
     yield Span(part, tokens=AROUND + len(pieces) - 1, tool=name)
     yield from (Span(part, piece, tool=name) for piece in pieces)
 
 
 def _tool(version: float, tool: Tool) -> Iterator[Span]:
     if version < 2.5:
-        strings = (tool.description, *gemini_tools.schema_strings(tool.parameters))
+        strings = (tool.description, *schema_strings(tool.parameters))
         yield from _strings("tool_definitions", tool.name, strings)
     elif version < 3:
-        yield gemini_tools.as_python(tool)
+        yield as_python(tool)
     else:
         value = {"description": tool.description, "parameters": tool.parameters}
-        shown = gemini_tools.gemma_schema(value)
+        shown = gemma_schema(value)
         if not (tool.description or tool.parameters.get("properties")):
             yield Span("tool_definitions", doubt="a bare tool, billed at times by its name alone")
         yield from _gemma("tool_definitions", "declaration", tool.name, shown)
@@ -40,7 +158,7 @@ def _tool(version: float, tool: Tool) -> Iterator[Span]:
 
 def _exchanged(version: float, part: Part, label: str, name: str, value: Any) -> Iterator[Span]:
     if version < 2.5:
-        yield from _strings(part, name, gemini_tools.value_strings(value))
+        yield from _strings(part, name, value_strings(value))
     else:
         yield from _gemma(part, label, name, value)
 
@@ -60,7 +178,7 @@ def _spans(version: float, conversation: Conversation) -> Iterator[Span]:
         yield from _tool(version, tool)
     output = conversation.output
     if output and output.native and version < 2.5:  # the bills show no other output schema
-        strings = gemini_tools.schema_strings(output.parameters, titles=True)
+        strings = schema_strings(output.parameters, titles=True)
         yield from _strings("output_schema", "", strings)
     # Vertex AI bills nothing for a turn, and may not read a signature. A floor must hold there too.
     turns = version >= 2.5 and ENCRYPTED not in conversation.uncounted

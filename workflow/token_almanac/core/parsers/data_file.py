@@ -116,9 +116,9 @@ def tree_of(
     """The value of a JSON or YAML file."""
     if kind == "json":
         return json_text.loads(text, name, repeats=repeats)
-    from token_almanac.core.parsers import yaml_data
+    from token_almanac.core.parsers import yaml_text
 
-    return yaml_data.loads(text, name, options.limit_mb, repeats)
+    return yaml_text.loads(text, name, options.limit_mb, repeats)
 
 
 def _spelled(value: object) -> str:

@@ -1,6 +1,10 @@
 """Write `vocabularies/` beside the runs: the engine, each vocabulary, and a list for each run.
 
 A script is named by a digest of what it is made from, so one that exists is up to date.
+
+A run's tokenizers, each with the entry that says where it is and whether it may be copied.
+
+The licence notice that goes beside a copy.
 """
 
 import re
@@ -8,16 +12,59 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from token_almanac.config.base import Entry
+from token_almanac.config.catalogue import our_name, our_tokenizers, read_settings
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, describe, note
 from token_almanac.core.files import remove, write_text
+from token_almanac.download.naming import entry_label
 from token_almanac.report.browser import scripts
-from token_almanac.report.browser.engine import LIBRARIES
-from token_almanac.report.browser.entries import entries_of, known_models
 from token_almanac.report.browser.kitoken import Inexact
-from token_almanac.report.browser.notices import notice
+from token_almanac.report.browser.scripts import LIBRARIES, identity
 from token_almanac.runs.run import RUN_NAME, Run, every_folder_in
 from token_almanac.runs.verify import open_verified
+from token_almanac.tokenization.load import pin_tokenizer
+from token_almanac.tokenization.models import listed
+
+
+def _entry(name: str, recorded: TokenizerEntry, given: TokenizerEntry | None) -> TokenizerEntry:
+    # The config outranks the run's copy of it, which has no absolute paths and never changes.
+    if given and not given.estimate:
+        with suppress(UserError):
+            if identity(pinned := pin_tokenizer(name, given).entry) == identity(recorded):
+                return pinned
+    if our_name(recorded) == name:  # the first runs have no `share:`
+        return our_tokenizers()[name].model_copy(update={"sha256": recorded.sha256})
+    return recorded
+
+
+def known_models(run: Run) -> list[str]:
+    """The run's models that `-t NAME` counts on the same tokenizer, with no config."""
+    pairs = {row["model"]: row["tokenizer"] for row in run.rows("prices") if row["tokenizer"]}
+    return [name for name in pairs if name in listed() and listed()[name].tokenizer == pairs[name]]
+
+
+def entries_of(run: Run, configured: Mapping[str, TokenizerEntry]) -> dict[str, TokenizerEntry]:
+    recorded = read_settings(run.folder / "config.yaml").get("tokenizers", {})
+    return {
+        name: _entry(name, TokenizerEntry.model_validate(settings), configured.get(name))
+        for name, settings in recorded.items()
+    }
+
+
+_TEXTS = Path(__file__).parent / "licences"
+# The copyright lines of the MIT licences that our vocabularies come under, by their `credit:`.
+_HOLDERS = {"OpenAI": "2022 OpenAI, Shantanu Jain", "Anthropic": "2023 Anthropic, PBC."}
+
+
+def notice(what: str, entry: Entry) -> str:
+    lines = [what, f"Source: {entry_label(entry)}", f"SHA-256 of the original: {entry.sha256}"]
+    if entry.credit:
+        lines.append(f"Copyright (c) {_HOLDERS.get(entry.credit, entry.credit)}")
+    lines.append(f"Licence: {entry.licence or 'not stated'}")
+    texts = [path for path in _TEXTS.iterdir() if path.stem.lower() == entry.licence.lower()]
+    return "\n".join([*lines, "", *(path.read_text("utf-8") for path in texts)])
+
 
 NAME = "vocabularies"
 _COPY = re.compile(r"(.+-[0-9a-f]{16})\.(?:js|txt)")

@@ -1,4 +1,7 @@
-"""The engine and a vocabulary as scripts, which alone can be loaded by a page opened from disk."""
+"""The engine and a vocabulary as scripts, which alone can be loaded by a page opened from disk.
+
+The two libraries that the page runs, pinned like any input.
+"""
 
 import base64
 import functools
@@ -8,19 +11,37 @@ import unicodedata
 from importlib.metadata import version
 from pathlib import Path
 
+from token_almanac.config.base import Entry
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.files import sha256_files, sha256_json, write_text
 from token_almanac.download import cache
 from token_almanac.download.fetch import fetch
-from token_almanac.report.browser.engine import LIBRARIES
 from token_almanac.report.browser.kitoken import Inexact
+
+# Each is named as `almanac fetch` knows it.
+LIBRARIES = {
+    "page.kitoken": Entry(
+        npm="kitoken@0.10.1",  # kit.py writes this version's format
+        files=["package/dist/minimal_bg.js", "package/dist/minimal_bg.wasm"],
+        sha256="588095db09046868cee08880c5d9b8d098c3830144ccca6693a60ebef6b565e9",
+        licence="BSD-2-Clause",
+        credit="2023 Christian Sdunek <me@systemcluster.me>",
+    ),
+    "page.toon": Entry(
+        npm="@toon-format/toon@4.4.0",  # it must write what the pinned toon-format writes
+        files=["package/dist/index.mjs"],
+        sha256="3795bdfd3c1f2e71d76920540ab02a0b15436efc5a56b8346d701a7e343ccbd5",
+        licence="MIT",
+        credit="2025-PRESENT Johann Schopplich",
+    ),
+}
+
 
 _PACKAGE = Path(__file__).parents[2]
 # The modules that decide what a vocabulary's script holds.
 _CODE = {
-    "report/browser": "from_sentencepiece from_tokenizer_json from_wordpiece kitoken normalising "
-    "scripts vocabulary",
-    "tokenization": "known sentencepiece_model",
+    "report/browser": "convert kitoken scripts vocabulary",
+    "tokenization": "rank_file sentencepiece_model",
 }
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from token_almanac.core.metrics import Row, grouped
 from token_almanac.report.card.compatibility import Check, some
-from token_almanac.report.card.sheet import MarkdownCard
+from token_almanac.report.card.markdown import MarkdownCard
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.names import spoken
 from token_almanac.report.page.words import listed

@@ -10,8 +10,7 @@ from token_almanac.tokenization.base import Vocabulary
 from token_almanac.tokenization.load import load_entry
 from token_almanac.tokenization.pretokenize import JsonSplitter, PatternSplitter
 from token_almanac.tokenization.ranks import RankVocabulary
-from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
-from token_almanac.tokenization.sentencepiece_proto import Proto
+from token_almanac.tokenization.sentencepiece_model import Proto, SentencePieceVocabulary
 from token_almanac.tokenization.special_tokens import Framing, framing_of
 from token_almanac.tokenization.tokenizer_json import JsonVocabulary, Spec, steps_of
 from token_almanac.training import from_sentencepiece

@@ -7,7 +7,7 @@ from token_almanac.report.card import changes, comparisons, languages, vocabular
 from token_almanac.report.card.comparisons import Comparison
 from token_almanac.report.card.compatibility import Check
 from token_almanac.report.card.folder import CARD, REPORTS
-from token_almanac.report.card.sheet import ESTIMATE, TIE, UNCHANGED, MarkdownCard, shown
+from token_almanac.report.card.markdown import ESTIMATE, TIE, UNCHANGED, MarkdownCard, shown
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.view import View
 from token_almanac.report.page.words import listed

@@ -1,7 +1,7 @@
 """The card's tables from the vocabulary study."""
 
 from token_almanac.core.metrics import Row
-from token_almanac.report.card.sheet import ALTERED, LOST, MarkdownCard
+from token_almanac.report.card.markdown import ALTERED, LOST, MarkdownCard
 from token_almanac.report.export.markdown import escape
 from token_almanac.runs.run import Run
 

@@ -1,8 +1,17 @@
-"""What has been said against a run since it was published: errata, and corrected credits."""
+"""What has been said against a run since it was published: errata, and corrected credits.
 
-from typing import NamedTuple
+What a page shows that may change after its run is published.
+"""
 
-from token_almanac.runs import corrections
+import os
+import shlex
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from token_almanac.core.files import read_text
+from token_almanac.runs import citation, errata
+from token_almanac.runs import errata as corrections
+from token_almanac.runs.citation import origin_of
 from token_almanac.runs.errata import notes_for
 from token_almanac.runs.run import Run, folders_in
 
@@ -29,3 +38,20 @@ def notices_for(run: Run) -> list[Notice]:
     ]
     errata = [Notice("Erratum", note, _successor(run, note)) for note in notes_for(run)]
     return [*errata, Notice("Correction", " ".join(corrected))] if corrected else errata
+
+
+def _command(run: Run) -> str:
+    """As it is typed in the folder from which the page is drawn, which is the project's."""
+    config = Path(os.path.relpath(run.folder / "config.yaml")).as_posix()
+    return f"almanac run --cores 4 --configfile {shlex.quote(config)}"
+
+
+def context_of(run: Run) -> dict[str, Any]:
+    """Its citation, its place and its credits."""
+    return {
+        "plain": citation.plain(run.folder),
+        "bibtex": read_text(run.folder / citation.BIBTEX),
+        "origin": origin_of(run)._asdict(),
+        "command": _command(run),
+        "inputs": errata.described(run),
+    }

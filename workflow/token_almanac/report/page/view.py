@@ -1,4 +1,7 @@
-"""A run as the page's sections see it, and the shapes that they hand back."""
+"""A run as the page's sections see it, and the shapes that they hand back.
+
+Columns that the page adds to a run's tables, so that no script defines them again.
+"""
 
 import functools
 from collections.abc import Iterable, Mapping
@@ -6,13 +9,50 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode
 
-from token_almanac.core.metrics import Row
-from token_almanac.core.parsers.yaml_file import read_yaml
+from token_almanac.core.metrics import Row, len4_error
+from token_almanac.core.parsers.yaml_text import read_yaml
 from token_almanac.languages.index import WIDELY_SPOKEN, IndexedLanguage, index
-from token_almanac.report.page import columns
 from token_almanac.report.page.names import NamedModel, Names
-from token_almanac.runs import corrections
+from token_almanac.runs import errata
 from token_almanac.runs.run import Run
+from token_almanac.runs.tables.ranking import may_rank
+
+
+def _to_baseline(rows: list[Row], baseline: str) -> dict[str, list[Any]]:
+    """For a run from before these columns. A row's `reference_tokens` are on its own units."""
+    tokens = {
+        (row["corpus"], row["language"]): row["reference_tokens"]
+        for row in rows
+        if row["tokenizer"] == baseline and row["reference_valid"]
+    }
+    bases = [tokens.get((row["corpus"], row["language"])) for row in rows]
+    return {
+        "baseline_tokens": bases,
+        "ratio_to_baseline": [
+            round(row["tokens"] / base, 4) if base else None
+            for row, base in zip(rows, bases, strict=True)
+        ],
+    }
+
+
+def added(table: str, rows: list[Row], baseline: str) -> dict[str, list[Any]]:
+    found: dict[str, list[Any]] = {}
+    if rows and ("valid" in rows[0] or table == "typical"):  # which has only valid figures
+        found["ranked"] = [
+            may_rank(
+                row.get("valid", True),
+                preserves_text=row.get("preserves_text"),
+                reference_valid=row.get("reference_valid"),
+            )
+            for row in rows
+        ]
+    if rows and table == "languages":
+        errors = (len4_error(row["chars"], row["tokens"]) for row in rows)
+        found["len4_error"] = [error and round(error, 4) for error in errors]
+        if "ratio_to_baseline" not in rows[0]:
+            found |= _to_baseline(rows, baseline)
+    return found
+
 
 _USUAL = ("o200k_base", "cl100k_base", "llama4")
 _USUAL_LANGUAGE = "hin"
@@ -70,7 +110,7 @@ class View:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.config: dict[str, Any] = read_yaml(run.folder / "config.yaml")
-        for label, corrected in corrections.read(run).items():
+        for label, corrected in errata.read(run).items():
             section, _, name = label.partition(".")
             self.config.get(section, {}).get(name, {}).update(corrected)
         self.tokenizers = list(self.config.get("tokenizers", {}))
@@ -98,7 +138,7 @@ class View:
         return [*added, self.typical][0]
 
     def added_columns(self, table: str) -> dict[str, list[Any]]:
-        return columns.added(table, self.run.rows(table), self.baseline)
+        return added(table, self.run.rows(table), self.baseline)
 
     def rows(self, table: str) -> list[Row]:
         """A table's rows, with the columns that the page adds. One that is absent is empty."""

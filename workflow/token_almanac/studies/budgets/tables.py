@@ -9,7 +9,7 @@ from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows import budgets as rows
 from token_almanac.studies import examples
 from token_almanac.studies.budgets.texts import HeldOut
-from token_almanac.studies.budgets.trained import TOYS, ToyResult, Trained
+from token_almanac.studies.budgets.toys import TOYS, ToyResult, Trained
 from token_almanac.tokenization.base import Measure
 
 

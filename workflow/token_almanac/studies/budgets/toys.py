@@ -1,7 +1,11 @@
-"""Train the toy tokenizers of one mix, and measure them on each evaluation text."""
+"""Train the toy tokenizers of one mix, and measure them on each evaluation text.
+
+What training on one mix leaves for the tables.
+"""
 
 from collections.abc import Iterator, Sequence
 
+from token_almanac.config.base import Strict
 from token_almanac.config.lab import Mix
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.metrics import group, ratio
@@ -9,9 +13,34 @@ from token_almanac.pipeline import text_set
 from token_almanac.pipeline.job import Job
 from token_almanac.studies import slices
 from token_almanac.studies.budgets.texts import EVALUATIONS, TRAINING, HeldOut
-from token_almanac.studies.budgets.trained import Evaluated, ToyResult, Trained
 from token_almanac.training import bpe
 from token_almanac.training.settings import Settings
+
+TOYS = "results/trained/{mix}/toys.json"
+
+
+class Evaluated(Strict):
+    """A text that the toys were measured on."""
+
+    name: str = ""
+    language: str = ""
+    reference: str = ""  # the evaluation that its premium is over
+    size: int  # in bytes
+    overlap: float | None = None
+
+
+class ToyResult(Strict):
+    trainer: str
+    vocabulary: int
+    merges: int | None = None
+    counts: dict[str, tuple[int, int]]  # for each evaluation: its tokens, and the unknown of them
+
+
+class Trained(Strict):
+    evaluations: dict[str, Evaluated]
+    toys: list[ToyResult]  # BPE's come first, by rising budget
+    merges: list[tuple[str, str, str, int]]  # left, right, the token, and how often it was seen
+
 
 OVERLAP_WORDS = 20
 MAX_OVERLAP = 0.01

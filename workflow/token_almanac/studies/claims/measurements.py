@@ -1,17 +1,140 @@
-"""What data/claims.yaml names. Each takes the bench, and then the claim's arguments."""
+"""What data/claims.yaml names. Each takes the bench, and then the claim's arguments.
+
+The default inputs that claims are measured on, as far as the config has them.
+
+The records that the articles measure, rebuilt from their descriptions.
+"""
 
 import functools
+import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
 
 from token_almanac.core import metrics
-from token_almanac.studies import examples, identifiers, sampling
-from token_almanac.studies.claims import payloads
-from token_almanac.studies.claims.bench import ClaimInputs, NotMeasured
+from token_almanac.core.parsers.json_text import Number
+from token_almanac.formats import yaml_format
+from token_almanac.formats.registry import FORMATS
+from token_almanac.pipeline import text_set
+from token_almanac.pipeline.text_set import Text
+from token_almanac.studies import examples, identifiers
+from token_almanac.studies.formats.renderings import PreparedRendering
+from token_almanac.studies.languages.units import Unit
+from token_almanac.tokenization.base import Tokenizer
 from token_almanac.training import bpe
 from token_almanac.training.settings import Settings
 
-_SHAPES = {"flat": payloads.flat, "nested": payloads.nested}
+T = TypeVar("T")
+
+
+class NotMeasured(Exception):
+    """The message says what the config lacks."""
+
+
+class ClaimInputs:
+    def __init__(
+        self, tokenizers: Mapping[str, Callable[[], Tokenizer]], texts: Mapping[str, Path]
+    ) -> None:
+        self._loaders, self._folders = tokenizers, texts
+        self._tokenizers: dict[str, Tokenizer] = {}
+        self._sets: dict[str, list[Any]] = {}
+
+    def tokenizer(self, name: str = "o200k_base") -> Tokenizer:
+        if name not in self._tokenizers:
+            self._tokenizers[name] = _need(self._loaders, name, f"the tokenizer {name}")()
+        return self._tokenizers[name]
+
+    def count(self, text: str) -> int:
+        return self.tokenizer().count(text)
+
+    def _texts(self, label: str, kind: type[text_set.T]) -> list[text_set.T]:
+        folder = _need(self._folders, label, f"the default {label}")
+        if label not in self._sets:
+            self._sets[label] = text_set.read(folder, kind)
+        return self._sets[label]
+
+    def articles(self, language: str) -> list[str]:
+        return [u.text for u in self._texts("corpora.udhr", Unit) if u.language == language]
+
+    def documents(self, name: str) -> list[str]:
+        lines = (line for line in self._texts(f"documents.{name}", Text) if not line.sample)
+        return [document.text for document in text_set.whole_texts(lines)]
+
+    def rendering(self, dataset: str, form: str) -> str:
+        """At the most records that were rendered."""
+        found = [
+            each.text
+            for each in self._texts(f"records.{dataset}", PreparedRendering)
+            if each.plain and each.format == form
+        ]
+        return found[-1]
+
+
+def _need(available: Mapping[str, T], key: str, what: str) -> T:
+    if key not in available:
+        raise NotMeasured(f"It needs {what}, which is not configured.")
+    return available[key]
+
+
+def _incidents(count: int) -> list[dict[str, Any]]:
+    """Article a prints two records. Its fifty alternate the same values, the second first."""
+    first, second = examples.data()["incidents"]
+    if count == 2:
+        rows = [first, second]
+    else:
+        rows = [
+            (first if at % 2 else second)
+            | {"id": first["id"] + at, "latency_p95": first["latency_p95"] - at}
+            for at in range(count)
+        ]
+    return [row | {"latency_p95": Number(repr(row["latency_p95"]))} for row in rows]
+
+
+def flat(count: int, form: str) -> str:
+    rows = _incidents(count)
+    return FORMATS[form].write({"incidents": rows} if form in ("toml", "toon") else rows)
+
+
+def nested(count: int, form: str) -> str:
+    wrapper = examples.data()["incident_query"]
+    rows = [{k: v for k, v in row.items() if k != "service"} for row in _incidents(count)]
+    if form == "csv":  # the article's own flattening, which repeats the wrapper on every row
+        repeated = {"query": wrapper["query"], "tags": ";".join(wrapper["tags"])}
+        return FORMATS[form].write([repeated | row for row in rows])
+    value = wrapper | {"incidents": rows}
+    return yaml_format.write(value, True) if form == "yaml" else FORMATS[form].write(value)
+
+
+def services() -> list[dict[str, Any]]:
+    """Article c's 200 records."""
+    spec = examples.data()["services"]
+    draw = random.Random(spec["seed"])
+    return [
+        {
+            "id": index,
+            "service": draw.choice(spec["service"]),
+            "status": draw.choice(spec["status"]),
+            "latency_ms": draw.randint(4, 900),
+            "error_rate": Number(repr(round(draw.random() / 10, 4))),
+        }
+        for index in range(200)
+    ]
+
+
+def services_as(form: str) -> str:
+    """In article c's layout: a final newline for YAML and CSV, and padded XML and Markdown."""
+    text = FORMATS[form].write(services())
+    if form == "xml":
+        return text.replace("<record>", "\n  <record>").replace("</records>", "\n</records>")
+    if form == "markdown":
+        header, rule, *rows = text.split("\n")
+        padded = [line.replace("|", " | ").strip() for line in [header, *rows]]
+        return "\n".join([padded[0], rule.replace("-", "---"), *padded[1:]])
+    return text + "\n" if form in ("yaml", "csv") else text
+
+
+_SHAPES = {"flat": flat, "nested": nested}
 
 
 def merge_list(bench: ClaimInputs, example: str, merges: int) -> str:
@@ -97,7 +220,7 @@ def record_overhead(bench: ClaimInputs, datasets: Sequence[str], form: str, base
 
 
 def service_tokens(bench: ClaimInputs, form: str) -> int:
-    return bench.count(payloads.services_as(form))
+    return bench.count(services_as(form))
 
 
 def identifier_tokens(bench: ClaimInputs, kind: str) -> float:
@@ -122,7 +245,7 @@ def _content(bench: ClaimInputs, kind: str) -> str:
     if kind in identifiers.KINDS:
         return identifiers.one_per_line(kind)
     if kind == "json_indented":
-        return payloads.services_as(kind)
+        return services_as(kind)
     return "".join(bench.documents(kind)) if kind == "python" else _first_10_kb(bench, kind)
 
 
@@ -175,4 +298,4 @@ def dollars(bench: ClaimInputs, tokens_and_prices: Sequence[Sequence[float]], st
 
 
 def probability(bench: ClaimInputs, rule: str, rank: int) -> float:
-    return sampling.reshape(rule)[rank - 1]
+    return examples.reshape(rule)[rank - 1]

@@ -4,7 +4,7 @@ from token_almanac.config.base import Entry
 from token_almanac.config.catalogue import default_settings
 from token_almanac.config.schema import Config
 from token_almanac.pipeline.project import Project, Study
-from token_almanac.tokenization.known import openai_encoding
+from token_almanac.tokenization.rank_file import openai_encoding
 
 # What data/claims.yaml is measured on.
 _TOKENIZERS = ("r50k_base", "cl100k_base", "o200k_base")

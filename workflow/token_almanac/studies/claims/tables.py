@@ -1,20 +1,115 @@
-"""Write the table of the claims."""
+"""Write the table of the claims.
 
+The claims in data/claims.yaml, each measured and given its verdict.
+"""
+
+import re
+from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
+from token_almanac.bundle import ROOT
 from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.core.parsers.yaml_text import read_yaml
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows.claims import Claim
-from token_almanac.studies.claims import ledger
-from token_almanac.studies.claims.bench import ClaimInputs
-from token_almanac.tokenization.known import openai_encoding
+from token_almanac.studies.claims import measurements
+from token_almanac.studies.claims.measurements import ClaimInputs, NotMeasured
 from token_almanac.tokenization.load import load_entry
+from token_almanac.tokenization.rank_file import openai_encoding
+
+CLOSE = 0.10
+_NUMBER = r"[+-]?\d+(?:\.(\d+))?"
+
+
+def judge(published: str, measured: Any) -> tuple[str, str]:
+    """The measurement as text, and the verdict.
+
+    `published` is a number, a range ("5 to 10"), an ordering ("a < b") or any other exact text.
+    """
+    if isinstance(measured, dict):
+        first, second = (measured[name] for name in published.split(" < "))
+        sign = "<" if first < second else "=" if first == second else ">"
+        shown = f" {sign} ".join(f"{name} ({measured[name]})" for name in published.split(" < "))
+        return shown, "reproduced" if first < second else "differs"
+    if isinstance(measured, str):
+        return measured, "reproduced" if measured == published else "differs"
+    if " to " in published:
+        low, high = map(float, published.split(" to "))
+        return f"{measured:.1f}", "reproduced" if low <= measured <= high else "differs"
+    match = re.fullmatch(_NUMBER, published)
+    assert match, f"{published} is not a number"
+    shown = f"{measured:{'+' if published[0] in '+-' else ''}.{len(match[1] or '')}f}"
+    if float(shown) == float(published):
+        return shown, "reproduced"
+    return shown, "close" if abs(measured / float(published) - 1) <= CLOSE else "differs"
+
+
+def _claims() -> Iterator[dict[str, Any]]:
+    """Each claim alone. One with `each:` stands for several, which differ in the last argument."""
+    ledger = read_yaml(ROOT / "data" / "claims.yaml")
+    for name, claim in ledger["claims"].items():
+        claim = claim | {"source": ledger["sources"][name[0]]}
+        if "each" not in claim:
+            yield claim | {"id": name, "variant": []}
+        for variant, published in claim.get("each", {}).items():
+            yield claim | {
+                "id": f"{name}.{re.sub(r'[^A-Za-z0-9]+', '_', str(variant))}",
+                "claim": claim["claim"].format(claim.get("names", {}).get(variant, variant)),
+                "published": published,
+                "variant": [variant],
+                "measure": [*claim["measure"], variant],
+                "cause": claim.get("causes", {}).get(variant, claim.get("cause")),
+            }
+
+
+def _cause(claim: dict[str, Any], bench: ClaimInputs) -> str:
+    """A cause is stated only if measuring again with it gives the published figure."""
+    cause = claim.get("cause")
+    if cause and (check := claim.get("check")):
+        measured = getattr(measurements, check[0])(bench, *check[1:], *claim["variant"])
+        shown, verdict = judge(claim["published"], measured)
+        if verdict == "reproduced":
+            return f"{cause} Measured that way, it is {shown}."
+    return f"A guess, not measured: {cause}" if cause else ""
+
+
+def _kind(claim: dict[str, Any]) -> str:
+    relation = re.fullmatch(r"\S+ < \S+|same|different", claim["published"])
+    return str(claim.get("kind", "ordering" if relation else "figure"))
+
+
+def _row(claim: dict[str, Any], bench: ClaimInputs) -> Claim:
+    function, *arguments = claim["measure"]
+    source = claim["source"]
+    try:
+        measured = getattr(measurements, function)(bench, *arguments)
+        shown, verdict = judge(claim["published"], measured)
+        cause = "" if verdict == "reproduced" else _cause(claim, bench)
+    except NotMeasured as reason:
+        shown, verdict, cause = "", "not measured", str(reason)
+    return Claim(
+        id=claim["id"],
+        source=source["title"],
+        claim=claim["claim"],
+        published=claim["published"],
+        measured=shown,
+        verdict=verdict,
+        method=claim.get("method", ""),
+        cause=cause,
+        kind=_kind(claim),
+        source_author=source.get("author", ""),
+        source_date=source.get("date", ""),
+        source_url=source.get("url", ""),
+    )
+
+
+def tabulate(bench: ClaimInputs) -> list[Claim]:
+    return [_row(claim, bench) for claim in _claims()]
 
 
 def write(job: Job, tokenizers: list[Input[TokenizerEntry]], texts: list[str]) -> None:
     entries = [each.pinned() for each in tokenizers]
     loaders = {name: partial(load_entry, name, e) for e in entries if (name := openai_encoding(e))}
-    job.write(
-        Claim, ledger.tabulate(ClaimInputs(loaders, {label: job.texts(label) for label in texts}))
-    )
+    job.write(Claim, tabulate(ClaimInputs(loaders, {label: job.texts(label) for label in texts})))

@@ -6,8 +6,10 @@ from decimal import Decimal
 from typing import Literal
 
 from token_almanac.core.parsers.json_text import Json
-from token_almanac.studies.comprehension import fields
-from token_almanac.studies.comprehension.mentions import (
+from token_almanac.studies.comprehension import values as fields
+from token_almanac.studies.comprehension.client import Reply
+from token_almanac.studies.comprehension.questions import Question
+from token_almanac.studies.comprehension.values import (
     Identity,
     Mention,
     Mentions,
@@ -15,8 +17,6 @@ from token_almanac.studies.comprehension.mentions import (
     identity,
     numerals,
 )
-from token_almanac.studies.comprehension.questions import Question
-from token_almanac.studies.comprehension.replies import Reply
 
 Verdict = Literal["correct", "wrong", "cut_off", "refused", "failed"]
 _THINKING = re.compile(r"(?s)\A.*</think(?:ing)?>")

@@ -1,4 +1,7 @@
-"""Seeded samples of the data, and questions about each whose answers code works out."""
+"""Seeded samples of the data, and questions about each whose answers code works out.
+
+The user's own questions: lines or a list of JSON, or a table with the same two columns.
+"""
 
 import random
 from collections import Counter, defaultdict
@@ -6,13 +9,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from pathlib import Path
 
 from token_almanac.core.errors import UserError, note
-from token_almanac.core.parsers.json_text import Json
+from token_almanac.core.parsers import data_file
+from token_almanac.core.parsers.json_text import Json, loads
+from token_almanac.core.parsers.records import column_named
 from token_almanac.formats.base import as_text, compact
-from token_almanac.studies.comprehension import fields
-from token_almanac.studies.comprehension.fields import Field, Record, Scalar
-from token_almanac.studies.comprehension.mentions import Mentions, identity
+from token_almanac.studies.comprehension import values
+from token_almanac.studies.comprehension.values import Field, Mentions, Record, Scalar, identity
 
 PER_SAMPLE = 5
 MAX_SAMPLE_CHARS = 40_000  # as compact JSON: some 12,000 tokens
@@ -132,12 +137,12 @@ class _Asker:
 
     def compare(self) -> Question | None:
         drawn = self._rng.choice(self._records)
-        numeric = [field for field in self._usable(drawn) if fields.is_number(drawn[field])]
+        numeric = [field for field in self._usable(drawn) if values.is_number(drawn[field])]
         if not numeric:
             return None
         field = self._rng.choice(numeric)
         having = [record for record in self._records if field in record]
-        if len(having) < 2 or not all(fields.is_number(record[field]) for record in having):
+        if len(having) < 2 or not all(values.is_number(record[field]) for record in having):
             return None
         word, pick = self._rng.choice([("highest", max), ("lowest", min)])
         record = pick(having, key=lambda each: Decimal(each[field]))
@@ -185,7 +190,7 @@ def _draws(
     value: Json, sizes: Sequence[int], seed: int, name: str
 ) -> Iterator[tuple[Json, int, _Asker]]:
     """Endless. Each draw has its own generator, so asking more keeps the questions so far."""
-    keys, items = fields.longest_list(value)
+    keys, items = values.longest_list(value)
     by_key = not items
     if by_key and isinstance(value, dict):
         items = [[key, inner] for key, inner in value.items()]
@@ -195,8 +200,8 @@ def _draws(
     while True:
         rng = random.Random(f"{seed} {number}")
         chosen = rng.sample(items, fitted[number % len(fitted)])
-        part = dict(chosen) if by_key else fields.replaced(value, keys, chosen)
-        records = [dict(fields.leaves(each)) for each in ([part] if by_key else chosen)]
+        part = dict(chosen) if by_key else values.replaced(value, keys, chosen)
+        records = [dict(values.leaves(each)) for each in ([part] if by_key else chosen)]
         yield part, len(chosen), _Asker(records, keys, rng)
         number += 1
 
@@ -224,3 +229,53 @@ def generate(
     if left:
         note(f"{name} allows only {count - left:,} of the {count:,} questions")
     return list(samples.values())
+
+
+MAX_MB = 10
+_SHAPE = '{"question": ..., "answer": ...}'
+
+
+def _rows(path: Path, name: str) -> list[data_file.Row]:
+    data, how = data_file.read_bytes(path, name, MAX_MB), data_file.Options(limit_mb=MAX_MB)
+    if (kind := data_file.kind_of(name)) in ("csv", "tsv", "xlsx", "parquet"):
+        return data_file.rows_of(data, name, kind, how)
+    text = data_file.text_of(data, name, how)
+    if text.lstrip().startswith("[") and isinstance(items := loads(text, name), list):
+        return [(f"item {number}", item) for number, item in enumerate(items, 1)]
+    return data_file.rows_of(data, name, "jsonl", how)
+
+
+def read(path: Path) -> list[Question]:
+    name = str(path)
+    found: dict[str, Question] = {}
+    unused: set[str] = set()
+    for where, row in _rows(path, name):
+        keys = (
+            [column_named(k, row) for k in ("question", "answer")] if isinstance(row, dict) else []
+        )
+        if not keys or None in keys:
+            raise UserError(f"{name}, {where} is not {_SHAPE}. Give each question such a line.")
+        text, answer = (row[key] for key in keys)
+        unused |= row.keys() - keys
+        if not isinstance(text, str) or not text.strip():
+            raise UserError(f"{name}, {where}: the question is empty, or no text. Write one.")
+        if answer is None or isinstance(answer, list | dict) or not str(answer).strip():
+            raise UserError(
+                f"{name}, {where}: the answer must be one text, number, true or false. "
+                "Ask for one value at a time."
+            )
+        question = Question(
+            "own", text.strip(), answer.strip() if isinstance(answer, str) else answer
+        )
+        if earlier := found.get(question.text):
+            if earlier != question:
+                raise UserError(
+                    f"{name}, {where} repeats a question with another answer. Keep one."
+                )
+            note(f"{name}, {where} repeats a question, which is asked once")
+        found[question.text] = question
+    if not found:
+        raise UserError(f"{name} has no questions. Write a line of {_SHAPE} for each.")
+    if unused:
+        note(f"{name}: only the question and the answer are used, not {', '.join(sorted(unused))}")
+    return list(found.values())

@@ -1,4 +1,11 @@
-"""Each format's accuracy and cost, its difference from compact JSON, and what follows from it."""
+"""Each format's accuracy and cost, its difference from compact JSON, and what follows from it.
+
+The difference between two formats' accuracies on the same questions, with a 95% interval.
+
+The interval is Tango's score interval for paired proportions (Statistics in Medicine 17, 1998),
+which stays honest where the two formats seldom disagree. Questions on one sample tend to go the
+same way, so their number is first divided by a design effect, as in survey statistics.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -8,8 +15,90 @@ from typing import Literal
 
 from token_almanac.billing.prices.tariff import Tariff
 from token_almanac.formats.registry import BASELINE
-from token_almanac.studies.comprehension import paired
 from token_almanac.studies.comprehension.trial import Answer
+
+MIN_SAMPLES = 5
+_Z = 1.959964
+_Z_POWER = 0.841621  # for a chance of 80%
+
+
+@dataclass(frozen=True)
+class PairedDifference:
+    value: float
+    low: float | None
+    high: float | None
+    pairs: int
+    disagreeing: float  # a share of the pairs
+    design_effect: float
+    per_sample: float = 1
+
+    def questions_for(self, margin: float) -> int:
+        """About how many questions would rule out a loss of `margin`, if there is truly none."""
+        by_spread = (_Z + _Z_POWER) ** 2 * self.disagreeing / margin**2
+        by_samples = self.per_sample * 5 / margin  # 3.8 are enough if no answer differs
+        needed = max(self.design_effect * by_spread, by_samples, 1.5 * self.pairs)
+        step = 10 ** max(int(math.log10(needed)) - 1, 0)
+        return int(math.ceil(needed / step) * step)
+
+
+def _t(freedom: int) -> float:
+    """Student's 97.5th percentile, by Fisher's expansion: within 0.01 from 4 degrees up."""
+    z = _Z
+    terms = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
+    third = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
+    return z + terms[0] / freedom + terms[1] / freedom**2 + third / freedom**3
+
+
+def _lowest(gains: float, losses: float, pairs: float, critical: float) -> float:
+    """The least difference that the score test doesn't reject. Gains and losses are shares."""
+    low, high = -1.0, gains - losses
+    for _ in range(40):
+        tried = (low + high) / 2
+        b = -gains - losses + (2 - gains + losses) * tried
+        root = math.sqrt(max(b * b + 8 * losses * tried * (1 - tried), 0))
+        variance = max((root - b) / 2 + tried * (1 - tried), 0) / pairs
+        if gains - losses - tried > critical * math.sqrt(variance):
+            low = tried
+        else:
+            high = tried
+    return low
+
+
+def _design_effect(samples: Sequence[Sequence[int]], mean: float) -> float:
+    """It can't be measured from few disagreements, so one more sample is imagined, on which every
+    answer differs. With no other disagreement, a sample then counts as one question."""
+    size = sum(len(sample) ** 2 for sample in samples) / sum(map(len, samples))
+    together = math.fsum((sum(sample) - mean * len(sample)) ** 2 for sample in samples)
+    together *= len(samples) / (len(samples) - 1)
+    apart = math.fsum((each - mean) ** 2 for sample in samples for each in sample)
+    return max(1.0, (together + size**2) / (apart + size))
+
+
+def paired_difference(samples: Sequence[Sequence[int]], drawn: bool) -> PairedDifference | None:
+    """A sample has 1 for each question that only this format got right, -1 for each that only
+    the other did, and 0 for the rest. If the data wasn't `drawn`, only the questions vary."""
+    samples = [sample for sample in samples if sample]
+    each = [value for sample in samples for value in sample]
+    if not each:
+        return None
+    gains, losses = each.count(1) / len(each), each.count(-1) / len(each)
+    value, effect, critical = sum(each) / len(each), 1.0, _Z
+    if drawn and len(samples) < MIN_SAMPLES:
+        size = len(each) / len(samples)
+        return PairedDifference(value, None, None, len(each), gains + losses, size, size)
+    if drawn:
+        effect, critical = _design_effect(samples, value), _t(len(samples) - 1)
+    low = _lowest(gains, losses, len(each) / effect, critical)
+    high = -_lowest(losses, gains, len(each) / effect, critical)
+    if not drawn:
+        return PairedDifference(value, low, high, len(each), gains + losses, effect)
+    # So large a share of samples could go wholly one way, and yet none of them be drawn.
+    unseen = 1 - 0.025 ** (1 / len(samples))
+    low, high = min(low, value - unseen * (1 + value)), max(high, value + unseen * (1 - value))
+    return PairedDifference(
+        value, low, high, len(each), gains + losses, effect, len(each) / len(samples)
+    )
+
 
 NEARLY_ALL, NEARLY_NONE = 0.95, 0.1
 Finding = Literal["baseline", "as_good", "worse", "unclear"]
@@ -57,7 +146,7 @@ def _cost_ratio(pairs: Sequence[tuple[Answer, Answer]], tariff: Tariff | None) -
     return math.fsum(cost(own) for own, _ in pairs) / theirs if theirs else None
 
 
-def _finding(difference: paired.PairedDifference | None, unanswered: int, margin: float) -> Finding:
+def _finding(difference: PairedDifference | None, unanswered: int, margin: float) -> Finding:
     """`unanswered` is how many questions only compact JSON gave a right answer to. They aren't
     wrong answers, but a format is as good only if it would be so were they all wrong."""
     if difference is None or difference.low is None or difference.high is None:
@@ -78,11 +167,11 @@ def _score(
     for ours, theirs in pairs:
         change = int(ours.verdict == "correct") - int(theirs.verdict == "correct")
         by_sample[ours.item.sample].append(change)
-    difference = paired.difference(list(by_sample.values()), drawn)
+    difference = paired_difference(list(by_sample.values()), drawn)
     unanswered = sum(not is_graded(ours) and theirs.verdict == "correct" for ours, theirs in both)
     finding = "baseline" if name == BASELINE else _finding(difference, unanswered, margin)
     if name == BASELINE and difference:
-        difference = paired.PairedDifference(0.0, 0.0, 0.0, difference.pairs, 0.0, 1.0)
+        difference = PairedDifference(0.0, 0.0, 0.0, difference.pairs, 0.0, 1.0)
 
     tally = Counter(answer.verdict for answer in own)
     correct, graded = tally["correct"], tally["correct"] + tally["wrong"]

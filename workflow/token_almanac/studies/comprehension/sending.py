@@ -10,8 +10,13 @@ from token_almanac.billing.prices.tariff import Tariff
 from token_almanac.config.reading import Asking
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.progress import bar
-from token_almanac.studies.comprehension.client import LOST, MALFORMED, ChatClient
-from token_almanac.studies.comprehension.replies import Reply, ReplyCache
+from token_almanac.studies.comprehension.client import (
+    LOST,
+    MALFORMED,
+    ChatClient,
+    Reply,
+    ReplyCache,
+)
 
 _TEMPLATE_TOKENS = 100  # what a server may wrap a message in
 _FAILURES_IN_A_ROW = 8  # after these, the server is taken to be down

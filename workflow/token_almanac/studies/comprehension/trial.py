@@ -8,10 +8,9 @@ from token_almanac.config.reading import Asking
 from token_almanac.core.errors import UserError
 from token_almanac.formats.base import compact
 from token_almanac.formats.registry import BASELINE, FORMATS, emit, render
-from token_almanac.studies.comprehension.client import ChatClient
+from token_almanac.studies.comprehension.client import ChatClient, Reply, ReplyCache
 from token_almanac.studies.comprehension.grading import Grader, Verdict
 from token_almanac.studies.comprehension.questions import Question, RecordSample
-from token_almanac.studies.comprehension.replies import Reply, ReplyCache
 from token_almanac.studies.comprehension.sending import Sent, send
 
 # Unless told, the first of these that lose nothing of the data are set against compact JSON.

@@ -7,10 +7,9 @@ from token_almanac.bundle import ROOT
 from token_almanac.config.texts import DocumentsEntry
 from token_almanac.core.files import read_text
 from token_almanac.corpora.documents import read_documents
-from token_almanac.pipeline.excerpts import excerpt_of_document
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
-from token_almanac.pipeline.text_set import Text, in_blocks
+from token_almanac.pipeline.text_set import Text, excerpt_of_document, in_blocks
 from token_almanac.studies import identifiers
 
 

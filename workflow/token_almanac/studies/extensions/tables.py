@@ -9,11 +9,10 @@ from token_almanac.core.errors import UserError, note
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows.extensions import ExtensionSummaryRow, ExtensionTrialRow, Point
-from token_almanac.studies import held_out, slices
-from token_almanac.studies.extensions.curves import Curves, curves
-from token_almanac.studies.extensions.other_corpora import OtherCorpus
-from token_almanac.studies.held_out import Split
+from token_almanac.studies import slices
+from token_almanac.studies.extensions.curves import Curves, OtherCorpus, curves
 from token_almanac.studies.languages.units import reference_of
+from token_almanac.studies.slices import Split
 from token_almanac.tokenization.load import load_entry
 from token_almanac.training.base import refusal
 from token_almanac.training.bases import AnyBase, base_of
@@ -108,8 +107,8 @@ def write(
     found: list[Curves] = []
     whole = functools.cache(functools.partial(_whole, job))
     for corpus, entry in extensions.items():
-        with held_out.optional(corpus in shipped):
-            split = held_out.read("extensions", corpus, entry, job)
+        with slices.optional(corpus in shipped):
+            split = slices.read("extensions", corpus, entry, job)
             others = list(_others(tests[corpus], entry.test is not None, whole))
             found += _curves(split, entry, bases[corpus], whole(corpus), others)
     for _, each, _ in found:

@@ -7,14 +7,14 @@ from pathlib import Path
 from token_almanac.config.texts import RecordsEntry, Translations
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.json_text import Json
-from token_almanac.corpora.records_file import read_records
+from token_almanac.corpora.documents import read_records
 from token_almanac.formats.base import compact
 from token_almanac.formats.comparison import MAX_MB
 from token_almanac.formats.registry import FORMATS, render
 from token_almanac.pipeline import text_set
-from token_almanac.pipeline.excerpts import excerpt
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
+from token_almanac.pipeline.text_set import excerpt
 from token_almanac.studies.formats.renderings import PreparedRendering
 from token_almanac.studies.languages.units import Unit, by_language, on_shared_units
 

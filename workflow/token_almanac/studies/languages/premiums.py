@@ -6,8 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from token_almanac.core.metrics import group, ratio
-from token_almanac.languages.identity import tag_of
-from token_almanac.languages.language_info import separates_words
+from token_almanac.languages.identity import separates_words, tag_of
 from token_almanac.pipeline.count_results import Cell, Counted
 from token_almanac.runs.tables.rows.languages import LanguageRow, Migration, UnitCost
 from token_almanac.studies.languages.units import Unit

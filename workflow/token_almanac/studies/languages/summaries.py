@@ -1,13 +1,28 @@
-"""Summaries across a corpus's languages: for each tokenizer, and for each script."""
+"""Summaries across a corpus's languages: for each tokenizer, and for each script.
+
+Summaries of the groups of languages that a config names, such as a family or a market.
+
+How far two corpora agree on the languages that both have.
+"""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
+from statistics import median
 
 from token_almanac.core.files import sha256_json
 from token_almanac.core.metrics import group, language_key, median_language, per_language, ratio
+from token_almanac.languages import matching, tags
 from token_almanac.languages.standard import Speakers
-from token_almanac.runs.tables.rows.languages import LanguageRow, LanguageSummaryRow, Script
-from token_almanac.studies.statistics import gini, quantile
+from token_almanac.runs.tables.rows.languages import (
+    Agreement,
+    AgreementSummary,
+    Group,
+    LanguageRow,
+    LanguageSummaryRow,
+    Script,
+)
+from token_almanac.studies.statistics import gini, quantile, spearman
 
 
 def premium_of(row: LanguageRow) -> float:
@@ -84,4 +99,104 @@ def by_script(languages: list[LanguageRow]) -> Iterator[Script]:
             languages=len(per_language(premiums)),
             median_premium=median_language(premiums),
             median_ratio_to_baseline=_median_ratio(valid),
+        )
+
+
+def text_of(wanted: str, texts: Mapping[str, LanguageRow]) -> str | None:
+    """The label of a language's text: the one that is named, or else the standard one."""
+    tag, found = tags.parse(wanted), matching.find(wanted, texts)
+    if not found and tag and not tag.subtags:  # a corpus may have labels of its own, such as 068
+        found = [label for label, row in texts.items() if row.iso639_3 == tag.code != "und"]
+    if len(found) > 1:
+        found = [label for label in found if texts[label].standard]
+    if len(found) > 1 and tag and not tag.subtags:  # a bare `zh` is Simplified
+        found = [label for label in found if texts[label].tag != "zh-Hant"]
+    if len(found) > 1 and tag:  # as Arabic is in its own script and in Latin letters
+        usual = tags.usual_script(tag)
+        found = [n for n in found if (own := tags.parse(n)) and tags.usual_script(own) == usual]
+    return found[0] if len(found) == 1 else None
+
+
+def by_group(
+    corpus: list[LanguageRow], groups: Mapping[str, Sequence[str]], speakers: Speakers
+) -> Iterator[Group]:
+    texts = {row.language: row for row in corpus}
+    people = {texts[label].iso639_3: n for label, n in speakers.of_text.items() if label in texts}
+    for name, wanted in groups.items():
+        members = {each: text_of(each, texts) for each in wanted}
+        for tokenizer, own in group(corpus, lambda row: row.tokenizer).items():
+            rows = [row for row in own if row.premium_is_valid and row.language in members.values()]
+            held, premiums = {row.language for row in rows}, [premium_of(row) for row in rows]
+            # Two texts of one language, as pt and pt_BR are, share its speakers.
+            alike = group(rows, lambda row: row.iso639_3)
+            weighted = [(r, people.get(r.iso639_3, 0) // len(alike[r.iso639_3])) for r in rows]
+            # A member counts for itself, even beside another text of its language.
+            yield Group(
+                corpus=own[0].corpus,
+                tokenizer=tokenizer,
+                group=name,
+                languages=len(rows),
+                missing=", ".join(each for each, label in members.items() if label not in held),
+                median_premium=median_language((r.language, r.premium) for r in rows),
+                max_premium=max(premiums, default=None),
+                weighted_premium=weighted_premium(weighted),
+                median_ratio_to_baseline=median_language(
+                    (r.language, r.ratio_to_baseline) for r in rows
+                ),
+                estimate=own[0].estimate,
+            )
+
+
+MIN_SHARED_LANGUAGES = 3
+# The table's key is a code and a script, which these share with zh-Hans and ja.
+_NO_KEY_OF_THEIR_OWN = ("zh-Hant", "ja-Hira")
+
+
+def reference_tag(rows: list[LanguageRow]) -> str:
+    return next((row.tag for row in rows if row.language == row.reference), "")
+
+
+def _matchable(rows: list[LanguageRow]) -> dict[tuple[str, str], LanguageRow]:
+    """A dialect or an older spelling would pass for a difference between the corpora."""
+    found = {(r.tokenizer, r.tag): r for r in rows if r.premium_is_valid and r.standard}
+    return {key: row for key, row in found.items() if row.tag not in _NO_KEY_OF_THEIR_OWN}
+
+
+def _between(first: list[LanguageRow], second: list[LanguageRow]) -> Iterator[Agreement]:
+    """Languages are matched by tag, and only over the same reference."""
+    reference, theirs = reference_tag(first), _matchable(second)
+    if reference != reference_tag(second) or not reference:
+        return
+    for key, ours in _matchable(first).items():
+        if key in theirs and ours.tag != reference:
+            yield Agreement(
+                corpus=first[0].corpus,
+                other_corpus=second[0].corpus,
+                tokenizer=ours.tokenizer,
+                iso639_3=ours.iso639_3,
+                script=ours.script,
+                name=ours.name,
+                premium=premium_of(ours),
+                other_premium=premium_of(theirs[key]),
+                language=ours.language,
+                other_language=theirs[key].language,
+            )
+
+
+def languages_shared(languages: list[LanguageRow]) -> list[Agreement]:
+    corpora = [rows for _, rows in sorted(group(languages, lambda row: row.corpus).items())]
+    return [row for first, second in combinations(corpora, 2) for row in _between(first, second)]
+
+
+def summaries(shared: list[Agreement]) -> Iterator[AgreementSummary]:
+    pairs = group(shared, lambda row: (row.corpus, row.other_corpus, row.tokenizer))
+    for (corpus, other_corpus, tokenizer), rows in pairs.items():
+        first, second = [row.premium for row in rows], [row.other_premium for row in rows]
+        yield AgreementSummary(
+            corpus=corpus,
+            other_corpus=other_corpus,
+            tokenizer=tokenizer,
+            languages=len(rows),
+            spearman=spearman(first, second) if len(rows) >= MIN_SHARED_LANGUAGES else None,
+            median_gap=median(max(a / b, b / a) - 1 for a, b in zip(first, second, strict=True)),
         )

@@ -5,7 +5,7 @@ from pathlib import Path
 from token_almanac.core.errors import note
 from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows import languages as rows
-from token_almanac.studies.languages import agreement, odd, premiums, published, summaries, typical
+from token_almanac.studies.languages import checks, premiums, summaries, typical
 from token_almanac.studies.languages.units import (
     Unit,
     exclusions_of,
@@ -20,16 +20,16 @@ from token_almanac.studies.languages.units import (
 def _groups(
     job: Job, wanted: dict[str, list[str]], corpora: dict[str, list[rows.LanguageRow]]
 ) -> list[rows.Group]:
-    from token_almanac.studies.languages import groups  # slow to import
+    from token_almanac.studies.languages import summaries  # slow to import
 
     texts = [{row.language: row for row in own} for own in corpora.values()]
     for name, members in wanted.items():
-        if absent := [m for m in members if not any(groups.text_of(m, own) for own in texts)]:
+        if absent := [m for m in members if not any(summaries.text_of(m, own) for own in texts)]:
             note(f"groups.{name}: no corpus has one text for {', '.join(absent)}")
     return [
         row
         for label, own in corpora.items()
-        for row in groups.by_group(own, wanted, speakers_of(job.texts(label)))
+        for row in summaries.by_group(own, wanted, speakers_of(job.texts(label)))
     ]
 
 
@@ -40,8 +40,8 @@ def _write_typical(languages: list[rows.LanguageRow], folders: dict[str, Path], 
     job.write(rows.Typical, figures)
     job.write(rows.TypicalSummary, typical.summaries(figures))
     job.write(rows.TypicalCheck, typical.checks(languages))
-    job.write(rows.OddText, odd.texts(languages, written))
-    job.write(rows.PublishedPremium, published.compared(languages, cited))
+    job.write(rows.OddText, checks.texts(languages, written))
+    job.write(rows.PublishedPremium, checks.compared(languages, cited))
 
 
 def write(
@@ -78,7 +78,7 @@ def write(
     folders = {own[0].corpus: job.texts(label) for label, own in corpora.items() if own}
     languages = typical.mark_pooled(languages, [n for n in folders if is_typical(folders[n])])
     _write_typical(languages, folders, job)
-    shared = agreement.languages_shared(languages)
+    shared = summaries.languages_shared(languages)
     job.write(rows.LanguageRow, languages)
     job.write(rows.LanguageSummaryRow, totals)
     job.write(rows.Script, summaries.by_script(languages))
@@ -86,5 +86,5 @@ def write(
     job.write(rows.UnitCost, units)
     job.write(rows.Migration, moved)
     job.write(rows.Agreement, shared)
-    job.write(rows.AgreementSummary, agreement.summaries(shared))
+    job.write(rows.AgreementSummary, summaries.summaries(shared))
     job.write(rows.ExclusionRow, exclusions)

@@ -13,7 +13,7 @@ from token_almanac.runs.tables.rows.languages import (
     TypicalCheck,
     TypicalSummary,
 )
-from token_almanac.studies.languages.agreement import reference_tag
+from token_almanac.studies.languages.summaries import reference_tag
 from token_almanac.studies.statistics import quantile
 
 SEVERAL = 3  # corpora, for the summaries and checks that leave out thinly covered languages

@@ -8,8 +8,8 @@ from token_almanac.config.lab import Parity
 from token_almanac.core.errors import UserError, note
 from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows.parity import Fairness
-from token_almanac.studies import held_out
-from token_almanac.studies.held_out import Split
+from token_almanac.studies import slices
+from token_almanac.studies.slices import Split
 from token_almanac.studies.statistics import gini
 from token_almanac.training import bpe, parity
 from token_almanac.training.settings import Settings
@@ -85,8 +85,8 @@ def compare(split: Split, merges: int) -> Iterator[Fairness]:
 def write(job: Job, parity: dict[str, Parity], shipped: list[str]) -> None:
     rows: list[Fairness] = []
     for corpus, entry in parity.items():
-        with held_out.optional(corpus in shipped):
-            whole = held_out.read("parity", corpus, entry, job)
+        with slices.optional(corpus in shipped):
+            whole = slices.read("parity", corpus, entry, job)
             split = on_equal_terms(whole, bool(entry.languages))
             if lacking := len(whole.texts) - len(split.texts):
                 say = job.log if corpus in shipped else note

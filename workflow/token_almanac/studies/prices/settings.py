@@ -2,7 +2,7 @@
 
 from token_almanac.config.schema import Config
 from token_almanac.pipeline.project import Study
-from token_almanac.tokenization.model_names import described
+from token_almanac.tokenization.models import described
 
 
 def _check(config: Config) -> None:

@@ -1,20 +1,56 @@
-"""Each model's prices on a fixed date, and what the same content costs on it."""
+"""Each model's prices on a fixed date, and what the same content costs on it.
+
+What a language typically costs on each model.
+"""
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from token_almanac.billing.prices.price_list import Prices, Tier, look_up
 from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
 from token_almanac.core.errors import UserError
+from token_almanac.core.metrics import group
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
-from token_almanac.runs.tables.rows.languages import LanguageRow
+from token_almanac.runs.tables.rows.languages import LanguageRow, Typical
 from token_almanac.runs.tables.rows.prices import Candidate, ModelCost, Price, TypicalCost
-from token_almanac.studies import sampling
-from token_almanac.studies.prices.typical import typical_costs
-from token_almanac.tokenization.listed import ModelInfo
-from token_almanac.tokenization.model_names import described
-from token_almanac.tokenization.model_tokenizer import stand_in_for, tokenizer_of
+from token_almanac.studies import examples
+from token_almanac.studies.languages import typical
+from token_almanac.tokenization.models import ModelInfo, described, stand_in_for, tokenizer_of
+
+
+def _typical_cost(price: Price, figure: Typical, reference_per_word: float | None) -> TypicalCost:
+    def dollars(premium: float, per_million_tokens: float | None) -> float | None:
+        if reference_per_word is None or per_million_tokens is None:
+            return None
+        return premium * reference_per_word * per_million_tokens
+
+    return TypicalCost(
+        model=price.model,
+        tag=figure.tag,
+        corpora=figure.corpora,
+        input_usd=dollars(figure.premium, price.input_price),
+        input_usd_min=dollars(figure.premium_min, price.input_price),
+        input_usd_max=dollars(figure.premium_max, price.input_price),
+        estimate=figure.estimate,
+        tokenizer=figure.tokenizer,
+        output_usd=dollars(figure.premium, price.output_price),
+        tokens_per_million_words=figure.tokens_per_million_words,
+    )
+
+
+def typical_costs(
+    priced: Iterable[Price], languages: Sequence[LanguageRow]
+) -> Iterator[TypicalCost]:
+    """The figures are worked out again from the counts, since typical.csv rounds them."""
+    figures = group(typical.figures(languages), lambda row: row.tokenizer)
+    references = typical.references(languages)
+    for price in priced:
+        if price.above_tokens == 0 and price.input_price is not None and price.tokenizer in figures:
+            per_word = typical.tokens_per_word(references[price.tokenizer])
+            yield from (
+                _typical_cost(price, figure, per_word) for figure in figures[price.tokenizer]
+            )
 
 
 def _looked_up(model: ModelInfo, date: datetime.date) -> Prices:
@@ -102,8 +138,8 @@ def _cost(price: Price, text: LanguageRow) -> ModelCost:
 
 
 def candidates() -> Iterator[Candidate]:
-    for rule in sampling.rules():
-        for rank, probability in enumerate(sampling.reshape(rule), 1):
+    for rule in examples.rules():
+        for rank, probability in enumerate(examples.reshape(rule), 1):
             yield Candidate(rule=rule, rank=rank, probability=probability)
 
 

@@ -12,15 +12,14 @@ from token_almanac.billing.logs.read import read_log
 from token_almanac.billing.model import Models
 from token_almanac.billing.requests import Log, count_log
 from token_almanac.billing.summary import LogSummary, Spend
-from token_almanac.config.requests import RequestsEntry, ToolsEntry
 from token_almanac.config.schema import Config
+from token_almanac.config.texts import RequestsEntry, ToolsEntry
 from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
 from token_almanac.core.errors import UserError, note
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows.requests import AS_LOGGED, BilledKind, LoggedTool, RequestPart
-from token_almanac.studies.requests.texts import examples
-from token_almanac.studies.requests.tools import read_tools
+from token_almanac.studies.requests.texts import examples, read_tools
 
 MAX_NOTES = 5
 

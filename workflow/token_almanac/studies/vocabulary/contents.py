@@ -9,7 +9,7 @@ import xxhash
 from fontTools import unicodedata as ucd
 from numpy.typing import NDArray
 
-from token_almanac.languages.language_info import script_of
+from token_almanac.languages.identity import script_of
 
 Tokens = Mapping[int, bytes]  # the ordinary tokens, by id
 PARTIAL, DIGITS, WHITESPACE, SYMBOLS = NO_SCRIPT = (

@@ -1,6 +1,6 @@
 """The citation, methods, limits, exclusions, licences and pins."""
 
-from token_almanac.report.page.context import context_of
+from token_almanac.report.page.notices import context_of
 from token_almanac.report.page.view import Figure, Section, View
 
 

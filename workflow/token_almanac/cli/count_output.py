@@ -1,0 +1,214 @@
+"""The rows that `almanac count` prints: files, their folders' subtotals, and the total.
+
+What the counted text costs as input, where `-t` names a model.
+"""
+
+import itertools
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from token_almanac.billing.prices.price_list import CAVEAT, Prices, Tier, prices_of
+from token_almanac.cli import output
+from token_almanac.config.load import load_files
+from token_almanac.config.schema import Config
+from token_almanac.core.errors import note
+from token_almanac.core.metrics import len4_error
+from token_almanac.tokenization.find import find_entry, find_stand_in
+from token_almanac.tokenization.models import ModelInfo, find_model
+
+
+@dataclass(frozen=True)
+class CountRow:
+    file: str
+    tokenizer: str
+    tokens: int
+    chars: int
+    size: int
+    estimate: bool
+    valid: bool = True
+    preserves_text: bool | None = None  # None where an estimate can't tell
+    uncounted: bool = False  # a request holds more than was counted
+    input_usd: float | None = None
+    prices_date: str | None = None
+    stand_in: str = ""  # the tokenizer that counted, where the model's own is not established
+
+    @property
+    def len4_error(self) -> float | None:
+        error = len4_error(self.chars, self.tokens)
+        return None if error is None else round(error, 4)
+
+    @property
+    def loss(self) -> str:
+        return output.loss(self.valid, self.preserves_text is not False)
+
+    @property
+    def remark(self) -> str:
+        marks = []
+        if self.stand_in:
+            marks.append(f"a guess: {self.stand_in} stands in")
+        elif self.estimate:
+            marks.append("estimate")
+        if self.uncounted:
+            marks.append("a floor")
+        return ", ".join(filter(None, [*marks, self.loss]))
+
+    def plain(self, usable: int | None) -> dict[str, object]:
+        return {
+            "file": self.file,
+            "tokenizer": self.tokenizer,
+            "tokens": self.tokens,
+            "chars": self.chars,
+            "bytes": self.size,
+            "len4_error": self.len4_error,
+            "estimate": self.estimate,
+            "valid": self.valid,
+            "preserves_text": self.preserves_text,
+            "input_usd": None if self.input_usd is None else round(self.input_usd, 12),
+            "prices_date": self.prices_date,
+            **({"stand_in": self.stand_in} if self.stand_in else {}),
+            **({"floor": True} if self.uncounted else {}),
+            **({"window_share": round(self.tokens / usable, 4)} if usable else {}),
+        }
+
+
+def total(label: str, rows: Sequence[CountRow]) -> list[CountRow]:
+    """A row for each tokenizer."""
+    totals = []
+    for name in dict.fromkeys(row.tokenizer for row in rows):
+        own = [row for row in rows if row.tokenizer == name]
+        dollars = [row.input_usd for row in own if row.input_usd is not None]
+        totals.append(
+            CountRow(
+                label,
+                name,
+                sum(row.tokens for row in own),
+                sum(row.chars for row in own),
+                sum(row.size for row in own),
+                any(row.estimate for row in own),
+                all(row.valid for row in own),
+                all(row.preserves_text is not False for row in own),
+                any(row.uncounted for row in own),
+                sum(dollars) if len(dollars) == len(own) else None,
+                stand_in=own[0].stand_in,
+            )
+        )
+    return totals
+
+
+def with_subtotals(
+    rows: Sequence[CountRow], tops: Mapping[str, Path], depth: int | None
+) -> Iterator[CountRow]:
+    """Each folder after what it holds. `tops` has the named folder of each file found in one."""
+    for top, group in itertools.groupby(rows, lambda row: tops.get(row.file)):
+        inside = list(group)
+        if top is None:
+            yield from inside
+        else:
+            yield from _contents(inside, top, depth)
+            if len(inside) < len(rows):  # or it would repeat the total
+                yield from total(os.path.join(top, ""), inside)
+
+
+def _contents(rows: list[CountRow], folder: Path, depth: int | None) -> Iterator[CountRow]:
+    if depth == 0:
+        return
+    level = len(folder.parts)
+    for name, group in itertools.groupby(rows, lambda row: Path(row.file).parts[level]):
+        inside = list(group)
+        if Path(inside[0].file) == folder / name:
+            yield from inside
+        else:
+            yield from _contents(inside, folder / name, depth and depth - 1)
+            yield from total(os.path.join(folder / name, ""), inside)
+
+
+def _dollars(row: CountRow) -> str:
+    if row.input_usd is None:
+        return ""
+    # Three figures of a small price, and the cents of a large one.
+    exponent = int(f"{row.input_usd:.2e}".partition("e")[2])
+    return f"{'≈' if row.estimate else ''}${row.input_usd:,.{max(2, 2 - exponent)}f}"
+
+
+def print_counts(rows: Sequence[CountRow], usable: int | None) -> None:
+    priced = any(row.input_usd is not None for row in rows)
+    lines = [
+        [
+            *(row.file, row.tokenizer, row.tokens, row.chars, row.size),
+            "" if row.len4_error is None else f"{row.len4_error:+.0%}",
+            *([f"{row.tokens / usable:.1%}"] if usable else []),
+            *([_dollars(row)] if priced else []),
+            row.remark,
+        ]
+        for row in rows
+    ]
+    numbers = ["tokens", "chars", "bytes", "len/4 is off by"]
+    numbers += [f"of {usable:,} usable"] if usable else []
+    numbers += ["as input"] if priced else []
+    output.print_table(["file", "tokenizer", *numbers, ""], lines, "<<" + ">" * len(numbers) + "<")
+
+
+def _model(name: str, config: Config) -> ModelInfo | None:
+    if find_stand_in(name, config):
+        return find_model(name, config)
+    entry = find_entry(name, config)
+    if entry.provider:
+        own = getattr(entry, entry.provider)
+        return find_model(own, config) or ModelInfo(own, own, "", provider=entry.provider)
+    return None if entry.path == name else find_model(name, config)
+
+
+def _rate(tier: Tier) -> str:
+    dollars = tier.input or 0
+    return f"${dollars:.2f}" if round(dollars, 2) == dollars else f"${dollars:g}"
+
+
+class Pricing:
+    def __init__(self, rows: Sequence[CountRow], configfiles: Sequence[str], wanted: bool) -> None:
+        self._prices: dict[str, Prices] = {}
+        self._largest: Counter[str] = Counter()  # each model's largest request
+        if not wanted:
+            return
+        config = load_files(configfiles)
+        for name in dict.fromkeys(row.tokenizer for row in rows):
+            if model := _model(name, config):
+                if prices := prices_of(model, config.prices_date):
+                    self._prices[name] = prices
+                else:
+                    note(f"no price is known for {name}")
+
+    def priced(self, rows: Sequence[CountRow], together: bool) -> list[CountRow]:
+        """A request's length sets its rate. Each file is one, unless they are sent `together`."""
+        sums: Counter[str] = Counter()
+        for row in rows:
+            sums[row.tokenizer] += row.tokens
+        found = []
+        for row in rows:
+            if (prices := self._prices.get(row.tokenizer)) and row.valid:
+                request = sums[row.tokenizer] if together else row.tokens
+                self._largest[row.tokenizer] = max(self._largest[row.tokenizer], request)
+                dollars = prices.input_usd(request) * row.tokens / request if request else 0.0
+                row = replace(row, input_usd=dollars, prices_date=prices.date.isoformat())
+            found.append(row)
+        return found
+
+    def footnotes(self) -> Iterator[str]:
+        if self._largest:
+            yield ""
+        for name, largest in self._largest.items():
+            prices = self._prices[name]
+            first, *later = prices.tiers
+            rates = f"{_rate(first)} a million input tokens" + "".join(
+                f", {_rate(tier)} in a request of over {tier.above_tokens:,}"
+                for tier in later
+                if largest > tier.above_tokens
+            )
+            line = f"{name}: {rates}, from {prices.provider}. Prices of {prices.date}."
+            if largest > (limit := prices.input_limit or prices.window or largest):
+                line += f" It takes at most {limit:,} tokens in one request."
+            yield f"{line} {prices.note}".rstrip()
+        if len(self._largest) > 1:
+            yield CAVEAT
