@@ -27,6 +27,7 @@ dependencies:
       - grimp>=3.13,<4
       - httpx2>=2
       - huggingface-hub>=2.8,<3
+      - ijson>=3.3
       - jinja2>=3.1
       - lxml>=6
       - matplotlib>=3.8
@@ -39,6 +40,7 @@ dependencies:
       - pip>=23
       - platformdirs>=4
       - plotly>=7,<8
+      - protobuf>=5
       - psutil>=5.9
       - pyarrow>=24
       - pydantic>=2.10,<3
@@ -47,6 +49,7 @@ dependencies:
       - snakemake>=9.27,<9.28
       - tokenizers>=0.23,<1.1
       - tqdm>=4.66
+      - urllib3>=2.2
       - wcwidth>=0.2
       - xxhash>=3
       - webencodings>=0.5

@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-VERSION = "1.1.0"
+VERSION = "1.2.0"
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
