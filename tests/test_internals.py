@@ -9,7 +9,7 @@ from support.project import CLONE
 
 SNAKEFILE = """
 import json, logging
-from token_almanac.jobs.internals import Internals
+from token_almanac.pipeline.internals import Internals
 
 internals = Internals(workflow)
 

@@ -1,4 +1,9 @@
-"""The code behind a job or a run: its files' digests, its libraries' versions, and its commit."""
+"""Tell whether the project's code has changed, and record which code made a run.
+
+Everything that keeps a result for later asks this module whether the code behind the result is
+still the same: the rules, a run's page, and the vocabularies converted for the browser. A module's
+files are found by following its imports, so there is no list to keep up by hand.
+"""
 
 import functools
 import json
@@ -7,33 +12,57 @@ import subprocess
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from token_almanac.bundle import PACKAGE, ROOT, VERSION
-from token_almanac.core.files import sha256_files
+from token_almanac.core.files import sha256_files, sha256_json
 
-# Those that can shape a table, so that another version runs every job again.
-SHAPING = (
+if TYPE_CHECKING:
+    from grimp import ImportGraph
+
+# Libraries that can change a table. Installing another version of one reruns every job.
+TABLE_LIBRARIES = (
     *("fonttools", "genai-prices", "gigatoken", "iso639-lang", "babel", "pyyaml", "regex"),
     *("sentencepiece", "simplejson", "tiktoken", "tokenizers", "tomlkit", "toon-format"),
     *("unicodedata2", "langcodes", "language-data", "lxml", "openpyxl"),
 )
-RECORDED = (*SHAPING, "datasets", "numpy", "pyarrow", "snakemake")
-# How a module names a shipped file that it reads. A test keeps to this one spelling.
-_SHIPPED = re.compile(r'ROOT / "(data|config)" / "([\w.-]+)"')
+# Libraries whose versions a run's manifest lists.
+MANIFEST_LIBRARIES = (*TABLE_LIBRARIES, "datasets", "numpy", "pyarrow", "snakemake")
+
+# How a module must spell the path of a bundled file that it reads. A test enforces this spelling.
+_BUNDLED_FILE = re.compile(r'ROOT / "(data|config)" / "([\w.-]+)"')
 
 
 @functools.cache
-def versions(libraries: tuple[str, ...]) -> dict[str, str]:
-    found = {}
-    for name in libraries:
-        with suppress(metadata.PackageNotFoundError):  # an accelerator may be absent
-            found[name] = metadata.version(name)
-    return found
+def fingerprint(module: str) -> str:
+    """Return one digest that changes whenever any file that `module` depends on changes.
+
+    `module` is named without the package, as in "report.page.render", and is not imported. The
+    first call in a process scans the package's imports, which takes about 0.1 s.
+    """
+    return sha256_json(dependency_digests(module))
+
+
+def dependency_digests(module: str) -> dict[str, str]:
+    """Return the digest of each file that `module` imports or reads, directly or not.
+
+    Imports inside functions count. Imports made through `importlib` are not seen.
+    """
+    name = f"{PACKAGE.name}.{module}"
+    modules = {name, *_import_graph().find_upstream_modules(name)}
+    files = {file for each in modules for file in _files_of(each)}
+    return {file: file_digest(file) for file in sorted(files)}
 
 
 @functools.cache
-def _import_graph() -> Any:
+def file_digest(file: str) -> str:
+    """Hash a file of the package, or one under data/ or config/. Return "" if it is missing."""
+    path = PACKAGE / file if (PACKAGE / file).exists() else ROOT / file
+    return sha256_files([path])[:16] if path.is_file() else ""
+
+
+@functools.cache
+def _import_graph() -> "ImportGraph":
     import grimp
 
     return grimp.build_graph(PACKAGE.name, exclude_type_checking_imports=True, cache_dir=None)
@@ -41,53 +70,52 @@ def _import_graph() -> Any:
 
 @functools.cache
 def _files_of(module: str) -> list[str]:
-    """A module, the shipped files that it names, and the templates and such in its folder."""
+    """List a module's source, the bundled files that it names, and the assets in its folder."""
     path = PACKAGE.joinpath(*module.split(".")[1:])
     path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-    shipped = ["/".join(found) for found in _SHIPPED.findall(path.read_text("utf-8"))]
-    return [path.relative_to(PACKAGE).as_posix(), *shipped, *_assets(path.parent)]
+    bundled = ["/".join(found) for found in _BUNDLED_FILE.findall(path.read_text("utf-8"))]
+    return [path.relative_to(PACKAGE).as_posix(), *bundled, *_assets_in(path.parent)]
 
 
 @functools.cache
-def _assets(folder: Path) -> list[str]:
-    found = [] if folder == PACKAGE else folder.rglob("[!.]*.*")
-    code = (".py", ".pyc")
-    return [f.relative_to(PACKAGE).as_posix() for f in found if f.suffix not in code]
+def _assets_in(folder: Path) -> list[str]:
+    """List the templates, scripts and other files below a subpackage that are not Python."""
+    if folder == PACKAGE:
+        return []
+    assets = (path for path in folder.rglob("[!.]*.*") if path.suffix not in (".py", ".pyc"))
+    return [path.relative_to(PACKAGE).as_posix() for path in assets]
 
 
 @functools.cache
-def digest(file: str) -> str:
-    """Of a file of the package, or of one under data/ or config/ that isn't Python."""
-    path = PACKAGE / file if (PACKAGE / file).exists() else ROOT / file
-    return sha256_files([path])[:16] if path.is_file() else ""
+def versions(libraries: tuple[str, ...]) -> dict[str, str]:
+    """Return the version of each of the libraries that is installed."""
+    found = {}
+    for name in libraries:
+        with suppress(metadata.PackageNotFoundError):  # an optional accelerator may be absent
+            found[name] = metadata.version(name)
+    return found
 
 
-def behind(module: str) -> dict[str, str]:
-    """The digest of each file that a module of the package can reach by importing or reading."""
-    name = f"{PACKAGE.name}.{module}"
-    modules = {name, *_import_graph().find_upstream_modules(name)}
-    return {file: digest(file) for file in sorted({f for m in modules for f in _files_of(m)})}
-
-
-def _git(*words: str) -> str:
-    command = ["git", "--no-optional-locks", "-C", str(ROOT), *words]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+def identity() -> dict[str, Any]:
+    """Describe the code for a run's manifest: its version, its digest and, if known, its commit."""
+    modules = sorted(PACKAGE.glob("**/*.py"), key=Path.as_posix)
+    return {"version": VERSION, "digest": sha256_files(modules), **_commit()}
 
 
 def _commit() -> dict[str, Any]:
-    """A clone's, or the one that pip installed from. Empty where neither is known."""
-    if ROOT.is_relative_to(PACKAGE):
+    """Find the commit of this clone, or the one that pip installed from. Return {} if unknown."""
+    is_installed = ROOT.is_relative_to(PACKAGE)
+    if is_installed:
         with suppress(metadata.PackageNotFoundError, KeyError):
             origin = metadata.distribution("token-almanac").read_text("direct_url.json")
             return {"commit": json.loads(origin or "{}")["vcs_info"]["commit_id"]}
-    elif (ROOT / ".git").exists():  # or git would answer for a repository around the folder
+    elif (ROOT / ".git").exists():  # otherwise git would answer for an enclosing repository
         with suppress(OSError, subprocess.CalledProcessError):
             changes = _git("status", "--porcelain", "--untracked-files=no", "--", ":!reports")
             return {"commit": _git("rev-parse", "HEAD"), "modified": bool(changes)}
     return {}
 
 
-def identity() -> dict[str, Any]:
-    """What a run's manifest says of the code."""
-    modules = sorted(PACKAGE.glob("**/*.py"), key=Path.as_posix)
-    return {"version": VERSION, "digest": sha256_files(modules), **_commit()}
+def _git(*arguments: str) -> str:
+    command = ["git", "--no-optional-locks", "-C", str(ROOT), *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()

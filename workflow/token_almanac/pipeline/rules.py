@@ -91,12 +91,12 @@ class Almanac:
         A setting may be a function of the wildcards. Snakemake compares params as an unnamed set
         and drops those of other types than Python's own, so each is a dict of one key and JSON.
         """
-        files = code.behind(function.rpartition(".")[0])
+        files = code.dependency_digests(function.rpartition(".")[0])
         return {
             "runs": {"runs": function},
             **{name: _setting(name, value) for name, value in settings.items()},
             **{file: {"code": {file: digest}} for file, digest in files.items()},
-            "libraries": {"libraries": code.versions(code.SHAPING)},
+            "libraries": {"libraries": code.versions(code.TABLE_LIBRARIES)},
             "root": {"root": self._prefix},
             "missing": _missing,
         }

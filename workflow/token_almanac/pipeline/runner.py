@@ -31,7 +31,7 @@ def _load(name: str, digests: Iterable[Mapping[str, str]]) -> Callable[..., None
     )
     for each in digests:
         for file, digest in each.items():
-            if code.digest(file) != digest:  # the result would be recorded under other code
+            if code.file_digest(file) != digest:  # the result would be recorded under other code
                 raise UserError(f"{file} was edited after this run began. Run it again.")
     return found
 

@@ -10,7 +10,7 @@ import toon_format
 import yaml
 
 from token_almanac.config.schema import INPUT_SECTIONS, SECTIONS, Config
-from token_almanac.core.code import RECORDED, versions
+from token_almanac.core.code import MANIFEST_LIBRARIES, versions
 from token_almanac.core.errors import note
 from token_almanac.download.naming import entry_label, public_entry
 from token_almanac.pipeline import paths
@@ -78,7 +78,7 @@ def write(
     reports = Path(config.reports).expanduser()
     provenance = {
         "inputs": described(config),
-        "libraries": versions(RECORDED) | {"python": platform.python_version()},
+        "libraries": versions(MANIFEST_LIBRARIES) | {"python": platform.python_version()},
         "specifications": {"toon": toon_format.__toon_spec__},
         "code": identity,
     }
