@@ -6,7 +6,6 @@ What a request's price turns on besides its tokens: time, tier, host and hosted 
 import datetime
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -24,7 +23,7 @@ from token_almanac.billing.logs.replies import (
     read_reply,
 )
 from token_almanac.billing.prices.tariff import STANDARD, provider_at, provider_called
-from token_almanac.billing.prices.usage import UNEXPLAINED, Usage, read_usage
+from token_almanac.billing.prices.usage import Usage, read_usage, stated_cost
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.json_text import loads
 
@@ -163,25 +162,20 @@ def _forced(body: Node) -> Iterator[str]:
         yield choice["name"]
 
 
-def _usage(line: Fields, reply: Fields) -> tuple[Any, Usage | None]:
+def _usage(line: Fields, reply: Fields, model: str) -> tuple[Any, Usage | None]:
     """As it was reported, and as we read it. A row of usage alone has its counts at the top."""
     held = [parsed(each[key]) for each in (line, reply) for key in USAGE_KEYS if each.get(key)]
     beside = {k: v for k, v in line.items() if "token" in k.lower() and not k.startswith("max")}
     for reported in (*held, beside):
         if isinstance(reported, Usage):  # another tool's export, which its own reader has read
             return None, reported
-        if reported and isinstance(reported, dict) and (usage := read_usage(reported)):
+        if reported and isinstance(reported, dict) and (usage := read_usage(reported, model)):
             return reported, usage
     beside = {k: v for k, v in beside.items() if k.startswith(("completion_", "output_", "total_"))}
     return next((each for each in (*held, beside) if each), None), None
 
 
-def _completed(usage: Usage, reported: Any, body: Node, reply: Fields, name: str) -> Usage:
-    if UNEXPLAINED in usage.unpriced and "gemini" in name and dig(reported, "total_tokens"):
-        # In OpenAI's shape, Google shows its thinking only in the total.
-        thought = int(reported["total_tokens"]) - usage.input - usage.output
-        rest = tuple(what for what in usage.unpriced if what != UNEXPLAINED)
-        usage = replace(usage, output=usage.output + thought, reasoning=thought, unpriced=rest)
+def _completed(usage: Usage, body: Node, reply: Fields) -> Usage:
     if reply.get("broken_off"):
         usage = usage.lacking("output, in a stream that breaks off")
     return with_hosted_tools(usage, body.data, reply)
@@ -206,15 +200,6 @@ def _conversation(body: Node, needed: bool) -> tuple[Conversation | None, str]:
         return None, str(error)
 
 
-def _stated(line: Fields, reported: Any) -> float | None:
-    stated = (line.get("cost"), dig(reported, "cost", "total_cost"), dig(reported, "cost"))
-    for usd in stated:
-        if isinstance(usd, int | float | Decimal | str):
-            with suppress(ValueError, OverflowError):
-                return float(usd) if 0 < float(usd) < 1e9 else None
-    return None
-
-
 def read_entry(value: object, file: str = "the request", line: int = 1) -> Logged:
     if not isinstance(value, dict):
         raise UserError("a request must be a JSON object")
@@ -226,9 +211,9 @@ def read_entry(value: object, file: str = "the request", line: int = 1) -> Logge
     replied = (reply.get(key) for key in ("model", "modelVersion", "model_version"))
     answered = next((name for name in replied if name and isinstance(name, str)), "")
     model = next(filter(None, names), answered)
-    reported, usage = _usage(value, reply)
+    reported, usage = _usage(value, reply, model)
     failed = (_has_failed(value) or _has_failed(reply)) and not (usage and usage.input)
-    usage = None if failed or not usage else _completed(usage, reported, body, reply, model)
+    usage = None if failed or not usage else _completed(usage, body, reply)
     is_unread = bool(reported) and not (usage or failed)
     if is_unread and not any(map(body.has, _PROMPTS)):
         raise UserError(_NO_INPUT)
@@ -253,7 +238,8 @@ def read_entry(value: object, file: str = "the request", line: int = 1) -> Logge
         tier=tier_of(value, body.data, reply, reported),
         failed=failed,
         max_output=max_output(body.data),
-        stated_usd=_stated(value, reported),
+        stated_usd=stated_cost(value)
+        or stated_cost(reported if isinstance(reported, dict) else {}),
         words=reply or value.get("response"),
         why_no_body=why_no_body,
         remarks=tuple(remarks),

@@ -37,9 +37,8 @@ class Prices:
     def input_usd(self, tokens: int) -> float:
         """What one request of so many uncached tokens costs."""
         # A text that no request could hold is not charged a retired tier's price.
-        sent = min(tokens, self.input_limit or self.window or tokens)
-        rate = self.tariff.rate("input", sent) if self.tariff else None
-        return tokens * (rate or 0) / 1e6
+        limit = self.input_limit or self.window
+        return self.tariff.plain_usd(tokens, input_limit=limit) if self.tariff else 0.0
 
 
 def prices_of(model: ModelInfo, date: datetime.date) -> Prices | None:

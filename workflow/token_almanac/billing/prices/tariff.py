@@ -103,10 +103,14 @@ class Tariff:
         reasoning, hour = rate("output_reasoning", output), rate("cache_write_1h", write)
         return Rates(plain, rate("cache_read", plain), write, output, reasoning, hour)
 
-    def plain_usd(self, sent: int, output: int = 0) -> float:
-        """Of a request of text, with nothing cached."""
-        millions = sent * (self.rate("input", sent) or 0)
-        millions += output * (self.rate("output", sent) or 0)
+    def plain_usd(self, sent: int, output: int = 0, input_limit: int | None = None) -> float:
+        """Price a request of plain text, with nothing cached.
+
+        A text over `input_limit` has the rates of the longest request that the model accepts.
+        """
+        length = min(sent, input_limit or sent)
+        millions = sent * (self.rate("input", length) or 0)
+        millions += output * (self.rate("output", length) or 0)
         return round(millions / 1e6, 12)
 
     def cost(self, usage: Usage) -> Cost:

@@ -192,13 +192,28 @@ def _with_iterations(top: Usage, iterations: list[Any]) -> Usage:
     return replace(top, **sums, passes=tuple(passes))
 
 
-def read_usage(reported: Mapping[str, Any]) -> Usage | None:
+def stated_cost(reported: Mapping[str, Any]) -> float | None:
+    """Return the dollars that a usage object states under `cost`, if it does."""
+    stated = reported.get("cost")
+    stated = stated.get("total_cost") if isinstance(stated, dict) else stated
+    try:
+        return float(stated) if stated and 0 < float(stated) < 1e9 else None
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def read_usage(reported: Mapping[str, Any], model: str = "") -> Usage | None:
     """A reply's `usage` or `usageMetadata`, of any provider. None if it has no count of input."""
     data = dict(reported)
     if isinstance(data.get("billed_units"), dict):  # Cohere's
         data = data["billed_units"]
     data = _cleaned(_camel(data) if "prompt_token_count" in data else data)
     usage = _one(data)
+    if usage and UNEXPLAINED in usage.unpriced and "gemini" in model and data.get("total_tokens"):
+        # In OpenAI's shape, Google shows its thinking only in the total.
+        thought = data["total_tokens"] - usage.input - usage.output
+        rest = tuple(what for what in usage.unpriced if what != UNEXPLAINED)
+        usage = replace(usage, output=usage.output + thought, reasoning=thought, unpriced=rest)
     if usage and isinstance(data.get("iterations"), list):
         return _with_iterations(usage, data["iterations"])
     return usage
