@@ -1,52 +1,75 @@
-"""The per-user cache, addressed by content. Every read checks the hash again."""
+"""The per-user cache of downloads, addressed by content. Every read checks the hash again.
+
+A single file is stored as sha256/HASH. A set of files is the folder sha256/HASH-LAYOUT. The hash
+covers only the files' bytes, so `layout` is a short tag that stands for their names.
+"""
 
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import platformdirs
 
+from token_almanac.core.errors import UserError
 from token_almanac.core.files import remove, sha256_files, staged
 from token_almanac.download.selection import Files
 
 
 def root() -> Path:
+    """Return the cache's folder, which may not exist yet."""
     chosen = os.environ.get("ALMANAC_CACHE")
     return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("token-almanac")
 
 
-def _place(sha256: str, layout: str) -> Path:
-    """A lone file is kept under its hash. A set also needs its names, which `layout` stands for."""
-    return root() / "sha256" / (f"{sha256}-{layout}" if layout else sha256)
+def writable_folder(name: str = "", mode: int = 0o777) -> Path:
+    """Create a folder in the cache and return it. Raises UserError if we can't write there."""
+    folder = root() / name
+    try:
+        folder.mkdir(mode=mode, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UserError(
+            f"can't write to the cache at {root()} ({error.strerror}). "
+            "Set ALMANAC_CACHE to a folder that you can write to."
+        ) from None
+    return folder
 
 
 def find(sha256: str, layout: str) -> Files | None:
-    """The cached files, or None if they are absent or damaged."""
-    place = _place(sha256, layout)
+    """Return the cached files, or None if they are missing, unreadable or damaged."""
+    path = _path(sha256, layout)
     try:
         if layout:
-            inside = {p.relative_to(place).as_posix(): p for p in place.rglob("*") if p.is_file()}
-            files = dict(sorted(inside.items()))
+            members = (member for member in path.rglob("*") if member.is_file())
+            files = dict(
+                sorted((member.relative_to(path).as_posix(), member) for member in members)
+            )
         else:
-            files = {place.name: place}
+            files = {path.name: path}
         return files if files and sha256_files(files.values()) == sha256 else None
-    except FileNotFoundError:
+    except OSError:
         return None
 
 
 def store(files: Files, sha256: str, layout: str) -> Files:
+    """Copy the files into the cache, and return the copies."""
     from filelock import FileLock
 
-    place = _place(sha256, layout)
-    place.parent.mkdir(parents=True, exist_ok=True)
+    folder = writable_folder("sha256")
+    path = _path(sha256, layout)
     with FileLock(root() / "lock"):
-        if cached := find(sha256, layout):  # another run got there first
+        if cached := find(sha256, layout):  # another process stored them first
             return cached
-        for stale in [place, *place.parent.glob(".staging-*")]:
-            remove(stale)
-        with staged(place) as temporary:
-            for name, path in files.items():
+        for leftover in [path, *folder.glob(".staging-*")]:
+            remove(leftover)
+        with staged(path) as temporary:
+            for name, source in files.items():
                 target = temporary / name if layout else temporary
                 target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, target)
-    return {name: place / name if layout else place for name in files}
+                shutil.copyfile(source, target)
+    return {name: path / name if layout else path for name in files}
+
+
+def _path(sha256: str, layout: str) -> Path:
+    return root() / "sha256" / (f"{sha256}-{layout}" if layout else sha256)
