@@ -156,6 +156,25 @@ def test_a_byte_order_mark_decides_the_encoding(saved, named):
     assert "".join(raw_blocks(io.BytesIO(data), "f", named)) == "\ufeffHé 😀\r\n"
 
 
-@pytest.mark.parametrize("named", ["utf-32", "utf-16-be", "latin-1"])
+@pytest.mark.parametrize("named", ["utf-16", "utf-16-be", "latin-1"])
 def test_a_named_encoding_is_pythons(named):
     assert read_stream(io.BytesIO("é\x85".encode(named)), "f", named, 1) == "é\x85"
+
+
+def test_utf_32_is_refused_rather_than_taken_for_utf_16():
+    with pytest.raises(UserError, match="UTF-32 is not supported"):
+        read_stream(io.BytesIO("é".encode("utf-32")), "f", "utf-32", 1)
+
+
+@pytest.mark.parametrize(
+    ("data", "named", "message"),
+    [
+        (b"\xef\xbb\xbfab\xff", "cp1252", "not UTF-8: bad byte at offset 5"),
+        (b"\xff\xfea\x00b", "utf-8", "not UTF-16-LE: bad byte at offset 4"),
+        (b"ab\x81", "cp1252", "not CP1252: bad byte at offset 2"),
+        (b"a\x00", "utf-16", "not UTF-16: bad byte at offset 0"),
+    ],
+)
+def test_a_decoding_error_names_the_encoding_in_use(data, named, message):
+    with pytest.raises(UserError, match=message):
+        read_stream(io.BytesIO(data), "f", named, 1)
