@@ -46,10 +46,17 @@ def fingerprint(module: str) -> str:
 def dependency_digests(module: str) -> dict[str, str]:
     """Return the digest of each file that `module` imports or reads, directly or not.
 
-    Imports inside functions count. Imports made through `importlib` are not seen.
+    Imports inside functions count. Importing a package itself counts as importing all its modules,
+    because they may then be loaded by name, as the page's sections are.
     """
-    name = f"{PACKAGE.name}.{module}"
-    modules = {name, *_import_graph().find_upstream_modules(name)}
+    graph = _import_graph()
+    modules: set[str] = set()
+    pending = {f"{PACKAGE.name}.{module}"}
+    while pending:
+        name = pending.pop()
+        modules.add(name)
+        pending |= graph.find_modules_directly_imported_by(name) - modules
+        pending |= _modules_in(name) - modules
     files = {file for each in modules for file in _files_of(each)}
     return {file: file_digest(file) for file in sorted(files)}
 
@@ -66,6 +73,11 @@ def _import_graph() -> "ImportGraph":
     import grimp
 
     return grimp.build_graph(PACKAGE.name, exclude_type_checking_imports=True, cache_dir=None)
+
+
+@functools.cache
+def _modules_in(package: str) -> set[str]:
+    return _import_graph().find_children(package)
 
 
 @functools.cache
