@@ -67,12 +67,13 @@ def compare_tables(old: Run, new: Run, chosen: Selection) -> RunDifference:
             difference.added[table] = added
         if removed := len(before.keys() - after.keys()):
             difference.removed[table] = removed
+        shared = [c for c in old.stored_columns(table) if c in new.stored_columns(table)]
         difference.moves += [
-            ValueChange(table, " / ".join(map(str, key)), column, value, after[key][column])
+            ValueChange(table, " / ".join(map(str, key)), column, row[column], after[key][column])
             for key, row in before.items()
             if key in after and row != after[key]
-            for column, value in row.items()
-            if after[key].get(column, value) != value
+            for column in shared
+            if row[column] != after[key][column]
         ]
     difference.moves.sort(key=lambda move: math.inf if move.change is None else -abs(move.change))
     return difference

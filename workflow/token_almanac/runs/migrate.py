@@ -1,0 +1,221 @@
+"""Give a run from an earlier release the columns and config keys that runs have today.
+
+The migration happens in memory, as `Run` reads a table. The run's files are never changed, so
+its digest still holds, and no reader needs to know how old a run is.
+
+It only adds; a stored value is never altered. An added column is filled if its values follow
+from what the run stored, or from a fact about the release that wrote it. What the run didn't
+measure stays empty: "" in a text column and None in any other. A table that the run doesn't have
+stays absent, and reads as no rows.
+
+When you add a column to a released table, add a line for it to `STEPS`, at the end of this file.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from token_almanac.core.metrics import Row, grouped
+from token_almanac.runs.tables.schema import type_of
+
+# Version 1.0.0 stored no baseline. This is the one that later versions default to.
+_DEFAULT_BASELINE = "o200k_base"
+# The tokenizers that were built into 1.0.0, which stored neither their titles nor `own`.
+_FIRST_TOKENIZERS = {
+    "r50k_base": "GPT-3",
+    "p50k_base": "Codex",
+    "cl100k_base": "GPT-4",
+    "o200k_base": "GPT-5",
+    "llama3": "Llama 3",
+    "llama4": "Llama 4",
+    "qwen": "Qwen",
+    "tekken": "Mistral NeMo",
+    "mistral_v1": "Mixtral",
+    "claude_legacy": "Claude 2",
+    "mbert": "mBERT",
+    "xlmr": "XLM-RoBERTa",
+}
+# The kinds of the claims that 1.0.0 shipped, by the start of the id. The others were figures.
+_FIRST_CLAIM_KINDS = {
+    **dict.fromkeys(("a14", "a15", "a17", "a20", "b05"), "ordering"),
+    "b06": "arithmetic",
+    **dict.fromkeys(("d05", "d06", "d07", "d08"), "inferred"),
+}
+
+
+class OpenRun(Protocol):
+    """What a step may read besides its own table. Both methods return migrated data."""
+
+    def rows(self, table: str) -> list[Row]: ...
+
+    def read_config(self) -> dict[str, Any]: ...
+
+
+# A step takes a table's rows, and returns the new column's value for each of them.
+Step = Callable[[list[Row], OpenRun], Sequence[Any]]
+
+
+def migrate_config(config: dict[str, Any]) -> None:
+    """Add the keys that today's config.yaml always has, in place."""
+    tokenizers = list(config.get("tokenizers", {}))
+    if "baseline" not in config:
+        has_default = _DEFAULT_BASELINE in tokenizers or not tokenizers
+        config["baseline"] = _DEFAULT_BASELINE if has_default else tokenizers[0]
+
+
+def migrate_table(table: str, stored_columns: Sequence[str], rows: list[Row], run: OpenRun) -> None:
+    """Add the columns that the stored table lacks to its rows, in place."""
+    for column, step in STEPS.get(table, {}).items():
+        if column in stored_columns:
+            continue
+        empty = "" if type_of(table, column) is str else None
+        values = step(rows, run) if step else [empty] * len(rows)
+        for row, value in zip(rows, values, strict=True):
+            row[column] = value
+
+
+def _language_tags(rows: list[Row], run: OpenRun) -> list[str]:
+    from token_almanac.languages.identity import tag_of  # slow to import
+
+    return [tag_of(row["language"], row["iso639_3"], row["script"]) for row in rows]
+
+
+def _standard_texts(rows: list[Row], run: OpenRun) -> list[bool]:
+    """Choose the text that stands for each tag in each corpus, by today's rule."""
+    from token_almanac.languages.standard import Variety, standard_texts  # slow to import
+
+    standard = set()
+    for (corpus,), corpus_rows in grouped(rows, "corpus").items():
+        varieties = dict.fromkeys(
+            Variety(row["language"], row["name"], row["iso639_3"], row["script"])
+            for row in corpus_rows
+        )
+        standard |= {(corpus, text.label) for text in standard_texts(list(varieties))}
+    return [(row["corpus"], row["language"]) in standard for row in rows]
+
+
+def _baseline_tokens(rows: list[Row], run: OpenRun) -> list[int | None]:
+    """Look up the reference's tokens on the baseline, over the same units as each text."""
+    baseline = run.read_config()["baseline"]
+    tokens = {
+        (row["corpus"], row["language"]): row["reference_tokens"]
+        for row in rows
+        if row["tokenizer"] == baseline and row["reference_valid"]
+    }
+    return [tokens.get((row["corpus"], row["language"])) for row in rows]
+
+
+def _ratios_to_baseline(rows: list[Row], run: OpenRun) -> list[float | None]:
+    return [
+        round(row["tokens"] / row["baseline_tokens"], 4) if row["baseline_tokens"] else None
+        for row in rows
+    ]
+
+
+def _tokenizer_titles(rows: list[Row], run: OpenRun) -> list[str]:
+    return [_FIRST_TOKENIZERS.get(row["tokenizer"], row["tokenizer"]) for row in rows]
+
+
+def _tokenizer_credits(rows: list[Row], run: OpenRun) -> list[str]:
+    entries = run.read_config().get("tokenizers", {})
+    return [entries.get(row["tokenizer"], {}).get("credit") or "" for row in rows]
+
+
+def _estimates(rows: list[Row], run: OpenRun) -> list[bool]:
+    """Mark each row whose tokenizer only estimates its model's counts."""
+    estimators = {row["tokenizer"] for row in run.rows("tokenizers") if row["estimate"]}
+    return [row["tokenizer"] in estimators for row in rows]
+
+
+def _model_title(name: str) -> str:
+    """Spell a model's id for a reader: `claude-sonnet-4-5` becomes "Claude Sonnet 4.5"."""
+    if name.startswith("gpt-"):
+        return "GPT-" + name.removeprefix("gpt-").replace("-", " ")
+    words = re.sub(r"(?<=-\d)-(?=\d$)", ".", name).split("-")
+    return " ".join(re.sub(r"(?<=\d)b$", "B", word.capitalize()) for word in words)
+
+
+def _model_makers(rows: list[Row], run: OpenRun) -> list[str]:
+    """Credit a model to the maker of its tokenizer, or else to the provider that bills for it."""
+    credits = _tokenizer_credits(rows, run)
+    return [credit or row["provider"] for row, credit in zip(rows, credits, strict=True)]
+
+
+def _claim_kinds(rows: list[Row], run: OpenRun) -> list[str]:
+    return [_FIRST_CLAIM_KINDS.get(row["id"].partition("-")[0], "figure") for row in rows]
+
+
+def _fidelities(side: str) -> Step:
+    """Make a step that finds a crossover's format in formats.csv. `side` is below or above."""
+
+    def step(rows: list[Row], run: OpenRun) -> list[str]:
+        fidelity = {
+            (row["dataset"], row["format"], row["records"]): row["fidelity"]
+            for row in run.rows("formats")
+        }
+        return [
+            fidelity.get((row["dataset"], row[f"cheaper_{side}"], row[f"records_{side}"]), "")
+            for row in rows
+        ]
+
+    return step
+
+
+NOT_MEASURED = None
+
+# Every column that was added to a table after its first release, with the step that fills it.
+# A table's steps run in this order, so one may read the columns above it.
+STEPS: dict[str, dict[str, Step | None]] = {
+    "languages": {
+        "baseline_tokens": _baseline_tokens,
+        "ratio_to_baseline": _ratios_to_baseline,
+        "standard": _standard_texts,
+        "tag": _language_tags,
+        # Until this column was added, `name` held the corpus's own name for the text.
+        "corpus_name": lambda rows, run: [row["name"] for row in rows],
+        # These runs have no typical figures, so no count is behind one.
+        "pooled": lambda rows, run: [False] * len(rows),
+    },
+    "language_summary": {
+        "median_ratio_to_baseline": NOT_MEASURED,
+        "weighted_premium": NOT_MEASURED,
+        "speakers_covered": NOT_MEASURED,
+    },
+    "scripts": {"median_ratio_to_baseline": NOT_MEASURED},
+    "agreement": {"language": NOT_MEASURED, "other_language": NOT_MEASURED},
+    "format_crossovers": {
+        "tied_below": NOT_MEASURED,
+        "fidelity_below": _fidelities("below"),
+        "fidelity_above": _fidelities("above"),
+        "estimate": _estimates,
+    },
+    "vocabulary_overlap": {"same_order": NOT_MEASURED},
+    "claims": {
+        "kind": _claim_kinds,
+        "source_author": NOT_MEASURED,
+        "source_date": NOT_MEASURED,
+        "source_url": NOT_MEASURED,
+    },
+    "prices": {
+        "title": lambda rows, run: [_model_title(row["model"]) for row in rows],
+        "maker": _model_makers,
+        "featured": NOT_MEASURED,
+        "newest": NOT_MEASURED,
+        "estimate": _estimates,
+        "evidence": NOT_MEASURED,
+        "stand_in": NOT_MEASURED,
+        "input_limit": NOT_MEASURED,
+        "window_source": NOT_MEASURED,
+        "input_limit_source": NOT_MEASURED,
+        "note": NOT_MEASURED,
+    },
+    "tokenizers": {
+        "title": _tokenizer_titles,
+        "credit": _tokenizer_credits,
+        "accuracy": NOT_MEASURED,
+        "own": lambda rows, run: [row["tokenizer"] not in _FIRST_TOKENIZERS for row in rows],
+        "has_pieces": NOT_MEASURED,
+        "asks_provider": NOT_MEASURED,
+        "untried": NOT_MEASURED,
+    },
+}
