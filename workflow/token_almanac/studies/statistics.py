@@ -1,4 +1,4 @@
-"""The statistics behind the tables."""
+"""Statistics that the studies share: confidence intervals, quantiles, Gini and Spearman."""
 
 import math
 from collections.abc import Sequence
@@ -6,32 +6,61 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-MIN_UNITS = 10  # with fewer, an interval can't be trusted to mean 95%
 Floats = NDArray[np.float64]
 Interval = tuple[float, float] | None
-# The 97.5th percentile of Student's t by degrees of freedom. It is nearly linear in their inverse.
-_T = {math.inf: 1.960, 60: 2.000, 30: 2.042, 20: 2.086, 14: 2.145, 10: 2.228, 8: 2.306, 6: 2.447}
-_T |= {5: 2.571, 4: 2.776, 3: 3.182, 2: 4.303, 1: 12.706}
+
+MIN_UNITS = 10  # with fewer units, a jackknife interval can't be trusted to cover 95%
+# The 97.5th percentile of Student's t, by degrees of freedom.
+_T_TABLE = {
+    math.inf: 1.960,
+    60: 2.000,
+    30: 2.042,
+    20: 2.086,
+    14: 2.145,
+    10: 2.228,
+    8: 2.306,
+    6: 2.447,
+    5: 2.571,
+    4: 2.776,
+    3: 3.182,
+    2: 4.303,
+    1: 12.706,
+}
 
 
-def ratio_intervals(top: Floats, bottom: Floats) -> list[Interval]:
-    """A 95% interval for the ratio of the totals, for each row. The columns are the units.
+def t_critical(degrees_of_freedom: float) -> float:
+    """Return the critical value of Student's t for a two-sided 95% interval.
 
-    The jackknife leaves out each unit in turn, and the spread of those ratios gives the error.
-    Where a few long units carry the total, that error rests on few values, so t takes
-    Satterthwaite's degrees of freedom. The interval is symmetric in the ratio's logarithm.
+    For whole degrees of freedom it is within 0.002 of the exact value.
     """
-    units = top.shape[1]
+    return float(_t_by_inverse(np.array(1 / degrees_of_freedom)))
+
+
+def _t_by_inverse(inverse_freedom: Floats) -> Floats:
+    """Interpolate the table in 1 / degrees of freedom, in which t is nearly linear."""
+    return np.interp(inverse_freedom, [1 / freedom for freedom in _T_TABLE], [*_T_TABLE.values()])
+
+
+def ratio_intervals(numerators: Floats, denominators: Floats) -> list[Interval]:
+    """Return a 95% interval for sum(numerators) / sum(denominators) in each row.
+
+    The columns are the units, such as sentences. The jackknife leaves out each unit in turn, and
+    the spread of the resulting ratios gives the standard error. If a few long units dominate the
+    total, that error rests on few values, so t uses Satterthwaite's effective degrees of freedom.
+    The interval is symmetric in the ratio's logarithm. It is None if it can't be estimated.
+    """
+    units = numerators.shape[1]
     if units < MIN_UNITS:
-        return [None] * len(top)
-    tops, bottoms = top.sum(1, keepdims=True), bottom.sum(1, keepdims=True)
+        return [None] * len(numerators)
+    numerator_totals = numerators.sum(1, keepdims=True)
+    denominator_totals = denominators.sum(1, keepdims=True)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        ratios = (tops / bottoms)[:, 0]
-        errors = np.sqrt((units - 1) * ((tops - top) / (bottoms - bottom)).var(1))
-        weights = (bottom / (bottoms - bottom)) ** 2
-        inverse = np.maximum((weights**2).sum(1) / weights.sum(1) ** 2, 1 / (units - 1))
-        t = np.interp(inverse, [1 / freedom for freedom in _T], list(_T.values()))
-        factors = np.exp(t * errors / ratios)
+        ratios = (numerator_totals / denominator_totals)[:, 0]
+        leave_one_out = (numerator_totals - numerators) / (denominator_totals - denominators)
+        errors = np.sqrt((units - 1) * leave_one_out.var(1))
+        weights = (denominators / (denominator_totals - denominators)) ** 2
+        inverse_freedom = np.maximum((weights**2).sum(1) / weights.sum(1) ** 2, 1 / (units - 1))
+        factors = np.exp(_t_by_inverse(inverse_freedom) * errors / ratios)
     return [
         (ratio / factor, ratio * factor) if math.isfinite(ratio * factor) else None
         for ratio, factor in zip(ratios.tolist(), factors.tolist(), strict=True)
@@ -39,25 +68,28 @@ def ratio_intervals(top: Floats, bottom: Floats) -> list[Interval]:
 
 
 def quantile(values: Sequence[float], share: float) -> float:
-    """Interpolated between the two nearest values."""
+    """Return the value below which `share` of the values lie, interpolating linearly."""
     ordered, position = sorted(values), share * (len(values) - 1)
     low, high = ordered[math.floor(position)], ordered[math.ceil(position)]
     return low + (high - low) * (position % 1)
 
 
 def gini(values: Sequence[float]) -> float:
-    """The mean difference between two of the values, over twice their mean."""
+    """Return the Gini coefficient: the mean difference between two values, over twice the mean."""
     count = len(values)
-    spread = math.fsum((2 * at + 1 - count) * value for at, value in enumerate(sorted(values)))
+    spread = math.fsum((2 * rank + 1 - count) * value for rank, value in enumerate(sorted(values)))
     return spread / (count * math.fsum(values)) if spread else 0.0
 
 
 def spearman(first: Sequence[float], second: Sequence[float]) -> float | None:
-    def centred_ranks(values: Sequence[float]) -> Floats:
-        ordered = np.sort(values)
-        twice = np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")
-        return np.asarray(twice - len(values), dtype=np.float64)
-
-    a, b = centred_ranks(first), centred_ranks(second)
+    """Return Spearman's rank correlation, or None if either sequence is constant."""
+    a, b = _centred_ranks(first), _centred_ranks(second)
     scale = math.sqrt(float(a @ a) * float(b @ b))
     return float(a @ b) / scale if scale else None
+
+
+def _centred_ranks(values: Sequence[float]) -> Floats:
+    """Return twice each value's distance from the mean rank. Tied values share their mean rank."""
+    ordered = np.sort(values)
+    doubled = np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")
+    return np.asarray(doubled - len(values), dtype=np.float64)
