@@ -162,3 +162,37 @@ def test_a_template_for_tools_in_a_file_of_its_own(with_template, tmp_path):
     plain, tools = "{{ messages[0].content }}", [{"function": {"name": "time"}}]
     assert with_template(plain, r.plain(text="the")).tokens == 1
     assert with_template(plain, r.plain(text="the", tools=tools)).tokens == 4
+
+
+TWO_TOKENS = "{{ bos_token }}{{ messages[0].content }}"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"chat_template": TWO_TOKENS, "model_max_length": float("inf")},
+        {"chat_template": {"rag": "unused", "default": TWO_TOKENS}},
+        {"chat_template": [{"name": "default", "template": TWO_TOKENS}]},
+    ],
+)
+def test_settings_in_every_form_that_transformers_reads(tmp_path, changes):
+    settings = saved(SMOL, tmp_path / "model") / "tokenizer_config.json"
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | changes))
+    assert count_request(r.plain(text="the"), str(settings.parent)).tokens == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ('{"chat_template": {"rag": "x"}}', "no default chat template, only rag"),
+        ('{"chat_template": [1]}', "`chat_template` .* is broken"),
+        ('{"chat_template": "x", "added_tokens_decoder": {"a": 1}}', "added_tokens_decoder"),
+        ("[]", "tokenizer_config.json doesn't hold a JSON object"),
+        ("{", "tokenizer_config.json is not JSON"),
+    ],
+)
+def test_broken_settings_are_named(tmp_path, settings, message):
+    folder = saved(SMOL, tmp_path / "model")
+    (folder / "tokenizer_config.json").write_text(settings)
+    with pytest.raises(UserError, match=message):
+        count_request(r.plain(), str(folder))

@@ -18,6 +18,7 @@ from token_almanac.tokenization.base import Tokenizer
 from token_almanac.tokenization.rank_file import RANK_FILES, Known
 
 MAX_FILE_MB = vocabularies.MAX_FILE_MB
+MAX_LOADED = 16
 _RANK_LINE = re.compile(rb"\s*[A-Za-z0-9+/=]+ \d+\s")
 
 
@@ -201,9 +202,9 @@ def _from_model(name: str, data: bytes, files: Files) -> Tokenizer:
 
         if len(files) == 1:
             return SentencePieceVocabulary(name, data)
-        from token_almanac.tokenization.vocab_files import added_beside
+        from token_almanac.tokenization.settings_files import TokenizerSettings
 
-        return SentencePieceVocabulary(name, data, added_beside(files))
+        return SentencePieceVocabulary(name, data, TokenizerSettings(files).added_tokens())
     spec = json.loads(data)
     if spec and all(isinstance(value, int) for value in spec.values()) and len(spec) > 1:
         raise UserError(

@@ -1,32 +1,29 @@
-"""What a model needs of its tokenizer besides the vocabulary: special tokens and chat templates.
+"""Collect what a model needs besides its vocabulary: special tokens, settings and chat templates.
 
-The special tokens that a model's tokenizer puts around a text, which no count includes.
+None of these is included in a text's count. They are needed to extend a tokenizer, and to say how
+much room to leave for BOS and EOS when a text is split.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError
-from token_almanac.core.files import read_text
 from token_almanac.download.selection import Files
 from token_almanac.tokenization.base import Tokenizer
 from token_almanac.tokenization.chat_files import chat_files
 from token_almanac.tokenization.rank_file import LLAMA3, LLAMA4
 from token_almanac.tokenization.ranks import RankVocabulary
 from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
-from token_almanac.tokenization.tokenizer_json import JsonVocabulary, Spec, added_token
-from token_almanac.tokenization.vocab_files import added_beside, saved_json
-
-_SETTINGS = ("special_tokens_map.json", "tokenizer_config.json", "chat_template.json")
+from token_almanac.tokenization.settings_files import TokenizerSettings
+from token_almanac.tokenization.tokenizer_json import JsonVocabulary, Spec, added_token, steps_of
 
 
 def _reserved(kind: str, start: int, stop: int) -> list[str]:
     return [f"{kind}reserved_special_token_{number}" for number in range(start, stop)]
 
 
-# Meta's package has these in its code and not in its files: the names after the ordinary tokens,
-# and which one pads. `make adapt` checks them against it.
+# Llama's special tokens are in Meta's code, and not in its rank files. By the file's hash, these
+# are their names in order of id, and the padding token. `make adapt` checks them against Meta's.
 _LLAMA = {
     LLAMA3: (
         [
@@ -51,7 +48,7 @@ _LLAMA = {
         "finetune_right_pad",
     ),
 }
-# The tokens that tiktoken's encodings and Tekken use for each purpose.
+# The tokens that tiktoken's encodings and Tekken use for each role.
 _USUAL_ROLES = {
     "bos_token": ("<s>", "<|startoftext|>"),
     "eos_token": ("</s>", "<|endoftext|>"),
@@ -62,128 +59,147 @@ _USUAL_ROLES = {
 
 @dataclass(frozen=True)
 class Framing:
-    added: dict[int, Spec]  # by id, as a tokenizer.json lists them
-    post_processor: Spec | None
-    settings: Spec  # of tokenizer_config.json
-    template_files: dict[str, str]  # their texts, by their paths in the folder
+    """A tokenizer's special tokens, with the settings and templates that say how to use them."""
 
-    @property
-    def roles(self) -> dict[str, str]:
-        """Such as eos_token, with its text."""
-        named = {key: value for key, value in self.settings.items() if key.endswith("_token")}
-        texts = {key: v.get("content") if isinstance(v, dict) else v for key, v in named.items()}
-        return {key: text for key, text in texts.items() if isinstance(text, str)}
-
-    @property
-    def templates(self) -> dict[str, str]:
-        """By name. As in transformers, files come before tokenizer_config.json."""
-        found = self.settings.get("chat_template") or []
-        if self.template_files:
-            stems = (path.rpartition("/")[2].removesuffix(".jinja") for path in self.template_files)
-            names = ("default" if stem == "chat_template" else stem for stem in stems)
-            return dict(zip(names, self.template_files.values(), strict=True))
-        if isinstance(found, str):
-            return {"default": found}
-        return found if isinstance(found, dict) else {t["name"]: t["template"] for t in found}
-
-
-def _built_in(tokenizer: Tokenizer) -> tuple[list[Spec], Spec]:
-    """The added tokens and the settings that the vocabulary's own file, or its maker, gives."""
-    if isinstance(tokenizer, JsonVocabulary):
-        return tokenizer.outline.get("added_tokens") or [], {}
-    if isinstance(tokenizer, SentencePieceVocabulary):
-        model = tokenizer.model
-        ids = {role: getattr(model, f"{role}_id")() for role in ("bos", "eos", "pad", "unk")}
-        roles = {f"{role}_token": model.id_to_piece(n) for role, n in ids.items() if n >= 0}
-        pieces = range(model.get_piece_size())
-        special = [n for n in pieces if model.is_control(n) or model.is_unknown(n)]
-        added = [added_token(n, model.id_to_piece(n)) for n in special]
-        return added, roles | {"add_bos_token": "bos_token" in roles}
-    if not isinstance(tokenizer, RankVocabulary):
-        return [], {}
-    if tokenizer.sha256 in _LLAMA:
-        names, pad = _LLAMA[tokenizer.sha256]
-        added = [added_token(n, f"<|{t}|>") for n, t in enumerate(names, tokenizer.info.size or 0)]
-        roles = {"bos_token": names[0], "eos_token": names[1], "pad_token": pad}
-        return added, {key: f"<|{name}|>" for key, name in roles.items()} | {"add_bos_token": True}
-    named = tokenizer.special_names
-    roles = {role: t for role, usual in _USUAL_ROLES.items() for t in usual if t in named.values()}
-    added = [added_token(number, token) for number, token in named.items()]
-    return added, roles | {"add_bos_token": roles.get("bos_token") == "<s>"}
-
-
-def _putting_around(framing: Framing) -> Spec | None:
-    """A post-processor that does what add_bos_token and add_eos_token say."""
-    ids = {token["content"]: number for number, token in framing.added.items()}
-    roles = {key: text for key, text in framing.roles.items() if text in ids}
-    before, after = (
-        [roles[role]] if framing.settings.get(f"add_{role}") and role in roles else []
-        for role in ("bos_token", "eos_token")
-    )
-    if not before + after:
-        return None
-
-    def around(text: str, kind: int) -> list[Spec]:
-        ends = [[{"SpecialToken": {"id": t, "type_id": kind}} for t in e] for e in (before, after)]
-        return [*ends[0], {"Sequence": {"id": text, "type_id": kind}}, *ends[1]]
-
-    return {
-        "type": "TemplateProcessing",
-        "single": around("A", 0),
-        "pair": around("A", 0) + around("B", 1),
-        "special_tokens": {t: {"id": t, "ids": [ids[t]], "tokens": [t]} for t in before + after},
-    }
-
-
-def _gathered(tokenizer: Tokenizer, files: Files) -> Framing:
-    added, settings = _built_in(tokenizer)
-    for name in _SETTINGS:
-        settings |= saved_json(files, name)
-    if settings.get("tokenizer_class") == "SentencePieceBackend":  # which puts nothing around
-        settings["add_bos_token"] = False
-    if isinstance(tokenizer, JsonVocabulary):
-        whole = tokenizer.outline
-    else:
-        whole = saved_json(files, "tokenizer.json")
-    declared = [*added_beside(files), *(whole.get("added_tokens") or [])]
-    templates = {name: read_text(path) for name, path in files.items() if name.endswith(".jinja")}
-    by_id = {token["id"]: token for token in [*added, *declared]}
-    framing = Framing(by_id, whole.get("post_processor"), settings, templates)
-    _ = framing.templates  # now, so that a broken list of them is refused
-    return Framing(by_id, framing.post_processor or _putting_around(framing), settings, templates)
+    added: dict[int, Spec]  # by id, each as a tokenizer.json lists it
+    post_processor: Spec | None  # the step of a tokenizer.json that adds BOS and EOS
+    settings: Spec  # the keys of tokenizer_config.json
+    template_files: dict[str, str]  # the text of each .jinja file, by its path in the folder
+    roles: dict[str, str]  # as in {"eos_token": "</s>"}
+    templates: dict[str, str]  # the chat templates by name, wherever they were saved
+    model_type: str  # from config.json, or else empty
 
 
 def framing_of(tokenizer: Tokenizer, entry: TokenizerEntry) -> Framing:
-    """What its folder, repository or `chat:` says, over what its own file does."""
+    """Collect a tokenizer's special tokens. Its settings files override its vocabulary file."""
     files = chat_files(tokenizer.name, entry)
     try:
-        return _gathered(tokenizer, files)
+        return _collect(tokenizer, files)
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise UserError(
-            f"the settings of {tokenizer.name} are broken ({type(error).__name__}: {error!s:.80}). "
-            "Save the tokenizer again."
+            f"the settings of {tokenizer.name} are broken "
+            f"({type(error).__name__}: {error!s:.200}). Save the tokenizer again."
         ) from None
 
 
-def _added_by(step: dict[str, Any]) -> int:
-    if step["type"] == "TemplateProcessing":
-        marks = (item["SpecialToken"]["id"] for item in step["single"] if "SpecialToken" in item)
-        return sum(len(step["special_tokens"][mark]["ids"]) for mark in marks)
-    return 2 if step["type"] in ("BertProcessing", "RobertaProcessing") else 0
+def _collect(tokenizer: Tokenizer, files: Files) -> Framing:
+    built_in, defaults = _built_in(tokenizer)
+    saved = TokenizerSettings(files, defaults)
+    settings = dict(saved.values)
+    if settings.get("tokenizer_class") == "SentencePieceBackend":  # this class adds no BOS
+        settings["add_bos_token"] = False
+    if isinstance(tokenizer, JsonVocabulary):
+        spec = tokenizer.outline
+    else:
+        spec = saved.read_json("tokenizer.json")
+    tokens = [*built_in, *saved.added_tokens(), *(spec.get("added_tokens") or [])]
+    added = {token["id"]: token for token in tokens}
+    return Framing(
+        added=added,
+        post_processor=spec.get("post_processor") or _post_processor(added, saved.roles, settings),
+        settings=settings,
+        template_files=saved.template_files,
+        roles=saved.roles,
+        templates=saved.templates,
+        model_type=saved.model_type,
+    )
+
+
+def _built_in(tokenizer: Tokenizer) -> tuple[list[Spec], Spec]:
+    """Return the special tokens and settings given by the vocabulary file, or by its maker."""
+    if isinstance(tokenizer, JsonVocabulary):
+        return tokenizer.outline.get("added_tokens") or [], {}
+    if isinstance(tokenizer, SentencePieceVocabulary):
+        return _built_into_sentencepiece(tokenizer)
+    if isinstance(tokenizer, RankVocabulary):
+        return _built_into_ranks(tokenizer)
+    return [], {}
+
+
+def _built_into_sentencepiece(tokenizer: SentencePieceVocabulary) -> tuple[list[Spec], Spec]:
+    model = tokenizer.model
+    role_ids = {
+        "bos_token": model.bos_id(),
+        "eos_token": model.eos_id(),
+        "pad_token": model.pad_id(),
+        "unk_token": model.unk_id(),
+    }
+    roles = {role: model.id_to_piece(token) for role, token in role_ids.items() if token >= 0}
+    added = [
+        added_token(token, model.id_to_piece(token))
+        for token in range(model.get_piece_size())
+        if model.is_control(token) or model.is_unknown(token)
+    ]
+    return added, roles | {"add_bos_token": "bos_token" in roles}
+
+
+def _built_into_ranks(tokenizer: RankVocabulary) -> tuple[list[Spec], Spec]:
+    if tokenizer.sha256 in _LLAMA:
+        names, padding = _LLAMA[tokenizer.sha256]
+        numbered = enumerate(names, start=tokenizer.info.size or 0)
+        added = [added_token(token, f"<|{name}|>") for token, name in numbered]
+        role_names = {"bos_token": names[0], "eos_token": names[1], "pad_token": padding}
+        roles = {role: f"<|{name}|>" for role, name in role_names.items()}
+        return added, roles | {"add_bos_token": True}
+    special = tokenizer.special_names
+    roles = {
+        role: text
+        for role, usual_texts in _USUAL_ROLES.items()
+        for text in usual_texts
+        if text in special.values()
+    }
+    added = [added_token(token, text) for token, text in special.items()]
+    return added, roles | {"add_bos_token": roles.get("bos_token") == "<s>"}
+
+
+def _post_processor(added: dict[int, Spec], roles: dict[str, str], settings: Spec) -> Spec | None:
+    """Build a post-processor that does what `add_bos_token` and `add_eos_token` ask for."""
+    ids = {token["content"]: token_id for token_id, token in added.items()}
+
+    def tokens_to_add(role: str) -> list[str]:
+        return [roles[role]] if settings.get(f"add_{role}") and roles.get(role) in ids else []
+
+    before, after = tokens_to_add("bos_token"), tokens_to_add("eos_token")
+    if not before and not after:
+        return None
+
+    def template(sequence: str, type_id: int) -> list[Spec]:
+        return [
+            *({"SpecialToken": {"id": text, "type_id": type_id}} for text in before),
+            {"Sequence": {"id": sequence, "type_id": type_id}},
+            *({"SpecialToken": {"id": text, "type_id": type_id}} for text in after),
+        ]
+
+    return {
+        "type": "TemplateProcessing",
+        "single": template("A", 0),
+        "pair": template("A", 0) + template("B", 1),
+        "special_tokens": {
+            text: {"id": text, "ids": [ids[text]], "tokens": [text]} for text in before + after
+        },
+    }
 
 
 def most_framing(tokenizer: Tokenizer) -> int:
-    """How many its files add, or, where they leave that to the model's code, could add."""
-    if isinstance(tokenizer, RankVocabulary):  # which needs neither of the engines below
-        return 0
-    from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
-    from token_almanac.tokenization.tokenizer_json import JsonVocabulary, steps_of
-
+    """Return the most special tokens (BOS, EOS) that can be added around a text."""
     if isinstance(tokenizer, SentencePieceVocabulary):
         return sum(token >= 0 for token in (tokenizer.model.bos_id(), tokenizer.model.eos_id()))
     if not isinstance(tokenizer, JsonVocabulary):
         return 0
     if processor := tokenizer.outline.get("post_processor"):
-        return sum(map(_added_by, steps_of(processor)))
+        try:
+            return sum(map(_tokens_added_by, steps_of(processor)))
+        except (LookupError, TypeError, AttributeError):
+            raise UserError(
+                f"the post_processor of {tokenizer.name} is damaged. Save the tokenizer again."
+            ) from None
+    # Without a post-processor, the model's own code may still add a pair that the file defines.
     added = {token["content"] for token in tokenizer.outline.get("added_tokens") or []}
-    return max(len(added & ends) for ends in ({"[CLS]", "[SEP]"}, {"<s>", "</s>"}))
+    return max(len(added & pair) for pair in ({"[CLS]", "[SEP]"}, {"<s>", "</s>"}))
+
+
+def _tokens_added_by(step: Spec) -> int:
+    if step["type"] == "TemplateProcessing":
+        names = (item["SpecialToken"]["id"] for item in step["single"] if "SpecialToken" in item)
+        return sum(len(step["special_tokens"][name]["ids"]) for name in names)
+    return 2 if step["type"] in ("BertProcessing", "RobertaProcessing") else 0

@@ -1,4 +1,4 @@
-"""The program that renders chat templates, in Jinja's sandbox with what transformers gives them.
+"""The worker process that renders chat templates, in a Jinja sandbox set up as transformers does.
 
 template_process.py starts it and watches it. It imports nothing of ours, so that it starts quickly.
 """
@@ -17,7 +17,7 @@ import jinja2.ext
 import jinja2.parser
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-_ABANDONED = 600  # seconds in one rendering, after which whoever watched us must be gone
+_ORPHAN_TIMEOUT = 600  # seconds; if one rendering takes this long, the parent process has died
 
 
 class _Generation(jinja2.ext.Extension):
@@ -30,27 +30,29 @@ class _Generation(jinja2.ext.Extension):
         return parser.parse_statements(("name:endgeneration",), drop_needle=True)
 
 
-def _refuse(message: str) -> NoReturn:
+def _raise_exception(message: str) -> NoReturn:
     raise jinja2.TemplateError(message)
 
 
 def _to_json(value: Any, ensure_ascii: bool = False, **options: Any) -> str:
-    """Jinja's own filter escapes HTML and sorts keys."""
+    """Replace Jinja's `tojson` filter, which escapes HTML and sorts keys."""
     return json.dumps(value, ensure_ascii=ensure_ascii, default=float, **options)
 
 
 @functools.lru_cache(16)
-def _compiled(source: str, today: datetime.date) -> jinja2.Template:
+def _compile(source: str, today: datetime.date) -> jinja2.Template:
     sandbox = ImmutableSandboxedEnvironment(
         trim_blocks=True, lstrip_blocks=True, extensions=[_Generation, jinja2.ext.loopcontrols]
     )
     sandbox.filters["tojson"] = _to_json
-    return sandbox.from_string(source, {"raise_exception": _refuse, "strftime_now": today.strftime})
+    return sandbox.from_string(
+        source, {"raise_exception": _raise_exception, "strftime_now": today.strftime}
+    )
 
 
-def _answer(source: str, today: datetime.date, variables: dict[str, Any]) -> dict[str, str]:
+def _render(source: str, today: datetime.date, variables: dict[str, Any]) -> dict[str, str]:
     try:
-        return {"prompt": _compiled(source, today).render(variables)}
+        return {"prompt": _compile(source, today).render(variables)}
     except jinja2.TemplateSyntaxError as error:
         return {"error": f"is broken: {error!s:.200}"}
     except Exception as error:  # a template is a program, and can fail in any way
@@ -58,15 +60,15 @@ def _answer(source: str, today: datetime.date, variables: dict[str, Any]) -> dic
 
 
 def main() -> None:
-    """Answers each pickled job with a line of JSON, until its input closes."""
+    """Answer each pickled job on standard input with a line of JSON, until the input closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     while True:
         try:
             job = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        faulthandler.dump_traceback_later(_ABANDONED, exit=True)
-        print(json.dumps(_answer(*job)), flush=True)
+        faulthandler.dump_traceback_later(_ORPHAN_TIMEOUT, exit=True)
+        print(json.dumps(_render(*job)), flush=True)
         faulthandler.cancel_dump_traceback_later()
 
 
