@@ -1,8 +1,7 @@
-"""One tag and one name for a language and script, whatever a corpus calls it.
+"""Give a text its script, its BCP 47 tag and its English name.
 
-Both follow from the text's own label, code and script, so they are the same in every run.
-
-A text's language name, ISO 639-3 code and script.
+All three follow from the text and its label alone, so they are the same in every corpus and run.
+The tag is written to the tables, and everything downstream takes a language's identity from it.
 """
 
 import functools
@@ -11,129 +10,131 @@ from collections import Counter
 
 import langcodes
 from fontTools import unicodedata as ucd
-from iso639 import Lang
-from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 from langcodes.data_dicts import LIKELY_SUBTAGS
 from language_data.names import code_to_names
 
 from token_almanac.languages import tags
+from token_almanac.languages.codes import UNICODE_SCRIPTS, iso_language, subtag_of
 
-# Codes that corpora use for the same written language.
-_SAME = {"zsm": "zlm", "fil": "tgl", "nor": "nob"}
-# A standard variety goes by the tag and the name of its macrolanguage.
-_STANDARD = {
-    *("arb", "azj", "ekk", "pes", "lvs", "khk", "zlm", "npi", "als", "swh", "uzn", "cmn"),
-    *("ory", "gaz", "plt", "ydd", "pbu", "kmr"),
-}
-# Where CLDR's name is not the one that most readers look for.
-_NAMES = {"bn": "Bengali", "ku": "Kurdish (Kurmanji)", "pnb": "Western Punjabi"}
+# The suffix on the name of a Burmese text that is in Zawgyi, an older encoding than Unicode.
+ZAWGYI = " (Zawgyi)"
+
+# Names that readers are more likely to look for than those in Unicode's CLDR data.
+_LANGUAGE_NAMES = {"bn": "Bengali", "ku": "Kurdish (Kurmanji)", "pnb": "Western Punjabi"}
 _SCRIPT_NAMES = {"Hans": "Simplified", "Hant": "Traditional", "Jpan": "Japanese"}
-# CLDR's codes for writing that Unicode's script property doesn't tell apart.
-_IN_UNICODE = {"Hans": "Hani", "Hant": "Hani", "Kore": "Hang"}
-_TRADITIONAL = re.compile(r"(?i)[_-](hant|tw|hk|mo)(?![a-z])|traditional")
-ZAWGYI = " (Zawgyi)"  # ends the name of a Burmese text in that encoding
+
+_COMMON_SCRIPT = "Zyyy"  # digits and punctuation
+_SHARED_SCRIPTS = (_COMMON_SCRIPT, "Zinh", "Zzzz")  # and accents, and unassigned code points
+
+_TRADITIONAL_CHINESE_REGIONS = {"tw", "hk", "mo"}
 _REGION = re.compile(r"^[a-zA-Z]{2,3}[_-]([a-zA-Z]{2}|\d{3})$")
 _HIRAGANA = re.compile(r"(?i)[_-]hira$")
 
-
-def _iso(code: str) -> Lang | None:
-    try:
-        return Lang(code)
-    except (InvalidLanguageValue, DeprecatedLanguageValue):
-        return None
-
-
-def subtag_of(code: str) -> str:
-    """The language alone, as a tag has it, from its ISO 639-3 code."""
-    code = _SAME.get(code, code)
-    language = _iso(code)
-    if language and code in _STANDARD:
-        language = language.macro()
-    return str(language.pt1) if language and language.pt1 else code
+_SCRIPTS_WITHOUT_SPACES = {
+    *("Han", "Japanese", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan", "Javanese", "Balinese"),
+    *("Tai Tham", "Tai Viet", "Yi"),
+}
+_MAX_MEAN_WORD_LENGTH = 30
 
 
-def _usual_script(subtag: str) -> str:
-    """By CLDR, for the language or else its macrolanguage. Empty if it knows neither."""
-    language = _iso(subtag)
-    macro = language.macro() if language else None
-    for known in (subtag, macro.pt1 if macro else ""):
-        if known in LIKELY_SUBTAGS:
-            script = LIKELY_SUBTAGS[known].split("-")[1]
-            return _IN_UNICODE.get(script, script)
-    return ""
+def identify(label: str) -> tuple[str, str]:
+    """Return the name and the ISO 639-3 code for a label: `de` gives ("German", "deu")."""
+    tag = tags.parse(label)
+    return (tag.name, tag.code) if tag else (label, "und")
+
+
+def region_of(label: str) -> str:
+    """Return the region in a label that is a language and a region: `pt_br` gives "BR"."""
+    match = _REGION.search(label)
+    return match[1].upper() if match else ""
+
+
+def script_of(text: str) -> str:
+    """Name the script that most of a text's letters are in. Han mixed with kana is "Japanese"."""
+    counts: Counter[str] = Counter()
+    for character, count in Counter(text).items():
+        counts[ucd.script(character)] += count
+    for shared in _SHARED_SCRIPTS:
+        del counts[shared]
+    if not counts:
+        return "Common"
+    main = max(sorted(counts), key=counts.__getitem__)
+    kana = counts["Hira"] + counts["Kana"]
+    if main in ("Hani", "Hira", "Kana") and kana > counts["Hani"] / 10:
+        return "Japanese"
+    return str(ucd.script_name(main)).replace("_", " ")
+
+
+def separates_words(script: str, chars: int, words: int) -> bool:
+    """Check whether a text puts spaces between its words, so that its word count is meaningful."""
+    return script not in _SCRIPTS_WITHOUT_SPACES and chars <= _MAX_MEAN_WORD_LENGTH * words
 
 
 @functools.cache
 def tag_of(label: str, iso639_3: str, script: str) -> str:
-    """A BCP 47 tag, with the script unless that is the usual one. Empty for no known language.
+    """Return a text's BCP 47 tag, or "" if its language is unknown.
 
-    `script` is as languages.csv has it.
+    `script` is a name from `script_of`. The tag includes it unless it is the language's usual
+    one: Serbian is `sr` in Cyrillic and `sr-Latn` in Latin letters. Chinese always includes it.
     """
     if iso639_3 in ("", "und"):
         return ""
     subtag = subtag_of(iso639_3)
-    written = "Jpan" if script == "Japanese" else ucd.script_code(script, "Zyyy")
-    if (subtag, written) == ("zh", "Hani"):
-        return "zh-Hant" if _TRADITIONAL.search(label) else "zh-Hans"
-    if written == "Jpan" and _HIRAGANA.search(label):
-        written = "Hira"
+    script_code = "Jpan" if script == "Japanese" else ucd.script_code(script, _COMMON_SCRIPT)
+    if (subtag, script_code) == ("zh", "Hani"):
+        return "zh-Hant" if _says_traditional(label) else "zh-Hans"
+    if script_code == "Jpan" and _HIRAGANA.search(label):
+        script_code = "Hira"
     usual = _usual_script(subtag) or "Latn"
-    return subtag if written in ("Zyyy", usual) else f"{subtag}-{written}"
+    return subtag if script_code in (_COMMON_SCRIPT, usual) else f"{subtag}-{script_code}"
 
 
 @functools.cache
 def name_of(tag: str) -> str:
-    """The name in English: CLDR's, or else ISO's. Empty if neither has one."""
+    """Return a tag's English name from CLDR, or else from ISO 639. Return "" if it has none."""
     subtag, _, script = tag.partition("-")
-    language = _iso(subtag)
+    language = iso_language(subtag)
     if not language:
         return ""
     listed = code_to_names(subtag).get("en") or language.name
-    name = _NAMES.get(subtag) or re.sub(r" \(.*\)", "", listed)
+    name = _LANGUAGE_NAMES.get(subtag) or re.sub(r" \(.*\)", "", listed)
     if not script or not _usual_script(subtag):
         return name
     return f"{name} ({_SCRIPT_NAMES.get(script) or ucd.script_name(script, script)})"
 
 
 def text_name(label: str, tag: str, given: str, standard: bool) -> str:
-    """A standard text takes its language's name, and a region's text that with the region's.
-    A dialect keeps the name that its corpus gives it."""
-    name, region = name_of(tag), _REGION.search(label)
+    """Name one text of a corpus.
+
+    A language's standard text is named after the language ("Portuguese"), and a regional one adds
+    its region ("Portuguese (Brazil)"). Any other keeps the name `given` to it by its corpus.
+    """
+    name, region = name_of(tag), region_of(label)
     if name and standard:
         return name
     if name and region and not given.endswith(ZAWGYI):
-        place = langcodes.Language.make(territory=region[1].upper()).territory_name()
+        place = langcodes.Language.make(territory=region).territory_name()
         return f"{name[:-1]}, {place})" if name.endswith(")") else f"{name} ({place})"
     return given
 
 
-_UNSPACED = {
-    *("Han", "Japanese", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan", "Javanese", "Balinese"),
-    *("Tai Tham", "Tai Viet", "Yi"),
-}
-_LONGEST_MEAN_WORD = 30
+def _says_traditional(label: str) -> bool:
+    """Check a label for Traditional Chinese. Both forms are one script to Unicode."""
+    parsed = tags.parse(label)
+    subtags = parsed.subtags if parsed else frozenset()
+    if "hans" in subtags:  # as in zh_Hans_HK, where the script overrides the region
+        return False
+    in_region = bool(subtags & _TRADITIONAL_CHINESE_REGIONS)
+    return "hant" in subtags or in_region or "traditional" in label.lower()
 
 
-def identify(label: str) -> tuple[str, str]:
-    """The name and the ISO 639-3 code behind a label such as de, pt_BR, eng_Latn or Farsi."""
-    tag = tags.parse(label)
-    return (tag.name, tag.code) if tag else (label, "und")
-
-
-def script_of(text: str) -> str:
-    """The script of most of the letters. Han with kana is Japanese."""
-    counts: Counter[str] = Counter()
-    for character, count in Counter(text).items():
-        counts[ucd.script(character)] += count
-    for shared in ("Zyyy", "Zinh", "Zzzz"):
-        del counts[shared]
-    if not counts:
-        return "Common"
-    main = max(sorted(counts), key=counts.__getitem__)
-    if main in ("Hani", "Hira", "Kana") and counts["Hira"] + counts["Kana"] > counts["Hani"] / 10:
-        return "Japanese"
-    return str(ucd.script_name(main)).replace("_", " ")
-
-
-def separates_words(script: str, chars: int, words: int) -> bool:
-    return script not in _UNSPACED and chars <= _LONGEST_MEAN_WORD * words
+def _usual_script(subtag: str) -> str:
+    """Return CLDR's likely script for a language or its macrolanguage, or "" if it has none."""
+    language = iso_language(subtag)
+    macro = language.macro() if language else None
+    for candidate in (subtag, macro.pt1 if macro else ""):
+        if candidate in LIKELY_SUBTAGS:
+            script = LIKELY_SUBTAGS[candidate].split("-")[1]
+            # `script_of` tells Japanese apart. For the others it gives the main Unicode script.
+            return script if script == "Jpan" else UNICODE_SCRIPTS.get(script, (script,))[0]
+    return ""

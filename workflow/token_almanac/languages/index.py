@@ -14,7 +14,8 @@ from iso639 import Lang
 from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 
 from token_almanac.core.metrics import Row
-from token_almanac.languages.identity import ZAWGYI, name_of, subtag_of, tag_of, text_name
+from token_almanac.languages.codes import subtag_of
+from token_almanac.languages.identity import ZAWGYI, name_of, tag_of, text_name
 
 WIDELY_SPOKEN = (
     *("eng", "cmn", "hin", "spa", "arb", "fra", "ben", "por", "rus", "ind", "urd", "deu"),
