@@ -39,14 +39,16 @@ def test_the_fast_engine_equals_tiktoken(gigatoken, tokenizer, name, udhr):
 @pytest.mark.parametrize("name", ["o200k_base", "qwen", "tekken"])
 @given(st.lists(st.one_of(texts, texts.map("{}ʕ a.".format)), max_size=5))
 def test_blocks_with_their_bytes_count_as_the_whole(tokenizer, name, blocks):
-    blocks = [f"{block[:3]}a {block}b.{block[-3:]}" for block in blocks]  # a seam near each end
+    blocks = [
+        f"{block[:3]}a {block}b.{block[-3:]}" for block in blocks
+    ]  # a split point near each end
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(counting, "BULK_ALONE", 0)
         patch.setattr(counting, "_EDGE", 6)
-        tally = counting.QuickTally(tokenizer(name))
+        counter = counting.FastStreamCounter(tokenizer(name))
         for block in blocks:
-            tally.feed_encoded(block, block.encode())
-        assert tally.finish().tokens == len(tokenizer(name).encode("".join(blocks)))
+            counter.feed_encoded(block, block.encode())
+        assert counter.finish().tokens == len(tokenizer(name).encode("".join(blocks)))
 
 
 def test_an_untested_vocabulary_is_left_to_tiktoken(tokenizer):

@@ -40,7 +40,7 @@ def ctok():
 @pytest.mark.parametrize("name", FRAMING)
 @settings(max_examples=300)
 @given(text=texts.filter(bool))
-def test_a_count_is_ctok_s_less_the_framing(tokenizer, ctok, name, text):
+def test_a_count_is_ctok_s_without_message_overhead(tokenizer, ctok, name, text):
     version, framing = FRAMING[name]
     assert tokenizer(name).count(text) == ctok(text, version) - framing
 
@@ -48,9 +48,9 @@ def test_a_count_is_ctok_s_less_the_framing(tokenizer, ctok, name, text):
 @pytest.mark.parametrize("name", FRAMING)
 @settings(max_examples=300)
 @given(before=texts, after=texts, left=st.sampled_from("aZя"), right=st.sampled_from("aZЖ"))
-def test_a_cut_at_its_seam_changes_no_count(tokenizer, name, before, after, left, right):
+def test_a_safe_split_changes_no_count(tokenizer, name, before, after, left, right):
     counter, text = tokenizer(name), f"{before}{left} {right}{after}"
-    start, end = counter.seam.last(text)
+    start, end = counter.safe_split.last(text)
     assert counter.count(text[:start]) + counter.count(text[end:]) == counter.count(text)
 
 

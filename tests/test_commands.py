@@ -122,7 +122,7 @@ def test_an_interrupted_training_leaves_nothing(almanac, here, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(bpe.Chain, "merge", interrupt)
+    monkeypatch.setattr(bpe.Model, "add", interrupt)
     assert almanac("train", "-", "--merges", 5, "--out", "x.tiktoken", stdin=b"abab").status == 130
     assert list(here.iterdir()) == []
 

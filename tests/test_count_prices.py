@@ -30,7 +30,7 @@ def test_nearest_gives_a_marked_guess(almanac, here):
     for name in "ab":
         (here / name).write_text("Hello")
     out = almanac("count", "a", "b", "-t", "gpt-6.3-astra", "--nearest").out
-    assert out.count("a guess: o200k_base stands in") == out.count("≈$") == 3
+    assert out.count("a guess: counted with o200k_base") == out.count("≈$") == 3
     assert "a guess" in almanac(*words, "--nearest", "--total", stdin=text).err
     body = json.dumps({"model": "gpt-6.3-astra", "input": "Hello"}).encode()
     (row,) = json.loads(almanac("count", "--request", "-", "--nearest", "--json", stdin=body).out)
@@ -89,10 +89,10 @@ def test_a_request_names_its_model_wherever_a_log_may(almanac):
         assert (row["tokenizer"], row["tokens"]) == (model, 2 + 7)
 
 
-def test_a_request_with_a_picture_is_a_floor_and_fails_a_window(almanac, refusal):
+def test_a_request_with_a_picture_is_a_lower_bound_and_fails_a_window(almanac, refusal):
     picture = {"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}
     body = json.dumps(CHAT | {"messages": [{"role": "user", "content": [picture]}]}).encode()
     done = almanac("count", "--request", "-", "--window", 1000, stdin=body)
-    assert done.status == 1 and "a floor" in done.out and "image" in done.err
+    assert done.status == 1 and "a lower bound" in done.out and "image" in done.err
     nameless = json.dumps({"messages": CHAT["messages"]}).encode()
     assert "Give one with -t" in refusal("count", "--request", "-", stdin=nameless)

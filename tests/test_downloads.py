@@ -14,7 +14,7 @@ import pytest
 from support.server import serving
 from token_almanac import UserError
 from token_almanac.config.base import Source
-from token_almanac.download import http, hub, packages
+from token_almanac.download import http, hub, packages, retries
 
 WHEEL = "toy-1.0-py3-none-any.whl"
 
@@ -80,9 +80,18 @@ def test_a_download_says_how_long_it_is_asked_to_wait(here):
         with pytest.raises(UserError, match="HTTP 429, and it asks to wait 300 s"):
             http.download(server.url, here / "f")
         assert len(server.seen) == 1
-    later = email.utils.formatdate(time.time() + 3600, usegmt=True)
-    assert http.asked_wait({"retry-after": later}) == pytest.approx(3600, abs=60)
-    assert [http.asked_wait({"retry-after": value}) for value in ("soon", "", "-1")] == [None] * 3
+
+
+def test_the_wait_before_a_retry():
+    def wait(attempt=0, **headers):
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        return retries.wait_before_retry("HTTP 429", attempt, headers)
+
+    later = email.utils.formatdate(time.time() + 100, usegmt=True)
+    assert wait(retry_after=later) == pytest.approx(100, abs=30)
+    assert (wait(retry_after="2"), wait(retry_after="2", retry_after_ms="1500")) == (2, 1.5)
+    for unreadable in ("soon", "", "-1"):
+        assert 4 <= wait(3, retry_after=unreadable) <= 5
 
 
 def test_the_hubs_list_of_licences_and_its_offline_mode(monkeypatch):

@@ -62,7 +62,9 @@ def test_unbroken_text(tokenizer):
     assert tokenizer("o200k_base").count("ACGT" * 50_000) == 100_000
 
 
-def test_framing_padding_and_truncation_in_a_file_are_ignored(here, default_files, tokenizer):
+def test_special_tokens_padding_and_truncation_in_a_file_are_ignored(
+    here, default_files, tokenizer
+):
     assert tokenizer("mbert").count("Hello") == 1
     spec = json.loads(default_files("tokenizers.mbert")["tokenizer.json"].read_bytes())
     spec["truncation"] = {
@@ -137,11 +139,11 @@ def test_a_pattern_is_never_guessed(here, default_files):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"", "odd.bin is not a vocabulary that we read .*the file is empty"),
-        (b"hello", "odd.bin is not a vocabulary that we read"),
-        (b"{}", "odd.bin is not a vocabulary that we read"),
-        (b'{"model": 1}', "odd.bin is not a vocabulary that we read"),
-        (b"{broken", "odd.bin is not a vocabulary that we read .*JSONDecodeError"),
+        (b"", "is not a vocabulary that we read .*the file is empty"),
+        (b"hello", "is not a vocabulary that we read"),
+        (b"{}", "is not a vocabulary that we read"),
+        (b'{"model": 1}', "is not a vocabulary that we read"),
+        (b"{broken", "is not a vocabulary that we read .*JSONDecodeError"),
         (b'{"a": 0, "b": 1}', "odd.bin lists tokens and no merges"),
         (b"YQ== 0\n?\n", "odd.bin.* line 2"),
     ],

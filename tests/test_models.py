@@ -166,7 +166,7 @@ def test_a_retired_tier_is_left_out():
     assert "above 200,000 tokens is left out" in sonnet.note
 
 
-def test_a_limit_on_input_stands_beside_the_window():
+def test_an_input_limit_is_separate_from_the_window():
     gpt5 = prices("gpt-5-2025-08-07")
     assert (gpt5.window, gpt5.input_limit) == (400_000, 272_000)
     assert "genai-prices" in gpt5.window_source and "refusal" in gpt5.input_limit_source

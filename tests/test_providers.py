@@ -1,5 +1,6 @@
-"""The real SDKs against a loopback server that counts a word as a token, plus framing."""
+"""The real SDKs against a loopback server that counts a word as a token, plus overhead."""
 
+import hashlib
 import json
 import shutil
 
@@ -44,7 +45,7 @@ def server(empty_cache, monkeypatch):
 
 @pytest.mark.parametrize("provider", PATHS)
 class TestCount:
-    def test_framing_is_taken_off_and_a_repeat_needs_no_key(
+    def test_message_overhead_is_subtracted_and_a_repeat_needs_no_key(
         self, provider, server, almanac, monkeypatch
     ):
         server.statuses = [429, 500, 529]
@@ -94,6 +95,28 @@ class TestCount:
             assert fingerprint(entry) == prints[-1] == (before or prints[-1])
             shutil.rmtree(empty_cache / "replies")
         assert len(set(prints)) == 3 and fingerprint(TokenizerEntry(tiktoken="gpt2")) == ""
+
+    def test_counts_that_version_1_1_cached_are_found(self, provider, server, almanac, empty_cache):
+        def digest(value):
+            compact = json.dumps(value, sort_keys=True, separators=(",", ":"))
+            return hashlib.sha256(compact.encode()).hexdigest()
+
+        field = "messages" if provider == "anthropic" else "input"
+        lines = [
+            f"{digest({field: [{'role': 'user', 'content': text}]})} {count}."
+            for text, count in {"a": 8, "1": 8, ".": 8, "text": 49}.items()
+        ]
+        (empty_cache / "replies").mkdir(parents=True)
+        (empty_cache / f"replies/{provider}-{digest('m')[:16]}").write_text("\n".join(lines))
+        assert almanac("count", "-", "-t", f"{provider}:m", "--total", stdin=b"text").out == "42\n"
+        assert server.seen == []
+
+    def test_nothing_is_sent_if_the_cache_cannot_be_written(
+        self, provider, server, refusal, empty_cache
+    ):
+        empty_cache.write_text("a file, where the cache's folder should be")
+        assert "Set ALMANAC_CACHE" in refusal("count", "-", "-t", f"{provider}:m", stdin=b"text")
+        assert server.seen == []
 
     def test_a_whole_request(self, provider, server, almanac, here):
         messages, system = (

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from token_almanac import UserError, load_tokenizer
+from token_almanac.config.load import load
 from token_almanac.tokenization import rank_file
+from token_almanac.tokenization.load import load_entry
 from token_almanac.tokenization.rank_file import PATTERNS
 
 BYTES = [bytes([byte]) for byte in range(256)]
@@ -56,7 +58,7 @@ def test_the_file_beside_keeps_the_pattern_and_the_normal_form(here):
 @pytest.mark.parametrize("name", ["o200k_base", "qwen"])
 def test_a_short_text_is_counted_with_only_its_own_tokens(tokenizer, udhr, name):
     real = "\n".join(text.units.get("1", "")[:60] for text in udhr.texts.values())
-    fresh = load_tokenizer(name)
+    fresh = load_entry(name, load().tokenizers[name])
     for text in (real, "\ufeffe\u0301 \ud83d\ude00 \ud83d " + "=" * 200, ""):
         assert fresh.count(text) == len(tokenizer(name).encode(text))
     assert "ranks" not in vars(fresh)

@@ -13,7 +13,7 @@ from support.server import serving
 from token_almanac import UserError
 from token_almanac.config.base import Entry
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.download import http
+from token_almanac.download import http, retries
 from token_almanac.download.fetch import fetch
 from token_almanac.download.naming import public_entry
 from token_almanac.download.pins import pin
@@ -39,7 +39,7 @@ ARCHIVE = tarball({"./p/b.txt": b"B", "p/a.txt": b"A", "p/c.md": b"C", "p/../x.t
 @pytest.fixture
 def server(here, empty_cache, monkeypatch):
     monkeypatch.setattr(http, "TIMEOUT", 0.3)
-    monkeypatch.setattr(http, "BACKOFF", 0)
+    monkeypatch.setattr(retries, "BACKOFF", 0)
 
     def answer(request):
         match request.path.partition("?")[0]:
@@ -89,7 +89,7 @@ def test_one_message_gives_every_failure_and_the_cache_is_unharmed(server, empty
     assert not empty_cache.exists()
 
 
-def test_a_passing_fault_is_retried(server):
+def test_a_temporary_failure_is_retried(server):
     assert content(fetch("x", entry(server, "/flaky", sha256=SHA))) == DATA
 
 
@@ -145,11 +145,13 @@ def test_an_archive_supplied_by_hand(server, almanac, refusal, here):
 def test_a_run_records_no_absolute_path_or_credential(here):
     sources = [
         {"path": "/home/someone/logs/*.txt"},
+        {"path": "../else*/acme-merger/**/acme-{language}/a.txt"},
         {"path": str(here / "inside/a.txt")},
         {"url": "https://me:secret@example.org/a.txt?token=secret"},
     ]
     assert public_entry(Entry.model_validate({"sources": sources}))["sources"] == [
         {"path": "*.txt"},
+        {"path": "*/*/**/{language}/a.txt"},
         {"path": "inside/a.txt"},
         {"url": "https://example.org/a.txt"},
     ]

@@ -16,17 +16,17 @@ texts = st.lists(st.sampled_from(BITS), max_size=40).map("".join)
 
 
 def streamed(tokenizer, text, size):
-    tally = counting.StreamCounter(tokenizer, chunk=1)
+    counter = counting.StreamCounter(tokenizer, chunk=1)
     for at in range(0, len(text), size):
-        tally.feed(text[at : at + size])
-    return tally.finish()
+        counter.feed(text[at : at + size])
+    return counter.finish()
 
 
 @pytest.mark.parametrize("name", TOTALS)
 @settings(max_examples=300)
 @given(texts, st.integers(1, 5))
-def test_cutting_at_every_seam_changes_no_count(tokenizer, name, text, size):
-    assert tokenizer(name).seam
+def test_splitting_at_every_safe_point_changes_no_count(tokenizer, name, text, size):
+    assert tokenizer(name).safe_split
     whole, parts = tokenizer(name).measure(text), streamed(tokenizer(name), text, size)
     assert (parts.tokens, parts.unknown) == (whole.tokens, whole.unknown)
 
@@ -37,14 +37,14 @@ def test_real_text_streams_exactly(tokenizer, name, udhr):
     assert streamed(tokenizer(name), text, 997) == tokenizer(name).measure(text)
 
 
-def test_no_cut_follows_a_letter_that_nfc_takes_apart(tokenizer):
+def test_no_split_follows_a_letter_that_nfc_takes_apart(tokenizer):
     """Its mark and the comma are one word, which a cut between them would make two."""
     qwen, text = tokenizer("qwen"), "\u0958,x"
     assert qwen.count("\u0958") + qwen.count(",x") != qwen.count(text)
     assert streamed(qwen, text, 1).tokens == qwen.count(text)
 
 
-def test_text_with_no_seam_is_refused_past_the_limit(tokenizer, monkeypatch):
+def test_text_with_no_split_point_is_refused_past_the_limit(tokenizer, monkeypatch):
     monkeypatch.setattr(counting, "MAX_UNBROKEN", 100)
     with pytest.raises(UserError, match="100 characters, the limit"):
         streamed(tokenizer("o200k_base"), "ACGT" * 100, 50)

@@ -45,7 +45,8 @@ __all__ = [
     "train",
     "train_parity",
 ]
-_HOMES = {
+# Where each name is defined, if not in api.py.
+_MODULES = {
     "Part": "tokenization.split",
     "Piece": "tokenization.base",
     "Tokenizer": "tokenization.base",
@@ -55,7 +56,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    """Import on first use, since every job and command passes through this file."""
+    """Import a public name on first use, so that commands and jobs start quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'token_almanac' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"token_almanac.{_HOMES.get(name, 'api')}"), name)
+    return getattr(importlib.import_module(f"token_almanac.{_MODULES.get(name, 'api')}"), name)

@@ -9,7 +9,7 @@ from token_almanac.core.errors import UserError
 from token_almanac.core.parsers import data_file, json_text
 from token_almanac.tokenization.base import Tokenizer
 from token_almanac.tokenization.find import find_entry
-from token_almanac.tokenization.load import load_entry
+from token_almanac.tokenization.load import load_cached
 
 if TYPE_CHECKING:
     from token_almanac.billing.counting import RequestCount
@@ -30,19 +30,26 @@ def load_tokenizer(
     configfile: str | Path | None = None,
     pattern: str | None = None,
 ) -> Tokenizer:
-    """A tokenizer's or a model's name, a vocabulary's file or folder, or hub:OWNER/NAME."""
+    """Load a tokenizer by its name, a model's name, a file or folder, or hub:OWNER/NAME.
+
+    Later calls reuse the loaded tokenizer, unless its files or the config have changed.
+    """
     config = load_files([configfile] if configfile else [])
-    return load_entry(str(name), find_entry(str(name), config, pattern))
+    return load_cached(str(name), find_entry(str(name), config, pattern))
+
+
+def _as_tokenizer(tokenizer: str | Path | Tokenizer) -> Tokenizer:
+    return load_tokenizer(tokenizer) if isinstance(tokenizer, str | Path) else tokenizer
 
 
 def split_text(
     text: str, tokens: int, overlap: int = 0, tokenizer: str | Tokenizer = DEFAULT_TOKENIZER
 ) -> "list[Part]":
-    """Parts of at most `tokens` tokens, each repeating at most `overlap` of the one before."""
+    """Split a text into parts of at most `tokens` tokens, which overlap by at most `overlap`."""
     from token_almanac.tokenization.split import counter, split
 
-    loaded = load_tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer
-    return list(split(text, counter(loaded, len(text)), tokens, overlap))
+    count = counter(_as_tokenizer(tokenizer), len(text))
+    return list(split(text, count, tokens, overlap))
 
 
 def _as_json(data: object) -> json_text.Json:
@@ -62,15 +69,15 @@ def _as_json(data: object) -> json_text.Json:
 def compare_formats(
     data: object, tokenizers: Sequence[str | Tokenizer] | str = DEFAULT_TOKENIZER
 ) -> "Comparison":
-    """What a JSON value, or the file at a `Path`, costs in every format."""
+    """Count the tokens of a JSON value, or of the file at a `Path`, in every format."""
     from token_almanac.formats.comparison import compare
 
-    named = [tokenizers] if isinstance(tokenizers, str) else tokenizers
-    return compare(_as_json(data), [load_tokenizer(t) if isinstance(t, str) else t for t in named])
+    chosen = [tokenizers] if isinstance(tokenizers, str) else tokenizers
+    return compare(_as_json(data), [_as_tokenizer(tokenizer) for tokenizer in chosen])
 
 
 def render_format(data: object, name: str) -> str:
-    """A JSON value, or the file at a `Path`, as text in one format."""
+    """Serialize a JSON value, or the file at a `Path`, in one format."""
     from token_almanac.formats.registry import emit
 
     return emit(_as_json(data), name).text
@@ -79,7 +86,7 @@ def render_format(data: object, name: str) -> str:
 def count_request(
     request: object, model: str | None = None, *, configfile: str | Path | None = None
 ) -> "RequestCount":
-    """A request's body, or the file at a `Path`, on its own model unless another is named."""
+    """Count a request body, or the file at a `Path`, on its own model or on `model`."""
     from token_almanac.billing import requests
 
     return requests.count_request(request, model, load_files([configfile] if configfile else []))
@@ -93,7 +100,7 @@ def count_requests(
     encoding: str = "utf-8",
     configfile: str | Path | None = None,
 ) -> Iterator["RequestCount"]:
-    """Each request of a file or an iterable. Bad ones raise UserError after the rest are given."""
+    """Count each request in a file or an iterable. Bad ones raise UserError at the end."""
     from token_almanac.billing import requests
 
     config = load_files([configfile] if configfile else [])
@@ -101,14 +108,14 @@ def count_requests(
 
 
 def summarize_requests(counts: Iterable["RequestCount"]) -> "LogSummary":
-    """Tokens and dollars by part, by model and by tool."""
+    """Add up tokens and dollars by part, by model and by tool."""
     from token_almanac.billing.summary import LogSummary
 
     return LogSummary(counts)
 
 
 def train(texts: str | Iterable[str], merges: int, settings: "Settings | None" = None) -> "Model":
-    """A BPE model of up to `merges` merges."""
+    """Train a BPE model with up to `merges` merges."""
     from token_almanac.training import bpe
     from token_almanac.training.settings import Settings
 
@@ -122,7 +129,10 @@ def train_parity(
     settings: "Settings | None" = None,
     development: Mapping[str, str | Iterable[str]] | None = None,
 ) -> "Model":
-    """Parity-aware BPE on each language's text: `development`, or else `texts`, is parallel."""
+    """Train parity-aware BPE, in which each merge helps the worst-compressed language.
+
+    Compression is compared on `development`, or else on `texts`, so that one must be parallel text.
+    """
     from token_almanac.training import bpe, parity
     from token_almanac.training.settings import Settings
 
@@ -130,8 +140,10 @@ def train_parity(
     if development is not None and development.keys() != texts.keys():
         raise UserError("the development texts are not in the training texts' languages.")
     words = [bpe.count_words(text, settings) for text in texts.values()]
-    judged = [bpe.count_words(development[key], settings) for key in texts] if development else None
-    return parity.train(words, merges, settings, judged)
+    development_words = (
+        [bpe.count_words(development[key], settings) for key in texts] if development else None
+    )
+    return parity.train(words, merges, settings, development_words)
 
 
 def extend(
@@ -142,16 +154,15 @@ def extend(
     min_count: int = 1,
     first_id: int | None = None,
 ) -> "Extended":
-    """A BPE tokenizer with up to `merges` new tokens, learned from the texts."""
+    """Extend a BPE tokenizer with up to `merges` new tokens, learned from the texts."""
     from token_almanac.training.bases import base_of, extend
 
-    base = base_of(load_tokenizer(tokenizer) if isinstance(tokenizer, str | Path) else tokenizer)
+    base = base_of(_as_tokenizer(tokenizer))
     return extend(base, base.count_words(texts), merges, min_count, first_id)
 
 
 def open_run(run: str | Path = "latest", reports: str | Path = "reports") -> "Run":
-    """A verified run: its folder, a prefix of its digest, or `latest`."""
-    from token_almanac.runs.run import find
-    from token_almanac.runs.verify import open_verified
+    """Verify and open a run, named by its folder, a prefix of its digest, or `latest`."""
+    from token_almanac.runs.verify import open_by_name
 
-    return open_verified(find(run, Path(reports)))
+    return open_by_name(run, Path(reports))

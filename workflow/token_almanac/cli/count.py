@@ -1,4 +1,4 @@
-"""almanac count"""
+"""`almanac count`: count the tokens in files, price them, and check them against a window."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -22,21 +22,38 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--nearest",
         action="store_true",
-        help="guess for a model whose tokenizer is not established",
+        help="if a model's tokenizer is unknown, estimate with the nearest known one",
     )
     options.add_json(parser)
-    parser.add_argument("--total", action="store_true", help="print the bare number of tokens")
+    parser.add_argument(
+        "--total", action="store_true", help="print only the total number of tokens"
+    )
     parser.add_argument("--depth", type=int, metavar="N", help="list only N levels of a folder")
     folders.add_filters(parser)
     options.add_encoding(parser)
     parser.add_argument("--raw", action="store_true", help="keep a BOM and CRLF line ends")
-    parser.add_argument("--window", type=int, metavar="N", help="exit 1 unless all the text fits")
-    parser.add_argument("--reserve", type=int, default=0, metavar="M", help="kept for the reply")
-    parser.add_argument("--each", action="store_true", help="fit each file into the window alone")
-    parser.add_argument("--request", metavar="FILE", help="a whole request to a model, as JSON")
+    parser.add_argument(
+        "--window",
+        type=int,
+        metavar="N",
+        help="exit 1 unless the text fits a context window of N tokens",
+    )
+    parser.add_argument(
+        "--reserve",
+        type=int,
+        default=0,
+        metavar="M",
+        help="tokens of the window to keep for the reply",
+    )
+    parser.add_argument(
+        "--each", action="store_true", help="check each file against the window separately"
+    )
+    parser.add_argument(
+        "--request", metavar="FILE", help="count a whole API request, given as JSON"
+    )
 
 
-def _check(args: Namespace) -> None:
+def _check_arguments(args: Namespace) -> None:
     if bool(args.files) == bool(args.request):
         raise UserError("name the files to count (- for standard input), or else one --request.")
     if args.window is None and (args.reserve or args.each):
@@ -52,20 +69,20 @@ def _check(args: Namespace) -> None:
 
 
 def _tokenizers(args: Namespace) -> tuple[list[Tokenizer], dict[str, str]]:
-    """One for each `-t`, and the stand-in's name for each model that has one."""
+    """Load a tokenizer for each -t. Also return the fallback's name for each model using one."""
     if not (args.nearest and args.tokenizer):
         return options.tokenizers(args), {}
     config, names = load_files(args.configfile), list(dict.fromkeys(args.tokenizer))
-    guessed = {name: found for name in names if (found := find_stand_in(name, config))}
-    loaded = {name: load_entry(name, found.entry) for name, found in guessed.items()}
-    if others := [name for name in names if name not in guessed]:
+    fallbacks = {name: found for name in names if (found := find_stand_in(name, config))}
+    loaded = {name: load_entry(name, found.entry) for name, found in fallbacks.items()}
+    if others := [name for name in names if name not in fallbacks]:
         established = options.tokenizers(Namespace(**vars(args) | {"tokenizer": others}))
         loaded |= zip(others, established, strict=True)
-    return [loaded[name] for name in names], {name: found.name for name, found in guessed.items()}
+    return [loaded[name] for name in names], {name: found.name for name, found in fallbacks.items()}
 
 
 def _count_files(args: Namespace, listing: folders.FileListing) -> Iterator[CountRow]:
-    tokenizers, stand_ins = _tokenizers(args)
+    tokenizers, fallbacks = _tokenizers(args)
     with bar("counting", None if "-" in listing.files else listing.size, "B") as progress:
 
         def count(file: str) -> FileCount:
@@ -75,39 +92,43 @@ def _count_files(args: Namespace, listing: folders.FileListing) -> Iterator[Coun
         for file, counted in listing.read(count):
             for text in counted.notes:
                 note(f"{options.label(file)}: {text}")
-            for tokenizer, found in zip(tokenizers, counted.measures, strict=True):
-                stand_in = stand_ins.get(tokenizer.name, "")
-                estimate = tokenizer.info.estimate or bool(stand_in)
+            for tokenizer, measure in zip(tokenizers, counted.measures, strict=True):
+                fallback = fallbacks.get(tokenizer.name, "")
+                estimate = tokenizer.info.estimate or bool(fallback)
                 yield CountRow(
-                    file,
-                    tokenizer.name,
-                    found.tokens,
-                    counted.chars,
-                    counted.size,
-                    estimate,
-                    found.valid,
-                    None if estimate else found.preserved,
-                    stand_in=stand_in,
+                    file=file,
+                    tokenizer=tokenizer.name,
+                    tokens=measure.tokens,
+                    chars=counted.chars,
+                    size=counted.size,
+                    estimate=estimate,
+                    valid=measure.valid,
+                    preserves_text=None if estimate else measure.preserved,
+                    fallback=fallback,
                 )
 
 
-def _print_bare(totals: list[CountRow]) -> None:
+def _print_totals_only(totals: list[CountRow]) -> None:
     for row in totals:
         if row.remark:
             note(f"{row.tokenizer}: {row.remark}")
         print(row.tokens)
 
 
-def _misfits(guarded: list[CountRow], usable: int, unread: list[str]) -> Iterator[str]:
-    for row in guarded:
+def _window_failures(checked: list[CountRow], usable: int, unread: list[str]) -> Iterator[str]:
+    """Yield a message for each count that doesn't, or may not, fit the usable window."""
+    for row in checked:
         if row.tokens > usable:
-            guess = f" ({row.remark})" if row.stand_in else ""
+            guess = f" ({row.remark})" if row.fallback else ""
             yield (
                 f"{options.label(row.file)} doesn't fit on {row.tokenizer}: "
                 f"{row.tokens:,} tokens{guess}, and {usable:,} are usable"
             )
         elif row.uncounted:
-            yield f"{options.label(row.file)} may not fit on {row.tokenizer}: its count is a floor"
+            yield (
+                f"{options.label(row.file)} may not fit on {row.tokenizer}: "
+                "its count is a lower bound"
+            )
     if unread:
         yield (
             f"the text may not fit, since {', '.join(unread)} could not be read. "
@@ -116,7 +137,7 @@ def _misfits(guarded: list[CountRow], usable: int, unread: list[str]) -> Iterato
 
 
 def run(args: Namespace) -> int:
-    _check(args)
+    _check_arguments(args)
     if args.request:
         from token_almanac.cli.count_request import count_request
 
@@ -126,26 +147,25 @@ def run(args: Namespace) -> int:
         rows, tops, unread = list(_count_files(args, listing)), listing.tops, listing.unread
     usable = args.window - args.reserve if args.window else None
     together = bool(usable) and not args.each
-    pricing = Pricing(
-        rows, args.configfile, bool(args.tokenizer or args.request) and not args.total
-    )
+    show_prices = bool(args.tokenizer or args.request) and not args.total
+    pricing = Pricing(rows, args.configfile, show_prices)
     rows = pricing.priced(rows, together)
     totals = total("total", rows)
-    several = len(rows) > len(totals)
+    several_files = len(rows) > len(totals)
     if args.total:
-        _print_bare(totals)
+        _print_totals_only(totals)
     elif args.json:
         for row in rows:
             if row.loss:
                 note(f"{options.label(row.file)} on {row.tokenizer}: {row.loss}")
-        print_json([row.plain(usable) for row in rows])
+        print_json([row.as_json(usable) for row in rows])
     else:
-        listed = list(with_subtotals(rows, tops, args.depth))
-        print_counts(listed + (totals if several or not listed else []), usable)
+        shown = list(with_subtotals(rows, tops, args.depth))
+        print_counts(shown + (totals if several_files or not shown else []), usable)
         for line in pricing.footnotes():
             print(printable(line))
-    guarded = totals if together and several else rows
-    misfits = list(_misfits(guarded, usable, unread)) if usable else []
-    for line in misfits:
+    checked = totals if together and several_files else rows
+    failures = list(_window_failures(checked, usable, unread)) if usable else []
+    for line in failures:
         print(printable(line), file=sys.stderr)
-    return 1 if misfits else 0
+    return 1 if failures else 0

@@ -1,7 +1,4 @@
-"""The rows that `almanac count` prints: files, their folders' subtotals, and the total.
-
-What the counted text costs as input, where `-t` names a model.
-"""
+"""Build and print the table of `almanac count`: files, folder subtotals, totals and prices."""
 
 import itertools
 import os
@@ -22,18 +19,20 @@ from token_almanac.tokenization.models import ModelInfo, find_model
 
 @dataclass(frozen=True)
 class CountRow:
+    """The count of one file, folder or request on one tokenizer."""
+
     file: str
     tokenizer: str
     tokens: int
     chars: int
-    size: int
+    size: int  # in bytes of UTF-8
     estimate: bool
     valid: bool = True
     preserves_text: bool | None = None  # None where an estimate can't tell
-    uncounted: bool = False  # a request holds more than was counted
+    uncounted: bool = False  # the request has content that we can't count, so this is a lower bound
     input_usd: float | None = None
     prices_date: str | None = None
-    stand_in: str = ""  # the tokenizer that counted, where the model's own is not established
+    fallback: str = ""  # the tokenizer that counted, if the model's own is unknown
 
     @property
     def len4_error(self) -> float | None:
@@ -47,15 +46,16 @@ class CountRow:
     @property
     def remark(self) -> str:
         marks = []
-        if self.stand_in:
-            marks.append(f"a guess: {self.stand_in} stands in")
+        if self.fallback:
+            marks.append(f"a guess: counted with {self.fallback}")
         elif self.estimate:
             marks.append("estimate")
         if self.uncounted:
-            marks.append("a floor")
+            marks.append("a lower bound")
         return ", ".join(filter(None, [*marks, self.loss]))
 
-    def plain(self, usable: int | None) -> dict[str, object]:
+    def as_json(self, usable: int | None) -> dict[str, object]:
+        """Return the row for --json. `usable` is the window less the reserve, if there is one."""
         return {
             "file": self.file,
             "tokenizer": self.tokenizer,
@@ -68,31 +68,31 @@ class CountRow:
             "preserves_text": self.preserves_text,
             "input_usd": None if self.input_usd is None else round(self.input_usd, 12),
             "prices_date": self.prices_date,
-            **({"stand_in": self.stand_in} if self.stand_in else {}),
+            **({"stand_in": self.fallback} if self.fallback else {}),
             **({"floor": True} if self.uncounted else {}),
             **({"window_share": round(self.tokens / usable, 4)} if usable else {}),
         }
 
 
 def total(label: str, rows: Sequence[CountRow]) -> list[CountRow]:
-    """A row for each tokenizer."""
+    """Add up the rows, giving one total for each tokenizer."""
     totals = []
     for name in dict.fromkeys(row.tokenizer for row in rows):
-        own = [row for row in rows if row.tokenizer == name]
-        dollars = [row.input_usd for row in own if row.input_usd is not None]
+        group = [row for row in rows if row.tokenizer == name]
+        dollars = [row.input_usd for row in group if row.input_usd is not None]
         totals.append(
             CountRow(
-                label,
-                name,
-                sum(row.tokens for row in own),
-                sum(row.chars for row in own),
-                sum(row.size for row in own),
-                any(row.estimate for row in own),
-                all(row.valid for row in own),
-                all(row.preserves_text is not False for row in own),
-                any(row.uncounted for row in own),
-                sum(dollars) if len(dollars) == len(own) else None,
-                stand_in=own[0].stand_in,
+                file=label,
+                tokenizer=name,
+                tokens=sum(row.tokens for row in group),
+                chars=sum(row.chars for row in group),
+                size=sum(row.size for row in group),
+                estimate=any(row.estimate for row in group),
+                valid=all(row.valid for row in group),
+                preserves_text=all(row.preserves_text is not False for row in group),
+                uncounted=any(row.uncounted for row in group),
+                input_usd=sum(dollars) if len(dollars) == len(group) else None,
+                fallback=group[0].fallback,
             )
         )
     return totals
@@ -101,7 +101,10 @@ def total(label: str, rows: Sequence[CountRow]) -> list[CountRow]:
 def with_subtotals(
     rows: Sequence[CountRow], tops: Mapping[str, Path], depth: int | None
 ) -> Iterator[CountRow]:
-    """Each folder after what it holds. `tops` has the named folder of each file found in one."""
+    """Yield the rows, with a subtotal after each folder's contents, down to `depth` levels.
+
+    `tops` maps each file that was found in a folder to the folder that the user named.
+    """
     for top, group in itertools.groupby(rows, lambda row: tops.get(row.file)):
         inside = list(group)
         if top is None:
@@ -128,7 +131,7 @@ def _contents(rows: list[CountRow], folder: Path, depth: int | None) -> Iterator
 def _dollars(row: CountRow) -> str:
     if row.input_usd is None:
         return ""
-    # Three figures of a small price, and the cents of a large one.
+    # Show three significant digits of a small price, and a large one to the cent.
     exponent = int(f"{row.input_usd:.2e}".partition("e")[2])
     return f"{'≈' if row.estimate else ''}${row.input_usd:,.{max(2, 2 - exponent)}f}"
 
@@ -152,12 +155,13 @@ def print_counts(rows: Sequence[CountRow], usable: int | None) -> None:
 
 
 def _model(name: str, config: Config) -> ModelInfo | None:
+    """Return the model that a -t names, or None if it names only a tokenizer."""
     if find_stand_in(name, config):
         return find_model(name, config)
     entry = find_entry(name, config)
     if entry.provider:
-        own = getattr(entry, entry.provider)
-        return find_model(own, config) or ModelInfo(own, own, "", provider=entry.provider)
+        model = getattr(entry, entry.provider)
+        return find_model(model, config) or ModelInfo(model, model, "", provider=entry.provider)
     return None if entry.path == name else find_model(name, config)
 
 
@@ -167,6 +171,8 @@ def _rate(tier: Tier) -> str:
 
 
 class Pricing:
+    """Prices the counted text as uncached input, for each -t that names a model."""
+
     def __init__(self, rows: Sequence[CountRow], configfiles: Sequence[str], wanted: bool) -> None:
         self._prices: dict[str, Prices] = {}
         self._largest: Counter[str] = Counter()  # each model's largest request
@@ -181,21 +187,26 @@ class Pricing:
                     note(f"no price is known for {name}")
 
     def priced(self, rows: Sequence[CountRow], together: bool) -> list[CountRow]:
-        """A request's length sets its rate. Each file is one, unless they are sent `together`."""
+        """Return the rows with their prices.
+
+        A request's length can change its rate. Each file is priced as one request, unless all the
+        files are sent `together`.
+        """
         sums: Counter[str] = Counter()
         for row in rows:
             sums[row.tokenizer] += row.tokens
-        found = []
+        priced = []
         for row in rows:
             if (prices := self._prices.get(row.tokenizer)) and row.valid:
                 request = sums[row.tokenizer] if together else row.tokens
                 self._largest[row.tokenizer] = max(self._largest[row.tokenizer], request)
                 dollars = prices.input_usd(request) * row.tokens / request if request else 0.0
                 row = replace(row, input_usd=dollars, prices_date=prices.date.isoformat())
-            found.append(row)
-        return found
+            priced.append(row)
+        return priced
 
     def footnotes(self) -> Iterator[str]:
+        """Yield the lines under the table, which give each model's rates and their date."""
         if self._largest:
             yield ""
         for name, largest in self._largest.items():

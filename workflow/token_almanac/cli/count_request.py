@@ -1,4 +1,4 @@
-"""`almanac count --request`: one whole request, counted offline or by its provider."""
+"""`almanac count --request`: count one whole request, offline or by asking its provider."""
 
 import json
 from argparse import Namespace
@@ -19,7 +19,7 @@ MAX_MB = 32
 
 
 def count_request(args: Namespace) -> Iterator[CountRow]:
-    """A row for each `-t`, or else one for the model that the request names."""
+    """Yield a row for each -t, or else one for the model that the request names."""
     label = options.label(args.request)
     if args.pattern or args.lowercase is not None:
         raise UserError("with --request, give `pattern:` or `lowercase:` in a --configfile.")
@@ -31,13 +31,13 @@ def count_request(args: Namespace) -> Iterator[CountRow]:
         raise UserError(f"{label} names no model. Give one with -t.")
     row = CountRow(args.request, "", 0, len(text), len(text.encode()), estimate=True)
     for name in dict.fromkeys(args.tokenizer or [None]):
-        guessed = args.nearest and name and find_stand_in(name, config)
-        if name and not guessed and (entry := find_entry(name, config)).provider:
+        uses_fallback = args.nearest and name and find_stand_in(name, config)
+        if name and not uses_fallback and (entry := find_entry(name, config)).provider:
             tokens = ProviderTokenizer(name, entry).count_request(body)
             yield replace(row, tokenizer=name, tokens=tokens)
             continue
         found = requests.count_request(body, name, config, args.nearest)
-        stand_in = find_stand_in(found.model, config) if args.nearest else None
+        fallback = find_stand_in(found.model, config) if args.nearest else None
         for line in found.notes():
             note(f"{label} on {found.model}: {line}")
         yield replace(
@@ -46,5 +46,5 @@ def count_request(args: Namespace) -> Iterator[CountRow]:
             tokens=found.tokens,
             estimate=found.estimate,
             uncounted=bool(found.uncounted),
-            stand_in=stand_in.name if stand_in else "",
+            fallback=fallback.name if fallback else "",
         )

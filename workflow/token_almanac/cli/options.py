@@ -1,4 +1,4 @@
-"""Options that several subcommands share."""
+"""The options that several subcommands share, and helpers that act on them."""
 
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 
 def add_config(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--configfile", action="append", default=[], metavar="FILE", help="laid over the defaults"
+        "--configfile",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a YAML file that overrides the default config; may be repeated",
     )
 
 
@@ -30,16 +34,22 @@ def add_tokenizers(parser: ArgumentParser) -> None:
         "hub:OWNER/NAME, anthropic:MODEL or openai:MODEL; may be repeated (default: o200k_base)",
     )
     parser.add_argument(
-        "--pattern", help="how a rank file or a merges.txt splits text: a regex, or a known name"
+        "--pattern",
+        help="the pre-tokenizer for a rank file or a merges.txt: "
+        "a regex, or a name such as cl100k_base",
     )
     parser.add_argument(
-        "--lowercase", action=BooleanOptionalAction, help="whether a vocab.txt lowers text first"
+        "--lowercase",
+        action=BooleanOptionalAction,
+        help="whether a vocab.txt lowercases text first",
     )
     add_config(parser)
 
 
 def add_encoding(parser: ArgumentParser) -> None:
-    parser.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
+    parser.add_argument(
+        "--encoding", default="utf-8", help="the input's character encoding (default: utf-8)"
+    )
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -49,35 +59,45 @@ def add_json(parser: ArgumentParser) -> None:
 def add_runs(parser: ArgumentParser, *names: str) -> None:
     for name in names:
         parser.add_argument(name, help="a run's folder, a prefix of its digest, or `latest`")
-    parser.add_argument("--reports", type=Path, default=Path("reports"), help="where the runs are")
+    parser.add_argument(
+        "--reports", type=Path, default=Path("reports"), help="the folder that holds the runs"
+    )
 
 
 def tokenizers(args: Namespace) -> list["Tokenizer"]:
+    """Load the tokenizer for each -t, applying --pattern and --lowercase."""
     from token_almanac.api import DEFAULT_TOKENIZER
     from token_almanac.config.load import load_files
     from token_almanac.tokenization.find import find_entry
     from token_almanac.tokenization.load import load_entry
 
     config = load_files(args.configfile)
-    entries = {
-        n: find_entry(n, config, args.pattern) for n in args.tokenizer or [DEFAULT_TOKENIZER]
-    }
+    names = args.tokenizer or [DEFAULT_TOKENIZER]
+    entries = {name: find_entry(name, config, args.pattern) for name in names}
     if args.pattern and all(entry.pattern != args.pattern for entry in entries.values()):
         raise UserError("--pattern is for a rank file. Name one with -t, or drop --pattern.")
     if (lowercase := getattr(args, "lowercase", None)) is not None:
-        files = [n for n, e in entries.items() if (e.path or e.hub) and not (e.sha256 or e.title)]
+        # A pinned or titled entry comes from a config, which has its own `lowercase:`.
+        files = [
+            name
+            for name, entry in entries.items()
+            if (entry.path or entry.hub) and not (entry.sha256 or entry.title)
+        ]
         if not files:
             raise UserError("--lowercase is for a vocab.txt. Name one with -t, or drop it.")
-        entries |= {n: entries[n].model_copy(update={"lowercase": lowercase}) for n in files}
+        for name in files:
+            entries[name] = entries[name].model_copy(update={"lowercase": lowercase})
     return [load_entry(name, entry) for name, entry in entries.items()]
 
 
 def label(file: str) -> str:
+    """Return a file argument's name for messages."""
     return "standard input" if file == "-" else file
 
 
 @contextmanager
 def opened(file: str) -> Iterator[BinaryIO]:
+    """Open a file argument for reading bytes. "-" is standard input."""
     if file == "-":
         yield sys.stdin.buffer
     else:

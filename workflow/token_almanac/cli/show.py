@@ -1,5 +1,6 @@
-"""almanac show"""
+"""`almanac show`: print a text's tokens and their ids."""
 
+import itertools
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -19,15 +20,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_tokenizers(parser)
     options.add_json(parser)
     options.add_encoding(parser)
-    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    parser.add_argument(
+        "--color",
+        choices=("auto", "always", "never"),
+        default="auto",
+        help="highlight tokens in colour (default: on a terminal)",
+    )
 
 
-def _line(pieces: Sequence[Piece], coloured: bool) -> str:
+def _highlighted(pieces: Sequence[Piece], coloured: bool) -> str:
+    """Return the text with its tokens on alternating colours, or else separated by bars."""
     texts = [printable(piece.text) for piece in pieces]
     if not coloured:
         return "│".join(["", *texts, ""])
-    shades = (_BACKGROUNDS[at % len(_BACKGROUNDS)] for at in range(len(texts)))
-    return "".join(f"\x1b[30;48;5;{s}m{text}\x1b[0m" for s, text in zip(shades, texts, strict=True))
+    shades = itertools.cycle(_BACKGROUNDS)
+    return "".join(
+        f"\x1b[30;48;5;{shade}m{text}\x1b[0m" for shade, text in zip(shades, texts, strict=False)
+    )
 
 
 def run(args: Namespace) -> int:
@@ -36,21 +45,32 @@ def run(args: Namespace) -> int:
         raise UserError("the text is not UTF-8. Pipe it in as - and name its --encoding.")
     on_terminal = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     coloured = args.color == "always" or (args.color == "auto" and on_terminal)
-    results = [(t.name, t.pieces(text), t.measure(text)) for t in options.tokenizers(args)]
+    results = [
+        (tokenizer.name, tokenizer.pieces(text), tokenizer.measure(text))
+        for tokenizer in options.tokenizers(args)
+    ]
     if args.json:
         print_json(
             [
-                {"tokenizer": name, "tokens": found.tokens, "pieces": [vars(p) for p in pieces]}
-                | {"valid": found.valid, "preserves_text": found.preserved}
-                for name, pieces, found in results
+                {
+                    "tokenizer": name,
+                    "tokens": measure.tokens,
+                    "pieces": [vars(piece) for piece in pieces],
+                }
+                | {"valid": measure.valid, "preserves_text": measure.preserved}
+                for name, pieces, measure in results
             ]
         )
         return 0
-    for index, (name, pieces, found) in enumerate(results):
-        warning = loss(found.valid, found.preserved)
-        heading = f"{printable(name)}: {found.tokens:,} token{'s' * (found.tokens != 1)}"
-        print("\n" * bool(index) + heading + (f" ({warning})" if warning else ""))
-        print(_line(pieces, coloured))
-        rows = [(f'"{p.text}"', len(p.ids), " ".join(map(str, p.ids))) for p in pieces]
+    for index, (name, pieces, measure) in enumerate(results):
+        warning = loss(measure.valid, measure.preserved)
+        heading = f"{printable(name)}: {measure.tokens:,} token{'' if measure.tokens == 1 else 's'}"
+        if index:
+            print()
+        print(heading + (f" ({warning})" if warning else ""))
+        print(_highlighted(pieces, coloured))
+        rows = [
+            (f'"{piece.text}"', len(piece.ids), " ".join(map(str, piece.ids))) for piece in pieces
+        ]
         print_table(("piece", "tokens", "ids"), rows, "<><")
     return 0

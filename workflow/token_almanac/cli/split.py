@@ -1,4 +1,4 @@
-"""almanac split"""
+"""`almanac split`: split files into parts that fit a token limit, and print them as JSON Lines."""
 
 import functools
 from argparse import ArgumentParser, Namespace
@@ -9,7 +9,7 @@ from token_almanac.core.decoding import clean_blocks
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.progress import bar
 from token_almanac.tokenization.base import Measure, Tokenizer, Vocabulary
-from token_almanac.tokenization.special_tokens import most_framing
+from token_almanac.tokenization.special_tokens import max_special_tokens
 from token_almanac.tokenization.split import Part, check_sizes, counter, split
 
 MAX_CHARACTERS = 256_000_000
@@ -17,12 +17,21 @@ MAX_CHARACTERS = 256_000_000
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a file, a folder, or - for stdin")
-    parser.add_argument("--tokens", type=int, required=True, metavar="N", help="the most in a part")
     parser.add_argument(
-        "--overlap", type=int, default=0, metavar="M", help="the most to repeat of the part before"
+        "--tokens", type=int, required=True, metavar="N", help="the most tokens in a part"
     )
     parser.add_argument(
-        "--reserve", type=int, metavar="K", help="leave K of the N free, as for [CLS] and [SEP]"
+        "--overlap",
+        type=int,
+        default=0,
+        metavar="M",
+        help="the most tokens to repeat from the previous part",
+    )
+    parser.add_argument(
+        "--reserve",
+        type=int,
+        metavar="K",
+        help="leave K of the N tokens free, such as for [CLS] and [SEP]",
     )
     options.add_tokenizers(parser)
     options.add_encoding(parser)
@@ -43,13 +52,14 @@ def _read(listing: folders.FileListing, file: str, raw: bool) -> str:
 
 
 def _limit(args: Namespace) -> int:
-    """The most tokens of text in a part."""
+    """Return the most tokens of text that a part may have."""
     if args.reserve and not 0 < args.reserve < args.tokens:
         raise UserError("--reserve must be 0 or more, and less than --tokens.")
     return int(args.tokens - (args.reserve or 0))
 
 
 def _parts(text: str, label: str, tokenizer: Tokenizer, args: Namespace, size: int) -> list[Part]:
+    """Split one file's text. `size` is that of all the files, and decides which engine counts."""
     if "\0" in text:
         note(f"{label} has NUL characters, so it may be binary or UTF-16; they were kept as text")
     parts, count = [], counter(tokenizer, max(size, len(text)))
@@ -73,17 +83,17 @@ def run(args: Namespace) -> int:
         raise UserError("a text is split for one tokenizer. Give -t once.")
     listing = folders.FileListing(args.files, args.encoding, args.gitignore, args.exclude)
     (tokenizer,) = options.tokenizers(args)
-    mark = {"estimate": True} if tokenizer.info.estimate else {}
-    if mark:
+    estimate_key = {"estimate": True} if tokenizer.info.estimate else {}
+    if estimate_key:
         note(f"{tokenizer.name}'s counts are estimates, so leave some room below a hard limit")
-    if args.reserve is None and (framing := most_framing(tokenizer)):
+    if args.reserve is None and (special := max_special_tokens(tokenizer)):
         note(
-            f"{tokenizer.name}'s model may add {framing} special token(s) around each part, "
-            f"which are not counted. `--reserve {framing}` leaves room for them"
+            f"{tokenizer.name}'s model may add {special} special token(s) around each part, "
+            f"which are not counted. `--reserve {special}` leaves room for them"
         )
     for file, text in listing.read(lambda file: _read(listing, file, args.raw)):
         if not text:
             note(f"{options.label(file)} is empty, and has no parts")
         for part in _parts(text, options.label(file), tokenizer, args, listing.size):
-            print_json({"file": file} | vars(part) | mark, indent=None)
+            print_json({"file": file} | vars(part) | estimate_key, indent=None)
     return 0

@@ -1,4 +1,4 @@
-"""almanac tokenizers"""
+"""`almanac tokenizers`: list the tokenizers, or the models with their tokenizers."""
 
 from argparse import ArgumentParser, Namespace
 from typing import Any
@@ -12,7 +12,7 @@ from token_almanac.core.errors import note
 from token_almanac.download.naming import entry_label
 from token_almanac.tokenization.models import find_model, listed, tokenizer_of
 
-_MARKS = {
+_FLAGS = {
     "estimate": "its counts may differ from the model's own",
     "untried": "this project has never loaded its file, so check a count or two",
     "off": "-t takes it as it is; for a run, write `NAME: true` under `tokenizers:`",
@@ -21,14 +21,20 @@ _MARKS = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     which = parser.add_mutually_exclusive_group()
-    which.add_argument("--all", action="store_true", help="with those that a name can turn on")
+    which.add_argument(
+        "--all",
+        action="store_true",
+        help="also list the tokenizers that the default run doesn't use",
+    )
     which.add_argument("--models", action="store_true", help="list models, with their tokenizers")
     options.add_config(parser)
     options.add_json(parser)
 
 
-def _tokenizers(config: Config, everything: bool) -> list[dict[str, Any]]:
-    others = {n: entry for n, entry in our_tokenizers().items() if n not in config.tokenizers}
+def _tokenizer_rows(config: Config, everything: bool) -> list[dict[str, Any]]:
+    unused = {
+        name: entry for name, entry in our_tokenizers().items() if name not in config.tokenizers
+    }
     return [
         {
             "name": name,
@@ -41,13 +47,13 @@ def _tokenizers(config: Config, everything: bool) -> list[dict[str, Any]]:
             "accuracy": entry.accuracy,
             "estimate": entry.estimate,
             "untried": entry.untried,
-            "off": name in others,
+            "off": name in unused,
         }
-        for name, entry in (config.tokenizers | (others if everything else {})).items()
+        for name, entry in (config.tokenizers | (unused if everything else {})).items()
     ]
 
 
-def _models(config: Config) -> list[dict[str, Any]]:
+def _model_rows(config: Config) -> list[dict[str, Any]]:
     rows = []
     for name in dict.fromkeys([*(model.name for model in listed().values()), *config.models]):
         if model := find_model(name, config):
@@ -69,22 +75,22 @@ def _models(config: Config) -> list[dict[str, Any]]:
 
 
 def _cells(row: dict[str, Any]) -> list[str]:
-    marks = ", ".join(mark for mark in _MARKS if row.get(mark))
+    flags = ", ".join(flag for flag in _FLAGS if row.get(flag))
     if "source" in row:
-        return [row["name"], row["source"].split("@")[0], row["models"] or row["note"], marks]
+        return [row["name"], row["source"].split("@")[0], row["models"] or row["note"], flags]
     unknown = "unknown" + (f", nearest {row['nearest']}" if row["nearest"] else "")
-    return [row["name"], row["tokenizer"] or unknown, row["evidence"], marks]
+    return [row["name"], row["tokenizer"] or unknown, row["evidence"], flags]
 
 
 def run(args: Namespace) -> int:
     config = load_files(args.configfile)
-    rows = _models(config) if args.models else _tokenizers(config, args.all)
+    rows = _model_rows(config) if args.models else _tokenizer_rows(config, args.all)
     if args.json:
         print_json(rows)
         return 0
     header = ("tokenizer", "evidence") if args.models else ("source", "models")
     print_table(("name", *header, ""), [_cells(row) for row in rows], "<<<<")
-    for mark, meaning in _MARKS.items():
-        if any(row.get(mark) for row in rows):
-            note(f"{mark}: {meaning}")
+    for flag, meaning in _FLAGS.items():
+        if any(row.get(flag) for row in rows):
+            note(f"{flag}: {meaning}")
     return 0

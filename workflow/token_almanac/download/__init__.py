@@ -1,1 +1,1 @@
-"""Pinned bytes from a path, a URL, PyPI, npm or the Hugging Face Hub."""
+"""Everything that uses the network: pinned downloads and their cache, and LLM API connections."""

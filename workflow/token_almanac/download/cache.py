@@ -13,6 +13,7 @@ import platformdirs
 
 from token_almanac.core.errors import UserError
 from token_almanac.core.files import remove, sha256_files, staged
+from token_almanac.core.outputs import check_outside_runs
 from token_almanac.download.selection import Files
 
 
@@ -25,6 +26,7 @@ def root() -> Path:
 def writable_folder(name: str = "", mode: int = 0o777) -> Path:
     """Create a folder in the cache and return it. Raises UserError if we can't write there."""
     folder = root() / name
+    check_outside_runs(folder)
     try:
         folder.mkdir(mode=mode, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -1,6 +1,7 @@
-"""An entry's files: from the cache, or else from the first of its sources that has them.
+"""Get a config entry's files: from the cache, or else from the first source that has them.
 
-Put a copy that the user downloaded into the cache, if it has the pinned bytes.
+Whatever the source, the files must have the entry's `sha256:` if it has one. Downloads go into the
+cache, and local files are used where they are.
 """
 
 import os
@@ -42,7 +43,7 @@ class Downloads:
         return Path(tempfile.mkdtemp(dir=self._folder))
 
     def get(self, source: Source) -> tuple[Path, str]:
-        """The downloaded file, and the exact address of what came."""
+        """Download a URL or a package. Return the file, and its address with the exact version."""
         from token_almanac.download import http, packages
 
         key = f"{source.via} {source.address}"
@@ -69,7 +70,7 @@ def downloads() -> Iterator[Downloads]:
         yield Downloads(Path(folder))
 
 
-def skipped_kinds() -> set[str]:
+def _skipped_kinds() -> set[str]:
     kinds = set(os.environ.get("ALMANAC_SKIP_SOURCES", "").lower().replace(",", " ").split())
     for kind in kinds - set(SOURCE_KINDS):
         raise UserError(f"ALMANAC_SKIP_SOURCES lists '{kind}'. {suggest(kind, SOURCE_KINDS)}")
@@ -80,25 +81,26 @@ def is_local(entry: Entry) -> bool:
     return bool(entry.candidates) and all(source.path for source in entry.candidates)
 
 
-def _lone_name(entry: Entry, source: Source) -> str | None:
-    """The name of the source's only file, or None where it stands for a set of files."""
+def _single_file_name(entry: Entry, source: Source) -> str | None:
+    """Return the name of the source's only file, or None if it may have several."""
     if source.files:
-        lone = len(source.files) == 1 and not selection.is_pattern(source.files[0])
-        return Path(source.files[0]).name if lone else None
+        is_single = len(source.files) == 1 and not selection.is_pattern(source.files[0])
+        return Path(source.files[0]).name if is_single else None
     if source.hub:
         return "rows.jsonl" if isinstance(entry, CorpusEntry) else "vocabulary"
     return Path(unquote(urlsplit(source.address).path)).name or "download"
 
 
 def _layout(entry: Entry) -> tuple[str | None, str]:
-    """How the entry is cached: the name of its lone file, or else a tag for its set of names."""
-    source = next((s for s in entry.candidates if not s.path), entry.candidates[0])
-    if name := _lone_name(entry, source):
+    """Return how the entry is cached: (its file's name, ""), or (None, a tag for its names)."""
+    source = next((source for source in entry.candidates if not source.path), entry.candidates[0])
+    if name := _single_file_name(entry, source):
         return name, ""
-    return None, sha256_json(selection.below_fixed_folder(source.files)[1])[:8]
+    return None, sha256_json(below_fixed_folder(source.files)[1])[:8]
 
 
 def _obtain(entry: Entry, source: Source, pool: Downloads) -> tuple[Files, Source, str]:
+    """Get one source's files. Return them, the source with its exact version, and any licence."""
     if source.path:
         return selection.from_path(source, pool.scratch()), source, ""
     if source.hub:
@@ -116,7 +118,7 @@ def _obtain(entry: Entry, source: Source, pool: Downloads) -> tuple[Files, Sourc
     source = source.model_copy(update={source.via: exact})
     if source.files:
         return selection.from_archive(path, source, pool.scratch()), source, ""
-    name = str(_lone_name(entry, source))
+    name = str(_single_file_name(entry, source))
     if not entry.sha256 and selection.is_web_page(path) and ".htm" not in name:
         raise UserError("it answered with a web page, perhaps a proxy's login")
     return {name: path}, source, ""
@@ -126,8 +128,10 @@ def _is_lfs_pointer(path: Path) -> bool:
     return path.stat().st_size < 1024 and path.read_bytes().startswith(_LFS_POINTER)
 
 
-def _checked(entry: Entry, files: Files) -> str:
-    for name in filter(lambda name: _is_lfs_pointer(files[name]), files):
+def _verified_hash(entry: Entry, files: Files) -> str:
+    """Return the files' SHA-256. Raises UserError if they are not what the entry pins."""
+    pointers = [name for name, path in files.items() if _is_lfs_pointer(path)]
+    for name in pointers:
         problem = f"{name} is a Git LFS pointer, not the file: run `git lfs pull` in its repository"
         if not isinstance(entry, DocumentsEntry) or len(files) == 1:
             raise UserError(problem)
@@ -139,14 +143,15 @@ def _checked(entry: Entry, files: Files) -> str:
     return sha256
 
 
-def keep(entry: Entry, files: Files) -> Files:
+def _store(entry: Entry, files: Files) -> Files:
     """Check the files against the entry's pin and put them in the cache."""
     name, layout = _layout(entry)
-    stored = cache.store(files, _checked(entry, files), layout)
+    stored = cache.store(files, _verified_hash(entry, files), layout)
     return {name: next(iter(stored.values()))} if name else stored
 
 
 def fetch(label: str, entry: Entry, pool: Downloads | None = None) -> Fetched:
+    """Return the entry's files. If every source fails, the error gives each one's reason."""
     if entry.sha256 and not is_local(entry):
         name, layout = _layout(entry)
         if cached := cache.find(entry.sha256, layout):
@@ -154,44 +159,49 @@ def fetch(label: str, entry: Entry, pool: Downloads | None = None) -> Fetched:
     if pool is None:
         with downloads() as pool:
             return fetch(label, entry, pool)
-    failures, skipped = [], skipped_kinds()
+    failures = []
+    skipped = _skipped_kinds()
     for index, source in enumerate(entry.candidates):
         try:
             if source.via in skipped:
                 raise UserError("skipped by ALMANAC_SKIP_SOURCES")
             files, pinned, licence = _obtain(entry, source, pool)
-            sha256 = _checked(entry, files)
+            sha256 = _verified_hash(entry, files)
         except UserError as error:
             where = f"path {source.path}" if source.path else public_label(source)
             failures.append(f"{where}: {str(error).rstrip('.')}")
             continue
-        in_place = source.path and not (source.files and Path(source.path).expanduser().is_file())
-        if source.hub and pinned.files != source.files:  # we chose them, and they may be several
-            files = keep(Entry(hub=source.hub, files=pinned.files), files)
-        elif not in_place:
-            files = keep(entry, files) if not source.path else _keep_members(files, sha256)
+        if source.path:
+            if source.files and Path(source.path).expanduser().is_file():
+                # The members of a local archive must outlive the scratch folder.
+                files = cache.store(files, sha256, sha256_json(list(files))[:8])
+        elif source.hub and pinned.files != source.files:  # we chose the files, perhaps several
+            files = _store(Entry(hub=source.hub, files=pinned.files), files)
+        else:
+            files = _store(entry, files)
         return Fetched(files, sha256, (index, pinned), licence)
-    if is_local(entry) and "git lfs pull" in failures[-1]:
-        fix = ""
-    elif is_local(entry):
-        fix = "Correct its `path:`" + (" or its `sha256:`." if entry.sha256 else ".")
-    elif entry.sha256:
-        fix = f"To supply it by hand: almanac fetch {label} --from FILE_OR_ARCHIVE"
-    else:
-        fix = "Correct the entry, or download the file by hand and use `path:`."
+    fix = _how_to_fix(label, entry, failures[-1])
     raise UserError(f"can't get {label}: {'; '.join(failures)}. {fix}")
 
 
-def _keep_members(files: Files, sha256: str) -> Files:
-    """Members of a local archive must outlive the scratch folder that they were unpacked in."""
-    return cache.store(files, sha256, sha256_json(list(files))[:8])
+def _how_to_fix(label: str, entry: Entry, last_failure: str) -> str:
+    if is_local(entry):
+        if "git lfs pull" in last_failure:
+            return ""
+        return "Correct its `path:`" + (" or its `sha256:`." if entry.sha256 else ".")
+    if entry.sha256:
+        return f"To supply it by hand: almanac fetch {label} --from FILE_OR_ARCHIVE"
+    return "Correct the entry, or download the file by hand and use `path:`."
 
 
 def supply(label: str, entry: Entry, path: Path, pool: Downloads) -> None:
-    """`path` is the file itself, the archive of any of the entry's sources, or it unpacked."""
+    """Put a copy that the user downloaded into the cache, if it has the pinned hash.
+
+    `path` is the file itself, or the archive of any of the entry's sources, packed or unpacked.
+    """
     if not entry.sha256:
         raise UserError(f"{label} has no `sha256:` to check a copy by. Use `path:` in its entry.")
-    path.stat()
+    path.stat()  # raises if it is missing
     layouts = [Source(path=str(path))] + [
         Source(path=str(path), files=files, exclude=source.exclude)
         for source in entry.candidates
@@ -199,6 +209,6 @@ def supply(label: str, entry: Entry, path: Path, pool: Downloads) -> None:
     ]
     for layout in layouts:
         with suppress(UserError):
-            keep(entry, from_path(layout, pool.scratch()))
+            _store(entry, from_path(layout, pool.scratch()))
             return
     raise UserError(f"{path} doesn't hold the bytes of {label}, whose SHA-256 is {entry.sha256}.")

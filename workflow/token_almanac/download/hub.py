@@ -1,4 +1,8 @@
-"""Files of a Hugging Face Hub repository, at a commit."""
+"""Download files from a Hugging Face Hub repository, at one commit.
+
+The user's token goes only to the Hub, or to the address in HF_ENDPOINT. It is dropped when a
+download is redirected to another server, as large files are.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,10 +10,12 @@ from typing import Any
 
 from token_almanac.config.base import Source
 from token_almanac.core.errors import UserError
+from token_almanac.core.globs import matches
 from token_almanac.download import http, vocabularies
-from token_almanac.download.selection import Files, below_fixed_folder, matches
+from token_almanac.download.selection import Files, below_fixed_folder
 
-OFFLINE = "HF_HUB_OFFLINE (or TRANSFORMERS_OFFLINE) is set, so the Hub was not asked: unset it"
+_GATED = "the repository is gated: accept its terms on the Hub, then set HF_TOKEN"
+_OFFLINE = "HF_HUB_OFFLINE (or TRANSFORMERS_OFFLINE) is set, so the Hub was not asked: unset it"
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class Repository:
 
 
 def look_up(source: Source, repo_type: str) -> Repository:
+    """Ask the Hub for a repository's commit, files and licence. It is a "model" or a "dataset"."""
     from httpx2 import HTTPError
     from huggingface_hub import HfApi, errors
 
@@ -38,7 +45,7 @@ def look_up(source: Source, repo_type: str) -> Repository:
         missing = "no such repository (or it is private: set HF_TOKEN)"
         raise UserError(missing if status in (401, 403, 404) else f"HTTP {status}") from None
     except errors.OfflineModeIsEnabled:
-        raise UserError(OFFLINE) from None
+        raise UserError(_OFFLINE) from None
     except HTTPError:
         raise UserError("could not reach the Hub") from None
     card = getattr(info, "card_data", None)
@@ -50,18 +57,15 @@ def look_up(source: Source, repo_type: str) -> Repository:
 
 
 def _licence(card: Any) -> str:
-    """A card gives one licence or a list of them, and names one of its own under another key."""
+    """Return the licences on a repository's card. For "other", use its `license_name`."""
     given = card.get("license") or []
     names = given if isinstance(given, list) else [given]
-    own = card.get("license_name")
-    return ", ".join(str(own if name == "other" and own else name) for name in names)
-
-
-_GATED = "the repository is gated: accept its terms on the Hub, then set HF_TOKEN"
+    custom = card.get("license_name")
+    return ", ".join(str(custom if name == "other" and custom else name) for name in names)
 
 
 def download(source: Source, repo_type: str, scratch: Path) -> tuple[Files, Source, str]:
-    """The files, the source pinned to what was read, and the licence on the card."""
+    """Return the downloaded files, the source pinned to their commit, and the licence."""
     from huggingface_hub import hf_hub_url
     from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 

@@ -1,4 +1,4 @@
-"""Rows of a Hub data set, streamed through `datasets` into a JSON Lines file."""
+"""Stream the rows of a Hub data set through the `datasets` library into a JSON Lines file."""
 
 import itertools
 import json
@@ -14,41 +14,41 @@ from token_almanac.core.parsers.records import column_named
 from token_almanac.download import hub
 from token_almanac.download.selection import Files
 
-NAME = "rows.jsonl"
-LOOK_AHEAD = 500_000  # rows past the limit in which to look for a language that would be lost
+_FILE_NAME = "rows.jsonl"
+LOOK_AHEAD = 500_000  # rows past the limit that we search for a language that would be lost
 _MAX_COLUMNS = 2000
 
 Row = dict[str, Any]
 
 
 def download(source: Source, entry: CorpusEntry, scratch: Path) -> tuple[Files, Source, str]:
-    """The file of rows, the source pinned to what was read, and the licence on the card."""
+    """Return the file of rows, the source pinned to its commit, and the licence."""
     licence = ""
     if not Path(source.address).is_dir():
         repository = hub.look_up(source, "dataset")
         source = source.model_copy(update={"revision": repository.commit})
         licence = repository.licence
-    target = scratch / NAME
+    target = scratch / _FILE_NAME
     try:
-        _write(iter(_stream(source, entry, scratch)), entry, target)
+        _write_rows(iter(_stream(source, entry, scratch)), entry, target)
     except UserError:
         raise
     except Exception as error:  # datasets passes on the errors of every reader that it wraps
         raise UserError(f"datasets could not read it: {error!s:.200}") from None
-    return {NAME: target}, source, licence
+    return {_FILE_NAME: target}, source, licence
 
 
-def _listed(columns: str | list[str]) -> list[str]:
+def _as_list(columns: str | list[str]) -> list[str]:
     return [columns] if isinstance(columns, str) else columns
 
 
-def _kept(row: Row, entry: CorpusEntry) -> Row:
-    """The columns that the entry names or, where no column gives the language, all with text."""
-    language = _listed(entry.language)
+def _wanted_columns(row: Row, entry: CorpusEntry) -> Row:
+    """Keep the columns that the entry names. If each language has its own, keep all with text."""
+    language = _as_list(entry.language)
     if entry.columns or not (entry.gives("language") or column_named(language[0], row)):
-        plain = (str, int, dict, type(None))
-        return {name: value for name, value in row.items() if isinstance(value, plain)}
-    units = _listed(entry.unit)
+        text_types = (str, int, dict, type(None))
+        return {name: value for name, value in row.items() if isinstance(value, text_types)}
+    units = _as_list(entry.unit)
     if not entry.gives("unit"):
         units = [name for name in ("unit", "key", "id") if column_named(name, row)][:1]
     others = filter(None, (entry.text, entry.reference_text, entry.skip_if, entry.clusters))
@@ -56,76 +56,82 @@ def _kept(row: Row, entry: CorpusEntry) -> Row:
 
 
 def _languages(row: Row, entry: CorpusEntry) -> frozenset[str]:
-    """The languages that a kept row has text in."""
-    if all(name in row for name in _listed(entry.language)):
-        return frozenset(["_".join(str(row[name]) for name in _listed(entry.language))])
+    """Return the languages in which a row has text."""
+    if all(name in row for name in _as_list(entry.language)):
+        return frozenset(["_".join(str(row[name]) for name in _as_list(entry.language))])
     texts = next((value for value in row.values() if isinstance(value, dict)), row)
     return frozenset(name for name, text in texts.items() if text and isinstance(text, str))
 
 
-def _write(rows: Iterator[Row], entry: CorpusEntry, target: Path) -> None:
+def _write_rows(rows: Iterator[Row], entry: CorpusEntry, target: Path) -> None:
+    """Write the first `entry.rows` rows. Refuse if that limit would silently drop a language."""
     seen: set[str] = set()
-    last: frozenset[str] = frozenset()
-    mixed = False  # a language came back after another, or a row has several
+    previous: frozenset[str] = frozenset()
+    interleaved = False  # a row has several languages, or a language came back after another
     with target.open("w", encoding="utf-8", newline="\n") as file:
         for row in itertools.islice(rows, entry.rows):
-            file.write(json.dumps(kept := _kept(row, entry), default=lambda _: None) + "\n")
-            own = _languages(kept, entry)
-            mixed = mixed or len(own) > 1 or (own != last and own <= seen)
-            seen, last = seen | own if own != last else seen, own
+            wanted = _wanted_columns(row, entry)
+            file.write(json.dumps(wanted, default=lambda _: None) + "\n")
+            languages = _languages(wanted, entry)
+            if len(languages) > 1 or (languages != previous and languages <= seen):
+                interleaved = True
+            seen |= languages
+            previous = languages
     fix = "Raise `rows:`, choose a `subset:`, or name the files to read with `files:`"
     for row in itertools.islice(rows, LOOK_AHEAD):
-        if lost := _languages(_kept(row, entry), entry) - seen:
+        if lost := _languages(_wanted_columns(row, entry), entry) - seen:
             raise UserError(
                 f"`rows: {entry.rows}` ends before the language {min(lost)!r:.40}. {fix}"
             )
-    if not mixed and not entry.reference_text and next(rows, None):
+    if not interleaved and not entry.reference_text and next(rows, None):
         raise UserError(
             f"it comes language by language, so `rows: {entry.rows}` may lose later ones. {fix}"
         )
 
 
 def _stream(source: Source, entry: CorpusEntry, scratch: Path) -> Any:
+    """Return an iterable of the data set's rows, with text left exactly as it was written."""
     import datasets
 
     datasets.disable_progress_bars()
-    where = {"name": entry.subset, "revision": source.revision, "cache_dir": str(scratch)}
-    builder = datasets.load_dataset_builder(source.address, **where)
+    location = {"name": entry.subset, "revision": source.revision, "cache_dir": str(scratch)}
+    builder = datasets.load_dataset_builder(source.address, **location)
     if builder.name == "json":
         return _json_rows(builder, entry.split)
     options: dict[str, Any] = {}
     if builder.name == "csv":
         if builder.config.sep == "\t" and not builder.config.names:
             return _tsv_rows(builder, entry)
-        # Left alone, the CSV reader makes 7 of "007" and nothing of "nan" (Min Nan).
+        # By default the CSV reader turns "007" into 7, and "nan" (Min Nan) into a missing value.
         options = {"converters": dict.fromkeys(range(_MAX_COLUMNS), str), "na_filter": False}
     return datasets.load_dataset(
-        source.address, split=entry.split, streaming=True, **where, **options
+        source.address, split=entry.split, streaming=True, **location, **options
     )
 
 
-def _texts(builder: Any, split: str, piece: str) -> Iterator[str]:
+def _raw_texts(builder: Any, split: str, unit: str) -> Iterator[str]:
+    """Yield a split's files unparsed, a "line" or a whole "document" at a time."""
     import datasets
 
     files = builder.config.data_files
     if split not in files:
         raise UserError(f"it has no split '{split}'. {suggest(split, map(str, files))}")
-    how = {"split": "train", "streaming": True, "encoding": "utf-8-sig", "sample_by": piece}
-    for row in datasets.load_dataset("text", data_files=list(files[split]), **how):
+    options = {"split": "train", "streaming": True, "encoding": "utf-8-sig", "sample_by": unit}
+    for row in datasets.load_dataset("text", data_files=list(files[split]), **options):
         yield row["text"]
 
 
 def _json_rows(builder: Any, split: str) -> Iterator[Row]:
-    """Stream the lines and parse them here: Arrow would make a timestamp of "2024-01-01"."""
-    for line in filter(str.strip, _texts(builder, split, "line")):
+    """Parse JSON Lines ourselves, because Arrow would turn "2024-01-01" into a timestamp."""
+    for line in filter(str.strip, _raw_texts(builder, split, "line")):
         if not line.lstrip().startswith("{"):
             raise UserError("its JSON is not one row a line: name its file with `files:`")
         yield json.loads(line, parse_float=str)
 
 
 def _tsv_rows(builder: Any, entry: CorpusEntry) -> Iterator[Row]:
-    """Parse each file here: pandas would join the rows between two quotation marks."""
-    for text in _texts(builder, entry.split, "document"):
+    """Parse TSV ourselves, because pandas would join the rows between two quotation marks."""
+    for text in _raw_texts(builder, entry.split, "document"):
         sheet = delimited.read(text, "its TSV file", "\t", "\t", entry.quotes, entry.header)
         yield from (dict(zip(sheet.header, cells, strict=True)) for _, cells in sheet.rows)
 

@@ -1,4 +1,4 @@
-"""Get a package's archive with the user's own pip or npm, without installing or running it."""
+"""Download a package's archive with the user's own pip or npm, without installing or running it."""
 
 import json
 import os
@@ -11,82 +11,82 @@ from pathlib import Path
 from token_almanac.core.errors import UserError
 
 TIMEOUT = 600
-# These settings govern what gets installed. Nothing is, and we check the files' hashes ourselves.
-# A variable outranks pip.conf, unless it is empty. The index and its credentials stay the user's.
-_NOT_AN_INSTALL = {
+# Turn off the user's settings that restrict installs: we install nothing, and check hashes
+# ourselves. A variable overrides pip.conf unless it is empty. The index and its credentials stay.
+_PIP_OVERRIDES = {
     "PIP_CONSTRAINT": os.devnull,
     "PIP_REQUIREMENT": os.devnull,
     "PIP_REQUIRE_HASHES": "0",
     "PIP_REQUIRE_VIRTUALENV": "0",
     "PIP_REQUIRE_VENV": "0",
 }
-_PIP = (
+_PIP_ARGUMENTS = (
     "download --no-deps --only-binary :all: --ignore-requires-python --retries 2 --no-input "
     "--disable-pip-version-check --dest . --log pip.log"
 )
-_NPM = (
+_NPM_ARGUMENTS = (
     "pack --ignore-scripts --json --fetch-retries 1 --fetch-retry-mintimeout 1000 "
     "--no-dry-run --pack-destination ."
 )
 
 
 def wheel(requirement: str, folder: Path) -> tuple[Path, str]:
-    """The wheel, and the exact requirement that names it."""
-    done = _call([sys.executable, "-m", "pip", *_PIP.split(), requirement], folder)
+    """Download a wheel. Return its path and its exact requirement, such as "ctok==1.3.0"."""
+    done = _run([sys.executable, "-m", "pip", *_PIP_ARGUMENTS.split(), requirement], folder)
     if done.returncode:
-        # pip passes over an index that fails, and says so only in its log.
+        # pip skips an index that fails, and says so only in its log.
         log = folder / "pip.log"
-        said = log.read_text("utf-8", "replace") if log.exists() else ""
-        failures = "\n".join(re.findall(r"(?:Could not fetch URL \S+|ERROR:) (.*)", said))
-        raise UserError(_cause("pip", failures) or _verdict(done, -1))
+        log_text = log.read_text("utf-8", "replace") if log.exists() else ""
+        failures = "\n".join(re.findall(r"(?:Could not fetch URL \S+|ERROR:) (.*)", log_text))
+        raise UserError(_cause("pip", failures) or _error_line(done, -1))
     archive = next(folder.glob("*.whl"))
     return archive, f"{requirement.partition('==')[0]}=={archive.name.split('-')[1]}"
 
 
 def tarball(package: str, folder: Path) -> tuple[Path, str]:
-    """The npm tarball, and the exact version that names it."""
+    """Download an npm tarball. Return its path and its exact version, such as "name@1.0.0"."""
     npm = shutil.which("npm")
     if not npm:
         raise UserError("npm is not installed")
-    done = _call([npm, *_NPM.split(), package], folder)
+    done = _run([npm, *_NPM_ARGUMENTS.split(), package], folder)
     if done.returncode:
         code = " ".join(re.findall(r"(?m)^npm \S+ code (\S+)", done.stderr))
         if code in ("E404", "ETARGET"):
             raise UserError("npm's registry has no such package or version")
-        raise UserError(_cause("npm", code) or _verdict(done, 0))
+        raise UserError(_cause("npm", code) or _error_line(done, 0))
     packed = json.loads(done.stdout)
     details = packed[0] if isinstance(packed, list) else next(iter(packed.values()))
     return next(folder.glob("*.tgz")), f"{details['name']}@{details['version']}"
 
 
-def _cause(client: str, said: str) -> str | None:
-    """In our own words, since the client's quote the address, which may hold a credential."""
+def _cause(client: str, output: str) -> str | None:
+    """Explain a network failure. pip's and npm's own messages may quote a credential in a URL."""
     index = "pip's index" if client == "pip" else "npm's registry"
     status = r"(?!404)([45]\d\d)"
     pattern = rf"{status} (?:Client|Server) Error|too many {status} error|^E{status}$"
-    if found := re.search(pattern, said):
+    if found := re.search(pattern, output):
         code = found[found.lastindex or 0]
         fix = f": check {client}'s credentials for it" if code in ("401", "403") else ""
         return f"{index} answered HTTP {code}{fix}"
-    if re.search(r"ssl certificate|CERT", said):
+    if re.search(r"ssl certificate|CERT", output):
         return f"the certificate of {index} is not trusted"
-    if re.search(r"(?i:connection error|timed ?out)|ECONN|ENOTFOUND|EAI_AGAIN|ENETUNREACH", said):
+    if re.search(r"(?i:connection error|timed ?out)|ECONN|ENOTFOUND|EAI_AGAIN|ENETUNREACH", output):
         return f"{index} could not be reached"
     return None
 
 
-def _verdict(done: subprocess.CompletedProcess[str], which: int) -> str:
-    """pip ends with its verdict; npm starts with it."""
+def _error_line(done: subprocess.CompletedProcess[str], index: int) -> str:
+    """Return one error line. The informative one is pip's last (-1) and npm's first (0)."""
     lines = [line for line in done.stderr.splitlines() if "error" in line.lower()]
-    return lines[which][:200] if lines else f"status {done.returncode}"
+    return lines[index][:200] if lines else f"status {done.returncode}"
 
 
-def _call(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
+def _run(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(
             command,
             cwd=folder,
-            env=os.environ | _NOT_AN_INSTALL,
+            env=os.environ | _PIP_OVERRIDES,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

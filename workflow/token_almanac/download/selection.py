@@ -1,10 +1,10 @@
-"""Pick the wanted files of a folder or an archive, and name them the same way in both.
+"""Select files from a folder or an archive by glob, and name them the same way in both.
 
-A file's name is its path below the fixed folder of the patterns, so `package/data/*.json` in a
-tarball and `~/copy/*.json` on disk give the same names, and hence the same order and hash.
+A file's name is its path below the part of the patterns that has no wildcard. So
+`package/data/*.json` in a tarball and `~/copy/*.json` on disk give the same names, and hence the
+same order and hash.
 """
 
-import fnmatch
 import glob
 import posixpath
 import re
@@ -18,51 +18,29 @@ from typing import IO
 
 from token_almanac.config.base import Source
 from token_almanac.core.errors import UserError
+from token_almanac.core.globs import LANGUAGE, matches
 
-Files = dict[str, Path]
-LANGUAGE = "{language}"
+Files = dict[str, Path]  # each file's name, and where it is on disk
 MAX_UNPACKED = 8 << 30
-_WILD = re.compile(r"[*?\[]|\{language\}")
+_WILDCARD = re.compile(r"[*?\[]|\{language\}")
 
 
 def is_pattern(text: str) -> bool:
-    return bool(_WILD.search(text))
+    return bool(_WILDCARD.search(text))
 
 
 def below_fixed_folder(patterns: Sequence[str]) -> tuple[str, list[str]]:
-    """The folder that all the patterns start in, and what is left of each."""
-    folder = posixpath.commonprefix([_WILD.split(pattern)[0] for pattern in patterns])
+    """Split off the folder that all the patterns share.
+
+    ["data/a/*.txt", "data/b.txt"] gives ("data/", ["a/*.txt", "b.txt"]).
+    """
+    folder = posixpath.commonprefix([_WILDCARD.split(pattern)[0] for pattern in patterns])
     folder = folder[: folder.rfind("/") + 1]
     return folder, [pattern[len(folder) :] for pattern in patterns]
 
 
-def _matches(parts: Sequence[str], pattern: Sequence[str]) -> bool:
-    if not parts or not pattern:
-        return not parts and not pattern
-    if pattern[0] == "**":
-        return any(_matches(parts[skip:], pattern[1:]) for skip in range(len(parts) + 1))
-    return fnmatch.fnmatchcase(parts[0], pattern[0]) and _matches(parts[1:], pattern[1:])
-
-
-def matches(name: str, patterns: Sequence[str]) -> bool:
-    parts = name.split("/")
-    return any(_matches(parts, p.replace(LANGUAGE, "*").split("/")) for p in patterns)
-
-
-def _namer(source: Source) -> Callable[[str], str | None]:
-    folder, patterns = below_fixed_folder(source.files)
-
-    def name_of(member: str) -> str | None:
-        member = member.removeprefix("./")
-        name = member[len(folder) :]
-        safe = not name.startswith("/") and ".." not in name.split("/")
-        wanted = member.startswith(folder) and matches(name, patterns)
-        return name if safe and wanted and not matches(name, source.exclude) else None
-
-    return name_of
-
-
 def from_folder(root: Path, patterns: Sequence[str], exclude: Sequence[str]) -> Files:
+    """Return the files under `root` that match a pattern and are not excluded, sorted by name."""
     folder, rest = below_fixed_folder(patterns)
     base = root / folder
     names = {
@@ -70,11 +48,15 @@ def from_folder(root: Path, patterns: Sequence[str], exclude: Sequence[str]) -> 
         for pattern in rest
         for name in glob.glob(pattern.replace(LANGUAGE, "*"), root_dir=base, recursive=True)
     }
-    return {n: base / n for n in sorted(names) if (base / n).is_file() and not matches(n, exclude)}
+    return {
+        name: base / name
+        for name in sorted(names)
+        if (base / name).is_file() and not matches(name, exclude)
+    }
 
 
 def from_path(source: Source, scratch: Path) -> Files:
-    """A file, a glob, a folder, or with `files:` the members of a folder or an archive."""
+    """Return a `path:` source's files. It may be a file, a glob, a folder or an archive."""
     path = Path(source.address).expanduser()
     if path.is_dir():
         found = from_folder(path, source.files or ["**"], source.exclude)
@@ -88,6 +70,7 @@ def from_path(source: Source, scratch: Path) -> Files:
 
 
 def _members(archive: Path) -> Iterator[tuple[str, int, Callable[[], IO[bytes] | None]]]:
+    """Yield each file in a zip or tar archive: its name, its size, and a function to open it."""
     if zipfile.is_zipfile(archive):
         with zipfile.ZipFile(archive) as zipped:
             for info in zipped.infolist():
@@ -100,12 +83,23 @@ def _members(archive: Path) -> Iterator[tuple[str, int, Callable[[], IO[bytes] |
                     yield member.name, member.size, lambda: tar.extractfile(member)  # noqa: B023
 
 
+def _wanted_name(member: str, source: Source) -> str | None:
+    """Return an archive member's name, or None if it is unwanted or would escape the folder."""
+    folder, patterns = below_fixed_folder(source.files)
+    member = member.removeprefix("./")
+    name = member[len(folder) :]
+    is_safe = not name.startswith("/") and ".." not in name.split("/")
+    is_wanted = member.startswith(folder) and matches(name, patterns)
+    return name if is_safe and is_wanted and not matches(name, source.exclude) else None
+
+
 def from_archive(archive: Path, source: Source, scratch: Path) -> Files:
     """Unpack only the wanted members, into `scratch`."""
-    name_of, found, total = _namer(source), {}, 0
+    found: Files = {}
+    total = 0
     try:
         for member, size, opener in _members(archive):
-            if (name := name_of(member)) and (stream := opener()):
+            if (name := _wanted_name(member, source)) and (stream := opener()):
                 total += size
                 if total > MAX_UNPACKED:
                     raise UserError(f"its members pass the limit of {MAX_UNPACKED >> 30} GB")
@@ -126,4 +120,5 @@ def is_web_page(path: Path) -> bool:
 
 
 def page_hint(path: Path) -> str:
+    """Return a remark for an error message, if the file is a web page."""
     return " (it is a web page, perhaps a proxy's login)" if is_web_page(path) else ""

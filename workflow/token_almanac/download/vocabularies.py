@@ -1,12 +1,12 @@
-"""Which files of a saved tokenizer's folder, or of a Hub repository, hold its vocabulary."""
+"""Choose the files that hold the vocabulary in a saved tokenizer's folder or a Hub repository."""
 
 from collections.abc import Collection
 
 from token_almanac.core.errors import UserError
 
 MAX_FILE_MB = 512
-# In order of preference.
-WHOLE = (
+# Files that are a complete tokenizer by themselves, in order of preference.
+SELF_CONTAINED = (
     "tokenizer.json",
     "tekken.json",
     "tokenizer.model",
@@ -16,18 +16,20 @@ WHOLE = (
     "spm.model",
     "tiktoken.model",
 )
-# Older layouts leave how to split text, and whether to lower it, to the files of settings.
+# The older formats need the settings files too, which say how to split and lowercase text.
 BPE_PAIR = ("merges.txt", "vocab.json")
 WORD_LIST = ("vocab.txt",)
 SETTINGS = ("added_tokens.json", "config.json", "special_tokens_map.json", "tokenizer_config.json")
 
 
 def with_settings(layout: Collection[str], names: Collection[str]) -> list[str]:
+    """Return the files in `layout`, plus the settings files among `names`."""
     return sorted([*layout, *(name for name in SETTINGS if name in names)])
 
 
 def choose(names: Collection[str]) -> list[str]:
-    for name in WHOLE:
+    """Return which of a folder's files to load. Raises UserError if that is unclear."""
+    for name in SELF_CONTAINED:
         if name in names:
             # A .model file doesn't hold the words that were added to it after training.
             has_additions = name.endswith(".model") and "added_tokens.json" in names

@@ -1,1 +1,1 @@
-"""One Tokenizer protocol over rank files, tokenizer.json, SentencePiece and provider APIs."""
+"""Load tokenizers of every format behind one Tokenizer protocol, and count and split text."""

@@ -1,4 +1,4 @@
-"""The Tokenizer protocol, and what the local vocabularies, and the closed ones, each do alike."""
+"""The Tokenizer protocol, and its two base classes: for local vocabularies and closed models."""
 
 import codecs
 import itertools
@@ -9,24 +9,26 @@ from dataclasses import dataclass
 from typing import NamedTuple, NoReturn, Protocol
 
 from token_almanac.core.errors import UserError
-from token_almanac.tokenization.safe_splits import Seam
+from token_almanac.tokenization.safe_splits import SafeSplit
 
-MAX_UNKNOWN_RATE = 0.01
+MAX_UNKNOWN_RATE = 0.01  # with more unknown tokens than this, a count is not valid
 
 
 @dataclass(frozen=True)
 class Piece:
-    """Whole characters and the ids that spell them: several, if tokens cut a character."""
+    """A token's text and id. Tokens that split a character between them form one piece."""
 
     text: str
     ids: tuple[int, ...]
 
 
 class Measure(NamedTuple):
+    """A text's token count, and how well the tokens represent the text."""
+
     tokens: int = 0
-    unknown: int = 0
+    unknown: int = 0  # tokens such as [UNK]
     fragments: int = 0  # tokens that hold part of a character
-    preserved: bool = True
+    preserved: bool = True  # whether the tokens decode back to the text
 
     def plus(self, other: "Measure") -> "Measure":
         return Measure(
@@ -43,6 +45,8 @@ class Measure(NamedTuple):
 
 @dataclass(frozen=True)
 class Info:
+    """Facts about a tokenizer. The sizes are None for a closed model."""
+
     algorithm: str
     size: int | None  # ordinary tokens
     special_tokens: int | None
@@ -53,11 +57,11 @@ class Info:
 
 
 class Tokenizer(Protocol):
-    """Counts the text alone: no framing, padding or truncation, and no special tokens."""
+    """Tokenizes the text alone, without special tokens, message overhead, padding or truncation."""
 
     name: str
     info: Info
-    seam: Seam | None  # where a long text can be cut without changing its tokens
+    safe_split: SafeSplit | None  # where a long text can be split without changing its tokens
 
     def count(self, text: str) -> int: ...
 
@@ -68,11 +72,11 @@ class Tokenizer(Protocol):
     def measure(self, text: str) -> Measure: ...
 
     def measure_bulk(self, text: str) -> Measure:
-        """Like `measure`, for a part of a very long text. It may leave `fragments` at 0."""
+        """Measure a chunk of a very long text, as fast as possible. May leave `fragments` at 0."""
 
 
 class CountsOnly(ABC):
-    """A closed model's tokenizer, which gives no ids."""
+    """Base class for a closed model's tokenizer, which gives counts but no ids."""
 
     name: str
 
@@ -86,29 +90,30 @@ class CountsOnly(ABC):
 
     def encode(self, text: str) -> NoReturn:
         raise UserError(
-            f"{self.name} gives estimated counts and no pieces, since its maker's are not public. "
-            "Use `almanac count`."
+            f"{self.name} gives estimated counts and no pieces, since its vocabulary "
+            "is not public. Use `almanac count`."
         )
 
     pieces = encode
 
 
-def same_text(decoded: str, text: str) -> bool:
+def _same_text(decoded: str, text: str) -> bool:
+    """Compare two texts, allowing for the Unicode normalization that many tokenizers apply."""
     normalize = unicodedata.normalize
     return decoded == text or normalize("NFKC", decoded) == normalize("NFKC", text)
 
 
 class Vocabulary(ABC):
-    """A tokenizer that runs here. Subclasses give the ids, and the bytes behind each."""
+    """Base class for a local tokenizer. Subclasses supply the ids, and the bytes of each id."""
 
-    seam: Seam | None = None
+    safe_split: SafeSplit | None = None
     unknown_id: int | None = None
 
     def __init__(self, name: str, info: Info) -> None:
         self.name = name
         self.info = info
-        self._seen: set[int] = set()
-        self._fragments: set[int] = set()
+        self._checked_ids: set[int] = set()
+        self._fragment_ids: set[int] = set()
 
     @abstractmethod
     def encode(self, text: str) -> list[int]: ...
@@ -120,7 +125,7 @@ class Vocabulary(ABC):
     def token_bytes(self, token: int) -> bytes: ...
 
     def ordinary_tokens(self) -> Iterator[tuple[int, bytes]]:
-        """Every token but the special ones, with its bytes, in the order of the ids."""
+        """Yield the id and bytes of every token except the special ones, in order of id."""
         ids = (token for token in itertools.count() if self._is_ordinary(token))
         return ((token, self.token_bytes(token)) for token in itertools.islice(ids, self.info.size))
 
@@ -138,40 +143,43 @@ class Vocabulary(ABC):
         return self.measure_encoded(text, self.encode(text))
 
     def measure_encoded(self, text: str, ids: list[int]) -> Measure:
+        """Measure a text whose ids the caller already has."""
         unknown = 0 if self.unknown_id is None else ids.count(self.unknown_id)
         fragments = 0 if text.isascii() else self._count_fragments(ids)
         return Measure(len(ids), unknown, fragments, self._preserves(text, ids))
 
     def _preserves(self, text: str, ids: list[int]) -> bool:
-        return same_text(self.decode(ids), text)
+        return _same_text(self.decode(ids), text)
 
     def measure_bulk(self, text: str) -> Measure:
         return self.measure(text)
 
     def _count_fragments(self, ids: list[int]) -> int:
-        for token in set(ids) - self._seen:
-            self._seen.add(token)
+        """Count the tokens whose bytes are not valid UTF-8 by themselves."""
+        for token in set(ids) - self._checked_ids:
             data = self.token_bytes(token)
             if data.decode(errors="ignore").encode() != data:
-                self._fragments.add(token)
-        return len([*filter(self._fragments.__contains__, ids)]) if self._fragments else 0
+                self._fragment_ids.add(token)
+            self._checked_ids.add(token)  # last, since threads may share a tokenizer
+        return len([*filter(self._fragment_ids.__contains__, ids)]) if self._fragment_ids else 0
 
     def pieces(self, text: str) -> list[Piece]:
+        """Tokenize the text, grouping the tokens so that each piece holds whole characters."""
         decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
-        pieces, held, ids = [], "", []
+        pieces, pending, ids = [], "", []
         for token in self.encode(text):
-            held += decoder.decode(self.token_bytes(token))
+            pending += decoder.decode(self.token_bytes(token))
             ids.append(token)
-            if not decoder.getstate()[0]:  # no character is left open
-                pieces.append(Piece(held, tuple(ids)))
-                held, ids = "", []
+            if not decoder.getstate()[0]:  # no character is half decoded
+                pieces.append(Piece(pending, tuple(ids)))
+                pending, ids = "", []
         if ids:
-            pieces.append(Piece(held + decoder.decode(b"", final=True), tuple(ids)))
+            pieces.append(Piece(pending + decoder.decode(b"", final=True), tuple(ids)))
         if pieces and pieces[0].text.startswith(" ") and self._adds_space(text, pieces):
             pieces[0] = Piece(pieces[0].text[1:], pieces[0].ids)
         return pieces
 
     def _adds_space(self, text: str, pieces: list[Piece]) -> bool:
-        """Whether the first space is the tokenizer's own mark for the start of a word."""
-        spelled = "".join(piece.text for piece in pieces)
-        return len(spelled) - len(spelled.lstrip(" ")) > len(text) - len(text.lstrip(" "))
+        """Return whether the first space is a word-start marker that the tokenizer added."""
+        decoded = "".join(piece.text for piece in pieces)
+        return len(decoded) - len(decoded.lstrip(" ")) > len(text) - len(text.lstrip(" "))

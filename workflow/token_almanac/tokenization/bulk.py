@@ -1,11 +1,12 @@
-"""A faster engine, gigatoken, for very long texts. Where it isn't installed, tiktoken counts.
+"""Count very long texts with gigatoken, which is faster than tiktoken, where it is installed.
 
 tiktoken stays the reference. The two engines follow different versions of Unicode, so a text with
-a character that they class differently is left to tiktoken.
+a character that they classify differently is left to tiktoken.
 """
 
 import hashlib
 import tempfile
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 from token_almanac.tokenization import rank_file
 from token_almanac.tokenization.rank_file import PATTERNS
 
+# gigatoken's name for each pattern.
 SCHEMES = {
     PATTERNS["r50k_base"]: "gpt2",
     PATTERNS["cl100k_base"]: "gpt4",
@@ -61,13 +63,13 @@ DISPUTED = (
     (0x323B0, 0x33479),
 )
 # The engine remembers every word that it has seen, so it is replaced after this many bytes.
-_LIFETIME = 110_000_000
+_MAX_BYTES_PER_ENGINE = 110_000_000
 
 
 def counter_for(
     ranks: dict[bytes, int] | bytes, pattern: str, sha256: str = ""
 ) -> "BulkCounter | None":
-    """The engine for these ranks, or this hashed rank file, if it is known to count as tiktoken."""
+    """Return a fast counter for these ranks, or None unless it is tested to agree with tiktoken."""
     if pattern not in SCHEMES:
         return None
     try:
@@ -75,53 +77,64 @@ def counter_for(
     except ImportError:
         return None
     if not isinstance(ranks, bytes) or sha256 not in TESTED:
-        # Numbered afresh, since the engine wants no gap in the ranks. Only their order counts.
-        ranks = rank_file.parse_sound(ranks) if isinstance(ranks, bytes) else ranks
+        # Renumber the ranks, since the engine allows no gaps. Only their order affects a count.
+        ranks = rank_file.parse_unchecked(ranks) if isinstance(ranks, bytes) else ranks
         ranks = rank_file.dump(sorted(ranks, key=ranks.__getitem__)).encode()
         sha256 = hashlib.sha256(ranks).hexdigest()
     name = TESTED.get(sha256)
-    is_own = name and pattern == PATTERNS["o200k_base" if name == "llama4" else name]
-    return BulkCounter(Tokenizer, ranks, SCHEMES[pattern]) if is_own else None
+    is_tested = name and pattern == PATTERNS["o200k_base" if name == "llama4" else name]
+    return BulkCounter(Tokenizer, ranks, SCHEMES[pattern]) if is_tested else None
 
 
 def _key(point: int) -> int:
-    """A character's UTF-8, padded to four bytes, as a number. These sort as code points do."""
+    """Return a character's UTF-8, padded to four bytes, as a number that sorts as it does."""
     return int.from_bytes(chr(point).encode().ljust(4, b"\0"))
 
 
-# Sorted, so that a key is disputed if it falls after an odd number of them.
+# The ranges' edges, sorted. A key is in a disputed range if it follows an odd number of edges.
 _EDGES = np.array([_key(point) for low, high in DISPUTED for point in (low, high + 1)], np.uint32)
-_STARTS = np.zeros(1 << 16, bool)  # their first two bytes, which rule out nearly every character
+# Which pairs of bytes can start a disputed character. This rules out nearly all text cheaply.
+_STARTS = np.zeros(1 << 16, bool)
 for _low, _high in DISPUTED:
     _STARTS[_key(_low) >> 16 : (_key(_high) >> 16) + 1] = True
 
 
 def _is_disputed(data: bytes) -> bool:
+    """Return whether some UTF-8 contains a character in DISPUTED, without decoding it."""
     octets = np.frombuffer(data + b"\0\0\0", np.uint8)
     (leads,) = (octets >= int(_EDGES[0] >> 24)).nonzero()
     starts = octets.take(leads).astype(np.uint16) << 8 | octets[1:].take(leads)
-    # The four bytes from each place. Those past a character's end can't lift it over an edge.
-    keys = np.ndarray(len(data), ">u4", octets, strides=1)[leads.compress(_STARTS.take(starts))]
+    candidates = leads.compress(_STARTS.take(starts))
+    # Read four bytes at each candidate. Bytes past a character's end can't carry it over an edge.
+    keys = np.ndarray(len(data), ">u4", octets, strides=1)[candidates]
     return bool((_EDGES.searchsorted(keys, "right") & 1).any())
 
 
 class BulkCounter:
-    def __init__(self, kind: Any, data: bytes, scheme: str) -> None:
-        self._kind = kind
+    """Owns a gigatoken engine, which it loads on first use and replaces to bound its memory."""
+
+    def __init__(self, engine_class: Any, data: bytes, scheme: str) -> None:
+        self._engine_class = engine_class
         self._rank_file = data
         self._scheme = scheme
         self._engine: Any = None
-        self._used = 0
+        self._bytes_counted = 0
+        self._lock = threading.Lock()  # the API's callers share one loaded tokenizer
 
     def count(self, data: bytes) -> int | None:
-        """The tokens of some UTF-8, or None where the engine might differ from tiktoken."""
+        """Count the tokens in some UTF-8. Return None if the engine might differ from tiktoken."""
         if not data.isascii() and _is_disputed(data):
             return None
-        if self._engine is None or self._used > _LIFETIME:
-            self._engine, self._used = None, 0  # free the old one first
-            with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, "ranks.tiktoken")
-                path.write_bytes(self._rank_file)
-                self._engine = self._kind.from_tiktoken(path, self._scheme, {})
-        self._used += len(data)
-        return len(self._engine.encode(data))
+        with self._lock:
+            if self._engine is None or self._bytes_counted > _MAX_BYTES_PER_ENGINE:
+                self._load_engine()
+            self._bytes_counted += len(data)
+            return len(self._engine.encode(data))
+
+    def _load_engine(self) -> None:
+        self._engine = None  # free the old one first
+        self._bytes_counted = 0
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "ranks.tiktoken")
+            path.write_bytes(self._rank_file)
+            self._engine = self._engine_class.from_tiktoken(path, self._scheme, {})

@@ -1,6 +1,7 @@
-"""What `-t NAME` means."""
+"""Resolve the name that a user gives with `-t` to a tokenizer's config entry."""
 
 import difflib
+import os
 from pathlib import Path
 
 import tiktoken
@@ -20,10 +21,10 @@ from token_almanac.tokenization.models import (
 
 
 def find_entry(name: str, config: Config, pattern: str | None = None) -> TokenizerEntry:
-    """A tokenizer's name, a file or a folder, hub:OWNER/NAME, provider:MODEL, or a model."""
+    """Resolve a tokenizer's name, a path, hub:OWNER/NAME, PROVIDER:MODEL, or a model's name."""
     if name in config.tokenizers:
         return config.tokenizers[name]
-    path = Path(name).expanduser()
+    path = Path(os.path.expanduser(name))
     if path.is_file() or ("/" in name and path.is_dir()):
         return TokenizerEntry(path=name, pattern=pattern)
     kind, _, rest = name.partition(":")
@@ -43,8 +44,8 @@ def find_entry(name: str, config: Config, pattern: str | None = None) -> Tokeniz
 
 
 def find_stand_in(name: str, config: Config) -> ModelTokenizer | None:
-    """The nearest tokenizer, if the name is that of a model whose own is not established."""
-    model = None if Path(name).expanduser().is_file() else find_model(name, config)
+    """Return the fallback tokenizer, if this names a model whose own tokenizer is unknown."""
+    model = None if Path(os.path.expanduser(name)).is_file() else find_model(name, config)
     return stand_in_for(model, config.tokenizers) if model and not model.tokenizer else None
 
 
@@ -76,10 +77,11 @@ def _unknown_tokenizer(name: str, model: ModelInfo) -> str:
 
 
 def _hint(name: str, config: Config) -> str:
+    """Suggest what the user may have meant by an unknown name."""
     models = {key: model.tokenizer for key, model in listed().items() if model.tokenizer}
     known = {*config.tokenizers, *our_tokenizers(), *models, *tiktoken.model.MODEL_TO_ENCODING}
     hint = "`almanac tokenizers --all` lists the tokenizers."
-    for near in _nearest(name.lower(), known):
+    if near := _most_similar(name.lower(), known):
         hint = f"Did you mean '{near}'?"
         if near in models:
             hint = f"The nearest that we know is '{near}', whose count may differ."
@@ -92,7 +94,7 @@ def _hint(name: str, config: Config) -> str:
     return hint
 
 
-def _nearest(name: str, known: set[str]) -> list[str]:
-    """One name at most. One that only adds a suffix, such as -preview, is nearest."""
+def _most_similar(name: str, known: set[str]) -> str | None:
+    """Return the closest known name, preferring one that only adds a suffix such as -preview."""
     longer = sorted(other for other in known if other.startswith(f"{name}-"))
-    return longer[:1] or difflib.get_close_matches(name, known, n=1)
+    return next(iter(longer or difflib.get_close_matches(name, known, n=1)), None)

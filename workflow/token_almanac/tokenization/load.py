@@ -1,9 +1,17 @@
-"""A config entry to a Tokenizer."""
+"""Load the tokenizer that a config entry describes.
+
+First the entry is pinned: we work out which files it means, and their hash. Then the files are
+fetched, and their format is recognized from their content. Each format's module is imported only
+when it is needed, to keep start-up fast.
+"""
 
 import codecs
+import functools
 import hashlib
 import json
 import re
+import textwrap
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from token_almanac.config.tokenizers import TokenizerEntry
@@ -13,16 +21,27 @@ from token_almanac.download import vocabularies
 from token_almanac.download.fetch import fetch
 from token_almanac.download.pins import Pinned, pin
 from token_almanac.download.selection import Files
+from token_almanac.download.vocabularies import MAX_FILE_MB
 from token_almanac.tokenization import rank_file, ranks, tiktoken_names
 from token_almanac.tokenization.base import Tokenizer
-from token_almanac.tokenization.rank_file import RANK_FILES, Known
+from token_almanac.tokenization.rank_file import RANK_FILES, KnownFile
 
-MAX_FILE_MB = vocabularies.MAX_FILE_MB
-MAX_LOADED = 16
+MAX_LOADED = 16  # tokenizers kept in memory for the Python API
+# What the libraries and our converters raise on a file that is damaged, or of some other kind.
+_MALFORMED = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    RuntimeError,
+    OSError,
+)
 _RANK_LINE = re.compile(rb"\s*[A-Za-z0-9+/=]+ \d+\s")
 
 
 def pin_tokenizer(name: str, entry: TokenizerEntry) -> Pinned[TokenizerEntry]:
+    """Fill in the entry's hash and, for a local tokenizer, its files and any saved pattern."""
     label = f"tokenizers.{name}"
     if entry.provider:
         model = [entry.provider, getattr(entry, entry.provider)]
@@ -38,7 +57,7 @@ def pin_tokenizer(name: str, entry: TokenizerEntry) -> Pinned[TokenizerEntry]:
             raise UserError(f"{label}: a tiktoken name has its own pattern. Remove the pattern.")
         sha256, detail = tiktoken_names.identify(label, entry.tiktoken)
         return Pinned(_with_hash(label, entry, sha256), detail=detail)
-    entry = _naming_files(name, entry)
+    entry = _with_file_list(name, entry)
     if entry.path and (path := Path(entry.path).expanduser()).is_file():
         pattern, normalize = rank_file.saved_beside(path, needed=not entry.pattern)
         entry = entry.model_copy(
@@ -56,15 +75,15 @@ def _with_hash(label: str, entry: TokenizerEntry, sha256: str) -> TokenizerEntry
     return entry.model_copy(update={"sha256": sha256})
 
 
-def _naming_files(name: str, entry: TokenizerEntry) -> TokenizerEntry:
-    """A folder, or one file of an older layout, as an entry that names all that is read."""
+def _with_file_list(name: str, entry: TokenizerEntry) -> TokenizerEntry:
+    """Make a `path:` entry list every file that will be read, such as merges.txt for vocab.json."""
     if not entry.path or entry.files:
         return entry
     path = Path(entry.path).expanduser()
     if path.is_dir():
         names = [file.name for file in path.iterdir() if file.is_file()]
         try:
-            # A folder of one file, whatever its name, can mean nothing else.
+            # If the folder has only one file, that is the vocabulary, whatever its name.
             chosen = names if len(names) == 1 else vocabularies.choose(names)
         except UserError as error:
             raise UserError(f"{name}: {error}. Name the vocabulary's file.") from None
@@ -73,7 +92,7 @@ def _naming_files(name: str, entry: TokenizerEntry) -> TokenizerEntry:
             entry = entry.model_copy(update={"path": str(Path(entry.path, chosen[0]))})
         else:
             return entry.model_copy(update={"files": chosen})
-    if path.name in vocabularies.WHOLE and path.is_file():
+    if path.name in vocabularies.SELF_CONTAINED and path.is_file():
         beside = [file for file in vocabularies.SETTINGS if path.with_name(file).is_file()]
         files = vocabularies.choose([path.name, *beside])
         if len(files) > 1:
@@ -81,7 +100,7 @@ def _naming_files(name: str, entry: TokenizerEntry) -> TokenizerEntry:
                 update={"path": str(Path(str(entry.path)).parent), "files": files}
             )
     for layout in (vocabularies.BPE_PAIR, vocabularies.WORD_LIST):
-        if path.name in layout and path.is_file() and not _is_whole(path):
+        if path.name in layout and path.is_file() and not _is_self_contained(path):
             names = [file.name for file in path.parent.iterdir()]
             for missing in {*layout} - {*names}:
                 raise UserError(
@@ -94,15 +113,15 @@ def _naming_files(name: str, entry: TokenizerEntry) -> TokenizerEntry:
     return entry
 
 
-def _is_whole(path: Path) -> bool:
-    """Whether it is a rank file, a tokenizer.json or a Tekken file under an older layout's name."""
+def _is_self_contained(path: Path) -> bool:
+    """Detect a rank file, a tokenizer.json or a Tekken file that is saved as vocab.json or .txt."""
     with path.open("rb") as file:
         start = file.read(1 << 16).removeprefix(codecs.BOM_UTF8)
     return bool(_RANK_LINE.match(start) or re.match(rb'\s*\{\s*"(version|config)":\s*["{]', start))
 
 
 def file_entry(entry: TokenizerEntry) -> TokenizerEntry | None:
-    """The entry that names a tokenizer's file, if there is one to fetch ahead of use."""
+    """Return the entry for the file that `almanac fetch` should download, if there is one."""
     if entry.ctok:
         from token_almanac.tokenization.claude import WHEEL
 
@@ -113,15 +132,43 @@ def file_entry(entry: TokenizerEntry) -> TokenizerEntry | None:
 
 
 def vocabulary_files(name: str, entry: TokenizerEntry) -> Files:
-    """The files of a real vocabulary: one, but for the older layouts. Empty where it has none."""
+    """Return the files that hold the vocabulary. A closed model has none."""
     source = None if entry.estimate else file_entry(pin_tokenizer(name, entry).entry)
     return fetch(f"tokenizers.{name}", source).files if source else {}
 
 
 def load_entry(name: str, entry: TokenizerEntry) -> Tokenizer:
+    """Load a tokenizer, fetching its files if they are not in the cache."""
+    return _load_pinned(name, pin_tokenizer(name, entry).entry)
+
+
+def load_cached(name: str, entry: TokenizerEntry) -> Tokenizer:
+    """Load a tokenizer, or reuse one that was loaded from the same content and settings.
+
+    Local files are hashed on every call, so an edit is always noticed.
+    """
+    if entry.provider:  # quick to create, and each has its own cap on requests
+        return load_entry(name, entry)
+    pinned = pin_tokenizer(name, entry)
+    return _load_once(_CacheKey(name, pinned.entry.model_dump_json(), pinned.detail, pinned.entry))
+
+
+@dataclass(frozen=True)
+class _CacheKey:
+    name: str
+    entry_json: str  # includes the hash of the files
+    detail: str
+    entry: TokenizerEntry = field(compare=False)
+
+
+@functools.lru_cache(MAX_LOADED)
+def _load_once(key: _CacheKey) -> Tokenizer:
+    return _load_pinned(key.name, key.entry)
+
+
+def _load_pinned(name: str, entry: TokenizerEntry) -> Tokenizer:
     if entry.untried:
         note(f"{name} is untried: this project has never loaded its file. Check a count or two")
-    entry = pin_tokenizer(name, entry).entry
     label = f"tokenizers.{name}"
     if entry.provider:
         from token_almanac.tokenization.providers import ProviderTokenizer
@@ -145,39 +192,44 @@ def load_entry(name: str, entry: TokenizerEntry) -> Tokenizer:
         raise UserError(f"{name} is over the limit of {MAX_FILE_MB} MB for a vocabulary.")
     try:
         return _from_files(name, files, entry)
-    except (ValueError, LookupError, TypeError, AttributeError, RuntimeError, OSError) as error:
+    except _MALFORMED as error:
         raise UserError(
-            f"{name} is not a vocabulary that we read ({type(error).__name__}: {error!s:.80}). "
-            "Give a tokenizer.json, a SentencePiece model, a Tekken file, a tiktoken rank file, "
-            "or a saved tokenizer's folder."
+            f"{name} is damaged, or is not a vocabulary that we read ({type(error).__name__}: "
+            f"{textwrap.shorten(str(error), 300)}). Give a tokenizer.json, a SentencePiece model, "
+            "a Tekken file, a tiktoken rank file, or a saved tokenizer's folder."
         ) from None
 
 
 def _from_files(name: str, files: Files, entry: TokenizerEntry) -> Tokenizer:
-    word_list = "vocab.txt" in files and not _is_whole(files["vocab.txt"])
-    if entry.lowercase is not None and not word_list:
+    """Recognize the format and load it. Refuse any setting that the format would ignore."""
+    is_word_list = "vocab.txt" in files and not _is_self_contained(files["vocab.txt"])
+    if entry.lowercase is not None and not is_word_list:
         raise UserError(f"{name} is not a vocab.txt, so it takes no `lowercase:`.")
-    if word_list and (entry.pattern or entry.normalize):
+    if is_word_list and (entry.pattern or entry.normalize):
         raise UserError(f"{name} is a vocab.txt, so it takes no pattern or `normalize:`.")
-    if word_list or {*vocabularies.BPE_PAIR} <= files.keys():
+    if is_word_list or {*vocabularies.BPE_PAIR} <= files.keys():
         from token_almanac.tokenization.tokenizer_json import JsonVocabulary
         from token_almanac.tokenization.vocab_files import to_spec
 
         return JsonVocabulary(name, to_spec(name, files, entry))
-    own = [file for file in files if file not in vocabularies.SETTINGS] or list(files)
-    if len(own) != 1:
+    candidates = [file for file in files if file not in vocabularies.SETTINGS] or list(files)
+    if len(candidates) != 1:
         raise UserError(f"{name} matches {len(files)} files. Name the one vocabulary file.")
-    data = files[own[0]].read_bytes().removeprefix(codecs.BOM_UTF8)
+    data = files[candidates[0]].read_bytes().removeprefix(codecs.BOM_UTF8)
     if _RANK_LINE.match(data):
         return _from_ranks(name, data, entry)
     if entry.pattern or entry.normalize:
         raise UserError(f"{name} is not a rank file, so it takes no pattern or `normalize:`.")
-    return _from_model(name, data, files)
+    if not data:
+        raise ValueError("the file is empty")
+    if re.match(rb"\s*\{", data):
+        return _from_json(name, data)
+    return _from_sentencepiece(name, data, files, entry)
 
 
 def _from_ranks(name: str, data: bytes, entry: TokenizerEntry) -> Tokenizer:
     sha256 = hashlib.sha256(data).hexdigest() if len(entry.files) > 1 else str(entry.sha256)
-    known = RANK_FILES.get(sha256) or Known("", 0)
+    known = RANK_FILES.get(sha256) or KnownFile("", 0)
     pattern = entry.pattern or known.pattern
     if not pattern:
         raise UserError(
@@ -194,17 +246,18 @@ def _from_ranks(name: str, data: bytes, entry: TokenizerEntry) -> Tokenizer:
     )
 
 
-def _from_model(name: str, data: bytes, files: Files) -> Tokenizer:
-    if not data:
-        raise ValueError("the file is empty")
-    if not re.match(rb"\s*\{", data):
-        from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
+def _from_sentencepiece(name: str, data: bytes, files: Files, entry: TokenizerEntry) -> Tokenizer:
+    from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary, parse_model
+    from token_almanac.tokenization.settings_files import TokenizerSettings
 
-        if len(files) == 1:
-            return SentencePieceVocabulary(name, data)
-        from token_almanac.tokenization.settings_files import TokenizerSettings
+    added = TokenizerSettings(files).added_tokens() if len(files) > 1 else []
+    vocabulary = SentencePieceVocabulary(name, data, added)
+    if entry.path:  # the library accepts some damaged files; a download is checked by its hash
+        parse_model(data, name)
+    return vocabulary
 
-        return SentencePieceVocabulary(name, data, TokenizerSettings(files).added_tokens())
+
+def _from_json(name: str, data: bytes) -> Tokenizer:
     spec = json.loads(data)
     if spec and all(isinstance(value, int) for value in spec.values()) and len(spec) > 1:
         raise UserError(

@@ -1,8 +1,7 @@
-"""A model's name, as an API or a gateway spells it, to what we know of that model.
+"""Look up a model by name, however an API or a gateway spells it, and find its tokenizer.
 
-data/models.yaml: each model's tokenizer, with the evidence for it.
-
-Which tokenizer counts for a model. The commands, the requests and the prices all ask here.
+data/models.yaml lists each model's tokenizer, with the evidence for it. A config's `models:` can
+override that. Counting, billing and the price tables all look models up here.
 """
 
 import functools
@@ -17,37 +16,6 @@ from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
 from token_almanac.core.errors import UserError, suggest
 from token_almanac.core.parsers.yaml_text import read_yaml
-
-
-@dataclass(frozen=True)
-class ModelInfo:
-    name: str
-    title: str
-    maker: str
-    tokenizer: str | None = None  # None unless there is evidence
-    tokenizer_from_config: bool = False  # then it is the name of a config's entry, not of ours
-    evidence: str = ""
-    nearest: str | None = None  # a stand-in to offer for an unknown tokenizer, never to assume
-    provider: str | None = None  # who bills for it, by its id in genai-prices
-    priced_as: str | None = None  # its name there, if that differs
-    newest: bool = False  # of its maker's models
-    window: int | None = None  # where genai-prices has none
-    window_source: str = ""
-    input_limit: int | None = None  # where less than the window
-    input_limit_source: str = ""
-
-
-@functools.cache
-def listed() -> dict[str, ModelInfo]:
-    """Every model under its name and under each of its aliases."""
-    found: dict[str, ModelInfo] = {}
-    for family in read_yaml(ROOT / "data" / "models.yaml"):
-        for name, own in family.pop("models").items():
-            fields = family | ({"title": own} if isinstance(own, str) else own)
-            aliases = fields.pop("aliases", [])
-            found |= dict.fromkeys([name, *aliases], ModelInfo(name=name, **fields))
-    return found
-
 
 # Prefixes that say who serves a model, and each one's id in genai-prices.
 _HOSTS = {
@@ -79,22 +47,64 @@ _SNAPSHOT = re.compile(
 _TIKTOKEN = "OpenAI's tiktoken maps the name to it"
 
 
+Entries = Mapping[str, TokenizerEntry]  # a config's `tokenizers`
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    name: str
+    title: str
+    maker: str
+    tokenizer: str | None = None  # None unless there is evidence
+    tokenizer_from_config: bool = False  # if so, `tokenizer` names an entry in the user's config
+    evidence: str = ""
+    nearest: str | None = None  # a fallback tokenizer, used only if the user asks for it
+    provider: str | None = None  # who bills for it, by its id in genai-prices
+    priced_as: str | None = None  # its name there, if that differs
+    newest: bool = False  # of its maker's models
+    window: int | None = None  # where genai-prices has none
+    window_source: str = ""
+    input_limit: int | None = None  # where less than the window
+    input_limit_source: str = ""
+
+
+class ModelTokenizer(NamedTuple):
+    """The tokenizer that counts for a model, and why we believe that it is the right one."""
+
+    name: str  # the config's name for it, or else ours
+    entry: TokenizerEntry
+    in_config: bool
+    evidence: str
+
+
+@functools.cache
+def listed() -> dict[str, ModelInfo]:
+    """Return every model in data/models.yaml, under its name and under each of its aliases."""
+    found: dict[str, ModelInfo] = {}
+    for family in read_yaml(ROOT / "data" / "models.yaml"):
+        for name, details in family.pop("models").items():
+            fields = family | ({"title": details} if isinstance(details, str) else details)
+            aliases = fields.pop("aliases", [])
+            found |= dict.fromkeys([name, *aliases], ModelInfo(name=name, **fields))
+    return found
+
+
 def find_model(name: str, config: Config | None = None) -> ModelInfo | None:
-    """None where the name is a tokenizer's, or no model's that we know."""
+    """Return the model with this name, or None if it is unknown or names a tokenizer."""
     if config and name in config.tokenizers:
         return None
     if config and name in config.models:
-        return configured(name, config.models[name])
+        return _from_config(name, config.models[name])
     return None if name in our_tokenizers() else _by_spelling(name)
 
 
 def moves(name: str) -> bool:
-    """Whether its maker points the name at one model after another."""
+    """Return whether this is an alias that the provider repoints to newer models."""
     return name.lower().endswith("-latest")
 
 
-def configured(name: str, entry: ModelEntry) -> ModelInfo | None:
-    """A config's entry, laid over what we know of the model."""
+def _from_config(name: str, entry: ModelEntry) -> ModelInfo | None:
+    """Apply a config's `models:` entry over what we know of the model."""
     named = _by_spelling(name)
     model = _by_spelling(entry.model or name) or named
     if model is None and not (entry.provider or entry.tokenizer):
@@ -121,8 +131,8 @@ def configured(name: str, entry: ModelEntry) -> ModelInfo | None:
 
 
 def described(name: str, entry: ModelEntry) -> ModelInfo:
-    """As `configured`, for an entry that must be a model's."""
-    if model := configured(name, entry):
+    """Return the model that a config's entry describes. Raises UserError if it is unknown."""
+    if model := _from_config(name, entry):
         return model
     raise UserError(
         f"config: models.{name} is no model that we know, so give its `provider:` and its "
@@ -131,18 +141,19 @@ def described(name: str, entry: ModelEntry) -> ModelInfo:
 
 
 def _served_by(model: ModelInfo, provider: str, name: str) -> ModelInfo:
-    """Another host has its own prices, and may have a smaller window."""
+    """Return the model as another host serves it, with that host's prices and context window."""
     return replace(model, provider=provider, priced_as=name, window=None, window_source="")
 
 
-def _on_bedrock(own_id: str, name: str) -> ModelInfo | None:
-    # It writes llama3-3-70b for llama-3.3-70b.
+def _on_bedrock(bedrock_id: str, name: str) -> ModelInfo | None:
+    # Bedrock writes llama3-3-70b for llama-3.3-70b.
     name = re.sub(r"^llama(\d)-(\d)-", r"llama-\1.\2-", name).replace("llama4-", "llama-4-")
     model = _listed_or_snapshot(name)
-    return model and _served_by(model, "aws", own_id)
+    return model and _served_by(model, "aws", bedrock_id)
 
 
 def _by_spelling(name: str) -> ModelInfo | None:
+    """Find a model after removing host, maker, fine-tuning and snapshot affixes from its name."""
     if bedrock := _BEDROCK.fullmatch(name.lower()):
         return _on_bedrock(bedrock["id"], bedrock["model"])
     host, _, served = _VERTEX.sub("vertex_ai/", name.lower()).partition("/")
@@ -190,36 +201,29 @@ def _known_to_tiktoken(name: str) -> ModelInfo | None:
     )
 
 
-Entries = Mapping[str, TokenizerEntry]  # a config's `tokenizers`
+def _built_in(name: str, entries: Entries, evidence: str) -> ModelTokenizer:
+    """Return a tokenizer from our catalogue, by the name that the config gives it.
 
-
-class ModelTokenizer(NamedTuple):
-    name: str  # the config's name for it, or else ours
-    entry: TokenizerEntry
-    in_config: bool
-    evidence: str
-
-
-def _ours(name: str, entries: Entries, evidence: str) -> ModelTokenizer:
-    """A config may hold one of ours under another name, and give our name to another file."""
-    same = sorted(other for other, entry in entries.items() if our_name(entry) == name)
-    if not same:
+    A config may list it under another name, and may use our name for a different file.
+    """
+    aliases = sorted(other for other, entry in entries.items() if our_name(entry) == name)
+    if not aliases:
         return ModelTokenizer(name, our_tokenizers()[name], False, evidence)
-    called = name if name in same else same[0]
-    return ModelTokenizer(called, entries[called], True, evidence)
+    config_name = name if name in aliases else aliases[0]
+    return ModelTokenizer(config_name, entries[config_name], True, evidence)
 
 
 def tokenizer_of(model: ModelInfo, entries: Entries) -> ModelTokenizer | None:
-    """The one that the model's entry names, or else the established one. None without either."""
+    """Return the model's configured or established tokenizer, or None if it has neither."""
     if not model.tokenizer:
         return None
     if not model.tokenizer_from_config:
-        return _ours(model.tokenizer, entries, model.evidence)
+        return _built_in(model.tokenizer, entries, model.evidence)
     entry = entries[model.tokenizer]
     evidence = model.evidence if our_name(entry) == model.tokenizer else "the config"
     return ModelTokenizer(model.tokenizer, entry, True, evidence)
 
 
 def stand_in_for(model: ModelInfo, entries: Entries) -> ModelTokenizer | None:
-    """The nearest tokenizer, for a model that has none. Whatever it counts is a guess."""
-    return _ours(model.nearest, entries, model.evidence) if model.nearest else None
+    """Return the fallback for a model whose tokenizer is unknown. Its counts are guesses."""
+    return _built_in(model.nearest, entries, model.evidence) if model.nearest else None

@@ -1,6 +1,7 @@
-"""The words that a tokenizer cuts a text into before it looks at its vocabulary.
+"""Pre-tokenize: split a text into words, as a tokenizer does before it applies its vocabulary.
 
-No token spans two words, so their number is a floor under the count of any vocabulary.
+No token spans two words. So the number of words is a lower bound on the token count, however large
+the vocabulary grows. We call it the pre-tokenizer limit.
 """
 
 import functools
@@ -19,54 +20,69 @@ from token_almanac.tokenization.rank_file import Normalize
 from token_almanac.tokenization.ranks import RankVocabulary
 from token_almanac.tokenization.tokenizer_json import BYTE_OF, JsonVocabulary, Spec, steps_of
 
-ADDED = "\ufdd2"  # stands for an added token, which is a word that is never cut or joined
-_END = "\ufdd0\ufdd1"  # noncharacters, like the above
-_MARKS_SHARE = 0.2  # of a floor, from which on the cuts at marks are called its cause
-# A character of each class that patterns ask for, on which all versions of Unicode agree.
-_STAND_INS = {"Lu": "Ж", "Ll": "ж", "Lm": "ʰ", "Lo": "א", "M": "\u0301", "N": "٣", "Cn": "\u0378"}
+ADDED = "\ufdd2"  # a placeholder for an added token, which is never split or merged
+_END = "\ufdd0\ufdd1"  # marks the end of a word; like ADDED, it uses Unicode noncharacters
+# If more than this share of the words start with a combining mark, we blame the pattern.
+_MAX_MARK_SHARE = 0.2
+# A character of each category that patterns use, on which all versions of Unicode agree.
+_PLACEHOLDERS = {
+    "Lu": "Ж",
+    "Ll": "ж",
+    "Lm": "ʰ",
+    "Lo": "א",
+    "M": "\u0301",
+    "N": "٣",
+    "Cn": "\u0378",
+}
 
 
 class Floor(NamedTuple):
+    """The fewest tokens that a pre-tokenizer allows for a text."""
+
     tokens: int
-    cuts_at_marks: int  # words that begin with a vowel sign or another mark, torn from its letter
+    cuts_at_marks: int  # words that start with a vowel sign or other mark, split from its letter
 
     @property
     def pattern_is_cause(self) -> bool:
-        return self.cuts_at_marks > _MARKS_SHARE * self.tokens
+        return self.cuts_at_marks > _MAX_MARK_SHARE * self.tokens
 
 
 def floor_of(words: Mapping[str, int]) -> Floor:
-    marks = _of_class("M", "".join({word[:1] for word in words}))
-    torn = sum(count for word, count in words.items() if word[:1] in marks)
-    return Floor(sum(words.values()), torn)
+    """Return the pre-tokenizer limit of a text, given how often each of its words occurs."""
+    marks = _in_category("M", "".join({word[:1] for word in words}))
+    starting_with_mark = sum(count for word, count in words.items() if word[:1] in marks)
+    return Floor(sum(words.values()), starting_with_mark)
 
 
 @functools.cache
-def _keeping(kind: str) -> tiktoken.Encoding:
-    """An encoding that drops every character but those of one class."""
+def _category_filter(kind: str) -> tiktoken.Encoding:
+    """Return an encoding that drops every character outside one Unicode category."""
     single = {bytes([byte]): byte for byte in range(256)}
     return tiktoken.Encoding(
         kind, pat_str=rf"\p{{{kind}}}", mergeable_ranks=single, special_tokens={}
     )
 
 
-def _of_class(kind: str, characters: str) -> set[str]:
-    """By tiktoken's version of Unicode, which is pinned."""
-    return set(bytes(_keeping(kind).encode_ordinary(characters)).decode())
+def _in_category(kind: str, characters: str) -> set[str]:
+    """Return the characters in a Unicode category, by tiktoken's pinned version of Unicode."""
+    return set(bytes(_category_filter(kind).encode_ordinary(characters)).decode())
 
 
-def _stand_ins(characters: str) -> dict[int, str]:
-    """For the characters that tiktoken and `regex` class differently, by their Unicode versions."""
+def _placeholders(characters: str) -> dict[int, str]:
+    """Map each character that `regex` and tiktoken classify differently to a placeholder.
+
+    They follow different versions of Unicode. The placeholder is in tiktoken's category.
+    """
     table: dict[int, str] = {}
-    for kind, stand_in in _STAND_INS.items():
-        disputed = regex.findall(rf"\P{{{kind}}}", "".join(_of_class(kind, characters)))
-        table |= dict.fromkeys(map(ord, disputed), stand_in)
+    for kind, placeholder in _PLACEHOLDERS.items():
+        disputed = regex.findall(rf"\P{{{kind}}}", "".join(_in_category(kind, characters)))
+        table |= dict.fromkeys(map(ord, disputed), placeholder)
     return table
 
 
 @dataclass(frozen=True)
 class PatternSplitter:
-    """Cuts as tiktoken does."""
+    """Splits text into words with a regular expression, as tiktoken does."""
 
     pattern: str
     normalize: Normalize | None = None
@@ -80,9 +96,10 @@ class PatternSplitter:
         return unicodedata.normalize(self.normalize, text) if self.normalize else text
 
     def split(self, texts: list[str]) -> list[str]:
-        """The words of one text after another."""
+        """Return the words of all the texts, in order."""
         texts = list(map(self.normalized, texts))
-        table, words = _stand_ins("".join(set("".join(texts)))), list[str]()
+        table = _placeholders("".join(set("".join(texts))))
+        words: list[str] = []
         for text in texts:
             if table or self._compiled.groups:
                 found = self._compiled.finditer(text.translate(table))
@@ -94,10 +111,10 @@ class PatternSplitter:
 
 @dataclass(frozen=True)
 class JsonSplitter:
-    """Cuts as a tokenizer.json does.
+    """Splits text into words as a tokenizer.json does.
 
-    tokenizers 1.0 doesn't run a pre-tokenizer alone. So the file's steps are run before a model
-    that has only bytes, and that marks each word's end.
+    tokenizers 1.0 can't run a pre-tokenizer by itself. So we build a tokenizer with the file's
+    steps and a model that has only single bytes, and that marks the end of each word.
     """
 
     outline: str  # the steps and the added tokens, as JSON
@@ -109,8 +126,8 @@ class JsonSplitter:
         return cls(json.dumps({"version": "1.0", **steps, "added_tokens": added}))
 
     @functools.cached_property
-    def _marking(self) -> tuple[Engine, list[bytes]]:
-        """The engine, and the bytes of each of its ids."""
+    def _byte_tokenizer(self) -> tuple[Engine, list[bytes]]:
+        """That tokenizer, and the bytes of each of its ids."""
         spec, end = json.loads(self.outline), _END.encode()
         if as_letters := is_byte_level(spec):
             alphabet = {letter: bytes([byte]) for letter, byte in BYTE_OF.items()}
@@ -127,9 +144,9 @@ class JsonSplitter:
         return Engine(spec | {"model": model | {"byte_fallback": not as_letters}}), spellings
 
     def split(self, texts: list[str]) -> list[str]:
-        """The words of one text after another."""
-        engine, spellings = self._marking
-        data = b"".join(b"".join(map(spellings.__getitem__, engine.encode(t))) for t in texts)
+        """Return the words of all the texts, in order."""
+        engine, spellings = self._byte_tokenizer
+        data = b"".join(b"".join(map(spellings.__getitem__, engine.encode(text))) for text in texts)
         return data.decode(errors="surrogateescape").split(_END)[:-1]
 
 
@@ -141,7 +158,7 @@ def is_byte_level(spec: Spec) -> bool:
 
 
 def splitter_of(tokenizer: Tokenizer) -> Splitter | None:
-    """None where it has no pre-tokenizer, and so no floor. Equal ones cut alike."""
+    """Return the pre-tokenizer, or None if there is none. Equal splitters split alike."""
     if isinstance(tokenizer, RankVocabulary):
         return PatternSplitter(tokenizer.pattern, tokenizer.normalize)
     if isinstance(tokenizer, JsonVocabulary) and tokenizer.outline.get("pre_tokenizer"):

@@ -1,9 +1,8 @@
-"""tiktoken's rank files, and the small file that keeps a pattern beside one.
+"""Read and write tiktoken's rank files, and know the pre-tokenizer patterns that go with them.
 
-Patterns by name, and the rank files that we know by their hash.
-
-A rank file doesn't say how to split text, and a wrong pattern gives counts that look right. So a
-pattern is never guessed.
+A rank file has one line for each token: its bytes in base64, and its rank. It doesn't say how to
+split text into words, and a wrong pattern gives counts that look right. So we never guess: the
+pattern comes from the user, from a companion file, or from recognizing the file by its hash.
 """
 
 import hashlib
@@ -21,6 +20,9 @@ from token_almanac.core.decoding import read_text
 from token_almanac.core.errors import UserError
 from token_almanac.core.files import write_text
 
+Normalize = Literal["NFC", "NFKC"]
+
+# The building blocks of the known patterns.
 _CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)"
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
 _UPPER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]"
@@ -30,10 +32,12 @@ _SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
 
 
 def _caseless(digits: str) -> str:
+    """Build a pattern that keeps a run of letters together, whatever their case."""
     return rf"{_CONTRACTION}|{_LEAD}\p{{L}}+|{digits}|{_SIGNS}[\r\n]*|{_SPACES}"
 
 
 def _cased(suffix: str, digits: str) -> str:
+    """Build a pattern that starts a new word at a capital, as in get|User|By|Id."""
     words = f"{_LEAD}{_UPPER}*{_LOWER}+{suffix}|{_LEAD}{_UPPER}+{_LOWER}*{suffix}"
     return rf"{words}|{digits}|{_SIGNS}[\r\n/]*|{_SPACES}"
 
@@ -64,26 +68,33 @@ KIMI_PATTERN = "|".join(
 )
 
 
-class Known(NamedTuple):
+class KnownFile(NamedTuple):
+    """What a published rank file needs, and doesn't itself say."""
+
     pattern: str  # a name in PATTERNS, or a regex
     special_tokens: int
-    normalize: Literal["NFC", "NFKC"] | None = None
+    normalize: Normalize | None = None
 
 
+# By the file's SHA-256.
 OPENAI = {
-    "306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930": Known("r50k_base", 1),
-    "94b5ca7dff4d00767bc256fdd1b27e5b17361d7b8a5f968547f9f23eb70d2069": Known("p50k_base", 1),
-    "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7": Known("cl100k_base", 5),
-    "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d": Known("o200k_base", 2),
+    "306cd27f03c1a714eca7108e03d66b7dc042abe8c258b44c199a7ed9838dd930": KnownFile("r50k_base", 1),
+    "94b5ca7dff4d00767bc256fdd1b27e5b17361d7b8a5f968547f9f23eb70d2069": KnownFile("p50k_base", 1),
+    "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7": KnownFile("cl100k_base", 5),
+    "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d": KnownFile("o200k_base", 2),
 }
 LLAMA3 = "82e9d31979e92ab929cd544440f129d9ecd797b69e327f80f17e1c50d5551b55"
 LLAMA4 = "d0bdbaf59b0762c8c807617e2d8ea51420eb1b1de266df2495be755c8e0ed6ed"
 RANK_FILES = {
     **OPENAI,
-    LLAMA3: Known("llama3", 256),
-    LLAMA4: Known("o200k_base", 2048),
-    "b2b1b8dfb5cc5f024bafc373121c6aba3f66f9a5a0269e243470a1de16a33186": Known("qwen", 208, "NFC"),
-    "b6c497a7469b33ced9c38afb1ad6e47f03f5e5dc05f15930799210ec050c5103": Known(KIMI_PATTERN, 256),
+    LLAMA3: KnownFile("llama3", 256),
+    LLAMA4: KnownFile("o200k_base", 2048),
+    "b2b1b8dfb5cc5f024bafc373121c6aba3f66f9a5a0269e243470a1de16a33186": KnownFile(
+        "qwen", 208, "NFC"
+    ),
+    "b6c497a7469b33ced9c38afb1ad6e47f03f5e5dc05f15930799210ec050c5103": KnownFile(
+        KIMI_PATTERN, 256
+    ),
 }
 
 # What mistral-common gives a Tekken file that lists no special tokens.
@@ -94,7 +105,8 @@ TEKKEN_SPECIAL = (
     "[TOOL_CONTENT]",
 )
 
-# Gemma's SentencePiece files mark these as pieces that text can spell, as they mark `<table>`.
+# The hashes of Gemma's SentencePiece files, and a regex for their control tokens. The files mark
+# those as pieces that text can spell, just like `<table>`, so we correct their type on loading.
 GEMMA = {
     "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2",
     "a96dfa1c296977bd225176202b305aeb29f3f49cc7d54b15bd31e998f91b9736",  # Gemma 3
@@ -108,14 +120,12 @@ GEMMA_CONTROL = (
 
 
 def openai_encoding(entry: TokenizerEntry) -> str | None:
-    """Which of OpenAI's encodings an entry is, under whatever name it is configured."""
+    """Return which of OpenAI's encodings an entry is, whatever its name, or None."""
     if entry.pattern or entry.normalize:
         return None
     known = OPENAI.get(str(entry.sha256))
     return entry.tiktoken or (known.pattern if known else None)
 
-
-Normalize = Literal["NFC", "NFKC"]
 
 # Base64, or a lone = for the empty token with which Whisper's file ends.
 _TOKEN = rb"(?:=|(?=\S)(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{2}==)?)"
@@ -123,46 +133,53 @@ _LINES = rb"(?:\s*+%s[ \t]++\d{1,10}+[ \t]*+(?![^\r\n]))*+\s*+" % _TOKEN
 
 
 def parse(data: bytes, name: str) -> dict[bytes, int]:
-    sound = re.match(_LINES, data)
-    if sound and sound.end() < len(data):
-        number = len(data[: sound.end() + 1].splitlines())
+    """Parse a rank file. Raises UserError with the number of the first bad line."""
+    valid = re.match(_LINES, data)
+    if valid and valid.end() < len(data):
+        number = len(data[: valid.end() + 1].splitlines())
         raise UserError(
-            f"{name}: line {number} is not a base64 token and a rank. Mend the rank file."
+            f"{name}: line {number} is not a base64 token and a rank. Fix the rank file."
         )
-    return parse_sound(data)
+    return parse_unchecked(data)
 
 
-def parse_sound(data: bytes) -> dict[bytes, int]:
-    """For a file that needs no checking. A loop over its lines would take twice as long."""
+def parse_unchecked(data: bytes) -> dict[bytes, int]:
+    """Parse a file that is known to be valid. This is twice as fast as a loop over its lines."""
     words = data.split()
     return dict(zip(map(a2b_base64, words[::2]), map(int, words[1::2]), strict=True))
 
 
 def parse_for(data: bytes, text: bytes) -> dict[bytes, int]:
-    """Of a sound file, every token that is in the text, and few others. BPE looks up no more.
+    """Parse only the tokens that may occur in the text, which are all that BPE will look up.
 
-    Four characters of base64 spell three bytes, so most lines are ruled out undecoded.
+    The file must be valid. Four characters of base64 encode three bytes, so we can rule out most
+    tokens without decoding them: their first two groups must each occur in the text.
     """
-    parts = {text[at : at + size] for size in (1, 2, 3) for at in range(len(text))}
-    spelled = {b2a_base64(part, newline=False) for part in parts} | {b""}
+    ngrams = {text[start : start + size] for size in (1, 2, 3) for start in range(len(text))}
+    groups = {b2a_base64(ngram, newline=False) for ngram in ngrams} | {b""}
     words = data.split()
     return {
         a2b_base64(token): int(rank)
         for token, rank in zip(words[::2], words[1::2], strict=True)
-        if token[:4] in spelled and token[4:8] in spelled
+        if token[:4] in groups and token[4:8] in groups
     }
 
 
 def dump(tokens: Iterable[bytes] | Mapping[bytes, int]) -> str:
-    """Tokens without ranks of their own are numbered from 0."""
+    """Return a rank file's text. Tokens that come without ranks are numbered from 0."""
     if isinstance(tokens, Mapping):
-        numbered: Iterable[tuple[int, bytes]] = sorted((rank, t) for t, rank in tokens.items())
+        numbered: Iterable[tuple[int, bytes]] = sorted(
+            (rank, token) for token, rank in tokens.items()
+        )
     else:
         numbered = enumerate(tokens)
-    return "".join(f"{b2a_base64(t, newline=False).decode() or '='} {n}\n" for n, t in numbered)
+    return "".join(
+        f"{b2a_base64(token, newline=False).decode() or '='} {rank}\n" for rank, token in numbered
+    )
 
 
 def companion(path: Path) -> Path:
+    """Return the path of the JSON file in which `almanac train` saves a rank file's pattern."""
     return path.with_name(path.name + ".json")
 
 
@@ -180,14 +197,17 @@ def save(
 
 
 def saved_beside(path: Path, needed: bool = True) -> tuple[str | None, Normalize | None]:
-    """The pattern and normalisation that `save` left, if they belong to this very file."""
+    """Return the pattern and normalization in a rank file's companion, if it has one.
+
+    A companion that was written for other content is an error if `needed`, and else ignored.
+    """
     beside = companion(path)
     if not beside.is_file():
         return None, None
     try:
         record = json.loads(read_text(beside))
-        is_own = record["sha256"] == hashlib.sha256(read_text(path).encode()).hexdigest()
-        if is_own and record.get("normalize") in (None, *get_args(Normalize)):
+        hash_matches = record["sha256"] == hashlib.sha256(read_text(path).encode()).hexdigest()
+        if hash_matches and record.get("normalize") in (None, *get_args(Normalize)):
             return str(record["pattern"]), record.get("normalize")
     except (ValueError, KeyError, TypeError):
         pass

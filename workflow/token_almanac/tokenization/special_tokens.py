@@ -180,7 +180,7 @@ def _post_processor(added: dict[int, Spec], roles: dict[str, str], settings: Spe
     }
 
 
-def most_framing(tokenizer: Tokenizer) -> int:
+def max_special_tokens(tokenizer: Tokenizer) -> int:
     """Return the most special tokens (BOS, EOS) that can be added around a text."""
     if isinstance(tokenizer, SentencePieceVocabulary):
         return sum(token >= 0 for token in (tokenizer.model.bos_id(), tokenizer.model.eos_id()))
