@@ -1,3 +1,5 @@
+"""The citation files, and the config keys that fill them."""
+
 import shutil
 
 import pytest
@@ -6,6 +8,7 @@ import yaml
 from support.edited_run import FORMAT_1
 from token_almanac import open_run
 from token_almanac.config.load import load
+from token_almanac.core import outputs
 from token_almanac.core.errors import UserError
 from token_almanac.runs import citation
 
@@ -46,6 +49,20 @@ def test_several_authors_and_a_title(tmp_path):
         "Doe, Jane; Roe, Richard, Jr.; Acme, Inc.; R&D Lab; Salt and Oil, no (2026). "
         "Is 5% {a lot? Run 2026"
     )
+
+
+@pytest.mark.parametrize("has_records", [True, False])
+@pytest.mark.parametrize(
+    ("file", "line"), [(citation.CFF, "doi: 10.1000/1\n"), (citation.BIBTEX, "% My note\n")]
+)
+def test_a_citation_that_the_user_edited_is_kept(tmp_path, capsys, has_records, file, line):
+    cited(tmp_path, author="First")
+    if not has_records:
+        shutil.rmtree(tmp_path / outputs.RECORDS)
+    edited = (tmp_path / file).read_text() + line
+    (tmp_path / file).write_text(edited)
+    citation.write(tmp_path, open_run(tmp_path).manifest, {"author": "Second", "base_url": None})
+    assert (tmp_path / file).read_text() == edited and file in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

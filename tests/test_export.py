@@ -2,6 +2,7 @@
 
 import csv
 import re
+import shutil
 import sys
 
 import pytest
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 
 from support.edited_run import FORMAT_1, edited_run
 from support.markdown import tables_in
+from token_almanac.core.errors import UserError
+from token_almanac.report.card import folder as card_folder
 from token_almanac.report.export import latex, markdown
 from token_almanac.report.export.grid import Grid, visible
 
@@ -52,6 +55,35 @@ def test_rows_and_columns_are_chosen_and_sorted(almanac, here):
         r"\bottomrule",
         r"\end{tabular}",
     ]
+
+
+def test_a_column_that_the_migration_added_is_labelled_as_such(almanac):
+    words = "--where tag=hi --where tokenizer=cl100k_base --columns tag,ratio_to_baseline"
+    out = almanac("export", FORMAT_1, "languages", *words.split()).out
+    assert cells(out)[1][0] == "hi" and "Not in the published file: tag, ratio" in out
+
+
+@pytest.mark.parametrize("file", ["tables/languages.csv", "tables/new.md", "manifest.json"])
+def test_nothing_is_written_into_a_published_run(refusal, almanac, here, file):
+    run = shutil.copytree(FORMAT_1, here / "reports" / FORMAT_1.name)
+    assert "published run" in refusal("export", run, "scripts", "--out", run / file)
+    assert "published run" in refusal("card", "qwen", "--out", run / "tables")
+    assert almanac("verify", run).status == 0 and not (run / "tables/new.md").exists()
+
+
+def test_a_named_file_is_replaced(almanac, here):
+    (here / "t.md").write_text("Old")
+    assert almanac("export", FORMAT_1, "scripts", "--out", "t.md").status == 0
+    assert "Devanagari" in (here / "t.md").read_text()
+
+
+def test_a_card_replaces_only_its_own_unchanged_files(here):
+    for text in (b"first", b"second"):
+        card_folder.check(here)
+        card_folder.write(here, {"card.md": text, "figures/tokens-a.png": text})
+    (here / "card.md").write_text("second, edited")
+    with pytest.raises(UserError, match="has changed"):
+        card_folder.check(here)
 
 
 def test_an_estimate_keeps_its_mark(almanac, here):

@@ -1,4 +1,4 @@
-"""Figures for papers, which a real browser draws."""
+"""Figures for papers, rendered by a real browser."""
 
 import io
 import re
@@ -22,20 +22,20 @@ def needs_a_browser():
 
 
 def test_a_figure_in_each_format():
-    with figure.opened(open_run(FORMAT_1)) as easel:
-        drawn = easel.draw("premiums", {"models": "tokenizer:cl100k_base"}, 600, notes=True)
-        svg, pdf, png = (easel.convert(drawn["svg"], form) for form in figure.FORMATS)
-        bare = easel.draw("premiums", {}, 600, notes=False)["svg"]
+    with figure.open_page(open_run(FORMAT_1)) as page:
+        rendered = page.render("premiums", {"models": "tokenizer:cl100k_base"}, 600, notes=True)
+        svg, pdf, png = (page.convert(rendered["svg"], form) for form in figure.FORMATS)
+        bare = page.render("premiums", {}, 600, notes=False)["svg"]
         for choices, said in [
             ({"model": "x"}, "Did you mean 'models'"),
             ({"corpus": "ticket"}, "Did you mean 'tickets'"),
         ]:
             with pytest.raises(UserError, match=said):
-                easel.draw("premiums", choices, 600, notes=True)
+                page.render("premiums", choices, 600, notes=True)
     root = ElementTree.fromstring(svg)
     words = " ".join(" ".join(root.itertext()).split())
     assert "(cl100k_base)" in words and "(r50k_base)" not in words and FORMAT_1.name in words
-    assert "Hindi" in drawn["title"] and drawn["title"] not in words
+    assert "Hindi" in rendered["title"] and rendered["title"] not in words
     assert "Source:" in words and "Source:" not in bare
     image = Image.open(io.BytesIO(png)).convert("RGB")
     assert image.size == (1800, 3 * int(root.get("height")))
@@ -56,8 +56,8 @@ def test_a_browser_that_does_not_start(refusal, monkeypatch, here):
     assert not (here / "a.png").exists()
 
 
-def test_a_control_character_in_a_title_leaves_the_svg_sound(monkeypatch):
+def test_a_control_character_in_a_title_leaves_the_svg_valid(monkeypatch):
     monkeypatch.setattr(Names, "title", lambda self, name: f"red\x1b[31m {name}")
-    with figure.opened(open_run(FORMAT_1)) as easel:
-        svg = easel.draw("premiums", {}, 600, notes=False)["svg"]
+    with figure.open_page(open_run(FORMAT_1)) as page:
+        svg = page.render("premiums", {}, 600, notes=False)["svg"]
     assert "red\ufffd[31m" in "".join(ElementTree.fromstring(svg).itertext())

@@ -1,3 +1,5 @@
+"""`almanac diff`, and its use as a CI check with --fail-over."""
+
 import json
 
 import pytest

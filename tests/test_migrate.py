@@ -49,6 +49,7 @@ def test_every_released_table_has_todays_columns(folder):
         ("format_crossovers", "fidelity_above"),
         ("format_crossovers", "estimate"),
         ("prices", "estimate"),
+        ("agreement", "language"),
     ],
 )
 def test_a_derived_column_equals_the_one_that_a_later_run_measured(table, column):

@@ -1,3 +1,5 @@
+"""Opening, finding, verifying and citing a published run."""
+
 import json
 import shutil
 
@@ -5,6 +7,7 @@ import jsonschema
 import pytest
 import yaml
 
+from support.edited_run import FORMAT_1, edit_source, rehash  # noqa: F401
 from support.project import CLONE
 from token_almanac import open_run
 from token_almanac.config.tokenizers import TokenizerEntry
@@ -13,7 +16,7 @@ from token_almanac.report.site import refresh
 from token_almanac.runs import citation
 from token_almanac.runs.errata import notes_for
 
-(FORMAT_1,) = CLONE.glob("tests/data/runs/2*")
+# ruff: noqa: F811
 
 
 @pytest.fixture
@@ -109,7 +112,7 @@ def test_a_citation_of_another_run_fails(folder, almanac, refusal, file, part):
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        ('- {run: "ID", note: Off by 1,000, and a later run corrects it.}', None),
+        ('- {run: ID, note: "Off by 1,000, and a later run corrects it."}', None),
         ("- run: 9a8d\n  note: Off by 1,000, and a later run corrects it.", None),
         ('\ufeff- {note: "Wrong: all, of it", run: 2026-12-25-9A}\r\n', "Wrong: all, of it"),
     ],
@@ -124,7 +127,10 @@ def test_an_erratum_is_read_whole_under_any_prefix(folder, text, note):
     [
         ("- {run: 9a8d, note: Off, fixed: later}", "has the key 'fixed'"),
         ("- {run: 9a8d, notes: Off}", "has the key 'notes'"),
-        ("- {run: 9a8e, note: Off}", "'9a8e' names no run"),
+        ("- {run: 9a8d, note: Off by 1,000}", "a comma in quotes"),
+        ("- run: 9a8d\n  note: Off\n  run: 9a8d\n  note: More", "line 1 repeats a key"),
+        ("- {note: Off}", "entry 1, needs a `run`"),
+        ("- {run: 9a8d, note: [", "not valid YAML"),
         ("- {run: 9a8d}", "needs a `run` and a `note`"),
         ("run: 9a8d", "must be a list"),
     ],
@@ -132,6 +138,55 @@ def test_an_erratum_is_read_whole_under_any_prefix(folder, text, note):
 def test_a_faulty_erratum_is_an_error(folder, refusal, text, message):
     (folder.parent / "errata.yaml").write_text(text)
     assert message in refusal("cite", "latest")
+
+
+def test_an_erratum_for_no_run_is_named_and_stops_nothing(folder, almanac):
+    (folder.parent / "errata.yaml").write_text("- {run: 0123, note: Off}")
+    done = almanac("cite", "latest")
+    assert done.status == 0 and "'0123' names no run" in done.err
+
+
+def test_a_page_is_rendered_again_after_an_edit_to_code_that_it_uses(folder, edit_source):
+    def page_after_refresh():
+        refresh(folder.parent)
+        return (folder / "index.html").read_bytes()
+
+    first = page_after_refresh()
+    edit_source("cli/diff.py")
+    assert page_after_refresh() == first
+    edit_source("runs/tables/ranking.py")
+    assert page_after_refresh() != first
+
+
+def test_pages_that_the_user_edited_or_wrote_are_kept(folder, almanac, refusal):
+    assert almanac("render", folder).status == almanac("render", folder).status == 0
+    pages = [folder / "index.html", folder.parent / "index.html"]
+    edited = [page.read_text() + "<p>Mine</p>" for page in pages]
+    for page, text in zip(pages, edited, strict=True):
+        page.write_text(text)
+    (folder.parent / "errata.yaml").write_text("- {run: 9a8d, note: Off}")
+    refresh(folder.parent)
+    assert "has changed since almanac wrote it" in refusal("render", folder)
+    assert [page.read_text() for page in pages] == edited
+
+
+def test_pages_from_a_release_that_kept_no_records_are_replaced(folder):
+    (folder / "index.html").write_text('<meta name="almanac-stamp" content="0">')
+    (folder.parent / "index.html").write_text("<title>Token Almanac: runs</title>")
+    refresh(folder.parent)
+    assert all(folder.name in (at / "index.html").read_text() for at in (folder, folder.parent))
+
+
+def test_diff_sees_a_changed_chat_template(here, almanac):
+    def with_template(name, sha256):
+        copy = shutil.copytree(FORMAT_1, here / name)
+        inputs = open_run(copy).manifest["inputs"]
+        next(item for item in inputs if item["name"] == "r50k_base")["chat_sha256"] = sha256
+        return rehash(copy, inputs=inputs)
+
+    old, new = with_template("old", "a" * 64), with_template("new", "b" * 64)
+    assert "Inputs changed: tokenizers.r50k_base.chat\n" in almanac("diff", old, new).out
+    assert "nothing differs" in almanac("diff", FORMAT_1, new).out  # it recorded no such hash
 
 
 @pytest.mark.parametrize(

@@ -8,15 +8,20 @@ import subprocess
 import pytest
 import sentencepiece
 
+from support.edited_run import edit_source  # noqa: F401
 from support.project import CLONE
 from support.your_text import RELEASED, listing, run_with
 from token_almanac.config.load import load
 from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.core import outputs
+from token_almanac.core.errors import UserError
 from token_almanac.download import cache
 from token_almanac.report.browser import convert, folder, scripts
 from token_almanac.report.browser.kitoken import Inexact
 from token_almanac.runs.run import Run
 from token_almanac.tokenization import rank_file
+
+# ruff: noqa: F811
 
 
 @pytest.fixture
@@ -59,7 +64,7 @@ def test_a_users_own_is_copied_only_while_its_entry_says_so(tmp_path, own):
     assert written(run) == [f"{run.id}.js"]
     folder.write(run, own(share=True))
     assert len(written(run)) == 5
-    assert all(str(tmp_path) not in p.read_text() for p in (tmp_path / folder.NAME).iterdir())
+    assert all(str(tmp_path) not in p.read_text() for p in (tmp_path / folder.NAME).glob("[!.]*"))
     folder.write(run, own())
     assert written(run) == [f"{run.id}.js"]
 
@@ -147,10 +152,45 @@ def test_every_run_of_a_site_is_supplied(almanac, here):
 
 
 def test_publishing_converts_nothing_for_another_run(tmp_path, own, empty_cache, monkeypatch):
-    monkeypatch.setattr(folder, "_engine", lambda _: {})
+    monkeypatch.setattr(folder, "_write_engine", lambda _: {})
     nested = Run(shutil.copytree(RELEASED, tmp_path / "wide" / RELEASED.name))
     folder.share(run_with(tmp_path, own(share=True)), own(share=True))
     assert "almanac share" in listing(nested)["tokenizers"]["r50k_base"]["why"]
+
+
+def test_files_of_the_users_are_neither_pruned_nor_replaced(tmp_path, own):
+    run = run_with(tmp_path, own())
+    folder.write(run, own(share=True))
+    vocabularies = tmp_path / folder.NAME
+    edited = vocabularies / listing(run)["tokenizers"]["own"]["notice"]
+    foreign = vocabularies / "chart-0123456789abcdef.js"
+    for path in (edited, foreign):
+        path.write_text("Mine")
+    folder.write(run, own())
+    assert written(run) == sorted([f"{run.id}.js", edited.name, foreign.name])
+
+    (vocabularies / ".gitignore").write_text("*.tmp\n")
+    with pytest.raises(UserError, match="has changed"):
+        folder.write(run, own())
+    assert (vocabularies / ".gitignore").read_text() == "*.tmp\n"
+
+
+def test_files_from_a_release_that_kept_no_records_are_still_pruned(tmp_path, own):
+    run = run_with(tmp_path, own())
+    folder.write(run, own(share=True))
+    shutil.rmtree(tmp_path / folder.NAME / outputs.RECORDS)
+    folder.write(run, own())
+    assert written(run) == [f"{run.id}.js"]
+
+
+def test_a_vocabulary_is_converted_again_after_an_edit_to_the_code_that_reads_it(own, edit_source):
+    before = scripts.vocabulary_key(own()["own"])
+    edit_source("report/export/latex.py")
+    assert scripts.vocabulary_key(own()["own"]) == before
+    for module in ("sentencepiece_model", "tokenizer_json"):
+        edit_source(f"tokenization/{module}.py")
+        before, previous = scripts.vocabulary_key(own()["own"]), before
+        assert before != previous
 
 
 def test_the_command_needs_a_run(refusal):

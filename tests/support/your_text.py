@@ -12,19 +12,19 @@ from pathlib import Path
 
 import yaml
 
-from token_almanac import report
 from token_almanac.config.load import load
 from token_almanac.download.naming import public_entry
+from token_almanac.report import page
 from token_almanac.report.browser import folder
 from token_almanac.runs.run import Run
 from token_almanac.tokenization.load import pin_tokenizer
 
-REPORT = Path(report.__file__).parent
+PAGE_SOURCE = Path(page.__file__).parent
 RELEASED = Path(__file__).parents[1] / "data" / "runs" / "2026-12-25-9a8d5495b100"
 
 
 def run_with(reports, entries):
-    """A run folder whose config names these tokenizers. Its tables are another run's."""
+    """Make a run folder whose config names these tokenizers. Its tables are another run's."""
     copy = shutil.copytree(RELEASED, reports / RELEASED.name, dirs_exist_ok=True)
     pinned = {name: public_entry(pin_tokenizer(name, e).entry) for name, e in entries.items()}
     (copy / "config.yaml").write_text(yaml.safe_dump({"tokenizers": pinned}))
@@ -40,18 +40,20 @@ def listing(run):
 
 
 def counting_page(reports, entries=None):
-    """A page under the report's own security policy, with `counter` and `input` as globals."""
+    """Write a page under the report's security policy, with `counter` and `input` as globals."""
     entries = entries or load().tokenizers
     run = run_with(reports, entries)
     assert folder.write(run, entries) == []
     modules = {
         f"almanac/your-text/{path.stem}": "data:text/javascript;base64,"
         + base64.b64encode(path.read_bytes()).decode()
-        for path in (REPORT / "static" / "js" / "your-text").glob("*.js")
+        for path in (PAGE_SOURCE / "static" / "js" / "your-text").glob("*.js")
     }
-    policy = re.search("<meta http-equiv.*", (REPORT / "templates" / "base.html").read_text())[0]
-    page = run.folder / "counting.html"
-    page.write_text(
+    policy = re.search("<meta http-equiv.*", (PAGE_SOURCE / "templates" / "base.html").read_text())[
+        0
+    ]
+    path = run.folder / "counting.html"
+    path.write_text(
         f"""<!doctype html><meta charset="utf-8">{policy}<link rel="icon" href="data:,">
         <input type="file">
         <script type="importmap">{json.dumps({"imports": modules})}</script>
@@ -63,12 +65,12 @@ def counting_page(reports, entries=None):
           document.documentElement.className = "ready";
         </script>"""
     )
-    return page
+    return path
 
 
 @contextmanager
 def hosted(root):
-    """A static host's address, and the list of paths that it is asked for."""
+    """Serve a folder on loopback. Yield its address and the list of paths requested."""
     asked = []
 
     class Handler(SimpleHTTPRequestHandler):

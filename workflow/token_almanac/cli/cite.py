@@ -1,4 +1,4 @@
-"""almanac cite"""
+"""`almanac cite`: print a run's citation."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -12,7 +12,9 @@ from token_almanac.runs.errata import notes_for
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_runs(parser, "run")
-    parser.add_argument("--format", choices=("bibtex", "cff", "text"), default="bibtex")
+    parser.add_argument(
+        "--format", choices=("bibtex", "cff", "text"), default="bibtex", help="default: bibtex"
+    )
 
 
 def run(args: Namespace) -> int:

@@ -1,4 +1,4 @@
-"""Tables, JSON and warnings for the terminal."""
+"""Print tables and JSON to the terminal."""
 
 import json
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from token_almanac.core.errors import CONTROL, printable
 
 
 def _width(text: str) -> int:
+    """Count terminal columns. A CJK character takes two, and a combining mark none."""
     if text.isascii():
         return len(text)
     from wcwidth import wcswidth
@@ -15,20 +16,22 @@ def _width(text: str) -> int:
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]], align: str) -> None:
-    """`align` has `<` or `>` for each column."""
+    """Print aligned columns. `align` has `<` (left) or `>` (right) for each, such as "<>>"."""
     lines = [
         [f"{cell:,}" if isinstance(cell, int) else printable(str(cell)) for cell in line]
         for line in [header, *rows]
     ]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]
-        cells = zip(line, gaps, align, strict=False)
-        print("  ".join(c + gap if side == "<" else gap + c for c, gap, side in cells).rstrip())
+        padded = []
+        for cell, width, side in zip(line, widths, align, strict=False):
+            padding = " " * (width - _width(cell))
+            padded.append(cell + padding if side == "<" else padding + cell)
+        print("  ".join(padded).rstrip())
 
 
 def json_text(value: object, indent: int | None = 2) -> str:
-    """JSON leaves some control characters as they are. Escaped, they give the same value."""
+    """Serialize as JSON, also escaping the control characters that could affect a terminal."""
     text = json.dumps(value, indent=indent, ensure_ascii=False)
     return CONTROL.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
 
@@ -38,7 +41,7 @@ def print_json(value: object, indent: int | None = 2) -> None:
 
 
 def loss(valid: bool, preserves_text: bool) -> str:
-    """Why a count can't be taken at face value, or an empty string."""
+    """Say why a count can't be taken at face value. Return "" if it can."""
     if not valid:
         return "invalid: over 1% unknown tokens"
     return "" if preserves_text else "the tokens don't preserve the text"

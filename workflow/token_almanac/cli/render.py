@@ -1,10 +1,10 @@
-"""almanac render"""
+"""`almanac render`: render a run's page again, and update the other pages and the index."""
 
 from argparse import ArgumentParser, Namespace
 
-from token_almanac.api import open_run
 from token_almanac.cli import options
-from token_almanac.report.site import refresh, write_page
+from token_almanac.report import site
+from token_almanac.runs.verify import open_by_name
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -12,7 +12,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    page = write_page(open_run(args.run, args.reports))
-    refresh(page.resolve().parent.parent)
+    opened = open_by_name(args.run, args.reports)
+    page = site.write_page(opened)
+    site.refresh(opened.folder.resolve().parent)
     print(page)
     return 0

@@ -1,4 +1,4 @@
-"""almanac share"""
+"""`almanac share`: write the vocabularies with which the pages count a reader's text."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -6,8 +6,8 @@ from token_almanac.cli import options
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError, note
 from token_almanac.report.browser import folder
-from token_almanac.runs.run import every_folder_in, find
-from token_almanac.runs.verify import open_verified
+from token_almanac.runs.run import UnreadableRun, every_folder_in
+from token_almanac.runs.verify import note_skipped, open_by_name, open_verified
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "runs",
         nargs="*",
         metavar="RUN",
-        help="a folder, a digest prefix or `latest` (default: all, nested ones too)",
+        help="a folder, a digest prefix or `latest` (default: every run, in subfolders too)",
     )
     options.add_runs(parser)
     options.add_config(parser)
@@ -23,11 +23,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     tokenizers = load_files(args.configfile).tokenizers
-    found = [find(name, args.reports) for name in args.runs] or every_folder_in(args.reports)
-    if not found:
-        raise UserError(f"no run in {args.reports}. `almanac run` makes one.")
-    faults = [fault for path in found for fault in folder.write(open_verified(path), tokenizers)]
-    for fault in dict.fromkeys(faults):
-        note(fault)
-    print(*dict.fromkeys(path.resolve().parent / folder.NAME for path in found), sep="\n")
-    return 1 if faults else 0
+    named = [open_by_name(name, args.reports).folder for name in args.runs]
+    failures, written = [], []
+    for path in named or every_folder_in(args.reports):
+        try:
+            failures += folder.write(open_verified(path), tokenizers)
+            written.append(path.resolve().parent / folder.NAME)
+        except UnreadableRun as error:
+            if named:
+                raise
+            note_skipped(path, error)
+    if not written:
+        raise UserError(f"no run in {args.reports} can be opened. `almanac run` makes one.")
+    for failure in dict.fromkeys(failures):
+        note(failure)
+    print(*dict.fromkeys(written), sep="\n")
+    return 1 if failures else 0

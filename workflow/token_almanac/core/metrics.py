@@ -1,4 +1,4 @@
-"""Arithmetic that several tables and commands share."""
+"""Small calculations that several tables and commands share."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
@@ -7,18 +7,21 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
+Row = dict[str, Any]  # a row of a table, by column
 
 
 def ratio(top: float | None, bottom: float | None) -> float | None:
+    """Divide, or return None if a value is missing or `bottom` is 0."""
     return top / bottom if top is not None and bottom else None
 
 
 def len4_error(chars: int, tokens: int) -> float | None:
-    """How far "four characters a token" is from the count, as a share of it. Below 0 is too few."""
+    """Return the relative error of the len(text) / 4 estimate. It is negative for an undercount."""
     return ratio(chars / 4 - tokens, tokens)
 
 
 def group(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    """Group items by a key, keeping the order in which they came."""
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
@@ -26,25 +29,23 @@ def group(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 
 
 def language_key(iso639_3: str, label: str) -> str:
-    """What the texts of one language share. A text in no known language stands alone."""
+    """Return a key for grouping texts by language. Each text in an unknown one gets its own."""
     return f"und {label}" if iso639_3 == "und" else iso639_3
 
 
 def per_language(texts: Iterable[tuple[str, float | None]]) -> list[float]:
-    """A value for each language, the median of its texts', from their keys and values."""
+    """Reduce (language key, value) pairs to each language's median. Skip None and 0."""
     known = [(key, value) for key, value in texts if value]
     languages = group(known, lambda text: text[0]).values()
-    return [median(value for _, value in own) for own in languages]
+    return [median(value for _, value in pairs) for pairs in languages]
 
 
 def median_language(texts: Iterable[tuple[str, float | None]]) -> float | None:
-    """The median over languages, each counted once however many texts it has."""
+    """Return the median over languages, counting each once however many texts it has."""
     values = per_language(texts)
     return median(values) if values else None
 
 
-Row = dict[str, Any]
-
-
 def grouped(rows: Iterable[Row], *columns: str) -> dict[tuple[Any, ...], list[Row]]:
+    """Group rows by their values in these columns."""
     return group(rows, lambda row: tuple(row[column] for column in columns))

@@ -1,102 +1,147 @@
-"""Keep the pages and the index of a reports folder up to date.
+"""Keep each run's page and the index of a reports folder up to date.
 
-A folder of runs inside it, such as reports/wide, is a site of its own, and the two link.
+A subfolder with runs of its own, such as reports/wide, gets its own index, and the two link to
+each other. A run that can't be read is named in a note and skipped, so it never stops the others.
 """
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from token_almanac.core.errors import UserError, note
-from token_almanac.core.files import sha256_json, write_text
+from token_almanac.core import code, outputs
+from token_almanac.core.errors import UserError
+from token_almanac.core.files import sha256_json
 from token_almanac.core.study_names import STUDIES
 from token_almanac.report.page import templating
-from token_almanac.report.page.notices import context_of, notices_for
-from token_almanac.runs import about
+from token_almanac.report.page.notices import Notice, context_of, notices_for
+from token_almanac.runs import about, metadata, verify
 from token_almanac.runs.diff import changed_inputs, changed_tables
 from token_almanac.runs.run import Run, folders_in, sites_in
 from token_almanac.runs.tables.schema import BY_STUDY
-from token_almanac.runs.verify import open_verified
 
 PAGE = "index.html"
 _INDEX_TITLE = "Token Almanac: runs"
+_STAMP_TAG = '<meta name="almanac-stamp"'
+_HEAD_BYTES = 1024  # the stamp and the title are within this much of a page
 
 
-def _stamp(run: Run) -> str:
-    """A digest of all that a page depends on and that can change after its run is published."""
-    said = [context_of(run), notices_for(run), about.read(run)]
-    return sha256_json([templating.digest(), run.digest, *said])
+@dataclass(frozen=True)
+class _IndexEntry:
+    """What the index says about a run that can be read."""
+
+    about: about.RunDescription
+    notices: list[Notice]
+    studies: list[str]
+    tokenizers: list[str]
+    corpora: list[str]
+    # Compared with the previous run. Both are None for the first.
+    changed_inputs: dict[str, list[str]] | None
+    changed_studies: list[str] | None
 
 
-def _begins_with(path: Path, text: str) -> bool:
-    if not path.exists():
-        return False
-    with path.open("rb") as file:
-        return text.encode() in file.read(1024)
+_Index = dict[str, _IndexEntry | None]  # by folder name, newest first; None if it can't be read
 
 
 def write_page(run: Run) -> Path:
-    from token_almanac.report.page.render import (
-        render,  # slow to import, and most pages are up to date
-    )
-
-    write_text(run.folder / PAGE, render(run, _stamp(run)))
-    return run.folder / PAGE
-
-
-def _listed(reports: Path) -> list[dict[str, Any]]:
-    """The runs, newest first, each with its page drawn."""
-    listed: list[dict[str, Any]] = []
-    previous = None
-    for folder in folders_in(reports):
-        try:
-            run = open_verified(folder)
-        except UserError as error:
-            note(str(error))
-            listed.append({"name": folder.name, "intact": False})
-            continue
-        if not _begins_with(folder / PAGE, _stamp(run)):
-            write_page(run)
-        listed.append(
-            {"name": folder.name, "intact": True, "run": run, "notices": notices_for(run)}
-            | {"about": about.read(run), "holds": _holds(run)}
-            | {"inputs": changed_inputs(previous, run) if previous else None}
-            | {"studies": _studies(changed_tables(previous, run)) if previous else None}
-        )
-        previous = run
-    return listed[::-1]
+    """Render the run's page, even if it is up to date. Raise UserError if the user edited it."""
+    page = run.folder / PAGE
+    outputs.check([page], recognise=_is_run_page)
+    outputs.write({page: _render(run)}, recognise=_is_run_page)
+    return page
 
 
-def _studies(tables: Collection[str]) -> list[str]:
-    """The studies that these tables are of."""
-    return [
-        study
-        for study, own in BY_STUDY.items()
-        if study in STUDIES and any(table.name in tables for table in own)
-    ]
-
-
-def _holds(run: Run) -> dict[str, list[str]]:
-    return {"studies": _studies(run.tables)} | {
-        kind: [item["name"] for item in run.manifest["inputs"] if item["kind"] == kind]
-        for kind in ("tokenizers", "corpora")
-    }
-
-
-def _draw(reports: Path, *, inner: bool) -> list[dict[str, Any]]:
-    runs = _listed(reports)
-    sites = {} if inner else {path.name: _draw(path, inner=True) for path in sites_in(reports)}
-    index = reports / PAGE
-    if index.exists() and not _begins_with(index, _INDEX_TITLE):
-        note(f"{index} is not an index of runs, so it is left as it is")
-    else:
-        template = templating.environment().get_template("runs.html")
-        write_text(index, template.render(title=_INDEX_TITLE, runs=runs, sites=sites, inner=inner))
-    return runs
+def update_page(run: Run) -> None:
+    """Render the run's page if it is missing or out of date. One that the user edited is kept."""
+    page = run.folder / PAGE
+    if not _head_contains(page, _stamp(run)):
+        metadata.update({page: _render(run)}, _is_run_page)
 
 
 def refresh(reports: Path) -> None:
-    """Draw each page that is missing or out of date, and then the index."""
-    outer = reports.resolve().parent
-    is_inner = _begins_with(outer / PAGE, _INDEX_TITLE) and reports.resolve() in sites_in(outer)
-    _draw(outer if is_inner else reports, inner=False)
+    """Update the page of every run, and then the index."""
+    parent = reports.resolve().parent
+    is_nested = _is_index(parent / PAGE) and reports.resolve() in sites_in(parent)
+    top = parent if is_nested else reports
+    runs = _update_runs(top)
+    nested = {site.name: _update_runs(site) for site in sites_in(top)}
+    for name, site_runs in nested.items():
+        _write_index(top / name, site_runs, sites={}, inner=True)
+    _write_index(top, runs, sites=nested, inner=False)
+
+
+def _stamp(run: Run) -> str:
+    """Hash everything that a page depends on. The page carries this, to show if it is current."""
+    may_change_later = [context_of(run), notices_for(run), about.read(run)]
+    return sha256_json([code.fingerprint("report.page.render"), run.digest, *may_change_later])
+
+
+def _render(run: Run) -> str:
+    from token_almanac.report.page.render import render  # slow to import, and seldom needed
+
+    verify.check_parses(run)
+    return render(run, _stamp(run))
+
+
+def _update_runs(reports: Path) -> _Index:
+    index: _Index = {}
+    previous = None
+    for folder in folders_in(reports):
+        index[folder.name] = None
+        try:
+            run = verify.open_verified(folder)
+            update_page(run)
+            index[folder.name] = _index_entry(run, previous)
+            previous = run
+        except (UserError, PermissionError) as error:
+            verify.note_skipped(folder, error)
+        except (LookupError, ValueError, TypeError, AttributeError, StopIteration) as error:
+            # Its tables parse but don't fit together, as when one has a header and no rows.
+            verify.note_skipped(folder, UserError(f"its page can't be rendered ({error!r})"))
+    return dict(reversed(index.items()))
+
+
+def _index_entry(run: Run, previous: Run | None) -> _IndexEntry:
+    def names_of(kind: str) -> list[str]:
+        return [item["name"] for item in run.manifest["inputs"] if item["kind"] == kind]
+
+    return _IndexEntry(
+        about=about.read(run),
+        notices=notices_for(run),
+        studies=_studies_of(run.tables),
+        tokenizers=names_of("tokenizers"),
+        corpora=names_of("corpora"),
+        changed_inputs=changed_inputs(previous, run) if previous else None,
+        changed_studies=_studies_of(changed_tables(previous, run)) if previous else None,
+    )
+
+
+def _studies_of(tables: Collection[str]) -> list[str]:
+    return [
+        study
+        for study, study_tables in BY_STUDY.items()
+        if study in STUDIES and any(table.name in tables for table in study_tables)
+    ]
+
+
+def _write_index(reports: Path, runs: _Index, sites: dict[str, _Index], *, inner: bool) -> None:
+    template = templating.environment().get_template("runs.html")
+    html = template.render(title=_INDEX_TITLE, runs=runs, sites=sites, inner=inner)
+    metadata.update({reports / PAGE: html}, _is_index)
+
+
+def _is_run_page(path: Path) -> bool:
+    return _head_contains(path, _STAMP_TAG)
+
+
+def _is_index(path: Path) -> bool:
+    return _head_contains(path, _INDEX_TITLE)
+
+
+def _head_contains(path: Path, text: str) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return text.encode() in file.read(_HEAD_BYTES)
+    except PermissionError:
+        return False

@@ -1,1 +1,1 @@
-"""Run folders: manifest, digest, publishing, verifying, comparing and citing."""
+"""Published runs: their folders and tables, and how to open, verify, compare and cite them."""

@@ -1,16 +1,17 @@
-"""How each text's tokens moved between two runs, and which moves fail a limit."""
+"""Compare each text's token count in two runs, for the CI check `almanac diff --fail-over`."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from token_almanac.core.metrics import Row
 from token_almanac.runs.run import Run
 from token_almanac.runs.selection import Selection
 
-# The tables in which a row is one text's tokens: the columns that name the text, and those that
-# name what counted it. Excerpts, and sums of these rows, are no texts of their own.
+# The tables in which a row is one text's token count. Each has the columns that name the text,
+# and then those that name the tokenizer. Excerpts, and sums of these rows, are left out.
 TEXT_TABLES = {
     "languages": (("corpus", "language"), ("tokenizer",)),
     "content": (("kind", "name"), ("tokenizer",)),
@@ -22,14 +23,16 @@ TEXT_TABLES = {
     "extension_tests": (("corpus", "language", "test_corpus", "merges"), ("tokenizer",)),
     "requests": (("request", "tools", "part"), ("model",)),
 }
-MISSING, INVALID, LOSSY = "missing", "turned invalid", "no longer preserved"
+_MISSING = "missing"
+_INVALID = "turned invalid"
+_LOSSY = "no longer preserved"
 
 
-@dataclass(frozen=True)
-class TextCount:
-    """A text on a tokenizer, in one run."""
+class TextCount(NamedTuple):
+    """One text's count on one tokenizer, in one run."""
 
     tokenizer: str
+    language_name: str  # empty unless the text is in a language
     tokens: int
     size: int | None  # the text's bytes or characters
     valid: bool
@@ -38,59 +41,71 @@ class TextCount:
 
 
 @dataclass(frozen=True)
-class TextMove:
+class TextChange:
+    """A text's count in the old run, and in the new one if that has it."""
+
     table: str
     text: str
-    name: str  # of the language, if the text has one
     old: TextCount
     new: TextCount | None
 
     @property
     def change(self) -> Fraction | float | None:
-        """Exact, so that a rise of just the limit is not over it."""
+        """The relative change. It is exact, so that a rise of exactly the limit passes."""
         if not self.new:
             return None
         rise = self.new.tokens - self.old.tokens
-        return Fraction(rise, self.old.tokens) if self.old.tokens else math.inf if rise else 0.0
+        if self.old.tokens == 0:
+            return math.inf if rise else 0.0
+        return Fraction(rise, self.old.tokens)
 
     @property
     def fault(self) -> str | None:
-        """What makes the new count no match for the old one. Lost text looks like a saving."""
+        """Why the new count can't be trusted. A tokenizer that drops text seems to save tokens."""
         if not self.new:
-            return MISSING
+            return _MISSING
         if self.old.valid and not self.new.valid:
-            return INVALID
-        return LOSSY if self.old.preserved and not self.new.preserved else None
+            return _INVALID
+        if self.old.preserved and not self.new.preserved:
+            return _LOSSY
+        return None
 
     @property
     def notes(self) -> list[str]:
+        """The fault, if any, and whatever else qualifies the comparison."""
+        notes = [self.fault] if self.fault else []
         if not self.new:
-            return [MISSING]
-        remarks = {
-            self.fault: bool(self.fault),
-            "was invalid" if self.new.valid else "invalid in both": not self.old.valid,
-            "the text changed": self.old.size != self.new.size,
-            "estimate": self.old.estimate or self.new.estimate,
-        }
-        return [remark for remark, holds in remarks.items() if remark and holds]
+            return notes
+        if not self.old.valid:
+            notes.append("was invalid" if self.new.valid else "invalid in both")
+        if self.old.size != self.new.size:
+            notes.append("the text changed")
+        if self.old.estimate or self.new.estimate:
+            notes.append("estimate")
+        return notes
 
-    def fails(self, percent: Fraction, allow_missing: bool) -> bool:
+    def fails(self, limit_percent: Fraction, allow_missing: bool) -> bool:
         if self.change is None:
             return not allow_missing
-        return bool(self.fault) or self.change * 100 > percent
+        return bool(self.fault) or self.change * 100 > limit_percent
 
 
 @dataclass(frozen=True)
 class TextComparison:
-    texts: list[TextMove]  # each of the old run's: the largest change first, the missing last
+    texts: list[TextChange]  # each of the old run's: the largest change first, the missing last
 
     @property
-    def moved(self) -> list[TextMove]:
-        return [move for move in self.texts if move.new and (move.change or move.fault)]
+    def changed(self) -> list[TextChange]:
+        return [text for text in self.texts if text.new and (text.change or text.fault)]
 
     @property
-    def missing(self) -> list[TextMove]:
-        return [move for move in self.texts if not move.new]
+    def missing(self) -> list[TextChange]:
+        return [text for text in self.texts if not text.new]
+
+    @property
+    def compared(self) -> int:
+        """The number of counts that both runs have."""
+        return len(self.texts) - len(self.missing)
 
 
 def tokenizers_of(run: Run) -> set[str]:
@@ -98,56 +113,56 @@ def tokenizers_of(run: Run) -> set[str]:
 
 
 def sole_replacement(old: Run, new: Run) -> dict[str, str]:
-    """If one tokenizer went and one came, as between two versions' cards, they are a pair."""
+    """Pair the tokenizers if exactly one was removed and one added, as between two cards."""
     before, after = tokenizers_of(old), tokenizers_of(new)
-    gone, came = before - after, after - before
-    return {gone.pop(): came.pop()} if len(gone) == len(came) == 1 else {}
-
-
-def _label(row: Row, columns: tuple[str, ...]) -> str:
-    return " / ".join(str(row.get(column)) for column in columns)
-
-
-def _counts(
-    run: Run, table: str, chosen: Selection
-) -> dict[tuple[str, str], tuple[str, TextCount]]:
-    text, counter = TEXT_TABLES[table]
-    return {
-        (_label(row, text), _label(row, counter)): (
-            row.get("name", "") if "language" in text else "",
-            TextCount(
-                _label(row, counter),
-                row["tokens"],
-                row.get("bytes", row.get("chars")),
-                row.get("valid") is not False,
-                row.get("preserves_text") is not False,
-                bool(row.get("estimate")),
-            ),
-        )
-        for row in chosen.rows(run, table)
-        if row.get("tokens") is not None
-    }
+    removed, added = before - after, after - before
+    return {removed.pop(): added.pop()} if len(removed) == len(added) == 1 else {}
 
 
 def compare_texts(
-    old: Run, new: Run, chosen: Selection, pairs: Mapping[str, str]
+    old: Run, new: Run, selection: Selection, pairs: Mapping[str, str]
 ) -> TextComparison:
-    """`pairs` gives the new run's name for a tokenizer of the old one, where they differ."""
-    named = {name.casefold() for name in chosen.values.get("tokenizer", ())}
-    # Either name of a pair chooses it.
-    olds = named | {was for was, now in pairs.items() if now.casefold() in named}
-    news = named | {now for was, now in pairs.items() if was.casefold() in named}
-    old_rows, new_rows = (
-        Selection({**chosen.values, "tokenizer": sorted(names)}, chosen.tables) if named else chosen
-        for names in (olds, news)
-    )
-    moves = []
+    """Compare the selected texts. `pairs` maps a renamed tokenizer's old name to its new one."""
+    old_selection = _with_partners(selection, [(now, was) for was, now in pairs.items()])
+    new_selection = _with_partners(selection, list(pairs.items()))
+    texts = []
     for table in TEXT_TABLES:
-        after = _counts(new, table, new_rows)
-        for (text, tokenizer), (name, count) in _counts(old, table, old_rows).items():
-            key = text, pairs.get(tokenizer, tokenizer)
-            moves.append(
-                TextMove(table, text, name, count, after[key][1] if key in after else None)
-            )
-    moves.sort(key=lambda move: 1 if move.change is None else -abs(float(move.change)))
-    return TextComparison(moves)
+        new_counts = _counts(new, table, new_selection)
+        for (text, tokenizer), count in _counts(old, table, old_selection).items():
+            new_count = new_counts.get((text, pairs.get(tokenizer, tokenizer)))
+            texts.append(TextChange(table, text, count, new_count))
+    texts.sort(key=lambda text: 1 if text.change is None else -abs(float(text.change)))
+    return TextComparison(texts)
+
+
+def _with_partners(selection: Selection, pairs: list[tuple[str, str]]) -> Selection:
+    """Widen a filter on tokenizers: where it has a pair's first name, add the second."""
+    names = {name.casefold() for name in selection.values.get("tokenizer", ())}
+    if not names:
+        return selection
+    partners = {partner for name, partner in pairs if name.casefold() in names}
+    return Selection({**selection.values, "tokenizer": sorted(names | partners)}, selection.tables)
+
+
+def _counts(run: Run, table: str, selection: Selection) -> dict[tuple[str, str], TextCount]:
+    """Return a table's counts by text and tokenizer. Not every table has every column."""
+    text_columns, tokenizer_columns = TEXT_TABLES[table]
+    counts = {}
+    for row in selection.rows(run, table):
+        if row["tokens"] is None:
+            continue
+        tokenizer = _label(row, tokenizer_columns)
+        counts[_label(row, text_columns), tokenizer] = TextCount(
+            tokenizer=tokenizer,
+            language_name=row.get("name", "") if "language" in text_columns else "",
+            tokens=row["tokens"],
+            size=row.get("bytes", row.get("chars")),
+            valid=row.get("valid") is not False,
+            preserved=row.get("preserves_text") is not False,
+            estimate=bool(row.get("estimate")),
+        )
+    return counts
+
+
+def _label(row: Row, columns: tuple[str, ...]) -> str:
+    return " / ".join(str(row[column]) for column in columns)

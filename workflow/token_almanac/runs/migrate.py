@@ -112,8 +112,28 @@ def _ratios_to_baseline(rows: list[Row], run: OpenRun) -> list[float | None]:
     ]
 
 
+def _agreeing_texts(side: str) -> Step:
+    """Make a step that finds the text behind a premium in agreement.csv. `side` is "" or "other_".
+
+    Version 1.0.0 blended a language's several texts into one premium. No text has that premium,
+    so such a row's label stays empty.
+    """
+
+    def step(rows: list[Row], run: OpenRun) -> list[str]:
+        shared = ("tokenizer", "iso639_3", "script")
+        texts = grouped(run.rows("languages"), "corpus", "premium", *shared)
+        labels = []
+        for row in rows:
+            key = (row[f"{side}corpus"], row[f"{side}premium"], *(row[name] for name in shared))
+            matches = sorted(texts.get(key, []), key=lambda text: not text["standard"])
+            labels.append(matches[0]["language"] if matches else "")
+        return labels
+
+    return step
+
+
 def _tokenizer_titles(rows: list[Row], run: OpenRun) -> list[str]:
-    return [_FIRST_TOKENIZERS.get(row["tokenizer"], row["tokenizer"]) for row in rows]
+    return [_FIRST_TOKENIZERS.get(row["tokenizer"]) or row["tokenizer"] for row in rows]
 
 
 def _tokenizer_credits(rows: list[Row], run: OpenRun) -> list[str]:
@@ -182,7 +202,7 @@ STEPS: dict[str, dict[str, Step | None]] = {
         "speakers_covered": NOT_MEASURED,
     },
     "scripts": {"median_ratio_to_baseline": NOT_MEASURED},
-    "agreement": {"language": NOT_MEASURED, "other_language": NOT_MEASURED},
+    "agreement": {"language": _agreeing_texts(""), "other_language": _agreeing_texts("other_")},
     "format_crossovers": {
         "tied_below": NOT_MEASURED,
         "fidelity_below": _fidelities("below"),

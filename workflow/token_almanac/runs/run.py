@@ -25,12 +25,17 @@ if TYPE_CHECKING:
 R = TypeVar("R")
 
 RUN_NAME = re.compile(r"\d{4}-\d\d-\d\d-[0-9a-f]{12}")  # the date, then the start of the digest
+RESTORE = "Restore the run."
 _DATE_LENGTH = len("2026-01-31")
 _PANDAS_TYPES = {int: "Int64", bool: "boolean", float: "float64", str: "str"}
 
 
-class DamagedRun(UserError):
-    """The folder is a run, but one of its files can't be read."""
+class UnreadableRun(UserError):
+    """The folder is a run, but this version can't open it."""
+
+
+class DamagedRun(UnreadableRun):
+    """One of the run's files is missing, changed or can't be parsed."""
 
 
 class _LoadedTable(NamedTuple):
@@ -50,7 +55,7 @@ class Run:
         with _reading(folder / manifest.NAME):
             self.manifest: manifest.Manifest = json.loads((folder / manifest.NAME).read_bytes())
             if (version := manifest.format_of(self.manifest)) > manifest.FORMAT:
-                raise UserError(
+                raise UnreadableRun(
                     f"{folder} is in run format {version}. Upgrade Token Almanac to open it."
                 )
             manifest.check_fields(self.manifest)
@@ -116,7 +121,10 @@ class Run:
     def _config(self) -> dict[str, Any]:
         path = self.folder / "config.yaml"
         with _reading(path):
-            config = read_yaml(path)
+            try:
+                config = read_yaml(path)
+            except UserError as error:
+                raise DamagedRun(str(error)) from None
             if not isinstance(config, dict):
                 raise ValueError("it holds no settings")
         migrate.migrate_config(config)
@@ -155,11 +163,11 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
-        raise DamagedRun(f"{path} is missing. Restore the run.") from None
+        raise DamagedRun(f"{path} is missing. {RESTORE}") from None
     except OSError as error:
         raise DamagedRun(f"{path} can't be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
-        raise DamagedRun(f"{path} is damaged: {error}. Restore the run.") from None
+        raise DamagedRun(f"{path} is damaged: {error}. {RESTORE}") from None
 
 
 def folders_in(reports: Path) -> list[Path]:
@@ -168,7 +176,7 @@ def folders_in(reports: Path) -> list[Path]:
     def order(folder: Path) -> tuple[str, int, str]:
         try:
             sequence = Run(folder).manifest.get("sequence", 0)  # counts the runs of one day
-        except UserError:
+        except UnreadableRun:
             sequence = 0
         return folder.name[:_DATE_LENGTH], sequence, folder.name
 
@@ -196,7 +204,7 @@ def is_named(folder: Path, prefix: str) -> bool:
         return short_digest.startswith(prefix)
     try:
         return Run(folder).digest.startswith(prefix)
-    except UserError:
+    except UnreadableRun:
         return True  # the folder's name is all that is left to go by
 
 

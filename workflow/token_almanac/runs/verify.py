@@ -1,12 +1,13 @@
 """Check a run folder against its manifest, and open only the runs that pass."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from token_almanac.core.errors import UserError, note
+from token_almanac.core.errors import UserError, describe, note
 from token_almanac.core.files import sha256_files
 from token_almanac.runs import citation, errata, manifest
-from token_almanac.runs.run import RUN_NAME, DamagedRun, Run, find, folders_in
+from token_almanac.runs.run import RESTORE, RUN_NAME, DamagedRun, Run, find, folders_in
 
 
 def problems(folder: Path) -> list[str]:
@@ -46,7 +47,8 @@ def open_by_name(reference: str | Path, reports: Path) -> Run:
         try:
             run = open_verified(folder)
             check_parses(run)
-            errata.notes_for(run)  # raises if its entry in errata.yaml can't be read
+            with suppress(errata.BadErrataFile):  # that would be no reason to prefer another run
+                errata.notes_for(run)
         except UserError as error:
             note_skipped(folder, error)
         else:
@@ -56,12 +58,13 @@ def open_by_name(reference: str | Path, reports: Path) -> Run:
 
 def note_skipped(folder: Path, error: UserError | OSError) -> None:
     """Tell the user that a run is left out, and why."""
-    note(f"skipped {folder.name}: {' '.join(str(error).split())}")
+    note(f"skipped {folder.name}: {describe(error).removeprefix('almanac: ')}")
 
 
 def _refuse_if_any(folder: Path, found: list[str]) -> None:
     if found:
-        raise DamagedRun(f"{folder} fails verification ({found[0]}). Restore it or move it away.")
+        problem = found[0].removesuffix(RESTORE).strip(". ")
+        raise DamagedRun(f"{folder} fails verification ({problem}). Restore it or move it away.")
 
 
 def _changed_files(run: Run) -> Iterator[str]:
@@ -123,7 +126,7 @@ def _unparsable_files(run: Run) -> Iterator[str]:
     """Find files that have their recorded hash, but were already broken when it was taken."""
     try:
         run.read_config()
-    except UserError as error:
+    except DamagedRun as error:
         yield str(error)
     for table in run.tables:
         try:

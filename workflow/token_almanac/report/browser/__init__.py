@@ -1,1 +1,1 @@
-"""The files beside the runs that let a page count a reader's text: an engine and vocabularies."""
+"""Prepare the tokenizer engine and vocabularies with which a page counts a reader's text."""

@@ -1,10 +1,10 @@
-"""Write `vocabularies/` beside the runs: the engine, each vocabulary, and a list for each run.
+"""Write the `vocabularies/` folder beside the runs, with which a page counts a reader's text.
 
-A script is named by a digest of what it is made from, so one that exists is up to date.
+    2026-12-25-d9c71155be92.js   a run's listing: each tokenizer's file, or why it has none
+    engine-KEY.js, .txt          the tokenizer engine, and its licence notices
+    o200k_base-KEY.js, .txt      a converted vocabulary, and its licence notice
 
-A run's tokenizers, each with the entry that says where it is and whether it may be copied.
-
-The licence notice that goes beside a copy.
+KEY is a digest of everything that the file is made from, so a file that exists is up to date.
 """
 
 import re
@@ -12,84 +12,135 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from token_almanac.config.base import Entry
-from token_almanac.config.catalogue import our_name, our_tokenizers, read_settings
+from token_almanac.config.catalogue import our_name, our_tokenizers
 from token_almanac.config.tokenizers import TokenizerEntry
+from token_almanac.core import outputs
 from token_almanac.core.errors import UserError, describe, note
-from token_almanac.core.files import remove, write_text
 from token_almanac.download.naming import entry_label
 from token_almanac.report.browser import scripts
 from token_almanac.report.browser.kitoken import Inexact
-from token_almanac.report.browser.scripts import LIBRARIES, identity
-from token_almanac.runs.run import RUN_NAME, Run, every_folder_in
+from token_almanac.runs.run import RUN_NAME, Run, UnreadableRun, every_folder_in
 from token_almanac.runs.verify import open_verified
 from token_almanac.tokenization.load import pin_tokenizer
 from token_almanac.tokenization.models import listed
 
+NAME = "vocabularies"
 
-def _entry(name: str, recorded: TokenizerEntry, given: TokenizerEntry | None) -> TokenizerEntry:
-    # The config outranks the run's copy of it, which has no absolute paths and never changes.
-    if given and not given.estimate:
+_Listing = dict[str, object]  # becomes JSON, which your-text/counter.js reads
+_Entries = Mapping[str, TokenizerEntry]
+
+_MISSING: _Listing = {
+    "why": "its vocabulary is missing from this site until `almanac share` adds it"
+}
+_KEYED_FILE = re.compile(r".+-(?P<key>[0-9a-f]{16})\.(?:js|txt)")
+_IGNORE_ALL = "*\n"
+_LICENCE_TEXTS = Path(__file__).parent / "licences"
+_LIBRARY_HEADING = "A library, unchanged."
+_VOCABULARY_HEADING = "The vocabulary"
+# The copyright lines of the MIT licences that our vocabularies come under, by their `credit:`.
+_COPYRIGHTS = {"OpenAI": "2022 OpenAI, Shantanu Jain", "Anthropic": "2023 Anthropic, PBC."}
+
+
+def write(run: Run, configured: _Entries, convert: bool = True) -> list[str]:
+    """Write the files that the run's page lacks. Return a message for each vocabulary not found.
+
+    `configured` holds today's config entries. Without `convert`, no vocabulary is fetched, and
+    only those that are already converted in the cache are copied.
+    """
+    from filelock import FileLock
+
+    folder = run.folder.resolve().parent / NAME
+    entries = _entries_of(run, configured)
+    _write_file(folder / ".gitignore", _IGNORE_ALL)
+    with FileLock(folder / ".lock"):
+        tokenizers, failures = {}, []
+        for name, entry in entries.items():
+            try:
+                tokenizers[name] = _write_vocabulary(folder, name, entry, convert)
+            except UserError as error:
+                failures.append(f"the page can't count on {name}: {error}")
+                tokenizers[name] = _MISSING
+        needs_engine = any("file" in listing for listing in tokenizers.values())
+        listing = {
+            "engine": _write_engine(folder) if needs_engine else None,
+            "tokenizers": tokenizers,
+            "models": _models_known_without_config(run),
+        }
+        _write_file(folder / f"{run.id}.js", scripts.as_script(listing))
+        _remove_unused(folder, run)
+    return failures
+
+
+def share(run: Run, configured: _Entries) -> None:
+    """Call `write` after publishing. The run is complete without it, so a failure is a note."""
+    try:
+        failures = write(run, configured)
+        _write_for_other_runs(run.folder.parent, configured)
+    except (UserError, OSError) as error:
+        failures = [f"the page can't count a reader's text: {describe(error)}"]
+    for failure in failures:
+        note(f"{failure} Then run `almanac share`.")
+
+
+def _write_for_other_runs(reports: Path, configured: _Entries) -> None:
+    """Supply the runs that came with a clone, and so were never published in this folder."""
+    for path in every_folder_in(reports):
+        with suppress(UserError, PermissionError):  # the index has already named an unreadable run
+            if not (path.parent / NAME / f"{path.name}.js").exists():
+                write(open_verified(path), configured, convert=False)
+
+
+def _entries_of(run: Run, configured: _Entries) -> _Entries:
+    """Find the entry that says where each of the run's tokenizers is, and if it may be copied."""
+    entries = {}
+    for name, settings in run.read_config().get("tokenizers", {}).items():
+        try:
+            recorded = TokenizerEntry.model_validate(settings)
+        except ValidationError:
+            raise UnreadableRun(
+                f"{run.folder} has settings for the tokenizer {name} that this version can't "
+                "read. Upgrade Token Almanac."
+            ) from None
+        entries[name] = _current_entry(name, recorded, configured.get(name))
+    return entries
+
+
+def _current_entry(
+    name: str, recorded: TokenizerEntry, configured: TokenizerEntry | None
+) -> TokenizerEntry:
+    """Prefer today's entry for the same vocabulary: it has the full path and today's `share`."""
+    if configured and not configured.estimate:
         with suppress(UserError):
-            if identity(pinned := pin_tokenizer(name, given).entry) == identity(recorded):
+            pinned = pin_tokenizer(name, configured).entry
+            if scripts.identity(pinned) == scripts.identity(recorded):
                 return pinned
-    if our_name(recorded) == name:  # the first runs have no `share:`
+    if our_name(recorded) == name:
         return our_tokenizers()[name].model_copy(update={"sha256": recorded.sha256})
     return recorded
 
 
-def known_models(run: Run) -> list[str]:
-    """The run's models that `-t NAME` counts on the same tokenizer, with no config."""
-    pairs = {row["model"]: row["tokenizer"] for row in run.rows("prices") if row["tokenizer"]}
-    return [name for name in pairs if name in listed() and listed()[name].tokenizer == pairs[name]]
+def _models_known_without_config(run: Run) -> list[str]:
+    """List the run's models for which `almanac count -t MODEL` uses the run's tokenizer."""
+    built_in = listed()
+    tokenizers = {row["model"]: row["tokenizer"] for row in run.rows("prices") if row["tokenizer"]}
+    return [
+        model
+        for model, tokenizer in tokenizers.items()
+        if model in built_in and built_in[model].tokenizer == tokenizer
+    ]
 
 
-def entries_of(run: Run, configured: Mapping[str, TokenizerEntry]) -> dict[str, TokenizerEntry]:
-    recorded = read_settings(run.folder / "config.yaml").get("tokenizers", {})
-    return {
-        name: _entry(name, TokenizerEntry.model_validate(settings), configured.get(name))
-        for name, settings in recorded.items()
-    }
+def _write_engine(folder: Path) -> _Listing:
+    notices = [_licence_notice(_LIBRARY_HEADING, entry) for entry in scripts.LIBRARIES.values()]
+    stem = f"engine-{scripts.engine_key()}"
+    return _write_with_notice(folder, stem, scripts.engine_script, "\n\n".join(notices))
 
 
-_TEXTS = Path(__file__).parent / "licences"
-# The copyright lines of the MIT licences that our vocabularies come under, by their `credit:`.
-_HOLDERS = {"OpenAI": "2022 OpenAI, Shantanu Jain", "Anthropic": "2023 Anthropic, PBC."}
-
-
-def notice(what: str, entry: Entry) -> str:
-    lines = [what, f"Source: {entry_label(entry)}", f"SHA-256 of the original: {entry.sha256}"]
-    if entry.credit:
-        lines.append(f"Copyright (c) {_HOLDERS.get(entry.credit, entry.credit)}")
-    lines.append(f"Licence: {entry.licence or 'not stated'}")
-    texts = [path for path in _TEXTS.iterdir() if path.stem.lower() == entry.licence.lower()]
-    return "\n".join([*lines, "", *(path.read_text("utf-8") for path in texts)])
-
-
-NAME = "vocabularies"
-_COPY = re.compile(r"(.+-[0-9a-f]{16})\.(?:js|txt)")
-Listed = dict[str, object]
-_MISSING: Listed = {"why": "its vocabulary is missing from this site until `almanac share` adds it"}
-
-
-def _update(path: Path, text: str) -> None:
-    if not path.exists() or path.read_bytes() != text.encode():
-        write_text(path, text)
-
-
-def _copy(folder: Path, stem: str, make: Callable[[], str], licence: str) -> Listed:
-    if not (path := folder / f"{stem}.js").exists():
-        write_text(path, make())
-    _update(folder / f"{stem}.txt", licence)
-    return {"file": path.name, "notice": f"{stem}.txt", "bytes": path.stat().st_size}
-
-
-def _engine(folder: Path) -> Listed:
-    notices = "\n\n".join(notice("A library, unchanged.", entry) for entry in LIBRARIES.values())
-    return _copy(folder, f"engine-{scripts.engine_key()}", scripts.engine_script, notices)
-
-
-def _vocabulary(folder: Path, name: str, entry: TokenizerEntry, convert: bool) -> Listed:
+def _write_vocabulary(folder: Path, name: str, entry: TokenizerEntry, convert: bool) -> _Listing:
+    """Copy a vocabulary if we may. Return its item in the listing: its file, or why it has none."""
     if entry.estimate:
         return {"why": "its vocabulary is not published"}
     if not entry.share:
@@ -97,79 +148,64 @@ def _vocabulary(folder: Path, name: str, entry: TokenizerEntry, convert: bool) -
         return {"why": f"its vocabulary{licence} is not copied to this site"}
     if not convert and not scripts.is_converted(entry):
         return _MISSING
-    what = f"The vocabulary {name}, changed into the kitoken library's format."
+    heading = f"{_VOCABULARY_HEADING} {name}, changed into the kitoken library's format."
     try:
-        copied = _copy(
+        files = _write_with_notice(
             folder,
             f"{name}-{scripts.vocabulary_key(entry)}",
             lambda: scripts.vocabulary_script(name, entry),
-            notice(what, entry),
+            _licence_notice(heading, entry),
         )
-    except Inexact as why:
-        return {"why": f"the page's engine would not count it exactly, as {why}"}
-    return copied | {"licence": entry.licence, "credit": entry.credit}
+    except Inexact as reason:
+        return {"why": f"the page's engine would not count it exactly, as {reason}"}
+    return files | {"licence": entry.licence, "credit": entry.credit}
 
 
-def _listing(
-    folder: Path, entries: Mapping[str, TokenizerEntry], faults: list[str], convert: bool
-) -> Listed:
-    tokenizers: dict[str, Listed] = {}
-    for name, entry in entries.items():
-        try:
-            tokenizers[name] = _vocabulary(folder, name, entry, convert)
-        except UserError as error:
-            faults.append(f"the page can't count on {name}: {error}")
-            tokenizers[name] = _MISSING
-    offered = any("file" in listed for listed in tokenizers.values())
-    return {"engine": _engine(folder) if offered else None, "tokenizers": tokenizers}
+def _write_with_notice(
+    folder: Path, stem: str, make_script: Callable[[], str], notice: str
+) -> _Listing:
+    script = folder / f"{stem}.js"
+    if not script.exists():
+        _write_file(script, make_script())
+    _write_file(folder / f"{stem}.txt", notice)
+    return {"file": script.name, "notice": f"{stem}.txt", "bytes": script.stat().st_size}
 
 
-def _prune(folder: Path, run: Run) -> None:
-    """Remove the lists of runs that are gone, and the copies that no list names."""
-    lists = ""
+def _licence_notice(heading: str, entry: Entry) -> str:
+    lines = [heading, f"Source: {entry_label(entry)}", f"SHA-256 of the original: {entry.sha256}"]
+    if entry.credit:
+        lines.append(f"Copyright (c) {_COPYRIGHTS.get(entry.credit, entry.credit)}")
+    lines.append(f"Licence: {entry.licence or 'not stated'}")
+    texts = [
+        path for path in _LICENCE_TEXTS.iterdir() if path.stem.lower() == entry.licence.lower()
+    ]
+    return "\n".join([*lines, "", *(path.read_text("utf-8") for path in texts)])
+
+
+def _remove_unused(folder: Path, run: Run) -> None:
+    """Remove the listings of runs that are gone, and our files that no listing names."""
+    unused, listings = [], ""
     for path in folder.glob("*.js"):
-        if RUN_NAME.fullmatch(path.stem):
-            if path.stem == run.id or (folder.parent / path.stem).is_dir():
-                lists += path.read_text("ascii")
-            else:
-                remove(path)
+        if not RUN_NAME.fullmatch(path.stem):
+            continue
+        if path.stem == run.id or (folder.parent / path.stem).is_dir():
+            listings += path.read_text("ascii", "replace")
+        else:
+            unused.append(path)
     for path in folder.iterdir():
-        if (copy := _COPY.fullmatch(path.name)) and f'-{copy[1][-16:]}.js"' not in lists:
-            remove(path)
+        keyed = _KEYED_FILE.fullmatch(path.name)
+        if keyed and f'-{keyed["key"]}.js"' not in listings:
+            unused.append(path)
+    ours = [path for path in unused if outputs.is_ours(path, _looks_like_ours)]
+    outputs.write({}, remove=ours, recognise=_looks_like_ours)
 
 
-def write(run: Run, configured: Mapping[str, TokenizerEntry], convert: bool = True) -> list[str]:
-    """Write what the run's page needs and lacks. Returns a line for each vocabulary not found.
-
-    Without `convert`, no vocabulary is fetched: only those that the cache has ready are copied.
-    """
-    from filelock import FileLock
-
-    folder = run.folder.resolve().parent / NAME
-    faults: list[str] = []
-    entries = entries_of(run, configured)
-    _update(folder / ".gitignore", "*\n")
-    with FileLock(folder / ".lock"):
-        listing = _listing(folder, entries, faults, convert) | {"models": known_models(run)}
-        _update(folder / f"{run.id}.js", scripts.script(listing))
-        _prune(folder, run)
-    return faults
+def _write_file(path: Path, text: str) -> None:
+    outputs.write({path: text}, recognise=_looks_like_ours)
 
 
-def _supply_the_others(reports: Path, configured: Mapping[str, TokenizerEntry]) -> None:
-    """A clone has runs that were never published in it, and their pages are drawn too."""
-    for path in every_folder_in(reports):
-        if not (path.parent / NAME / f"{path.name}.js").exists():
-            with suppress(UserError):  # the index names a damaged run
-                write(open_verified(path), configured, convert=False)
-
-
-def share(run: Run, configured: Mapping[str, TokenizerEntry]) -> None:
-    """As `write`, after publishing. The run is whole without them, so a failure is a note."""
-    try:
-        faults = write(run, configured)
-        _supply_the_others(run.folder.parent, configured)
-    except (UserError, OSError) as error:
-        faults = [f"the page can't count a reader's text: {describe(error)}"]
-    for fault in faults:
-        note(f"{fault} Then run `almanac share`.")
+def _looks_like_ours(path: Path) -> bool:
+    """Recognise a script or a notice of ours that has no record, by how it starts."""
+    starts = (scripts.SCRIPT_START, _LIBRARY_HEADING, _VOCABULARY_HEADING)
+    with path.open(encoding="ascii", errors="replace") as file:
+        return file.read(100).startswith(starts)

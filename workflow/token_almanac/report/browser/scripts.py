@@ -1,27 +1,26 @@
-"""The engine and a vocabulary as scripts, which alone can be loaded by a page opened from disk.
+"""Package the tokenizer engine and each vocabulary as a script for the page.
 
-The two libraries that the page runs, pinned like any input.
+They are scripts because a page that is opened from disk can load no other kind of file.
 """
 
 import base64
-import functools
 import gzip
 import json
 import unicodedata
-from importlib.metadata import version
 from pathlib import Path
 
 from token_almanac.config.base import Entry
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.core.files import sha256_files, sha256_json, write_text
+from token_almanac.core import code
+from token_almanac.core.files import sha256_json, write_text
 from token_almanac.download import cache
 from token_almanac.download.fetch import fetch
 from token_almanac.report.browser.kitoken import Inexact
 
-# Each is named as `almanac fetch` knows it.
+# The two libraries that the page runs, pinned like any input, under their `almanac fetch` names.
 LIBRARIES = {
     "page.kitoken": Entry(
-        npm="kitoken@0.10.1",  # kit.py writes this version's format
+        npm="kitoken@0.10.1",  # kitoken.py writes this version's format
         files=["package/dist/minimal_bg.js", "package/dist/minimal_bg.wasm"],
         sha256="588095db09046868cee08880c5d9b8d098c3830144ccca6693a60ebef6b565e9",
         licence="BSD-2-Clause",
@@ -35,23 +34,14 @@ LIBRARIES = {
         credit="2025-PRESENT Johann Schopplich",
     ),
 }
+# your-text/files.js puts this `receive` function on the script's element.
+SCRIPT_START = "document.currentScript.receive("
+_CONVERTING_LIBRARIES = ("tokenizers", "sentencepiece", "unicodedata2")
 
 
-_PACKAGE = Path(__file__).parents[2]
-# The modules that decide what a vocabulary's script holds.
-_CODE = {
-    "report/browser": "convert kitoken scripts vocabulary",
-    "tokenization": "rank_file sentencepiece_model",
-}
-
-
-def script(content: object) -> str:
-    """your-text/files.js gives the script's element its `receive`."""
-    return f"document.currentScript.receive({json.dumps(content)});\n"
-
-
-def _packed(data: bytes) -> str:
-    return base64.b64encode(gzip.compress(data, 4, mtime=0)).decode()
+def as_script(content: object) -> str:
+    """Wrap a JSON value in a script that hands it to the page."""
+    return f"{SCRIPT_START}{json.dumps(content)});\n"
 
 
 def engine_key() -> str:
@@ -59,56 +49,72 @@ def engine_key() -> str:
 
 
 def engine_script() -> str:
-    files = [file for item in LIBRARIES.items() for file in fetch(*item).files.items()]
-    return script({Path(name).name: _packed(path.read_bytes()) for name, path in files})
-
-
-@functools.cache
-def _converter() -> list[str]:
-    code = (_PACKAGE / f"{at}/{name}.py" for at, names in _CODE.items() for name in names.split())
-    return [sha256_files(code), unicodedata.unidata_version, version("tokenizers")]
+    """Fetch the libraries, and pack all their files into one script."""
+    files = {}
+    for label, entry in LIBRARIES.items():
+        for name, path in fetch(label, entry).files.items():
+            files[Path(name).name] = _gzip_base64(path.read_bytes())
+    return as_script(files)
 
 
 def identity(entry: TokenizerEntry) -> list[object]:
-    """All that decides a pinned entry's counts."""
+    """List the fields of a pinned entry that decide its token counts."""
     return [entry.sha256, entry.tiktoken, entry.pattern, entry.normalize, entry.lowercase]
 
 
 def vocabulary_key(entry: TokenizerEntry) -> str:
-    return sha256_json([identity(entry), _converter()])[:16]
-
-
-def _convert(name: str, entry: TokenizerEntry) -> dict[str, str]:
-    from token_almanac.report.browser.vocabulary import PROBE, convert
-
-    try:
-        made = convert(name, entry)
-    except Inexact as why:
-        return {"inexact": str(why)}
-    probe = {"text": PROBE, "ids": made.probe_ids}
-    content = {"kit": _packed(made.kit), "probe": probe, "unsure": made.unsure}
-    return {"script": script(content | {"wordPiece": made.word_piece})}
-
-
-def _kept(entry: TokenizerEntry) -> Path:
-    return cache.root() / "page" / vocabulary_key(entry)
+    """Hash a vocabulary together with the code and libraries that convert it."""
+    converter = [
+        code.fingerprint("report.browser.scripts"),
+        code.versions(_CONVERTING_LIBRARIES),
+        unicodedata.unidata_version,
+    ]
+    return sha256_json([identity(entry), converter])[:16]
 
 
 def is_converted(entry: TokenizerEntry) -> bool:
-    return _kept(entry).exists()
+    return _cache_path(entry).exists()
 
 
 def vocabulary_script(name: str, entry: TokenizerEntry) -> str:
-    """Converting takes seconds, so its result is kept in the cache, behind a line with its hash."""
-    kept = _kept(entry)
+    """Return a vocabulary's script. Raise Inexact if the engine would miscount it.
+
+    Converting takes seconds, so either outcome is cached. The cached file's first line is a hash
+    of the rest, and a damaged file is converted again.
+    """
+    path = _cache_path(entry)
     try:
-        sha256, text = kept.read_text("ascii").split("\n", 1)
+        sha256, text = path.read_text("ascii").split("\n", 1)
         result = json.loads(text)
         if sha256_json(result) != sha256:
-            raise ValueError
+            raise ValueError("the cached file is damaged")
     except (FileNotFoundError, ValueError):
         result = _convert(name, entry)
-        write_text(kept, f"{sha256_json(result)}\n{json.dumps(result)}")
+        write_text(path, f"{sha256_json(result)}\n{json.dumps(result)}")
     if "inexact" in result:
         raise Inexact(result["inexact"])
     return str(result["script"])
+
+
+def _convert(name: str, entry: TokenizerEntry) -> dict[str, str]:
+    from token_almanac.report.browser import vocabulary  # slow to import
+
+    try:
+        converted = vocabulary.convert(name, entry)
+    except Inexact as reason:
+        return {"inexact": str(reason)}
+    content = {
+        "kit": _gzip_base64(converted.model),
+        "probe": {"text": vocabulary.PROBE, "ids": converted.probe_ids},
+        "unsure": converted.unsafe_characters,
+        "wordPiece": converted.word_piece,
+    }
+    return {"script": as_script(content)}
+
+
+def _cache_path(entry: TokenizerEntry) -> Path:
+    return cache.root() / "page" / vocabulary_key(entry)
+
+
+def _gzip_base64(data: bytes) -> str:
+    return base64.b64encode(gzip.compress(data, 4, mtime=0)).decode()

@@ -1,6 +1,7 @@
-"""The config of a card's run: who is in it, under which names, and on which texts.
+"""Build the config for a card's run, and run the workflow on it.
 
-Run the workflow for a card. All cards share one work folder, so the others' counts are kept.
+All cards share one work folder in the cache, so the counts of the tokenizers that a card is
+compared with are reused by the next card.
 """
 
 import contextlib
@@ -26,17 +27,19 @@ from token_almanac.download.pins import LOCK
 from token_almanac.tokenization.find import find_entry
 from token_almanac.tokenization.models import find_model, tokenizer_of
 
-STUDIES = ["languages", "formats", "content", "vocabulary"]
-MAX_OTHERS = 12
-_KEPT = {"corpora", "records", "documents", "groups", "citation"}
-USED_KEYS = {*_KEPT, "defaults", "tokenizers", "models", "baseline"}
-# What libraries call a saved vocabulary. Such a file is better known by its folder.
+_STUDIES = ["languages", "formats", "content", "vocabulary"]
+_MAX_OTHERS = 12
+# The keys of the user's config that are copied to the card's, and then all the keys that it reads.
+_COPIED_KEYS = {"corpora", "records", "documents", "groups", "citation"}
+USED_KEYS = {*_COPIED_KEYS, "defaults", "tokenizers", "models", "baseline"}
+# The file names that libraries save a vocabulary under. Such a file is named after its folder.
 _USUAL_STEMS = {"tokenizer", "vocab", "merges", "spiece", "sentencepiece.bpe", "tekken", "tiktoken"}
 
 Entries = dict[str, TokenizerEntry]
 
 
 def name_for(given: str, entry: TokenizerEntry, config: Config) -> str:
+    """Choose the card's name for a tokenizer: ./my-model/tokenizer.json becomes "my-model"."""
     if given in config.tokenizers:
         return given
     if ours := our_name(entry):
@@ -45,81 +48,82 @@ def name_for(given: str, entry: TokenizerEntry, config: Config) -> str:
         path = Path(entry.path).expanduser().absolute()
         path = path.parent if path.is_file() and path.stem in _USUAL_STEMS else path
         given = path.stem if path.is_file() else path.resolve().name
-    last = (entry.hub or given).rpartition("/")[2]
-    return re.sub(r"[^\w.+-]+", "_", last).lstrip(".+-")[:64] or "tokenizer"
+    last_part = (entry.hub or given).rpartition("/")[2]
+    return re.sub(r"[^\w.+-]+", "_", last_part).lstrip(".+-")[:64] or "tokenizer"
 
 
-def current(config: Config) -> list[str]:
-    """The real vocabularies of the featured models: each maker's newest that is established."""
+def _default_comparisons(config: Config) -> list[str]:
+    """List the featured models' tokenizers, leaving out those that only estimate a count."""
     models = (find_model(name, config) for name, model in config.models.items() if model.featured)
     found = (tokenizer_of(model, config.tokenizers) for model in models if model)
     return list(dict.fromkeys(each.name for each in found if each and not each.entry.estimate))
 
 
 def line_up(name: str, entry: TokenizerEntry, against: Sequence[str], config: Config) -> Entries:
-    """The card's tokenizer, and then the others in the order given."""
+    """Return the card's own tokenizer, and then those that it is compared with, in order."""
     if not re.fullmatch(r"\w[\w.+-]{0,63}", name):
         raise UserError("--name takes up to 64 letters, digits, '_', '.', '+' or '-'.")
     entries = {name: entry}
-    for given in against or [other for other in current(config) if other != our_name(entry)]:
+    if not against:
+        against = [other for other in _default_comparisons(config) if other != our_name(entry)]
+    for given in against:
         other = find_entry(given, config)
-        called = name_for(given, other, config)
+        other_name = name_for(given, other, config)
         if other in entries.values():
             raise UserError(f"{given} names a tokenizer that the card has. Name it once.")
-        if called.casefold() in map(str.casefold, entries):
-            fix = "Give yours another with --name" if called == name else "Rename one"
-            raise UserError(f"two of the card's tokenizers would be called '{called}'. {fix}.")
-        entries[called] = other
-    if not 1 < len(entries) <= MAX_OTHERS + 1:
-        raise UserError(f"a card compares with 1 to {MAX_OTHERS} others. Name them with --against.")
+        if other_name.casefold() in map(str.casefold, entries):
+            fix = "Give yours another with --name" if other_name == name else "Rename one"
+            raise UserError(f"two of the card's tokenizers would be called '{other_name}'. {fix}.")
+        entries[other_name] = other
+    if not 1 < len(entries) <= _MAX_OTHERS + 1:
+        raise UserError(
+            f"a card compares with 1 to {_MAX_OTHERS} others. Name them with --against."
+        )
     return entries
 
 
-def _anchored(value: Any) -> Any:
-    """With every `path` absolute, since the workflow runs in another folder."""
+def _with_absolute_paths(value: Any) -> Any:
+    """Make every `path` in a config absolute, since the workflow runs in another folder."""
     if isinstance(value, Mapping):
         return {
             key: str(Path(item).expanduser().absolute())
             if key == "path" and isinstance(item, str)
-            else _anchored(item)
+            else _with_absolute_paths(item)
             for key, item in value.items()
         }
-    return list(map(_anchored, value)) if isinstance(value, list) else value
+    return list(map(_with_absolute_paths, value)) if isinstance(value, list) else value
 
 
 def settings(
     entries: Entries, config: Config, reports: Path, base: str | None = None
 ) -> dict[str, Any]:
-    """`config` gives the texts and the citation. The baseline is the base, or else the config's
-    if that is among the others."""
+    """Build the workflow's config. The user's `config` supplies the texts and the citation.
+
+    The baseline is `base` (from --extends), or else the config's baseline if the card compares
+    with that, or else the first tokenizer that it compares with.
+    """
     lead, *others = entries
-    kept = config.model_dump(
-        mode="json",
-        include=_KEPT,
-        exclude_defaults=True,
-    )
+    copied = config.model_dump(mode="json", include=_COPIED_KEYS, exclude_defaults=True)
     return {
         "defaults": False,
-        "studies": STUDIES,
+        "studies": _STUDIES,
         "lead": lead,
         "baseline": base or (config.baseline if config.baseline in others else others[0]),
-        "tokenizers": _anchored({name: entry.plain() for name, entry in entries.items()}),
-        **_anchored(kept),
+        "tokenizers": _with_absolute_paths(
+            {name: entry.plain() for name, entry in entries.items()}
+        ),
+        **_with_absolute_paths(copied),
         "reports": str(reports.absolute()),
     }
 
 
-def work_folder() -> Path:
-    return (cache.root() / "card").absolute()
-
-
 @contextlib.contextmanager
-def turn(pins: Path | None) -> Iterator[None]:
-    """Holds the work folder, and makes it the working directory.
+def locked_work_folder(pins: Path | None) -> Iterator[None]:
+    """Lock the shared work folder, and make it the working directory.
 
-    Without `pins`, a repository on the Hub is measured as it is now.
+    `pins` is the user's almanac.lock. Without it, a repository on the Hub is measured as it is now.
     """
-    work = work_folder()
+    work = (cache.root() / "card").absolute()
     work.mkdir(parents=True, exist_ok=True)
     lock = FileLock(work / "turn.lock")
     try:
@@ -137,23 +141,21 @@ def turn(pins: Path | None) -> Iterator[None]:
         lock.release()
 
 
-def publish(settings: Mapping[str, Any], cores: int) -> Path | int:
-    """In one's turn: the run's folder, or else the exit status of the workflow, which has said
-    why it failed."""
+def run_workflow(config: Mapping[str, Any], cores: int) -> Path | int:
+    """Run the workflow inside `locked_work_folder`.
+
+    Return the run's folder, or the exit code on failure. The workflow has then printed why.
+    """
     work = Path.cwd()
-    write_text(work / "card.yaml", yaml.safe_dump(dict(settings), sort_keys=False))
+    write_text(work / "card.yaml", yaml.safe_dump(dict(config), sort_keys=False))
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
-    command += [
-        "--configfile",
-        "card.yaml",
-        "--cores",
-        str(cores),
-        "--workflow-profile",
-        "none",
-    ]
-    # Our lock stands for Snakemake's, which would outlive a killed run.
+    command += ["--configfile", "card.yaml", "--cores", str(cores), "--workflow-profile", "none"]
+    # Our lock replaces Snakemake's, which would outlive a killed run.
     command += ["--nolock", "--rerun-incomplete", "--scheduler", "greedy", "--quiet", "rules"]
     done = subprocess.run(command, cwd=work, stdout=subprocess.PIPE, encoding="utf-8")
-    if not (done.returncode or done.stdout):
+    if done.returncode:
+        return done.returncode
+    if not done.stdout:
         raise UserError(f"the workflow ended without a run. Try again, or delete {work}.")
-    return done.returncode or Path(done.stdout.splitlines()[-1]).parent
+    page = Path(done.stdout.splitlines()[-1])  # the last thing that the workflow prints
+    return page.parent

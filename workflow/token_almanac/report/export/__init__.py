@@ -1,1 +1,1 @@
-"""A run's tables and figures as files for a paper or a model card."""
+"""Export a run's tables and figures as files for a paper or a model card."""

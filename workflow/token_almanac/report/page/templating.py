@@ -1,27 +1,19 @@
-"""The templates of a run's page and of the index."""
+"""Set up Jinja for the templates of a run's page and of the index."""
 
 import functools
 from pathlib import Path
 
 import jinja2
 
-from token_almanac.core.files import sha256_files
 from token_almanac.report.page import words
 
-HERE = Path(__file__).parent
-
-
-@functools.cache
-def digest() -> str:
-    """Of all the code that draws a page."""
-    kinds = (".py", ".html", ".css", ".js")
-    return sha256_files(sorted(path for path in HERE.rglob("*") if path.suffix in kinds))
+_HERE = Path(__file__).parent
 
 
 @functools.cache
 def environment() -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([HERE / "templates", HERE / "static"]),
+        loader=jinja2.FileSystemLoader([_HERE / "templates", _HERE / "static"]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -32,7 +24,7 @@ def environment() -> jinja2.Environment:
         "listed": words.listed,
         "number": lambda value: "–" if value is None else f"{value:,}",
     }
-    # The page's own sheet is first, so that a section's may override it.
-    sheets = sorted(HERE.glob("static/css/*.css"), key=lambda path: (path.stem != "page", path))
+    # page.css comes first, so that a section's style sheet can override it.
+    sheets = sorted(_HERE.glob("static/css/*.css"), key=lambda path: (path.stem != "page", path))
     templates.globals["sheets"] = [f"css/{path.name}" for path in sheets]
     return templates

@@ -1,4 +1,4 @@
-"""Columns that mean the same in several tables."""
+"""The columns that several tables share, so that each is described once."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The reference in docs/tables.md. `make docs` writes it from the rows' classes."""
+"""Generate the table reference in docs/tables.md from the row classes. `make docs` runs this."""
 
 import sys
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 from token_almanac.runs.tables.schema import BY_STUDY
 
 HEADING = "## The tables\n"
-_KINDS = {str: "text", int: "integer", bool: "true or false"}
+_TYPE_NAMES = {str: "text", int: "integer", bool: "true or false"}
 
 
 def _lines() -> Iterator[str]:
@@ -17,11 +17,12 @@ def _lines() -> Iterator[str]:
             yield "| Column | Type | Unit | Meaning |\n|---|---|---|---|"
             for column in table.fields:
                 name = f"**{column.name}**" if column.key else column.name
-                kind = _KINDS.get(column.kind, f"{column.about.decimals} decimals")
+                kind = _TYPE_NAMES.get(column.kind, f"{column.about.decimals} decimals")
                 yield f"| {name} | {kind} | {column.about.unit} | {column.about.meaning} |"
 
 
 def updated(page: str) -> str:
+    """Return the document with everything after its `HEADING` generated again."""
     return page.partition(HEADING)[0] + HEADING + "\n".join(_lines()) + "\n"
 
 

@@ -1,4 +1,14 @@
-"""A table is one class: its fields are the columns, with their meaning, unit and rounding."""
+"""Define a table as a class, whose fields are its columns with their meaning, unit and rounding.
+
+    @table("scores")
+    class Score:
+        '''One tokenizer's score.'''
+
+        tokenizer: Key[Annotated[str, About("The tokenizer's name")]]
+        score: Annotated[float, About("Tokens over words", "×", decimals=2)]
+
+The CSV writer and reader, and the reference in docs/tables.md, all work from this definition.
+"""
 
 import functools
 from collections.abc import Callable
@@ -7,12 +17,14 @@ from types import NoneType
 from typing import Annotated, Any, TypeVar, dataclass_transform, get_args, get_origin
 
 T = TypeVar("T")
-Key = Annotated[T, "key"]  # the keys name a row, and the rows are sorted by them
+Key = Annotated[T, "key"]  # the key columns identify a row, and the rows are sorted by them
+
+_TABLES: dict[type, "Table"] = {}  # by row class
 
 
 @dataclass(frozen=True)
 class About:
-    """What a column holds. It goes in the field's `Annotated`."""
+    """The description of a column, to put in its field's `Annotated`."""
 
     meaning: str
     unit: str = ""
@@ -46,20 +58,18 @@ class Table:
 
 
 def _column(table: str, name: str, annotation: Any) -> Column:
-    kind, *marks = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
-    about = [mark for mark in marks if isinstance(mark, About)]
+    """Read a column from an annotation such as `Key[Annotated[int | None, About(...)]]`."""
+    kind, *metadata = get_args(annotation) if get_origin(annotation) is Annotated else [annotation]
+    about = [item for item in metadata if isinstance(item, About)]
     kinds = set(get_args(kind) or [kind]) - {NoneType}
     if not about or len(kinds) != 1 or not kinds <= {str, int, float, bool}:
         raise TypeError(f"{table}.{name} must be Annotated[str, int, float or bool, About(...)]")
-    return Column(name, kinds.pop(), "key" in marks, about[-1])
-
-
-_TABLES: dict[type, Table] = {}
+    return Column(name, kinds.pop(), "key" in metadata, about[-1])
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def table(name: str) -> Callable[[type[T]], type[T]]:
-    """Make a class the row of NAME.csv. Its docstring says what one row is."""
+    """Register a class as the row type of NAME.csv. Its docstring should say what one row is."""
 
     def register(row: type[T]) -> type[T]:
         row = dataclass(frozen=True, kw_only=True, slots=True)(row)
@@ -74,4 +84,5 @@ def table_of(row: type) -> Table:
 
 
 def tables_in(module: str) -> list[Table]:
+    """List the tables whose row classes a module defines, in their order there."""
     return [each for row, each in _TABLES.items() if row.__module__ == module]
