@@ -1,16 +1,21 @@
+"""The twelve formats: what each writes, and what it loses."""
+
 import json
+import re
 import tomllib
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+import tomlkit
+from hypothesis import example, given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 from token_almanac import compare_formats, render_format
 from token_almanac.core.parsers.json_text import Number, loads
-from token_almanac.formats.comparison import aliased
-from token_almanac.formats.registry import FORMATS, compare, render
+from token_almanac.formats import base
+from token_almanac.formats.comparison import alias_identifiers
+from token_almanac.formats.registry import FORMATS, measure_fidelity, render
 
 AWKWARD = [
     *("", " ", "a b", "+1", "a.b", "item", "field", "records", "record", "xmlns", "null", "true"),
@@ -64,14 +69,14 @@ def fidelity(value, name):
 @pytest.mark.parametrize("name", FORMATS)
 @given(values | tables)
 def test_every_rendering_parses_back_or_says_why_not(name, value):
-    made = render(value, name)
-    assert made.note != "the rendering doesn't parse back"
-    assert bool(made.note) == (made.fidelity != "exact")
-    assert not made.text.endswith("\n")
+    rendering = render(value, name)
+    assert rendering.note != "the rendering doesn't parse back"
+    assert bool(rendering.note) == (rendering.fidelity != "exact")
+    assert not rendering.text.endswith("\n")
     if name in ("json_indented", "json_compact", "json_escaped", "yaml", "toon"):
-        assert made.fidelity == "exact"
+        assert rendering.fidelity == "exact"
     if name == "xml":
-        assert made.fidelity != "lossy"
+        assert rendering.fidelity != "lossy"
 
 
 @given(values)
@@ -108,6 +113,44 @@ def test_toml_without_nulls_is_exact(value):
     assert render(value, "toml").fidelity == "exact"
 
 
+short_keys = st.sampled_from(["a", "b", "c", "a.b", "", "é"])
+documents = st.dictionaries(
+    short_keys,
+    st.recursive(
+        st.booleans() | st.integers(-9, 9) | st.text("a'\"\\\t\r\x00\x7fé", max_size=3),
+        lambda inner: st.lists(inner, max_size=2) | st.dictionaries(short_keys, inner, max_size=3),
+    ),
+)
+
+
+@given(documents)
+@example({"a": [{"b": {"c": {}}, "c": [{}], "a": [1, {"a": {"a": 1, "b": 2}, "b": 3}]}], "b": 1})
+def test_toml_is_what_tomlkit_writes_without_its_blank_lines(document):
+    expected = re.sub(r"\n+", "\n", tomlkit.dumps(document)).strip("\n")
+    assert FORMATS["toml"].write(document) == expected
+
+
+@pytest.mark.parametrize("name", ["json_columnar", "csv", "tsv", "markdown"])
+def test_a_large_table_that_is_nearly_all_empty_is_refused(name):
+    each_with_its_own_key = [{f"k{n}": n} for n in range(501)]
+    assert "over 99% empty" in render(each_with_its_own_key, name).note
+    assert render(each_with_its_own_key[:110], name).fidelity
+
+
+@pytest.mark.parametrize("name", ["toml", "csv"])
+def test_a_long_key_is_not_repeated_without_limit(name, monkeypatch):
+    monkeypatch.setattr(base, "MAX_DOTTED_KEY_CHARS", 10_000)
+    children = {f"k{n}": {"a": n} for n in range(20)}
+    assert "dotted keys would pass the limit" in render({"k" * 1000: children}, name).note
+    assert render({"k" * 100: children}, name).fidelity
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_huge_exponent_is_written_or_refused(name):
+    rendering = render(loads('[{"a": 1e4000000}]'), name)
+    assert "e4000000" in rendering.text.replace("+", "") or "so large" in rendering.note
+
+
 @pytest.mark.parametrize("name", ["csv", "tsv"])
 @given(st.lists(strings, min_size=1, max_size=3, unique=True), st.data())
 def test_a_table_of_strings_is_exact(name, keys, data):
@@ -130,7 +173,7 @@ def test_a_table_of_strings_is_exact(name, keys, data):
     ],
 )
 def test_values_compare_as_json_means_them(value, back, expected):
-    assert compare(value, back)[0] == expected
+    assert measure_fidelity(value, back)[0] == expected
 
 
 @pytest.mark.parametrize(
@@ -184,4 +227,4 @@ def test_a_tokenizer_that_loses_whitespace_ranks_nothing(tokenizer):
 
 def test_aliases():
     uuid, sha = "123e4567-e89b-42d3-a456-426614174000", "ab" * 20
-    assert aliased(f"{uuid} /{sha}/ {uuid} {'1' * 32}") == (f"t1 /t2/ t1 {'1' * 32}", 2)
+    assert alias_identifiers(f"{uuid} /{sha}/ {uuid} {'1' * 32}") == (f"t1 /t2/ t1 {'1' * 32}", 2)

@@ -10,7 +10,7 @@ from token_almanac.cli.output import loss, print_json, print_table
 from token_almanac.core.errors import UserError, note, printable
 from token_almanac.core.parsers import data_file, records
 from token_almanac.core.parsers.json_text import Json
-from token_almanac.formats.comparison import MAX_MB, Comparison, aliased, compare
+from token_almanac.formats.comparison import MAX_MB, Comparison, alias_identifiers, compare
 from token_almanac.formats.registry import BASELINE, FORMATS, emit
 from token_almanac.tokenization.base import Tokenizer
 
@@ -70,7 +70,7 @@ def _print(comparison: Comparison, tokenizer: Tokenizer, text: str, what: str) -
         best = comparison.cheapest(fidelity, tokenizer.name)
         verdict = f"{best.format}, {_against(best.tokens, given, what)}" if best else "none"
         print(f"Cheapest {fidelity}: {verdict}")
-    shortened, distinct = aliased(text)
+    shortened, distinct = alias_identifiers(text)
     if distinct and any(cost.ranked for cost in costs):
         tokens = tokenizer.count(shortened)
         print(

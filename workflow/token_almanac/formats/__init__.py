@@ -1,1 +1,1 @@
-"""JSON values to text and back, in twelve formats."""
+"""Serialize JSON values in twelve formats, and parse them back to see what each format loses."""

@@ -1,5 +1,6 @@
-"""What one value costs in every format, and what aliasing its identifiers would save."""
+"""Count a value's tokens in every format, and shorten the UUIDs and hashes in a text."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from token_almanac.tokenization.base import Tokenizer
 
 MAX_MB = 10
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+# SHA-512, SHA-256, SHA-1 or MD5. It must have a letter, or it may be a plain number.
 _HASH = r"(?=[0-9]*[a-f])(?:[0-9a-f]{128}|[0-9a-f]{64}|[0-9a-f]{40}|[0-9a-f]{32})"
 _IDENTIFIER = re.compile(rf"(?<![0-9a-z])(?:{_UUID}|{_HASH})(?![0-9a-z])", re.IGNORECASE)
 
@@ -29,6 +31,7 @@ class FormatCost:
 
     @property
     def ranked(self) -> bool:
+        """Return whether the count is sound enough to be compared with others."""
         return may_rank(self.valid, preserves_text=self.preserves_text)
 
 
@@ -38,42 +41,50 @@ class Comparison:
     unsupported: dict[str, str]  # the formats that can't hold the data, and why
 
     def cheapest(self, fidelity: Fidelity, tokenizer: str | None = None) -> FormatCost | None:
-        """The cheapest ranked format of this fidelity, on the first tokenizer by default."""
+        """Return the cheapest ranked format of this fidelity, by default on the first tokenizer."""
         tokenizer = tokenizer or self.costs[0].tokenizer
-        own = (cost for cost in self.costs if cost.ranked and cost.tokenizer == tokenizer)
-        return next((cost for cost in own if cost.fidelity == fidelity), None)
+        ranked = (cost for cost in self.costs if cost.ranked and cost.tokenizer == tokenizer)
+        return next((cost for cost in ranked if cost.fidelity == fidelity), None)
 
 
 def compare(value: Json, tokenizers: Sequence[Tokenizer]) -> Comparison:
+    """Render a value in every format, and count each rendering on each tokenizer."""
     costs, unsupported = [], {}
     with bar("formats", len(FORMATS), "") as progress:
         for name in FORMATS:
-            made = render(value, name)
+            rendering = render(value, name)
             progress.update()
-            if made.fidelity is None:
-                unsupported[name] = made.note
+            if rendering.fidelity is None:
+                unsupported[name] = rendering.note
                 continue
             for tokenizer in tokenizers:
-                found = tokenizer.measure(made.text)
+                measured = tokenizer.measure(rendering.text)
                 costs.append(
                     FormatCost(
                         format=name,
                         tokenizer=tokenizer.name,
-                        tokens=found.tokens,
-                        chars=len(made.text),
-                        fidelity=made.fidelity,
-                        note=made.note,
-                        valid=found.valid,
-                        preserves_text=found.preserved,
+                        tokens=measured.tokens,
+                        chars=len(rendering.text),
+                        fidelity=rendering.fidelity,
+                        note=rendering.note,
+                        valid=measured.valid,
+                        preserves_text=measured.preserved,
                     )
                 )
     order = [tokenizer.name for tokenizer in tokenizers]
-    costs.sort(key=lambda c: (order.index(c.tokenizer), not c.ranked, c.tokens * c.ranked))
+
+    def position(cost: FormatCost) -> tuple[int, float]:
+        return order.index(cost.tokenizer), cost.tokens if cost.ranked else math.inf
+
+    costs.sort(key=position)
     return Comparison(costs, unsupported)
 
 
-def aliased(text: str) -> tuple[str, int]:
-    """The text with each UUID and hex hash replaced by t1, t2, ..., and how many were distinct."""
+def alias_identifiers(text: str) -> tuple[str, int]:
+    """Replace each UUID and hex hash by t1, t2, ... Return the text, and the number of aliases."""
     aliases: dict[str, str] = {}
-    text = _IDENTIFIER.sub(lambda m: aliases.setdefault(m[0], f"t{len(aliases) + 1}"), text)
-    return text, len(aliases)
+
+    def alias(match: re.Match[str]) -> str:
+        return aliases.setdefault(match[0], f"t{len(aliases) + 1}")
+
+    return _IDENTIFIER.sub(alias, text), len(aliases)

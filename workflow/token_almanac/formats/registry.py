@@ -1,6 +1,7 @@
-"""The formats by name, and rendering a value with its fidelity measured.
+"""The formats by name, and how much of the data survives each.
 
-Compare data with what came back from a rendering of it.
+`render` writes a value, parses the text back and compares the two. The result is its fidelity:
+"exact", "untyped" (the values come back as strings) or "lossy".
 """
 
 from dataclasses import dataclass
@@ -13,74 +14,6 @@ from token_almanac.formats import json_family, tabular, toml_format, xml_format,
 from token_almanac.formats.base import Format, Unsupported, as_text
 
 Fidelity = Literal["exact", "untyped", "lossy"]
-_ABSENT = object()
-
-
-class _Lost(Exception):
-    """Its message says what was lost, and quotes none of the data."""
-
-
-def _same(value: Any, back: Any) -> bool:
-    """As JSON means it: 1 and 1.0 are one number; true and "1" are something else."""
-    if isinstance(value, bool) or isinstance(back, bool):
-        return value is back
-    numbers = isinstance(value, int | Decimal) and isinstance(back, int | Decimal)
-    return (numbers or type(value) is type(back)) and bool(value == back)
-
-
-def _walk(value: Any, back: Any) -> bool:
-    """True if equal, and False if equal only as text."""
-    if isinstance(value, dict) and isinstance(back, dict):
-        if gone := value.keys() - back.keys():
-            nulls = all(value[key] is None for key in gone)
-            raise _Lost("keys with a null are left out" if nulls else "keys change")
-        if back.keys() - value.keys():
-            raise _Lost("absent keys come back as null")
-        return all([_walk(inner, back[key]) for key, inner in value.items()])
-    if isinstance(value, list) and isinstance(back, list) and len(value) == len(back):
-        return all([_walk(inner, other) for inner, other in zip(value, back, strict=True)])
-    if isinstance(value, dict | list):
-        raise _Lost("the structure changes")
-    if _same(value, back):
-        return True
-    if value is not None and as_text(value) == back:
-        return False
-    raise _Lost("some values change, as by trimmed spaces or line ends")
-
-
-def _walk_cells(records: Any, back: Any) -> bool:
-    """As `_walk`, where an empty cell may stand for one of null, "" or an absent key."""
-    rows = records if isinstance(records, list) else [records]
-    if any(isinstance(value, dict | list) for row in rows for value in row.values()):
-        raise _Lost("nesting is flattened to dotted keys")
-    if rows is not records:
-        raise _Lost("an object comes back as a list of one")
-    columns = {key for row in rows for key in row}
-    if columns != back[0].keys():
-        raise _Lost("keys change")
-    exact = True
-    for column in sorted(columns):
-        empties = set()
-        for row, other in zip(rows, back, strict=True):
-            value = row.get(column, _ABSENT)
-            if value is _ABSENT or value is None or value == "":
-                empties.add(value)
-            else:
-                exact &= _walk(value, other[column])
-        if len(empties) > 1:
-            raise _Lost('an empty cell stands for two of null, "" and an absent key')
-        exact &= empties <= {""}
-    return exact
-
-
-def compare(value: Json, back: Json, cells: bool = False) -> tuple[Fidelity, str]:
-    """The fidelity, and what was lost."""
-    try:
-        exact = _walk_cells(value, back) if cells else _walk(value, back)
-    except _Lost as lost:
-        return "lossy", str(lost)
-    return ("exact", "") if exact else ("untyped", "every value comes back as text")
-
 
 BASELINE = "json_compact"
 FORMATS: dict[str, Format] = {
@@ -97,34 +30,106 @@ FORMATS: dict[str, Format] = {
     "markdown": tabular.MARKDOWN,
     "toon": json_family.TOON,
 }
+_ABSENT = object()
 
 
 @dataclass(frozen=True)
 class Rendering:
     format: str
     text: str
-    fidelity: Fidelity | None  # None where the format can't hold the data
-    note: str  # what it loses, or why it can't
+    fidelity: Fidelity | None  # None if the format can't hold the data
+    note: str  # what the format loses, or why it can't hold the data
 
 
 def render(value: Json, name: str) -> Rendering:
-    form = FORMATS[name]
+    """Write a value in the named format, and measure its fidelity."""
+    serializer = FORMATS[name]
     try:
-        text = form.write(value)
+        text = serializer.write(value)
     except Unsupported as reason:
         return Rendering(name, "", None, str(reason))
     try:
-        back = form.read(text)
-    except Exception:  # each library has its own errors, and a failure to read back is a result
+        parsed = serializer.read(text)
+    except Exception:  # each library has its own errors, and a failure to parse is a result
         return Rendering(name, text, "lossy", "the rendering doesn't parse back")
-    return Rendering(name, text, *compare(value, back, form.cells))
+    return Rendering(name, text, *measure_fidelity(value, parsed, serializer.is_grid))
 
 
 def emit(value: Json, name: str) -> Rendering:
-    """The rendering in a format that a user named, who is told if there can't be one."""
+    """Render a format that the user named. Raise UserError if it is unknown or unsuitable."""
     if name not in FORMATS:
         raise UserError(f"no format is named '{name}'. {suggest(name, FORMATS)}")
-    made = render(value, name)
-    if made.fidelity is None:
-        raise UserError(f"{name} can't hold this data: {made.note}. Choose another format.")
-    return made
+    rendering = render(value, name)
+    if rendering.fidelity is None:
+        raise UserError(f"{name} can't hold this data: {rendering.note}. Choose another format.")
+    return rendering
+
+
+def measure_fidelity(value: Json, parsed: Json, is_grid: bool = False) -> tuple[Fidelity, str]:
+    """Compare a value with what was parsed back. Return the fidelity, and what was lost."""
+    try:
+        is_exact = _grid_is_exact(value, parsed) if is_grid else _is_exact(value, parsed)
+    except _DataLost as lost:
+        return "lossy", str(lost)
+    return ("exact", "") if is_exact else ("untyped", "every value comes back as text")
+
+
+class _DataLost(Exception):
+    """The message says what was lost, and quotes none of the data."""
+
+
+def _scalars_equal(value: Any, parsed: Any) -> bool:
+    """Compare as JSON does: 1 equals 1.0, but neither true nor "1"."""
+    if isinstance(value, bool) or isinstance(parsed, bool):
+        return value is parsed
+    are_numbers = isinstance(value, int | Decimal) and isinstance(parsed, int | Decimal)
+    return (are_numbers or type(value) is type(parsed)) and bool(value == parsed)
+
+
+def _is_exact(value: Any, parsed: Any) -> bool:
+    """Return True if the two are equal, False if only types were lost, or else raise _DataLost."""
+    # all() gets a list, so that it doesn't stop at a lost type and miss a worse loss after it.
+    if isinstance(value, dict) and isinstance(parsed, dict):
+        if missing := value.keys() - parsed.keys():
+            were_null = all(value[key] is None for key in missing)
+            raise _DataLost("keys with a null are left out" if were_null else "keys change")
+        if parsed.keys() - value.keys():
+            raise _DataLost("absent keys come back as null")
+        return all([_is_exact(inner, parsed[key]) for key, inner in value.items()])
+    if isinstance(value, list) and isinstance(parsed, list) and len(value) == len(parsed):
+        return all([_is_exact(inner, other) for inner, other in zip(value, parsed, strict=True)])
+    if isinstance(value, dict | list):
+        raise _DataLost("the structure changes")
+    if _scalars_equal(value, parsed):
+        return True
+    if value is not None and as_text(value) == parsed:
+        return False
+    raise _DataLost("some values change, as by trimmed spaces or line ends")
+
+
+def _grid_is_exact(records: Any, parsed: Any) -> bool:
+    """Do as `_is_exact` for a grid, where an empty cell may mean null, "" or an absent key.
+
+    A column may use one of those meanings. If it uses two, they can't be told apart.
+    """
+    rows = records if isinstance(records, list) else [records]
+    if any(isinstance(value, dict | list) for row in rows for value in row.values()):
+        raise _DataLost("nesting is flattened to dotted keys")
+    if rows is not records:
+        raise _DataLost("an object comes back as a list of one")
+    columns = {key for row in rows for key in row}
+    if columns != parsed[0].keys():
+        raise _DataLost("keys change")
+    is_exact = True
+    for column in sorted(columns):
+        meanings_of_empty = set()
+        for row, parsed_row in zip(rows, parsed, strict=True):
+            value = row.get(column, _ABSENT)
+            if value is _ABSENT or value is None or value == "":
+                meanings_of_empty.add(value)
+            else:
+                is_exact &= _is_exact(value, parsed_row[column])
+        if len(meanings_of_empty) > 1:
+            raise _DataLost('an empty cell stands for two of null, "" and an absent key')
+        is_exact &= meanings_of_empty <= {""}
+    return is_exact

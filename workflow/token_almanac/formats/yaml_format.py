@@ -1,4 +1,4 @@
-"""Block YAML that means the same to a YAML 1.1 and a YAML 1.2 reader."""
+"""Block-style YAML, quoted so that YAML 1.1 and YAML 1.2 parsers get the same values."""
 
 import re
 from decimal import Decimal
@@ -11,13 +11,14 @@ from token_almanac.core.parsers.json_text import Json
 from token_almanac.formats.base import Format
 
 _FLOAT, _STRING = "tag:yaml.org,2002:float", "tag:yaml.org,2002:str"
-# What only an escape can spell: control characters, and line breaks other than \n.
-_ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\U0010ffff]")
+# Characters that need an escape: control characters, and line breaks other than \n.
+_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff\U0010ffff]")
 
 
 def _fits_a_block(text: str) -> bool:
+    """Return whether a string can be written as a `|` block."""
     # libyaml takes a tab that starts a block for indentation, and refuses it.
-    return "\n" in text and not (text.isspace() or text[0] == "\t" or _ESCAPED.search(text))
+    return "\n" in text and not (text.isspace() or text[0] == "\t" or _NEEDS_ESCAPE.search(text))
 
 
 class _Dumper(yaml.SafeDumper):  # the C dumper would escape emoji
@@ -25,7 +26,7 @@ class _Dumper(yaml.SafeDumper):  # the C dumper would escape emoji
         return True
 
     def analyze_scalar(self, scalar: str) -> ScalarAnalysis:
-        # PyYAML would quote a whole file for one tab, or for a space at the end of a line.
+        # PyYAML would refuse a block for one tab, or for a space at the end of a line.
         analysis: ScalarAnalysis = super().analyze_scalar(scalar)
         analysis.allow_block = _fits_a_block(scalar)
         return analysis
@@ -37,25 +38,26 @@ class _IndentingDumper(_Dumper):
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    pass
+    """A subclass, so that parsing floats as Decimal doesn't affect other users of PyYAML."""
 
 
-def _number(dumper: yaml.SafeDumper, value: Decimal) -> yaml.Node:
-    # YAML 1.1 wants a point, and a sign on any exponent.
+def _represent_number(dumper: yaml.SafeDumper, value: Decimal) -> yaml.Node:
+    # YAML 1.1 needs a decimal point, and a sign on any exponent.
     digits, _, exponent = str(value).lower().partition("e")
     digits += "" if "." in digits else ".0"
     return dumper.represent_scalar(_FLOAT, f"{digits}e{int(exponent):+}" if exponent else digits)
 
 
-def _string(dumper: yaml.SafeDumper, value: str) -> yaml.Node:
-    several_lines = re.search("[\n\x85\u2028\u2029]", value)
-    return dumper.represent_scalar(_STRING, value, "|" if several_lines else None)
+def _represent_string(dumper: yaml.SafeDumper, value: str) -> yaml.Node:
+    is_multiline = re.search("[\n\x85\u2028\u2029]", value)
+    return dumper.represent_scalar(_STRING, value, "|" if is_multiline else None)
 
 
-_Dumper.add_multi_representer(Decimal, _number)
-_Dumper.add_representer(str, _string)
-# PyYAML quotes what it would retype itself. Other readers also take 008, 0E8, 0o7 and 1_0e3 as
-# numbers, and YAML 1.1 takes y and n as true and false.
+_Dumper.add_multi_representer(Decimal, _represent_number)
+_Dumper.add_representer(str, _represent_string)
+# PyYAML quotes a string only if it would itself parse it as another type. Other parsers also take
+# 008, 0E8, 0o7 and 1_0e3 as numbers, and YAML 1.1 takes y and n as booleans. These resolvers make
+# PyYAML quote those too.
 _Dumper.add_implicit_resolver(
     _FLOAT,
     re.compile(
@@ -74,6 +76,7 @@ def _last_scalar(value: Json) -> Json:
 
 
 def write(value: Json, indent_sequences: bool = False) -> str:
+    """Write YAML. `indent_sequences` indents the dashes of a list under its key."""
     dumper = _IndentingDumper if indent_sequences else _Dumper
     text = yaml.dump(value, Dumper=dumper, sort_keys=False, allow_unicode=True, width=1 << 30)
     text = text.removesuffix("\n").removesuffix("\n...")
