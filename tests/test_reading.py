@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from token_almanac.core.errors import UserError
 from token_almanac.formats.base import as_text, compact
 from token_almanac.formats.registry import FORMATS
-from token_almanac.studies.comprehension import questions, scores
-from token_almanac.studies.comprehension.client import Reply
+from token_almanac.studies.comprehension import intervals
 from token_almanac.studies.comprehension.grading import Grader
+from token_almanac.studies.comprehension.question_file import load_questions
 from token_almanac.studies.comprehension.questions import Question, generate
+from token_almanac.studies.comprehension.replies import Reply
 
 PEOPLE = [
     dict(zip(("id", "name", "city", "code", "pay", "since", "active"), row, strict=True))
@@ -28,8 +29,8 @@ PEOPLE = [
 ]
 
 
-def verdict(question, answer, text, kind="own", data=PEOPLE, **reply):
-    return Grader(data).grade(Question(kind, question, answer), Reply(text, **reply))[0]
+def verdict(question, answer, text, kind="own", data=PEOPLE, finish="stop", **reply):
+    return Grader(data).grade(Question(kind, question, answer), Reply(text, finish, **reply))[0]
 
 
 CITY, PAY = "What is the city of Ann?", "What is the pay where the id is 1?"
@@ -100,7 +101,7 @@ def test_an_echo_in_any_format_is_wrong(name):
             assert verdict(question, answer, text, data=data) == "wrong", text
 
 
-def test_what_is_no_answer_is_set_apart():
+def test_replies_without_an_answer_are_neither_correct_nor_wrong():
     assert verdict(CITY, "Oslo", "Oslo", finish="length") == "cut_off"
     assert verdict(CITY, "Oslo", "", finish="content_filter") == "refused"
     assert verdict(CITY, "Oslo", "I’m sorry, but I can’t help with that.") == "refused"
@@ -108,9 +109,35 @@ def test_what_is_no_answer_is_set_apart():
     assert verdict(CITY, "Oslo", " ") == verdict(CITY, "Oslo", "", error="HTTP 500") == "failed"
 
 
+@pytest.mark.parametrize(
+    ("finish", "expected"),
+    [("STOP", "correct"), ("end_turn", "correct"), ("eos", "correct"), ("model_length", "cut_off")]
+    + [("error", "failed"), ("abort", "failed"), ("tool_calls", "failed"), ("", "failed")],
+)
+def test_only_a_reply_that_ended_normally_is_graded(finish, expected):
+    assert verdict(CITY, "Oslo", "Oslo", finish=finish) == expected
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [("[THINK]", "[/THINK]"), ("<thought>", "</thought>"), ("<Thinking>", "</Thinking>")]
+    + [("◁think▷", "◁/think▷"), ("<|channel|>analysis", "<|channel|>final<|message|>")],
+)
+def test_reasoning_is_not_graded(opening, closing):
+    assert verdict(CITY, "Oslo", f"\n{opening}York or Oslo?{closing}\nOslo") == "correct"
+    assert verdict(CITY, "Oslo", f"{opening}It is Oslo.{closing}York") == "wrong"
+    assert verdict(CITY, "Oslo", f"{opening}It is Oslo.") == "failed"
+
+
+def test_an_xml_field_is_not_taken_for_reasoning():
+    assert verdict(CITY, "Oslo", "York or Oslo?</think>Oslo") == "correct"
+    echo = "<record><code>NO</code><thought>Ann</thought><city>Oslo</city></record>"
+    assert verdict(CITY, "Oslo", echo) == "wrong"
+
+
 @given(st.text(max_size=40))
 def test_any_reply_gets_a_verdict(text):
-    assert verdict("What is Bo's pay?", 3750, text + " 3750 or 1") == "wrong" or "</" in text
+    assert verdict("What is Bo's pay?", 3750, f"So: {text} 3750 or 1") == "wrong"
 
 
 def orders(count):
@@ -127,7 +154,7 @@ def orders(count):
 
 
 def solve(text, records):
-    """Every answer that the question's words allow."""
+    """Return every answer that the question's words allow."""
 
     def get(record, words):
         for step in reversed(re.findall(r"“(.*?)”|(first|second) item", words)):
@@ -158,8 +185,10 @@ def test_each_question_has_one_answer_and_it_is_the_one_given(wrapped):
         for question in sample.questions:
             assert solve(question.text, records) == [question.answer]
             assert not {*question.text} & {*'.[]{}"/'}
-            assert grader.grade(question, Reply(f"It is {question.answer}."))[0] == "correct"
-            assert grader.grade(question, Reply(question.text))[0] == "wrong"
+            assert (
+                grader.grade(question, Reply(f"It is {question.answer}.", "stop"))[0] == "correct"
+            )
+            assert grader.grade(question, Reply(question.text, "stop"))[0] == "wrong"
 
 
 def test_the_seed_decides_and_more_questions_keep_the_earlier_ones():
@@ -167,7 +196,7 @@ def test_the_seed_decides_and_more_questions_keep_the_earlier_ones():
     assert many[:4] == few != generate(orders(60), 20, [5, 15], 1, "")
 
 
-def test_small_and_odd_data(capsys):
+def test_small_and_unusual_data(capsys):
     assert {sample.size for sample in generate(PEOPLE, 40, [5, 15], 0, "")} == {2, 4}
     settings = {"port": 80, "tls": {"version": "1.3"}}
     asked = {q.text: q.answer for s in generate(settings, 50, [5], 0, "f") for q in s.questions}
@@ -188,14 +217,14 @@ def test_small_and_odd_data(capsys):
 )
 def test_own_questions_as_users_save_them(tmp_path, name, text):
     (tmp_path / name).write_bytes(text.encode())
-    assert questions.read(tmp_path / name) == [Question("own", "Who?", "Bo")]
+    assert load_questions(tmp_path / name) == [Question("own", "Who?", "Bo")]
 
 
 def test_independent_questions_give_tangos_interval():
     # With no disagreement it is z² / (n + z²).
-    none = scores.paired_difference([[0] * 100], drawn=False)
+    none = intervals.paired_difference([[0] * 100], clustered=False)
     assert (none.low, none.high) == pytest.approx((-0.03699, 0.03699), abs=1e-5)
-    some = scores.paired_difference([[1] * 20 + [-1] * 40 + [0] * 100], drawn=False)
+    some = intervals.paired_difference([[1] * 20 + [-1] * 40 + [0] * 100], clustered=False)
     for limit in (
         some.low,
         some.high,
@@ -208,7 +237,7 @@ def test_independent_questions_give_tangos_interval():
 
 
 def simulated(rng, samples, gain, loss, spoilt):
-    """`spoilt` of the samples lose every question, as when a format's columns are misread."""
+    """Simulate outcomes. A share `spoilt` of the samples lose every question."""
     return [
         [-1] * 5
         if rng.random() < spoilt
@@ -225,11 +254,11 @@ def simulated(rng, samples, gain, loss, spoilt):
 def test_the_interval_covers_the_truth(samples, gain, loss, spoilt):
     rng, truth = random.Random(0), (1 - spoilt) * (gain - loss) - spoilt
     runs = [simulated(rng, samples, gain, loss, spoilt) for _ in range(600)]
-    found = [scores.paired_difference(run, drawn=True) for run in runs]
+    found = [intervals.paired_difference(run, clustered=True) for run in runs]
     assert sum(each.low <= truth <= each.high for each in found) / 600 >= 0.93
     assert sum(each.low > truth for each in found) / 600 <= 0.04  # the side that recommends
     if spoilt >= 0.2:  # and it would not, if it took the questions for independent
-        naive = [scores.paired_difference(run, drawn=False) for run in runs]
+        naive = [intervals.paired_difference(run, clustered=False) for run in runs]
         assert sum(each.low <= truth <= each.high for each in naive) / 600 < 0.85
 
 
@@ -237,9 +266,9 @@ def test_the_interval_covers_the_truth(samples, gain, loss, spoilt):
 def test_the_number_of_questions_that_is_named_is_mostly_enough(share):
     rng, enough = random.Random(0), 0
     for _ in range(60):
-        pilot = scores.paired_difference(simulated(rng, 24, share, share, 0), drawn=True)
+        pilot = intervals.paired_difference(simulated(rng, 24, share, share, 0), clustered=True)
         samples = pilot.questions_for(0.03) // 5
         enough += (
-            scores.paired_difference(simulated(rng, samples, share, share, 0), True).low > -0.03
+            intervals.paired_difference(simulated(rng, samples, share, share, 0), True).low > -0.03
         )
     assert enough >= 42

@@ -1,49 +1,14 @@
 """`almanac formats --ask`, against a loopback server whose answers are known."""
 
+# ruff: noqa: F811
 import itertools
 import json
 import threading
 
 import pytest
 
-from support.reader import completion, error, knowing, model
-from token_almanac.studies.comprehension import client
+from support.reader import KEY, STOCK, ask, completion, error, knowing, left, model  # noqa: F401
 from token_almanac.studies.comprehension.questions import generate
-
-STOCK = [{"sku": f"K{n:03}", "left": 500 + 3 * n, "shelf": f"row{n % 4}"} for n in range(200)]
-KEY = "sk-test-0123456789abcdef"
-
-
-@pytest.fixture
-def ask(almanac, here, monkeypatch):
-    """Only replies go to an empty cache, since the tokenizer is in the user's."""
-    plain = client.ReplyCache.__init__
-
-    def elsewhere(self, *args):
-        plain(self, *args)
-        self._folder = here / "answers"
-
-    monkeypatch.setattr(client.ReplyCache, "__init__", elsewhere)
-    monkeypatch.setattr(client, "BACKOFF", 0.001)
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
-    (here / "stock.json").write_text(json.dumps(STOCK))
-
-    def call(server, *words, name="gpt-4o-mini", own=0):
-        if own:
-            lines = ({"question": f"Left of {r['sku']}?", "answer": r["left"]} for r in STOCK[:own])
-            (here / "q.jsonl").write_text("\n".join(map(json.dumps, lines)))
-            words += ("--questions", "q.jsonl", "--formats", "csv")
-        done = almanac("formats", "stock.json", "--ask", name, "--base-url", server.url, *words)
-        if "--json" in words and done.out:
-            done.rows = {row["format"]: row for row in json.loads(done.out)}
-        return done
-
-    return call
-
-
-def left(data, question, body):
-    return str(500 + 3 * int(question[-4:-1]))
 
 
 def is_csv(data):
@@ -96,17 +61,21 @@ def test_a_cheaper_format_is_recommended_only_on_enough_questions(ask):
     assert "Use csv" in many.out and "Nearly all answers are right" in many.out
 
 
-def test_two_formats_that_are_never_read_are_not_called_alike(ask):
+def test_two_formats_that_always_fail_are_not_called_equal(ask):
     with model(lambda *_: "0") as server:
         done = ask(server, "--margin", 10, own=40)
     assert "Nearly none" in done.out and "Use csv" not in done.out and "as good" not in done.out
 
 
-def test_what_was_cut_off_refused_or_failed_is_not_wrong_nor_proof(ask):
-    odd = {0: completion("500", "length"), 1: completion("", "content_filter"), 2: error(400, "no")}
+def test_ungraded_replies_are_not_wrong_but_prevent_a_recommendation(ask):
+    ungraded = {
+        0: completion("500", "length"),
+        1: completion("", "content_filter"),
+        2: error(400, "no"),
+    }
 
     def answer(data, question, body):
-        return is_csv(data) and odd.get(int(question[-4:-1])) or left(data, question, body)
+        return is_csv(data) and ungraded.get(int(question[-4:-1])) or left(data, question, body)
 
     with model(answer) as server:
         done = ask(server, "--json", "--margin", 10, own=40)
@@ -118,10 +87,10 @@ def test_what_was_cut_off_refused_or_failed_is_not_wrong_nor_proof(ask):
 def test_spending_stops_at_the_limit_and_resumes(ask):
     each = (9000 * 2.5 + 1000 * 10) / 1e6
 
-    def dear(data, question, body):
+    def expensive(data, question, body):
         return completion(left(data, question, body), sent=9000, made=1000)
 
-    with model(dear) as server:
+    with model(expensive) as server:
         none = ask(server, "--max-usd", 0, name="gpt-4o", own=6)
         assert not server.seen and "Stopped early" in none.out
         first = ask(server, "--max-usd", 0.2, "--json", name="gpt-4o", own=6)
@@ -129,11 +98,11 @@ def test_spending_stops_at_the_limit_and_resumes(ask):
         assert sum(row["asked"] or 0 for row in first.rows.values()) == len(server.seen)
         second = ask(server, "--json", name="gpt-4o", own=6)
         assert (second.status, len(server.seen), second.rows["csv"]["correct"]) == (0, 12, 6)
-        free = ask(server, "--max-usd", 0, "--json", name="my-model", own=2)
+        free = ask(server, "--json", name="my-model", own=2)
     assert (free.rows["csv"]["correct"], free.rows["csv"]["usd_per_correct"]) == (2, None)
 
 
-def test_requests_run_side_by_side_and_back_off(ask):
+def test_requests_run_in_parallel_and_back_off(ask):
     together, calls = threading.Barrier(3, timeout=20), itertools.count()
 
     def answer(data, question, body):
@@ -198,7 +167,11 @@ def test_a_redirect_is_not_followed(ask):
         (["--max-usd", "nan"], "", "--max-usd"),
         (["--key-from", KEY], "", "not the key"),
         (["--key-from", "UNSET_KEY"], "", "Set UNSET_KEY"),
-        (["--replies", "stock.json"], "", "would write over"),
+        (["--replies", "stock.json"], "", "one of the inputs"),
+        (["--replies", "."], "", "not a plain file"),
+        (["--replies", "stock.json/r.jsonl"], "", "can't write"),
+        (["--max-usd=-1"], "", "--max-usd"),
+        (["--max-usd=-inf"], "", "--max-usd"),
         (["--questions", "bad.jsonl"], '{"question": "Who?"}', "line 1 is not"),
         (
             ["--questions", "bad.jsonl"],
@@ -225,7 +198,7 @@ def test_data_goes_to_no_address_that_was_not_named(ask, refusal):
     assert "password" in said and "secret" not in said
 
 
-def test_a_dearer_format_is_not_recommended_for_its_short_replies(ask):
+def test_a_more_expensive_format_is_not_recommended_for_its_short_replies(ask):
     def answer(data, question, body):
         sent, made = (110, 1) if is_csv(data) else (100, 30)
         return completion(left(data, question, body), sent=sent, made=made)
@@ -234,6 +207,6 @@ def test_a_dearer_format_is_not_recommended_for_its_short_replies(ask):
         assert "Keep compact JSON" in ask(server, "--margin", 30, own=10).out
 
 
-def test_a_server_that_cuts_prompts_to_its_window_is_noticed(ask):
+def test_a_server_that_truncates_prompts_to_its_window_is_noticed(ask):
     with model(lambda *asked: completion(left(*asked), sent=2048)) as server:
         assert "counted 2,048 tokens for prompts of different lengths" in ask(server, own=1).out

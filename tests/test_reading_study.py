@@ -49,12 +49,18 @@ def test_a_run_keeps_verdicts_and_only_the_replies_that_it_may(tmp_path):
     answer, down = knowing(samples, ["json_compact"]), [error(402)]
     env = {"ALMANAC_CACHE": str(tmp_path / "cache"), "OPENAI_API_KEY": KEY}
     with model(lambda *a: down.pop() if down and len(server.seen) > 30 else answer(*a)) as server:
-        (tmp_path / "config.yaml").write_text(yaml.safe_dump(settings(tmp_path, server.url)))
+        (tmp_path / "config.yaml").write_text(
+            yaml.safe_dump(settings(tmp_path, server.url, max_usd="inf"))
+        )
         stopped = project.run(tmp_path, env=env, cores=1)
         assert stopped.returncode and "The replies so far are kept" in stopped.stderr
         assert f"sending 100 requests for gpt-4o-mini to {server.url}" in stopped.stderr
         run = open_run(project.published(project.run(tmp_path, env=env, cores=1), tmp_path))
     assert len(server.seen) == 101 and not any(b"hidden" in each.body for each in server.seen)
+    assert not any("Authorization" in request.headers for request in server.seen)
+    assert (
+        yaml.safe_load((run.folder / "config.yaml").read_text())["reading"]["m"]["max_usd"] == "inf"
+    )
     found = {
         (r["dataset"], r["format"]): (r["correct"], r["difference"]) for r in run.rows("reading")
     }

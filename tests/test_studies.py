@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from token_almanac.runs import run
 from token_almanac.runs.tables import typed_csv
 from token_almanac.runs.tables.rows.languages import ExclusionRow
 from token_almanac.studies import statistics
@@ -111,7 +110,7 @@ def test_a_table_holds_any_text_and_no_formula(tmp_path_factory, text):
     rows = [ExclusionRow(corpus="c", language=text, excluded=False, reason="r", units=1)]
     typed_csv.write(path, ExclusionRow, rows)
     assert typed_csv.read(path, ExclusionRow) == rows
-    assert run.read(path)[1][0]["language"] == text
+    assert typed_csv.parse_column(typed_csv.read_cells(path)["language"], str)[0] == text
     with path.open(newline="") as file:
         cell = list(csv.reader(file))[1][1]
     assert not cell.startswith(tuple("=+-@\t\r")) or not cell[1:].strip("1.")

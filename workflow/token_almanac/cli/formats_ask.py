@@ -1,4 +1,4 @@
-"""almanac formats --ask"""
+"""`almanac formats --ask`: its flags and its output. The work is in `studies/comprehension`."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -13,19 +13,22 @@ from token_almanac.billing.prices.hosts import tariff_of
 from token_almanac.cli import options
 from token_almanac.cli.output import print_table
 from token_almanac.config.load import load_files
-from token_almanac.config.reading import Asking
+from token_almanac.config.reading import DEFAULT_MAX_USD, AskSettings
+from token_almanac.core import outputs
 from token_almanac.core.errors import UserError, note, printable
-from token_almanac.core.files import write_text
 from token_almanac.core.parsers.json_text import Json
+from token_almanac.download.endpoints import OFFICIAL_URLS
 from token_almanac.formats.base import compact
 from token_almanac.formats.comparison import Comparison
 from token_almanac.formats.registry import BASELINE
-from token_almanac.studies.comprehension import questions as own_questions
 from token_almanac.studies.comprehension import scores, trial
-from token_almanac.studies.comprehension.client import OPENAI, OPENAIS, ReplyCache
+from token_almanac.studies.comprehension.client import OPENAI_MODEL
+from token_almanac.studies.comprehension.question_file import load_questions
 from token_almanac.studies.comprehension.questions import RecordSample, generate
+from token_almanac.studies.comprehension.replies import ReplyStore
 from token_almanac.studies.comprehension.scores import FormatScore
-from token_almanac.studies.comprehension.sending import Sent, dollars
+from token_almanac.studies.comprehension.sending import SendResult
+from token_almanac.studies.comprehension.spending import Pricing, dollars
 
 _FINDINGS = {"baseline": "", "as_good": "as good", "worse": "worse", "unclear": "can't tell"}
 
@@ -35,27 +38,43 @@ def _names(text: str) -> list[str]:
 
 
 def numbers(text: str) -> list[int]:
+    """Parse "5,15". argparse shows this function's name when that fails."""
     return [int(number) for number in _names(text)]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("asking a model about the data in each format").add_argument
-    add("--ask", dest="model", metavar="MODEL", help="the model, as its server names it")
-    add("--base-url", metavar="URL", help="of any server of OpenAI's Chat Completions")
-    add("--key-from", metavar="VARIABLE", help="holds the key (default: OPENAI_API_KEY)")
-    add("--questions", type=Path, metavar="FILE", help='lines of {"question": ..., "answer": ...}')
+    add("--ask", dest="model", metavar="MODEL", help="the model to ask, as its server names it")
+    add("--base-url", metavar="URL", help="the address of an OpenAI-compatible server")
+    add(
+        "--key-from",
+        metavar="VARIABLE",
+        help="the environment variable that holds the server's API key "
+        "(OPENAI_API_KEY goes only to OpenAI or OPENAI_BASE_URL)",
+    )
+    add(
+        "--max-usd",
+        type=float,
+        metavar="USD",
+        help=f"the most to spend, or inf for no limit (default: {DEFAULT_MAX_USD})",
+    )
+    add(
+        "--questions",
+        type=Path,
+        metavar="FILE",
+        help='ask your own questions, given as lines of {"question": ..., "answer": ...}',
+    )
     add("--replies", type=Path, metavar="FILE", help="write each reply and its verdict here")
     for flag, kind, name, about in (
-        ("max-usd", float, "USD", "the most to spend"),
-        ("formats", _names, "A,B", "to set against compact JSON (default: three that fit)"),
-        ("count", int, "N", "questions to make"),
-        ("sizes", numbers, "N,N", "records in a sample (default: 5,15,40)"),
-        ("seed", int, "N", "of the samples and questions"),
-        ("margin", float, "POINTS", "the loss of accuracy that matters"),
-        ("max-tokens", int, "N", "of a reply, with its reasoning (default: by the model)"),
-        ("parallel", int, "N", "requests at a time"),
+        ("formats", _names, "A,B", "formats to compare with compact JSON (default: 3 lossless)"),
+        ("count", int, "N", "how many questions to generate"),
+        ("sizes", numbers, "N,N", "how many records a sample has (default: 5,15,40)"),
+        ("seed", int, "N", "the random seed for samples and questions"),
+        ("margin", float, "POINTS", "the smallest loss of accuracy that matters, in points"),
+        ("max-tokens", int, "N", "the limit on a reply and its reasoning (default: by the model)"),
+        ("parallel", int, "N", "how many requests to send at a time"),
     ):
-        default = Asking.model_fields[flag.replace("-", "_")].default
+        default = AskSettings.model_fields[flag.replace("-", "_")].default
         shown = about if "default" in about else f"{about} (default: {default})"
         add(f"--{flag}", type=kind, metavar=name, help=shown)
 
@@ -64,27 +83,32 @@ def _flag(key: object) -> str:
     return "--ask" if key == "model" else f"--{key}".replace("_", "-")
 
 
-def settings(args: Namespace) -> Asking | None:
-    given = {key: getattr(args, key) for key in Asking.model_fields}
+def parse_settings(args: Namespace) -> AskSettings | None:
+    """Check the flags before any work is done. Return None if there is no --ask."""
+    given = {key: getattr(args, key) for key in AskSettings.model_fields}
     given = {key: value for key, value in given.items() if value is not None}
     if args.model is None:
-        if stray := [*given, *(key for key in ("questions", "replies") if getattr(args, key))]:
-            raise UserError(f"{_flag(stray[0])} goes with --ask. Name a model, or drop it.")
+        if stray_flags := [
+            *given,
+            *(key for key in ("questions", "replies") if getattr(args, key)),
+        ]:
+            raise UserError(f"{_flag(stray_flags[0])} goes with --ask. Name a model, or drop it.")
         return None
     if args.emit:
         raise UserError("--emit prints one rendering and asks nothing. Drop it, or --ask.")
-    if args.questions and (drawing := sorted(given.keys() & {"count", "sizes", "seed"})):
-        raise UserError(f"{_flag(drawing[0])} is for made questions. Drop it, or --questions.")
-    read = [Path(args.file), args.questions]
-    if args.replies and args.replies.resolve() in [path.resolve() for path in read if path]:
-        raise UserError(f"--replies would write over {args.replies}. Name another file.")
-    usual = os.environ.get("OPENAI_BASE_URL") or (OPENAI if OPENAIS.match(args.model) else None)
-    if given.setdefault("base_url", usual) is None:
+    if args.questions and (unused := sorted(given.keys() & {"count", "sizes", "seed"})):
+        raise UserError(f"{_flag(unused[0])} is for generated questions. Drop it, or --questions.")
+    if args.replies:
+        inputs = [path for path in (args.file, args.questions, *args.configfile) if path]
+        outputs.check([args.replies], named=[args.replies], inputs=inputs)
+    default_url = OFFICIAL_URLS["openai"] if OPENAI_MODEL.match(args.model) else None
+    given.setdefault("base_url", os.environ.get("OPENAI_BASE_URL", "").strip() or default_url)
+    if given["base_url"] is None:
         raise UserError(
-            f"{args.model} is no model of OpenAI's, so say where it is with --base-url."
+            f"{args.model} is not an OpenAI model, so give its server's address with --base-url."
         )
     try:
-        return Asking(**given)
+        return AskSettings(**given)
     except ValidationError as error:
         problem = error.errors()[0]
         why = problem["msg"].removeprefix("Value error, ")
@@ -93,78 +117,90 @@ def settings(args: Namespace) -> Asking | None:
 
 @dataclass(frozen=True)
 class AskOutcome:
-    asking: Asking
+    settings: AskSettings
     samples: list[RecordSample]
     answers: list[trial.Answer]
     scores: list[FormatScore]
-    sent: Sent
-    lossy: set[str]
+    sent: SendResult
+    lossy_formats: set[str]
 
     @property
-    def is_whole(self) -> bool:
-        return not self.sent.stop and not any(answer.reply.error for answer in self.answers)
+    def is_complete(self) -> bool:
+        return not self.sent.stop_reason and not any(
+            answer.reply.failure for answer in self.answers
+        )
 
     def conclusions(self) -> list[str]:
-        said = scores.warnings(self.scores, self.answers)
+        """Return the warnings, and then the advice."""
+        sentences = scores.warnings(self.scores, self.answers)
         if any(score.cut_off for score in self.scores):
-            said.append("--max-tokens gives a reply more room.")
-        if self.sent.stop:
-            said.append(
-                f"Stopped early: {self.sent.stop}. The replies so far are kept, and the same "
+            sentences.append("Raise --max-tokens to allow longer replies.")
+        if self.sent.stop_reason:
+            sentences.append(
+                f"Stopped early: {self.sent.stop_reason}. The replies so far are kept, and the same "
                 "command goes on from them, with --max-usd counted afresh."
             )
-        return [*said, scores.advice(self.scores, self.asking.margin)]
+        return [*sentences, scores.advice(self.scores, self.settings.margin)]
 
 
 def _candidates(comparison: Comparison) -> list[str]:
-    """Those that the ranking names as cheapest come first, if they save anything."""
-    base = next(cost.tokens for cost in comparison.costs if cost.format == BASELINE)
+    """List the formats to try by default: the cheapest if they save tokens, then the usual."""
+    baseline_tokens = next(cost.tokens for cost in comparison.costs if cost.format == BASELINE)
     cheapest = [comparison.cheapest("exact"), comparison.cheapest("untyped")]
-    whole = {cost.format for cost in comparison.costs if cost.fidelity != "lossy"}
-    names = [*(cost.format for cost in cheapest if cost and cost.tokens < base), *trial.CANDIDATES]
-    return [name for name in names if name in whole]
+    cheaper = [cost.format for cost in cheapest if cost and cost.tokens < baseline_tokens]
+    lossless = {cost.format for cost in comparison.costs if cost.fidelity != "lossy"}
+    return [name for name in [*cheaper, *trial.CANDIDATES] if name in lossless]
 
 
 def _write_replies(path: Path, answers: Sequence[trial.Answer]) -> None:
     lines = (
         {
-            "question": answer.item.question.text,
-            "answer": answer.item.question.answer,
+            "question": answer.prompt.question.text,
+            "answer": answer.prompt.question.answer,
             "reply": answer.reply.text,
             "verdict": answer.verdict,
             "reason": answer.reason,
-            "format": answer.item.format,
-            "kind": answer.item.question.kind,
-            "records": answer.item.size,
+            "format": answer.prompt.format,
+            "kind": answer.prompt.question.kind,
+            "records": answer.prompt.sample_size,
         }
         for answer in answers
     )
-    write_text(path, "".join(compact(line) + "\n" for line in lines))
+    outputs.write({path: "".join(compact(line) + "\n" for line in lines)}, named=[path])
 
 
-def ask(args: Namespace, asking: Asking, value: Json, comparison: Comparison) -> AskOutcome:
+def ask(args: Namespace, settings: AskSettings, value: Json, comparison: Comparison) -> AskOutcome:
+    """Ask the model about the data, score each format, and write --replies if it was given."""
     if args.questions:
         size = len(value) if isinstance(value, list) else 1
-        samples = [RecordSample(value, size, own_questions.read(args.questions))]
+        samples = [RecordSample(value, size, load_questions(args.questions))]
     else:
-        samples = generate(value, asking.count, asking.sizes, asking.seed, options.label(args.file))
-    formats = trial.choose_formats(samples, asking.formats, _candidates(comparison))
-    tariff = tariff_of(asking.model, load_files(args.configfile))
-    (answers,), sent = trial.hold([trial.Trial(samples, formats)], asking, ReplyCache(), tariff)
+        samples = generate(
+            value, settings.count, settings.sizes, settings.seed, options.label(args.file)
+        )
+    formats = trial.choose_formats(samples, settings.formats, _candidates(comparison))
+    pricing = Pricing(settings.model, tariff_of(settings.model, load_files(args.configfile)))
+    trials = [trial.Trial(samples, formats)]
+    (answers,), sent = trial.run_trials(trials, settings, ReplyStore(), pricing)
     if args.replies:
         _write_replies(args.replies, answers)
-    found = scores.scores(answers, formats, not args.questions, asking.margin, tariff)
+    format_scores = scores.score_formats(
+        answers, formats, pricing, margin_points=settings.margin, clustered=not args.questions
+    )
     lossy = {cost.format for cost in comparison.costs if cost.fidelity == "lossy"}
-    return AskOutcome(asking, samples, answers, found, sent, lossy)
+    return AskOutcome(settings, samples, answers, format_scores, sent, lossy)
 
 
 def with_scores(rows: list[dict[str, Any]], outcome: AskOutcome) -> list[dict[str, Any]]:
+    """Add the scores to the rows of --json. The conclusions go to standard error."""
     for sentence in outcome.conclusions():
         note(sentence)
     best = scores.recommended(outcome.scores)
-    found = {s.format: asdict(s) | {"recommended": s is best} for s in outcome.scores}
-    blank = dict.fromkeys(found[BASELINE].keys() - {"format"})
-    return [row | found.get(row["format"], dict(sorted(blank.items()))) for row in rows]
+    by_format = {
+        score.format: asdict(score) | {"recommended": score is best} for score in outcome.scores
+    }
+    not_asked = dict.fromkeys(sorted(by_format[BASELINE].keys() - {"format"}))
+    return [row | by_format.get(row["format"], not_asked) for row in rows]
 
 
 def _difference(score: FormatScore) -> str:
@@ -192,39 +228,45 @@ def _row(score: FormatScore, is_lossy: bool) -> list[object]:
     ]
 
 
-def _show_parts(outcome: AskOutcome) -> None:
-    """Accuracy by the sample's size, and by the kind of question."""
-    parts: dict[str, list[trial.Answer]] = {}
-    graded = [answer for answer in outcome.answers if scores.is_graded(answer)]
-    for answer in sorted(graded, key=lambda answer: answer.item.size):
-        parts.setdefault(f"{answer.item.size} records", []).append(answer)
+def _print_breakdown(outcome: AskOutcome) -> None:
+    """Print each format's correct answers by sample size, and by kind of question."""
+    groups: dict[str, list[trial.Answer]] = {}
+    graded = [answer for answer in outcome.answers if answer.is_graded]
+    for answer in sorted(graded, key=lambda answer: answer.prompt.sample_size):
+        groups.setdefault(f"{answer.prompt.sample_size} records", []).append(answer)
     for answer in graded:
-        parts.setdefault(answer.item.question.kind, []).append(answer)
+        groups.setdefault(answer.prompt.question.kind, []).append(answer)
     rows = []
     for score in outcome.scores:
-        own = [[a for a in part if a.item.format == score.format] for part in parts.values()]
-        cells = [f"{sum(a.verdict == 'correct' for a in each)}/{len(each)}" for each in own]
-        rows.append([score.format, *cells])
-    print_table(["correct, by", *parts], rows, "<" + ">" * len(parts))
+        row = [score.format]
+        for group in groups.values():
+            results = [each.is_correct for each in group if each.prompt.format == score.format]
+            row.append(f"{sum(results)}/{len(results)}")
+        rows.append(row)
+    print_table(["correct, by", *groups], rows, "<" + ">" * len(groups))
     print()
 
 
-def show(outcome: AskOutcome) -> None:
+def print_outcome(outcome: AskOutcome) -> None:
     questions = sum(len(sample.questions) for sample in outcome.samples)
-    drawn = len(outcome.samples) > 1
-    about = f"on {len(outcome.samples):,} samples" if drawn else "on the whole of the data"
-    spent = f", for {dollars(outcome.sent.usd)}" if outcome.sent.usd else ""
+    is_sampled = len(outcome.samples) > 1
+    about = f"on {len(outcome.samples):,} samples" if is_sampled else "on the whole of the data"
+    up_to = "up to " if outcome.sent.usd_is_estimate else ""
+    spent = f", for {up_to}{dollars(outcome.sent.usd)}" if outcome.sent.usd else ""
     print(
-        f"\n{printable(outcome.asking.model)}: {questions:,} questions {about}; "
+        f"\n{printable(outcome.settings.model)}: {questions:,} questions {about}; "
         f"{outcome.sent.requests:,} requests sent now{spent}\n"
     )
     header = ["format", "input tokens", "correct", "accuracy", "vs compact (95% interval)"]
     header += ["tokens/correct", "$/correct", "cut off", "refused", "failed", ""]
-    rows = [_row(score, score.format in outcome.lossy) for score in outcome.scores]
-    kept = [at for at in range(len(header)) if any(row[at] not in (0, "-") for row in rows)]
-    cells = [[row[at] for at in kept] for row in rows]
-    print_table([header[at] for at in kept], cells, "<" + ">" * (len(kept) - 2) + "<")
+    rows = [_row(score, score.format in outcome.lossy_formats) for score in outcome.scores]
+    # Leave out the columns that are empty in every row.
+    kept = [
+        column for column in range(len(header)) if any(row[column] not in (0, "-") for row in rows)
+    ]
+    cells = [[row[column] for column in kept] for row in rows]
+    print_table([header[column] for column in kept], cells, "<" + ">" * (len(kept) - 2) + "<")
     print()
-    if drawn and outcome.answers:
-        _show_parts(outcome)
+    if is_sampled and outcome.answers:
+        _print_breakdown(outcome)
     print("\n".join(outcome.conclusions()))

@@ -1,221 +1,190 @@
-"""One question to one address, through OpenAI's Chat Completions.
+"""Send one prompt to a server of OpenAI's Chat Completions API, with retries.
 
-The retries are ours. The SDK's would send a request again that timed out, which may be billed
-twice, and would keep the other threads sending while a server asks for a pause.
-
-A model's reply, and the cache of replies. It holds no key, and a request only as a hash.
+`download/endpoints.py` decides which key the address gets, and `download/retries.py` how long to
+wait. All threads share one client, so that they all pause when the server asks.
 """
 
-import json
-import os
-import random
 import re
 import threading
 import time
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
-from urllib.parse import urlsplit
 
-from token_almanac.billing.prices.tariff import Tariff
-from token_almanac.billing.prices.usage import Usage, read_usage
-from token_almanac.config.reading import Asking
+from token_almanac.billing.prices.replies import price_reply
+from token_almanac.config.reading import AskSettings
 from token_almanac.core.errors import UserError, note
-from token_almanac.core.files import sha256_json, write_text
-from token_almanac.download import cache
+from token_almanac.core.files import sha256_json
+from token_almanac.download import retries
+from token_almanac.download.endpoints import Endpoint
+from token_almanac.studies.comprehension.replies import Reply
 
-
-@dataclass(frozen=True)
-class Reply:
-    text: str = ""
-    finish: str = ""  # the server's `finish_reason`, or "refusal"
-    input_tokens: int | None = None  # with the cached ones; None if the server gave no usage
-    cache_read_tokens: int = 0
-    cache_write_tokens: int = 0
-    output_tokens: int = 0  # with reasoning
-    error: str = ""  # in our own words, since a server's may quote the data
-    passing: bool = False  # whether the error may go away if the request is sent again
-
-    def usd(self, tariff: Tariff | None) -> float | None:
-        if tariff is None or self.input_tokens is None:
-            return None
-        cached = self.cache_read_tokens, self.cache_write_tokens
-        return tariff.cost(Usage(self.input_tokens, *cached, self.output_tokens)).usd
-
-
-class ReplyCache:
-    def __init__(self, recorded: Mapping[str, Reply] | None = None) -> None:
-        """Those `recorded` in a run come first, so that the run is reproduced."""
-        self._recorded = recorded or {}
-        self._folder = cache.root() / "answers"
-
-    def get(self, request: str) -> Reply | None:
-        if request in self._recorded:
-            return self._recorded[request]
-        try:
-            return Reply(**json.loads((self._folder / f"{request}.json").read_bytes()))
-        except (FileNotFoundError, ValueError, TypeError):  # a damaged one is asked again
-            return None
-
-    def prepare(self) -> None:
-        """Replies quote the user's data, so only the user may read them."""
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-    def put(self, request: str, reply: Reply) -> None:
-        if not reply.error:
-            write_text(self._folder / f"{request}.json", json.dumps(asdict(reply)))
-
-
-OPENAI = "https://api.openai.com/v1"
 RETRIES = 6
-BACKOFF = 0.5  # seconds, doubled at each retry, unless the reply names a wait
-MAX_WAIT = 120
-TIMEOUT = 600
-ROOM_TO_REASON = 8192
-ROOM_TO_ANSWER = 1024
-OPENAIS = re.compile(r"(ft:)?(gpt-\d|chatgpt-|o\d)")
-# Any model that isn't known never to reason gets room for it.
-_NEVER_REASONS = re.compile(r"(openai/|ft:)?(gpt-[34]|chatgpt-4)")
-LOST = "the connection broke or timed out"
+TIMEOUT = 600  # seconds
+MAX_TOKENS_WITH_REASONING = 8192
+MAX_TOKENS_WITHOUT_REASONING = 1024
+OPENAI_MODEL = re.compile(r"(ft:)?(gpt-\d|chatgpt-|o\d)")
+# Two failures after which the server may still bill the request.
+CONNECTION_LOST = "the connection broke or timed out"
 MALFORMED = "the reply is no chat completion"
-_LIMITS = ("max_tokens", "max_completion_tokens")
+
+_NON_REASONING_MODEL = re.compile(r"(openai/|ft:)?(gpt-[34]|chatgpt-4)")
+_UNSUPPORTED = re.compile(r"unsupported|not supported|unrecognized|not permitted|deprecated")
+_OVERLOADED = (503, 529)  # the only server errors that say that the model never ran
+
+Options = dict[str, int]
 
 
 class ChatClient:
-    def __init__(self, asking: Asking) -> None:
-        self._asking, self.stopped = asking, threading.Event()
-        reasons = not _NEVER_REASONS.match(asking.model)
-        self.room = asking.max_tokens or (ROOM_TO_REASON if reasons else ROOM_TO_ANSWER)
-        # Many servers ignore the limit's newer name, and OpenAI's newer models refuse the older.
-        self._options = {_LIMITS[bool(OPENAIS.match(asking.model))]: self.room}
-        if not (reasons and OPENAIS.match(asking.model)):
-            self._options["temperature"] = 0
-        self._variable = asking.key_from or "OPENAI_API_KEY"
-        self._resume_at, self._answered = 0.0, False
-        self._told: set[int] = set()
+    def __init__(self, settings: AskSettings) -> None:
+        self._settings = settings
+        self.stopped = threading.Event()  # once it is set, no thread makes another attempt
 
-    def request(self, prompt: str) -> str:
-        """What a reply is cached under."""
-        return sha256_json([self._asking.base_url, self._asking.model, self.room, prompt])
+        may_reason = not _NON_REASONING_MODEL.match(settings.model)
+        usual = MAX_TOKENS_WITH_REASONING if may_reason else MAX_TOKENS_WITHOUT_REASONING
+        self.max_tokens = settings.max_tokens or usual
+        # OpenAI's newer models refuse the option's old name, and many servers ignore its new one.
+        is_openai_model = bool(OPENAI_MODEL.match(settings.model))
+        limit_name = "max_completion_tokens" if is_openai_model else "max_tokens"
+        self._options: Options = {limit_name: self.max_tokens}
+        if not (may_reason and is_openai_model):  # those refuse a temperature
+            self._options["temperature"] = 0
+
+        self._paused_until = 0.0  # by time.monotonic()
+        self._has_had_reply = False
+        self._noted_statuses: set[int] = set()
+
+    def request_hash(self, prompt: str) -> str:
+        """Return the key of a prompt's reply, in the cache and in published runs."""
+        return sha256_json([self._settings.base_url, self._settings.model, self.max_tokens, prompt])
 
     def open(self) -> None:
-        import openai
+        """Prepare to send. Raise UserError if the address needs a key that is not set."""
+        self._endpoint = Endpoint("openai", self._settings.base_url, self._settings.key_from)
+        self._completions = self._endpoint.client(TIMEOUT).chat.completions.with_raw_response
 
-        self._key = os.environ.get(self._variable, "").strip()
-        address = self._asking.base_url
-        if not self._key and (self._asking.key_from or address == OPENAI):
-            raise UserError(f"{address} needs a key. Set {self._variable}.")
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise UserError(f"{self._variable} holds a character that no key has. Set it again.")
-        # A redirect would take the data elsewhere, as would a proxy for a server on this machine.
-        is_local = urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
-        self._service = openai.OpenAI(
-            api_key=self._key or "none",
-            base_url=address,
-            max_retries=0,
-            timeout=openai.Timeout(TIMEOUT, connect=10),
-            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=not is_local),
-        ).chat.completions.with_raw_response
+    def ask(self, prompt: str, charge_failed_attempt: Callable[[], bool]) -> Reply:
+        """Send a prompt, and return the reply, which says so if this one request failed.
 
-    def ask(self, prompt: str) -> Reply:
-        """A failure of this request alone is a Reply. One that all would meet is a UserError."""
-        import openai
-
+        A failure that every request would meet, such as a wrong key, raises UserError instead.
+        `charge_failed_attempt` is called after each server error that may have been billed, and
+        returns whether there is money left to try again.
+        """
+        sdk, model = self._endpoint.sdk, self._settings.model
+        messages = [{"role": "user", "content": prompt}]
+        options = self._options
         failure = "it was not sent"
         for attempt in range(RETRIES + 1):
-            if self.stopped.wait(max(self._resume_at - time.monotonic(), 0)):
+            if self.stopped.wait(max(self._paused_until - time.monotonic(), 0)):
                 break
-            options: dict[str, Any] = self._options
             try:
-                messages: Any = [{"role": "user", "content": prompt}]
-                raw = self._service.create(model=self._asking.model, messages=messages, **options)
-                return self._read(raw.http_response)
-            except openai.APIStatusError as error:
-                failure = f"HTTP {error.status_code}"
-                if self._adapt(error, options):
-                    continue
-                if (wait := self._wait_after(error, attempt)) is None:
+                response = self._completions.create(model=model, messages=messages, **options)
+            except sdk.APIConnectionError:
+                return self._connection_failure()
+            except sdk.APIStatusError as error:
+                status = error.status_code
+                failure = f"HTTP {status}"
+                self._raise_if_fatal(error)
+                if retries.is_temporary(status):
+                    if status >= 500 and status not in _OVERLOADED and not charge_failed_attempt():
+                        break
+                    self._pause_all_threads(error, attempt)
+                elif adapted := self._adapt_options(error, options):
+                    options = adapted
+                else:
+                    self._note_rejection(error)
                     return Reply(error=failure)
-                self._resume_at = max(self._resume_at, time.monotonic() + wait)
-            except openai.APIConnectionError:
-                if not self._answered:
-                    raise UserError(
-                        f"{self._asking.base_url} can't be reached, or gave no reply. Check the "
-                        "address, and that its server is running."
-                    ) from None
-                return Reply(error=LOST, passing=True)
-        return Reply(error=failure, passing=True)
+            else:
+                # Only now is it known that a changed option was the cause of the rejection. The
+                # server's message may have merely quoted our request, or the data in it.
+                self._options = options
+                return self._parse_response(response.http_response)
+        return Reply(error=failure, is_retryable=True)
 
-    def _hidden(self, text: str) -> str:
-        """A short key is a placeholder, and may well be a word of the reply."""
-        return text.replace(self._key, "***") if len(self._key) >= 8 else text
-
-    def _read(self, response: Any) -> Reply:
+    def _parse_response(self, response: Any) -> Reply:
+        body = None
         try:
             body = response.json()
-            choice, usage = body["choices"][0], read_usage(body.get("usage") or {}) or Usage(0)
-            text, refusal = choice["message"].get("content") or "", choice["message"].get("refusal")
-            if isinstance(text, list):
-                text = "".join(part["text"] for part in text if part.get("type") == "text")
-            reply = Reply(
-                text=self._hidden(refusal or text).encode(errors="replace").decode(),
-                finish="refusal" if refusal else str(choice.get("finish_reason") or ""),
-                input_tokens=usage.input or None,
-                cache_read_tokens=usage.cache_read,
-                cache_write_tokens=usage.cache_write,
-                output_tokens=usage.output,
-            )
-        except (ValueError, LookupError, TypeError, AttributeError, UserError):
-            return Reply(error=MALFORMED, passing=True)
-        self._answered = True
-        return reply
+            reply = self._parse_choice(body["choices"][0])
+            self._has_had_reply = True
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            reply = Reply(error=MALFORMED, is_retryable=True)
+        raw_usage = body.get("usage") if isinstance(body, dict) else None
+        return self._with_usage(reply, raw_usage) if isinstance(raw_usage, dict) else reply
 
-    def _adapt(self, error: Any, sent: dict[str, Any]) -> bool:
-        """Drop or rename an option that the model refuses. True if there was one."""
-        said = str(error.body).lower()
-        refuses = re.search(
-            r"unsupported|not supported|unrecognized|not permitted|deprecated", said
+    def _parse_choice(self, choice: Any) -> Reply:
+        text, refusal = choice["message"].get("content") or "", choice["message"].get("refusal")
+        if isinstance(text, list):
+            text = "".join(part["text"] for part in text if part.get("type") == "text")
+        finish = "refusal" if refusal else str(choice.get("finish_reason") or "")
+        return Reply(
+            text=self._safe_to_store(refusal or text),
+            finish=self._safe_to_store(finish),
+            is_retryable=finish.lower() == "error",
         )
-        if error.status_code not in (400, 422) or not refuses:
-            return False
-        if "temperature" in said and "temperature" in sent:
-            self._options = {name: value for name, value in sent.items() if name != "temperature"}
-            return True
-        old, new = _LIMITS if _LIMITS[0] in sent else reversed(_LIMITS)
-        if old not in said:
-            return False
-        self._options = {new if name == old else name: value for name, value in sent.items()}
-        return True
 
-    def _wait_after(self, error: Any, attempt: int) -> float | None:
-        """Seconds until the next try, or None if another would fail too."""
-        from token_almanac.download.http import asked_wait
+    def _safe_to_store(self, text: str) -> str:
+        """Remove the key, and any lone surrogate, which can't be written as UTF-8."""
+        return self._endpoint.redact(text).encode(errors="replace").decode()
 
-        status = error.status_code
-        start = f"{self._asking.base_url} answered HTTP {status}"
-        body = error.body if isinstance(error.body, dict) else {"message": error.body}
-        said = self._hidden(str(body.get("message") or body.get("detail") or ""))[:300].rstrip(".")
-        if status == 401:  # the body may quote a part of the key
-            raise UserError(f"{start}: it refuses the key. Check {self._variable}.")
-        if status == 402 or "insufficient_quota" in (body.get("code"), body.get("type")):
-            raise UserError(f"{start}: the account's credit is used up. Check its billing.")
-        if status < 400:
-            raise UserError(f"{start}, a redirect, which isn't followed. Give the final address.")
-        if status in (403, 404, 405):
+    def _with_usage(self, reply: Reply, raw_usage: dict[str, Any]) -> Reply:
+        try:
+            usage = price_reply(raw_usage, self._settings.model, tariff=None).usage
+        except UserError:  # the counts are malformed, but a stated cost may still be good
+            return replace(reply, raw_usage={"cost": raw_usage.get("cost")})
+        if usage is None:
+            return replace(reply, raw_usage=raw_usage)
+        return replace(
+            reply,
+            raw_usage=raw_usage,
+            input_tokens=usage.input or None,
+            cache_read_tokens=usage.cache_read,
+            cache_write_tokens=usage.cache_write,
+            output_tokens=usage.output,
+        )
+
+    def _connection_failure(self) -> Reply:
+        """Give up on a request whose connection failed, since a retry could be billed twice."""
+        if not self._has_had_reply:
             raise UserError(
-                f"{start}: {said or 'no cause given'}. Check the model's name, and the address, "
+                f"{self._settings.base_url} can't be reached, or gave no reply. Check the "
+                "address, and that its server is running."
+            ) from None
+        return Reply(error=CONNECTION_LOST, is_retryable=True)
+
+    def _adapt_options(self, error: Any, sent: Options) -> Options | None:
+        """Return the options to try next if the server seems to reject one of them."""
+        if error.status_code not in (400, 422):
+            return None
+        message = str(error.body).lower()
+        if "temperature" in sent and "temperature" in message:
+            return {name: value for name, value in sent.items() if name != "temperature"}
+        # A prompt that is too long also gets a message about max_tokens. Renaming the option then
+        # could remove the limit on output, so the message must say that the name is unsupported.
+        names = ["max_tokens", "max_completion_tokens"]
+        old, new = names if names[0] in sent else reversed(names)
+        if old in message and old in self._options and _UNSUPPORTED.search(message):
+            return {new if name == old else name: value for name, value in sent.items()}
+        return None
+
+    def _describe(self, error: Any) -> str:
+        return f"{self._settings.base_url} answered HTTP {error.status_code}"
+
+    def _raise_if_fatal(self, error: Any) -> None:
+        self._endpoint.raise_if_fatal(error)
+        if error.status_code in (403, 404, 405):
+            cause = self._endpoint.server_message(error) or "no cause given"
+            raise UserError(
+                f"{self._describe(error)}: {cause}. Check the model's name, and the address, "
                 "which usually ends in /v1."
             )
-        if status not in (408, 409, 429) and status < 500:
-            if status not in self._told:
-                self._told.add(status)
-                note(f"{start}: {said}")
-            return None
-        wait = asked_wait(error.response.headers)
-        if wait is None:
-            return float(BACKOFF * 2**attempt * random.uniform(1, 1.25))
-        if wait > MAX_WAIT:
-            raise UserError(f"{start}, and asks to wait {wait:.0f} s. Run again then.")
-        if wait >= 5:
-            note(f"{start}; waiting {wait:.0f} s, as it asks")
-        return wait
+
+    def _pause_all_threads(self, error: Any, attempt: int) -> None:
+        wait = retries.wait_before_retry(self._describe(error), attempt, error.response.headers)
+        self._paused_until = max(self._paused_until, time.monotonic() + wait)
+
+    def _note_rejection(self, error: Any) -> None:
+        """Show the server's message, once for each HTTP status."""
+        if error.status_code not in self._noted_statuses:
+            self._noted_statuses.add(error.status_code)
+            note(f"{self._describe(error)}: {self._endpoint.server_message(error)}")

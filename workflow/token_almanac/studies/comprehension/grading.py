@@ -1,4 +1,8 @@
-"""A reply's verdict, by rule. docs/reading.md lists the rules with examples."""
+"""Grade a reply by fixed rules, with no model as judge. docs/reading.md lists the rules.
+
+Grading takes time in proportion to the reply's length. So a pattern that starts with `.*` is
+anchored, and the words before a mention are looked for only just before it.
+"""
 
 import re
 from dataclasses import replace
@@ -6,166 +10,226 @@ from decimal import Decimal
 from typing import Literal
 
 from token_almanac.core.parsers.json_text import Json
-from token_almanac.studies.comprehension import values as fields
-from token_almanac.studies.comprehension.client import Reply
-from token_almanac.studies.comprehension.questions import Question
-from token_almanac.studies.comprehension.values import (
-    Identity,
+from token_almanac.studies.comprehension.mentions import (
+    Canonical,
     Mention,
-    Mentions,
-    folded,
-    identity,
-    numerals,
+    MentionFinder,
+    canonical,
+    find_number_words,
+    normalize,
 )
+from token_almanac.studies.comprehension.questions import Question
+from token_almanac.studies.comprehension.records import Field, leaves, records_of
+from token_almanac.studies.comprehension.replies import Reply
 
 Verdict = Literal["correct", "wrong", "cut_off", "refused", "failed"]
-_THINKING = re.compile(r"(?s)\A.*</think(?:ing)?>")
-_CONCLUSION = re.compile(r"(?is).*\banswer\W{0,3}(?:is\b|:)")
+
+# The reasons for a wrong answer. They are published, so they quote nothing.
+_LACKS_ANSWER = "it lacks the answer"
+_ECHOES_RECORD = "it echoes the record"
+_SEVERAL_CANDIDATES = "it lists several candidates"
+_OTHER_CANDIDATE_FIRST = "it gives another candidate first"
+
+# The markers that models put around their reasoning, in lower case.
+_REASONING_MARKERS = {
+    "<think>": "</think>",
+    "<thinking>": "</thinking>",
+    "<thought>": "</thought>",
+    "<reasoning>": "</reasoning>",
+    "<seed:think>": "</seed:think>",
+    "[think]": "[/think]",
+    "◁think▷": "◁/think▷",
+    "<|begin_of_thought|>": "<|end_of_thought|>",
+    "<|channel>thought": "<channel|>",
+    "<|channel|>analysis": "<|channel|>final<|message|>",
+}
+# These could be fields in a reply that echoes XML, so they count only at the reply's start.
+_AMBIGUOUS_MARKERS = ("<thought>", "<reasoning>")
+
+_UP_TO_CONCLUSION = re.compile(r"(?is)\A.*\banswer\W{0,3}(?:is\b|:)")
 _REFUSAL = re.compile(
     r"\bi(?: can't| cannot| can not| won't| will not|(?:'m| am) (?:unable|not able) to)"
     r" (?:help|assist|comply|fulfil|(?:answer|do) th(?:at|is)(?: request| question)?\W*$)"
 )
-_DENIED = re.compile(r"(?:\bnot|n't|\brather than|\binstead of)(?: in| the)? \W?$")
+_OR_AFTER = re.compile(r"\W{0,3}\b(?:or|maybe|possibly|perhaps)\b")
+# These four are for `_is_preceded_by`, and none matches more than _LOOK_BACK characters.
+_NEGATION = re.compile(r"(?:\bnot|n't|\brather than|\binstead of)(?: in| the)? \W?$")
 _OUT_OF = re.compile(r"\b(?:out of|among|of the|\d of)(?: the| all)? $")
-_OR_AFTER = re.compile(r"[\W]{0,3}\b(?:or|maybe|possibly|perhaps)\b")
 _OR_BEFORE = re.compile(r"\bor(?: maybe| possibly| perhaps)? \W?$")
-_TRUTH = {"true": "true", "yes": "true", "false": "false", "no": "false"}
+_DETERMINER = re.compile(r"\b(?:the|that|this|which|of) $")  # "the one" is not the number 1
+_LOOK_BACK = 24
 
-
-def _kind_of(field: fields.Field) -> fields.Field:
-    """The items of one list are values of one field."""
-    return tuple(step for step in field if isinstance(step, str))
+_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
+_BOOLEAN_WORD = re.compile(r"\b(?:true|false|yes)\b|\bno\b(?! \w)")  # not "no record has it"
 
 
 class Grader:
-    """Knows one sample's values, and so which other answers a reply could be offering."""
+    """Grades replies about one sample, whose other values are the wrong answers to look for."""
 
-    def __init__(self, value: Json) -> None:
-        self._values = [each for _, each in fields.leaves(value)]
-        self._names = {s for field, _ in fields.leaves(value) for s in field if isinstance(s, str)}
-        self._records = [
-            [(_kind_of(field), identity(each)) for field, each in record.items()]
-            for record in fields.records_of(value)
-        ]
+    def __init__(self, sample: Json) -> None:
+        fields = dict(leaves(sample))
+        self._values = list(fields.values())
+        self._field_names = {key for field in fields for key in _keys_of(field)}
+        self._values_by_field: dict[Field, set[Canonical]] = {}
+        self._values_by_record: list[set[Canonical]] = []
+        for record in records_of(sample):
+            values = {field: canonical(value) for field, value in record.items()}
+            self._values_by_record.append(set(values.values()))
+            for field, value in values.items():
+                self._values_by_field.setdefault(_keys_of(field), set()).add(value)
 
     def grade(self, question: Question, reply: Reply) -> tuple[Verdict, str]:
-        """The verdict, and in a few words that quote nothing, why."""
-        if reply.error:
-            return "failed", reply.error
-        if reply.finish == "length":
+        """Return the verdict, and the reason for it unless the reply is correct."""
+        if reply.ending == "failed":
+            return "failed", reply.failure
+        if reply.ending == "cut_off":
             return "cut_off", "it reached the limit on output"
-        if reply.finish in ("refusal", "content_filter"):
+        if reply.ending == "refused":
             return "refused", "the server marks it so"
-        text = _THINKING.sub("", reply.text).strip()
+        text = _without_reasoning(reply.text)
         if not text:
             return "failed", "the reply is empty"
-        fault = self._fault(question, text)
-        if fault and _REFUSAL.search(folded(text)):
+        reason = self._why_wrong(question, text)
+        if reason and _REFUSAL.search(normalize(text)):
             return "refused", "it declines"
-        return ("wrong", fault) if fault else ("correct", "")
+        return ("wrong", reason) if reason else ("correct", "")
 
-    def _fault(self, question: Question, reply: str) -> str:
-        answer = identity(question.answer)
-        if identity(folded(reply).rstrip(".").strip("\"' ")) == answer:
+    def _why_wrong(self, question: Question, reply: str) -> str:
+        """Return why a reply is wrong, or an empty string if it is correct."""
+        answer = canonical(question.answer)
+        if canonical(normalize(reply).rstrip(".").strip("\"' ")) == answer:
             return ""
-        conclusion = _CONCLUSION.sub("", reply)
-        reply = conclusion if re.search(r"\w", conclusion) else reply
-        text = folded(reply)
-        homes = {field for record in self._records for field, each in record if each == answer}
-        rivals = {each for record in self._records for field, each in record if field in homes}
-        if answer in _TRUTH and rivals <= _TRUTH.keys():
-            return _fault_of_truth(_TRUTH[str(answer)], text, folded(question.text))
-        finder = Mentions([*self._values, question.answer], self._names)
-        given = {mention.value for mention in finder.of(question.text)}
-        mentions = finder.of(reply)
+        conclusion = _UP_TO_CONCLUSION.sub("", reply)
+        if re.search(r"\w", conclusion):
+            reply = conclusion
+        text = normalize(reply)
+
+        # The candidates are all values of the fields in which the answer occurs.
+        fields_with_answer = (each for each in self._values_by_field.values() if answer in each)
+        candidates: set[Canonical] = set().union(*fields_with_answer)
+        if answer in _BOOLEANS and candidates <= _BOOLEANS.keys():
+            return _why_boolean_wrong(_BOOLEANS[str(answer)], text, normalize(question.text))
+
+        finder = MentionFinder([*self._values, question.answer], self._field_names)
+        in_question = {mention.value for mention in finder.find(question.text)}
+        mentions = finder.find(reply)
         if isinstance(answer, Decimal):
-            mentions = _with_numerals(mentions, text, given)
-        said = [m for m in mentions if m.value is not None and not _DENIED.search(text[: m.start])]
-        right = [mention for mention in said if mention.value == answer]
-        if not right:
-            return "it lacks the answer"
-        row = self._row(answer, said) if question.kind != "count" else set()
-        if _echoes(row, said, given, mentions, text):
-            return "it echoes the record"
+            mentions = _for_numeric_answer(mentions, text, in_question)
+        asserted = [
+            mention
+            for mention in mentions
+            if mention.value is not None and not _is_preceded_by(_NEGATION, text, mention.start)
+        ]
+        of_answer = [mention for mention in asserted if mention.value == answer]
+        if not of_answer:
+            return _LACKS_ANSWER
+
+        asserted_values = {mention.value for mention in asserted}
+        other_words = _without_mentions(text, mentions)
+        record = set() if question.kind == "count" else self._rest_of_record(answer, asserted)
+        if _echoes_record(record, asserted_values, in_question, other_words):
+            return _ECHOES_RECORD
+
         if isinstance(answer, Decimal):  # any number is a candidate, unless it describes the record
-            numbers = {mention.value for mention in said if isinstance(mention.value, Decimal)}
-            rivals = {number for number in numbers if number in rivals or number not in row}
-        others = [m for m in said if m.value in rivals and m.value != answer]
-        # A question such as "Oslo or Lima?" may be answered with "Oslo is larger than Lima".
-        if answer in given and others and others[0].start < right[0].start:
-            return "it gives another candidate first"
-        offers = any(
-            _OR_AFTER.match(text, m.end) or _OR_BEFORE.search(text[: m.start]) for m in right
+            numbers = {value for value in asserted_values if isinstance(value, Decimal)}
+            candidates = {each for each in numbers if each in candidates or each not in record}
+        others = [each for each in asserted if each.value in candidates and each.value != answer]
+        # "Oslo or Lima?" may be answered with "Oslo is larger than Lima", so the order decides.
+        if answer in in_question and others and others[0].start < of_answer[0].start:
+            return _OTHER_CANDIDATE_FIRST
+        hedges = any(
+            _OR_AFTER.match(text, mention.end) or _is_preceded_by(_OR_BEFORE, text, mention.start)
+            for mention in of_answer
         )
-        is_list = others and not re.search(r"\b(?!and\b)\w", _without(mentions, text))
-        if offers or is_list or any(mention.value not in given for mention in others):
-            return "it lists several candidates"
-        return ""
+        is_bare_list = others and not re.search(r"\b(?!and\b)\w", other_words)
+        adds_candidate = any(mention.value not in in_question for mention in others)
+        return _SEVERAL_CANDIDATES if hedges or is_bare_list or adds_candidate else ""
 
-    def _row(self, answer: Identity, said: list[Mention]) -> set[Identity]:
-        """The other values of that record with the answer which the reply has most of."""
-        values = {mention.value for mention in said}
-        rows = [{each for _, each in record} for record in self._records]
-        having = (row - {answer} for row in rows if answer in row)
-        return max(having, key=lambda row: len(row & values), default=set())
+    def _rest_of_record(self, answer: Canonical, asserted: list[Mention]) -> set[Canonical]:
+        """Of the records that have the answer, return the other values of the most quoted one."""
+        asserted_values = {mention.value for mention in asserted}
+        records = (values - {answer} for values in self._values_by_record if answer in values)
+        return max(records, key=lambda values: len(values & asserted_values), default=set())
 
 
-def _fault_of_truth(answer: str, text: str, question: str) -> str:
-    said = set()
-    # "No" answers only where it stands alone, unlike that of "no record has it".
-    for match in re.finditer(r"\b(?:true|false|yes)\b|\bno\b(?! \w)", text):
-        is_true = _TRUTH[match[0]] == "true"
-        said.add("true" if is_true != bool(_DENIED.search(text[: match.start()])) else "false")
-    if answer not in said:
-        return "it lacks the answer"
-    if re.search(r"[,|\t].*[,|\t]|[{}]", text) and not re.match(r"\W*(yes|no|true|false)\b", text):
-        return "it echoes the record"
-    # It may repeat a question about the record where another field is "false".
-    others = [word for word in said - {answer} if f'"{word}"' not in question]
-    return (
-        "it lists several candidates"
-        if others or re.search(r"(true|false|yes)\W* or ", text)
-        else ""
-    )
+def _keys_of(field: Field) -> tuple[str, ...]:
+    """Drop a field's list positions, so that all items of a list count as one field."""
+    return tuple(step for step in field if isinstance(step, str))
 
 
-def _with_numerals(
-    mentions: list[Mention], text: str, given: set[Identity | None]
+def _without_reasoning(reply: str) -> str:
+    """Return what follows the model's reasoning, which is nothing if the reasoning never ends.
+
+    A closing marker alone is enough, because a chat template may have supplied the opening one.
+    """
+    reply = reply.strip()
+    for opening, closing in _REASONING_MARKERS.items():
+        is_opened = reply[: len(opening)].lower() == opening
+        if is_opened or opening not in _AMBIGUOUS_MARKERS:
+            *reasoning, rest = re.split(re.escape(closing), reply, flags=re.IGNORECASE)
+            reply = "" if is_opened and not reasoning else rest.strip()
+    return reply
+
+
+def _is_preceded_by(pattern: re.Pattern[str], text: str, position: int) -> bool:
+    return bool(pattern.search(text, max(position - _LOOK_BACK, 0), position))
+
+
+def _without_mentions(text: str, mentions: list[Mention]) -> str:
+    """Replace each mention with a space."""
+    starts = [0, *(mention.end for mention in mentions)]
+    ends = [*(mention.start for mention in mentions), len(text)]
+    return " ".join(text[start:end] for start, end in zip(starts, ends, strict=True))
+
+
+def _why_boolean_wrong(answer: bool, text: str, question: str) -> str:
+    asserted = set()
+    for match in _BOOLEAN_WORD.finditer(text):
+        is_negated = _is_preceded_by(_NEGATION, text, match.start())
+        asserted.add(_BOOLEANS[match[0]] != is_negated)
+    if answer not in asserted:
+        return _LACKS_ANSWER
+    looks_like_data = re.search(r"[,|\t].*[,|\t]|[{}]", text)
+    if looks_like_data and not re.match(r"\W*(yes|no|true|false)\b", text):
+        return _ECHOES_RECORD
+    # The reply may repeat a question that quotes the opposite value of another field.
+    opposite = "false" if answer else "true"
+    asserts_both = len(asserted) > 1 and f'"{opposite}"' not in question
+    hedges = re.search(r"(true|false|yes)\W* or ", text)
+    return _SEVERAL_CANDIDATES if asserts_both or hedges else ""
+
+
+def _for_numeric_answer(
+    mentions: list[Mention], text: str, in_question: set[Canonical | None]
 ) -> list[Mention]:
-    """The total in "3 of the 20" is no candidate. Words count where no digits answer."""
+    """Discount the total in "3 of the 20". If no digits answer, add numbers such as "three"."""
     mentions = [
-        replace(m, value=None)
-        if _OUT_OF.search(text[: m.start]) and isinstance(m.value, Decimal)
-        else m
-        for m in mentions
+        replace(mention, value=None)
+        if isinstance(mention.value, Decimal) and _is_preceded_by(_OUT_OF, text, mention.start)
+        else mention
+        for mention in mentions
     ]
-    if any(isinstance(m.value, Decimal) and m.value not in given for m in mentions):
+    if any(isinstance(each.value, Decimal) and each.value not in in_question for each in mentions):
         return mentions
-    spelt = [
-        numeral
-        for numeral in numerals(text)
-        if not any(m.start <= numeral.start < m.end for m in mentions)
-        if not re.search(r"\b(the|that|this|which|of) $", text[: numeral.start])
+    taken = {position for mention in mentions for position in range(mention.start, mention.end)}
+    words = [
+        word
+        for word in find_number_words(text)
+        if word.start not in taken and not _is_preceded_by(_DETERMINER, text, word.start)
     ]
-    return sorted([*mentions, *spelt], key=lambda mention: mention.start)
+    return sorted([*mentions, *words], key=lambda mention: mention.start)
 
 
-def _without(mentions: list[Mention], text: str) -> str:
-    for mention in reversed(mentions):
-        text = text[: mention.start] + " " + text[mention.end :]
-    return text
-
-
-def _echoes(
-    row: set[Identity],
-    said: list[Mention],
-    given: set[Identity | None],
-    mentions: list[Mention],
-    text: str,
+def _echoes_record(
+    record: set[Canonical],
+    asserted: set[Canonical | None],
+    in_question: set[Canonical | None],
+    other_words: str,
 ) -> bool:
-    """Two values that nobody asked for, or the bare row with no sentence around it."""
-    repeated = row & {mention.value for mention in said}
-    unasked = repeated - given
-    rest = _without(mentions, text)
-    is_bare = not re.search(r"\w", rest) or bool(re.search(r"[{\[<=|]", rest))
-    return len(unasked) > 1 or (is_bare and bool(unasked or (row and repeated == row)))
+    """Return whether a reply repeats two values that weren't asked for, or is the bare record."""
+    repeated = record & asserted
+    unasked = repeated - in_question
+    is_whole_record = bool(record) and repeated == record
+    has_markup = bool(re.search(r"[{\[<=|]", other_words))
+    is_bare = has_markup or not re.search(r"\w", other_words)
+    return len(unasked) > 1 or (is_bare and (bool(unasked) or is_whole_record))

@@ -1,11 +1,4 @@
-"""Each format's accuracy and cost, its difference from compact JSON, and what follows from it.
-
-The difference between two formats' accuracies on the same questions, with a 95% interval.
-
-The interval is Tango's score interval for paired proportions (Statistics in Medicine 17, 1998),
-which stays honest where the two formats seldom disagree. Questions on one sample tend to go the
-same way, so their number is first divided by a design effect, as in survey statistics.
-"""
+"""Score each format's accuracy and cost against compact JSON, and turn the scores into advice."""
 
 import math
 from collections import Counter, defaultdict
@@ -13,99 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from token_almanac.billing.prices.tariff import Tariff
 from token_almanac.formats.registry import BASELINE
+from token_almanac.studies.comprehension.intervals import PairedDifference, paired_difference
+from token_almanac.studies.comprehension.spending import Pricing
 from token_almanac.studies.comprehension.trial import Answer
 
-MIN_SAMPLES = 5
-_Z = 1.959964
-_Z_POWER = 0.841621  # for a chance of 80%
-
-
-@dataclass(frozen=True)
-class PairedDifference:
-    value: float
-    low: float | None
-    high: float | None
-    pairs: int
-    disagreeing: float  # a share of the pairs
-    design_effect: float
-    per_sample: float = 1
-
-    def questions_for(self, margin: float) -> int:
-        """About how many questions would rule out a loss of `margin`, if there is truly none."""
-        by_spread = (_Z + _Z_POWER) ** 2 * self.disagreeing / margin**2
-        by_samples = self.per_sample * 5 / margin  # 3.8 are enough if no answer differs
-        needed = max(self.design_effect * by_spread, by_samples, 1.5 * self.pairs)
-        step = 10 ** max(int(math.log10(needed)) - 1, 0)
-        return int(math.ceil(needed / step) * step)
-
-
-def _t(freedom: int) -> float:
-    """Student's 97.5th percentile, by Fisher's expansion: within 0.01 from 4 degrees up."""
-    z = _Z
-    terms = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
-    third = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
-    return z + terms[0] / freedom + terms[1] / freedom**2 + third / freedom**3
-
-
-def _lowest(gains: float, losses: float, pairs: float, critical: float) -> float:
-    """The least difference that the score test doesn't reject. Gains and losses are shares."""
-    low, high = -1.0, gains - losses
-    for _ in range(40):
-        tried = (low + high) / 2
-        b = -gains - losses + (2 - gains + losses) * tried
-        root = math.sqrt(max(b * b + 8 * losses * tried * (1 - tried), 0))
-        variance = max((root - b) / 2 + tried * (1 - tried), 0) / pairs
-        if gains - losses - tried > critical * math.sqrt(variance):
-            low = tried
-        else:
-            high = tried
-    return low
-
-
-def _design_effect(samples: Sequence[Sequence[int]], mean: float) -> float:
-    """It can't be measured from few disagreements, so one more sample is imagined, on which every
-    answer differs. With no other disagreement, a sample then counts as one question."""
-    size = sum(len(sample) ** 2 for sample in samples) / sum(map(len, samples))
-    together = math.fsum((sum(sample) - mean * len(sample)) ** 2 for sample in samples)
-    together *= len(samples) / (len(samples) - 1)
-    apart = math.fsum((each - mean) ** 2 for sample in samples for each in sample)
-    return max(1.0, (together + size**2) / (apart + size))
-
-
-def paired_difference(samples: Sequence[Sequence[int]], drawn: bool) -> PairedDifference | None:
-    """A sample has 1 for each question that only this format got right, -1 for each that only
-    the other did, and 0 for the rest. If the data wasn't `drawn`, only the questions vary."""
-    samples = [sample for sample in samples if sample]
-    each = [value for sample in samples for value in sample]
-    if not each:
-        return None
-    gains, losses = each.count(1) / len(each), each.count(-1) / len(each)
-    value, effect, critical = sum(each) / len(each), 1.0, _Z
-    if drawn and len(samples) < MIN_SAMPLES:
-        size = len(each) / len(samples)
-        return PairedDifference(value, None, None, len(each), gains + losses, size, size)
-    if drawn:
-        effect, critical = _design_effect(samples, value), _t(len(samples) - 1)
-    low = _lowest(gains, losses, len(each) / effect, critical)
-    high = -_lowest(losses, gains, len(each) / effect, critical)
-    if not drawn:
-        return PairedDifference(value, low, high, len(each), gains + losses, effect)
-    # So large a share of samples could go wholly one way, and yet none of them be drawn.
-    unseen = 1 - 0.025 ** (1 / len(samples))
-    low, high = min(low, value - unseen * (1 + value)), max(high, value + unseen * (1 - value))
-    return PairedDifference(
-        value, low, high, len(each), gains + losses, effect, len(each) / len(samples)
-    )
-
-
+# Accuracies beyond these leave no room to tell the formats apart.
 NEARLY_ALL, NEARLY_NONE = 0.95, 0.1
 Finding = Literal["baseline", "as_good", "worse", "unclear"]
 
 
 @dataclass(frozen=True)
 class FormatScore:
+    """One format's results. The fields are the columns of reading.csv."""
+
     format: str
     asked: int
     correct: int
@@ -113,7 +27,7 @@ class FormatScore:
     cut_off: int
     refused: int
     failed: int
-    accuracy: float | None  # over the right and the wrong alone
+    accuracy: float | None  # correct / (correct + wrong)
     difference: float | None
     difference_low: float | None
     difference_high: float | None
@@ -128,137 +42,156 @@ class FormatScore:
     questions_needed: int | None
 
 
-def is_graded(answer: Answer) -> bool:
-    return answer.verdict in ("correct", "wrong")
-
-
-def _cost_ratio(pairs: Sequence[tuple[Answer, Answer]], tariff: Tariff | None) -> float | None:
-    """In dollars, or with no price in tokens, or with no usage in characters."""
-    has_usage = all(each.reply.input_tokens for pair in pairs for each in pair)
-
-    def cost(answer: Answer) -> float:
-        read, written = answer.reply.input_tokens or 0, answer.reply.output_tokens
-        if not has_usage:
-            return len(answer.item.prompt)
-        return (tariff.plain_usd(read, written) if tariff else 0) or read + written
-
-    theirs = math.fsum(cost(base) for _, base in pairs)
-    return math.fsum(cost(own) for own, _ in pairs) / theirs if theirs else None
-
-
-def _finding(difference: PairedDifference | None, unanswered: int, margin: float) -> Finding:
-    """`unanswered` is how many questions only compact JSON gave a right answer to. They aren't
-    wrong answers, but a format is as good only if it would be so were they all wrong."""
-    if difference is None or difference.low is None or difference.high is None:
-        return "unclear"
-    if (difference.low * difference.pairs - unanswered) / (difference.pairs + unanswered) > -margin:
-        return "as_good"
-    return "worse" if difference.high < 0 else "unclear"
-
-
-def _score(
-    name: str, answers: Sequence[Answer], drawn: bool, margin: float, tariff: Tariff | None
-) -> FormatScore:
-    own = [answer for answer in answers if answer.item.format == name]
-    base = {a.item.number: a for a in answers if a.item.format == BASELINE and is_graded(a)}
-    both = [(a, base[a.item.number]) for a in own if a.item.number in base]
-    pairs = [pair for pair in both if is_graded(pair[0])]
-    by_sample = defaultdict(list)
-    for ours, theirs in pairs:
-        change = int(ours.verdict == "correct") - int(theirs.verdict == "correct")
-        by_sample[ours.item.sample].append(change)
-    difference = paired_difference(list(by_sample.values()), drawn)
-    unanswered = sum(not is_graded(ours) and theirs.verdict == "correct" for ours, theirs in both)
-    finding = "baseline" if name == BASELINE else _finding(difference, unanswered, margin)
-    if name == BASELINE and difference:
-        difference = PairedDifference(0.0, 0.0, 0.0, difference.pairs, 0.0, 1.0)
-
-    tally = Counter(answer.verdict for answer in own)
-    correct, graded = tally["correct"], tally["correct"] + tally["wrong"]
-    billed = [answer.reply for answer in own if not answer.reply.error]
-    has_usage = bool(billed) and all(reply.input_tokens for reply in billed)
-    read = sum(reply.input_tokens or 0 for reply in billed)
-    written = sum(reply.output_tokens for reply in billed)
-    usd = math.fsum(reply.usd(tariff) or 0 for reply in billed) if tariff and has_usage else None
-    is_open = difference is not None and finding == "unclear"
-    return FormatScore(
-        format=name,
-        asked=len(own),
-        correct=correct,
-        wrong=tally["wrong"],
-        cut_off=tally["cut_off"],
-        refused=tally["refused"],
-        failed=tally["failed"],
-        accuracy=correct / graded if graded else None,
-        difference=difference.value if difference else None,
-        difference_low=difference.low if difference else None,
-        difference_high=difference.high if difference else None,
-        input_tokens=read if has_usage else None,
-        output_tokens=written if has_usage else None,
-        usd=usd,
-        tokens_per_question=read / len(billed) if has_usage else None,
-        tokens_per_correct=(read + written) / correct if correct and has_usage else None,
-        usd_per_correct=usd / correct if correct and usd is not None else None,
-        cost_ratio=_cost_ratio(pairs, tariff),
-        finding=finding,
-        questions_needed=difference.questions_for(margin) if difference and is_open else None,
-    )
-
-
-def scores(
+def score_formats(
     answers: Sequence[Answer],
     formats: Sequence[str],
-    drawn: bool,
-    points: float,
-    tariff: Tariff | None,
+    pricing: Pricing,
+    *,
+    margin_points: float,
+    clustered: bool,
 ) -> list[FormatScore]:
-    """`points` is the loss of accuracy that matters. `drawn` is false for the user's questions."""
-    found = [_score(name, answers, drawn, points / 100, tariff) for name in formats]
-    if max(_accuracies(found), default=0) > NEARLY_NONE:
-        return found
-    # Two formats that are never read don't differ, which shows nothing.
+    """Score each format.
+
+    `margin_points` is the smallest loss of accuracy that matters, in percentage points.
+    `clustered` is true for questions about random samples, and false for the user's own.
+    """
+    scores = [_score(name, answers, clustered, margin_points / 100, pricing) for name in formats]
+    if max(_accuracies(scores), default=0) > NEARLY_NONE:
+        return scores
+    # If the model fails in every format, their being equal shows nothing.
     return [
         score
         if score.format == BASELINE
         else replace(score, finding="unclear", questions_needed=None)
-        for score in found
+        for score in scores
     ]
 
 
-def _accuracies(found: Sequence[FormatScore]) -> list[float]:
-    return [score.accuracy for score in found if score.accuracy is not None]
+def _score(
+    name: str, all_answers: Sequence[Answer], clustered: bool, margin: float, pricing: Pricing
+) -> FormatScore:
+    answers = [answer for answer in all_answers if answer.prompt.format == name]
+
+    # Pair each answer with the answer to the same question in compact JSON.
+    baselines = {
+        answer.prompt.question_number: answer
+        for answer in all_answers
+        if answer.prompt.format == BASELINE and answer.is_graded
+    }
+    pairs = []
+    outcomes_by_sample = defaultdict(list)
+    unanswered = 0
+    for answer in answers:
+        baseline = baselines.get(answer.prompt.question_number)
+        if baseline and answer.is_graded:
+            pairs.append((answer, baseline))
+            outcome = int(answer.is_correct) - int(baseline.is_correct)
+            outcomes_by_sample[answer.prompt.sample_number].append(outcome)
+        elif baseline and baseline.is_correct:
+            unanswered += 1
+
+    difference = paired_difference(list(outcomes_by_sample.values()), clustered)
+    finding = "baseline" if name == BASELINE else _finding(difference, unanswered, margin)
+    if name == BASELINE and difference:
+        difference = replace(difference, low=0.0, high=0.0)
+    is_undecided = finding == "unclear"
+
+    verdicts = Counter(answer.verdict for answer in answers)
+    correct, graded = verdicts["correct"], verdicts["correct"] + verdicts["wrong"]
+    billed = [answer.reply for answer in answers if not answer.reply.error]
+    has_usage = bool(billed) and all(reply.input_tokens for reply in billed)
+    input_tokens = sum(reply.input_tokens or 0 for reply in billed)
+    output_tokens = sum(reply.output_tokens for reply in billed)
+    all_tokens = input_tokens + output_tokens
+    costs = [cost for cost in map(pricing.reply_usd, billed) if cost is not None]
+    usd = math.fsum(costs) if has_usage and len(costs) == len(billed) else None
+    return FormatScore(
+        format=name,
+        asked=len(answers),
+        correct=correct,
+        wrong=verdicts["wrong"],
+        cut_off=verdicts["cut_off"],
+        refused=verdicts["refused"],
+        failed=verdicts["failed"],
+        accuracy=correct / graded if graded else None,
+        difference=difference.value if difference else None,
+        difference_low=difference.low if difference else None,
+        difference_high=difference.high if difference else None,
+        input_tokens=input_tokens if has_usage else None,
+        output_tokens=output_tokens if has_usage else None,
+        usd=usd,
+        tokens_per_question=input_tokens / len(billed) if has_usage else None,
+        tokens_per_correct=all_tokens / correct if correct and has_usage else None,
+        usd_per_correct=usd / correct if correct and usd is not None else None,
+        cost_ratio=_cost_ratio(pairs, pricing),
+        finding=finding,
+        questions_needed=difference.questions_for(margin) if difference and is_undecided else None,
+    )
 
 
-def _cheaper(found: Sequence[FormatScore]) -> list[FormatScore]:
-    """A longer rendering isn't cheaper because its replies happened to be shorter."""
-    (base,) = (score for score in found if score.format == BASELINE)
+def _cost_ratio(pairs: Sequence[tuple[Answer, Answer]], pricing: Pricing) -> float | None:
+    """Divide a format's cost by the baseline's: in dollars, or else tokens, or else characters."""
+    has_usage = all(answer.reply.input_tokens for pair in pairs for answer in pair)
+
+    def cost(answer: Answer) -> float:
+        if not has_usage:
+            return len(answer.prompt.text)
+        input_tokens, output_tokens = answer.reply.input_tokens or 0, answer.reply.output_tokens
+        return pricing.plain_usd(input_tokens, output_tokens) or input_tokens + output_tokens
+
+    baseline_cost = math.fsum(cost(baseline) for _, baseline in pairs)
+    return math.fsum(cost(answer) for answer, _ in pairs) / baseline_cost if baseline_cost else None
+
+
+def _finding(difference: PairedDifference | None, unanswered: int, margin: float) -> Finding:
+    """Decide whether a format is as good as the baseline, worse, or neither for sure.
+
+    `unanswered` counts the questions that the baseline got right and this format got no grade
+    on. They are not wrong answers, but a format is as good only if it still would be if they were.
+    """
+    if difference is None or difference.low is None or difference.high is None:
+        return "unclear"
+    worst_case = (difference.low * difference.pairs - unanswered) / (difference.pairs + unanswered)
+    if worst_case > -margin:
+        return "as_good"
+    return "worse" if difference.high < 0 else "unclear"
+
+
+def _accuracies(scores: Sequence[FormatScore]) -> list[float]:
+    return [score.accuracy for score in scores if score.accuracy is not None]
+
+
+def _cheaper(scores: Sequence[FormatScore]) -> list[FormatScore]:
+    """Return the formats that cost less than the baseline, and not only by shorter replies."""
+    (baseline,) = (score for score in scores if score.format == BASELINE)
     return [
         score
-        for score in found
+        for score in scores
         if (score.cost_ratio or 1) < 1
-        and (score.tokens_per_question or 0) <= (base.tokens_per_question or math.inf)
+        and (score.tokens_per_question or 0) <= (baseline.tokens_per_question or math.inf)
     ]
 
 
-def recommended(found: Sequence[FormatScore]) -> FormatScore | None:
-    """The cheapest that is shown to be as good."""
-    good = [score for score in _cheaper(found) if score.finding == "as_good"]
+def recommended(scores: Sequence[FormatScore]) -> FormatScore | None:
+    """Return the cheapest format that is shown to be as good as the baseline, if any is."""
+    good = [score for score in _cheaper(scores) if score.finding == "as_good"]
     return min(good, key=lambda score: score.cost_ratio or 1, default=None)
 
 
-def advice(found: Sequence[FormatScore], points: float) -> str:
+def advice(scores: Sequence[FormatScore], points: float) -> str:
+    """Say which format to use, or why that is not known yet. `points` is the margin."""
     loss = f"a loss of {points:g} point{'' if points == 1 else 's'}"
-    if best := recommended(found):
+    if best := recommended(scores):
         saving = 1 - (best.cost_ratio or 1)
         return (
             f"Use {best.format}: it costs {saving:.0%} less than compact JSON, "
             f"and the interval rules out {loss}."
         )
-    if all(score.cost_ratio is None for score in found if score.format != BASELINE):
+    if all(score.cost_ratio is None for score in scores if score.format != BASELINE):
         return "Can't tell: no question was answered both in compact JSON and in another format."
-    if max(_accuracies(found)) <= NEARLY_NONE:
+    if max(_accuracies(scores)) <= NEARLY_NONE:
         return "Can't tell: the model reads none of these formats well enough to compare them."
-    cheaper = _cheaper(found)
+    cheaper = _cheaper(scores)
     unclear = [score for score in cheaper if score.questions_needed]
     if not unclear:
         why = "every cheaper format was read worse" if cheaper else "no other format cost less"
@@ -276,36 +209,39 @@ def advice(found: Sequence[FormatScore], points: float) -> str:
     )
 
 
-def _ceiling(answers: Sequence[Answer]) -> int | None:
-    """The most input that was counted, if it is the same for prompts of quite different lengths.
-    Ollama, for one, drops what doesn't fit its window, and says nothing."""
-    most = max((answer.reply.input_tokens or 0 for answer in answers), default=0)
-    lengths = [len(a.item.prompt) for a in answers if a.reply.input_tokens == most]
-    return most if most >= 512 and max(lengths) > 1.2 * min(lengths) else None
+def _suspected_context_limit(answers: Sequence[Answer]) -> int | None:
+    """Return the highest input count, if prompts of quite different lengths all got that count.
+
+    Some servers, such as Ollama, silently truncate a prompt that doesn't fit their context window.
+    """
+    highest = max((answer.reply.input_tokens or 0 for answer in answers), default=0)
+    lengths = [len(each.prompt.text) for each in answers if each.reply.input_tokens == highest]
+    return highest if highest >= 512 and max(lengths) > 1.2 * min(lengths) else None
 
 
-def warnings(found: Sequence[FormatScore], answers: Sequence[Answer]) -> list[str]:
-    said, accuracies = [], _accuracies(found)
-    if ceiling := _ceiling(answers):
-        said.append(
-            f"The server counted {ceiling:,} tokens for prompts of different lengths, so it may "
+def warnings(scores: Sequence[FormatScore], answers: Sequence[Answer]) -> list[str]:
+    """List what the user should know before trusting the scores."""
+    messages, accuracies = [], _accuracies(scores)
+    if limit := _suspected_context_limit(answers):
+        messages.append(
+            f"The server counted {limit:,} tokens for prompts of different lengths, so it may "
             "have cut them to fit its window. Give it a larger one, or use smaller samples."
         )
     if accuracies and min(accuracies) >= NEARLY_ALL:
-        said.append(
+        messages.append(
             "Nearly all answers are right, so these questions may be too easy to tell the formats "
             "apart. Try larger samples, or harder questions."
         )
     if accuracies and max(accuracies) <= NEARLY_NONE:
-        said.append(
+        messages.append(
             "Nearly none of the answers are right, so the formats can't be told apart. Read some "
             "replies, and try smaller samples or a stronger model."
         )
-    apart = {
-        "cut off": sum(score.cut_off for score in found),
-        "refused": sum(score.refused for score in found),
-        "failed": sum(score.failed for score in found),
+    ungraded = {
+        "cut off": sum(score.cut_off for score in scores),
+        "refused": sum(score.refused for score in scores),
+        "failed": sum(score.failed for score in scores),
     }
-    if listed := ", ".join(f"{count:,} {what}" for what, count in apart.items() if count):
-        said.append(f"Left out of accuracy, as neither right nor wrong: {listed}.")
-    return said
+    if listed := ", ".join(f"{count:,} {what}" for what, count in ungraded.items() if count):
+        messages.append(f"Left out of accuracy, as neither right nor wrong: {listed}.")
+    return messages

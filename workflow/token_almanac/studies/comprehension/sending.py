@@ -1,148 +1,157 @@
-"""Send the requests that the cache can't answer, side by side, within a limit on spending."""
+"""Get a reply to each prompt: from the store if it has one, or else by parallel requests."""
 
 import math
 import queue
 import threading
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
-from token_almanac.billing.prices.tariff import Tariff
-from token_almanac.config.reading import Asking
+from token_almanac.config.reading import AskSettings
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.progress import bar
-from token_almanac.studies.comprehension.client import (
-    LOST,
-    MALFORMED,
-    ChatClient,
-    Reply,
-    ReplyCache,
-)
+from token_almanac.studies.comprehension.client import ChatClient
+from token_almanac.studies.comprehension.replies import Reply, ReplyStore
+from token_almanac.studies.comprehension.spending import Budget, Pricing, dollars, spending_limit
 
-_TEMPLATE_TOKENS = 100  # what a server may wrap a message in
-_FAILURES_IN_A_ROW = 8  # after these, the server is taken to be down
+_MAX_FAILURES_IN_A_ROW = 8  # after this many, the server is taken to be down
 
 
 @dataclass
-class Sent:
-    replies: dict[str, Reply] = field(default_factory=dict)  # by prompt
-    requests: int = 0
-    usd: float = 0.0  # a reply without usage counts at the most that it could have cost
-    stop: str = ""  # why some prompts have no reply
-
-
-def dollars(usd: float) -> str:
-    """To the cent, or to two digits."""
-    places = max(2, 1 - math.floor(math.log10(usd))) if usd else 2
-    return f"${usd:,.{places}f}"
-
-
-def _most(prompt: str, room: int, tariff: Tariff | None) -> float:
-    """No tokenizer makes more tokens than there are bytes, so this needs none."""
-    return tariff.plain_usd(len(prompt.encode()) + _TEMPLATE_TOKENS, room) if tariff else 0.0
-
-
-def _announce(asking: Asking, most: Mapping[str, float], cached: int, priced: bool) -> None:
-    if not most:
-        note(f"all {cached:,} replies of {asking.model} are at hand, so nothing is sent")
-        return
-    cost = "The model has no known price, so the limit on dollars doesn't apply"
-    if priced:
-        cost = (
-            f"They can cost at most {dollars(sum(most.values()))}, if every reply is as long as "
-            f"allowed. Spending stops at {dollars(asking.max_usd)}"
-        )
-    known = f" ({cached:,} more are answered already)" if cached else ""
-    note(f"sending {len(most):,} requests for {asking.model} to {asking.base_url}{known}. {cost}")
-
-
-class _Sender:
-    def __init__(
-        self, client: ChatClient, cache: ReplyCache, tariff: Tariff | None, sent: Sent
-    ) -> None:
-        self._client, self._cache, self._tariff, self._sent = client, cache, tariff, sent
-        self._done: queue.Queue[tuple[str, Reply | Exception]] = queue.Queue()
-        self.flying: dict[str, float] = {}  # the most that each can cost
-        self.excess = 1.0  # how far a server has billed beyond that, as by a hidden prompt
-        self.error: Exception | None = None
-        self.has_answer = bool(sent.replies)
-        self._failures = 0
-
-    def _work(self, prompt: str) -> None:
-        try:
-            reply = self._client.ask(prompt)
-            self._cache.put(self._client.request(prompt), reply)
-            self._done.put((prompt, reply))
-        except Exception as error:  # raised again on the main thread
-            self._client.stopped.set()
-            self._done.put((prompt, error))
-
-    def start(self, prompt: str, most: float) -> None:
-        self.flying[prompt] = most
-        # A daemon, so that an interrupt needn't wait for a slow reply.
-        threading.Thread(target=self._work, args=(prompt,), daemon=True).start()
-
-    def collect(self) -> None:
-        prompt, reply = self._done.get()
-        most = self.flying.pop(prompt)
-        if isinstance(reply, Exception):
-            self.error = self.error or reply
-            return
-        self._sent.replies[prompt] = reply
-        self._sent.requests += 1
-        usd = reply.usd(self._tariff)
-        if usd is None:
-            usd = most * self.excess if reply.error in ("", LOST, MALFORMED) else 0.0
-        self._sent.usd += usd
-        self.excess = max(self.excess, usd / most if most else 0)
-        self.has_answer = self.has_answer or not reply.error
-        # Once some are answered, a rejection is the request's own fault, such as its length.
-        is_down = reply.passing or not self.has_answer
-        self._failures = self._failures + 1 if is_down else 0
-        if self._failures >= _FAILURES_IN_A_ROW:
-            self._sent.stop = f"{self._failures} requests in a row failed ({reply.error})"
+class SendResult:
+    replies: dict[str, Reply] = field(default_factory=dict)  # by prompt, including stored ones
+    requests: int = 0  # the prompts that were sent this time
+    usd: float = 0.0  # what those cost
+    usd_is_estimate: bool = False  # whether some of them are counted at their worst case
+    stop_reason: str = ""  # why some prompts have no reply
 
 
 def send(
     prompts: Sequence[str],
-    asking: Asking,
+    settings: AskSettings,
     client: ChatClient,
-    cache: ReplyCache,
-    tariff: Tariff | None,
-) -> Sent:
-    found = {prompt: cache.get(client.request(prompt)) for prompt in prompts}
-    sent = Sent({prompt: reply for prompt, reply in found.items() if reply})
-    most = {p: _most(p, client.room, tariff) for p, reply in found.items() if not reply}
-    if most:
-        client.open()
-        cache.prepare()
-    _announce(asking, most, len(sent.replies), tariff is not None)
-    sender, waiting = _Sender(client, cache, tariff, sent), list(reversed(most))
+    store: ReplyStore,
+    pricing: Pricing,
+) -> SendResult:
+    """Collect replies until every prompt has one, the limit is reached or the server is down."""
+    stored = {prompt: store.get(client.request_hash(prompt)) for prompt in prompts}
+    result = SendResult({prompt: reply for prompt, reply in stored.items() if reply})
+    unsent = [prompt for prompt, reply in stored.items() if not reply]
+    if not unsent:
+        note(f"all {len(stored):,} replies of {settings.model} are stored, so nothing is sent")
+        return result
+
+    client.open()
+    budget = Budget(spending_limit(settings, pricing), pricing, client.max_tokens)
+    for prompt, reply in result.replies.items():  # a resumed run knows what this server bills
+        budget.learn_from(prompt, reply)
+    store.prepare()
+    _announce(settings, budget, unsent, len(result.replies))
     try:
-        with bar("asking", len(most), " requests") as progress:
-            progress.unit_scale = False
-            while sender.flying or (waiting and not (sent.stop or sender.error)):
-                # The first goes alone, so that a wrong key or option is met once.
-                is_free = len(sender.flying) < (asking.parallel if sent.requests else 1)
-                if waiting and is_free and not (sent.stop or sender.error):
-                    at_stake = (sum(sender.flying.values()) + most[waiting[-1]]) * sender.excess
-                    if sent.usd + at_stake <= asking.max_usd:
-                        sender.start(waiting[-1], most[waiting.pop()])
-                        continue
-                    if not sender.flying:
-                        sent.stop = (
-                            f"{dollars(sent.usd)} is spent, and the next request could cost "
-                            f"{dollars(at_stake)}, past the limit of {dollars(asking.max_usd)}"
-                        )
-                        break
-                sender.collect()
-                progress.update()
+        _Sender(client, store, budget, result).send_all(unsent, settings.parallel)
     except KeyboardInterrupt:
         note("the replies so far are kept, and running again goes on from them")
         raise
     finally:
         client.stopped.set()
-    if isinstance(sender.error, UserError) and sender.has_answer:
-        raise UserError(f"{sender.error} The replies so far are kept.")
-    if sender.error:
-        raise sender.error
-    return sent
+    result.usd, result.usd_is_estimate = budget.spent, budget.is_estimate
+    return result
+
+
+def _announce(settings: AskSettings, budget: Budget, unsent: Sequence[str], stored: int) -> None:
+    """Say what is about to be sent, where to, and what it may cost."""
+    upper_bound = sum(map(budget.upper_bound, unsent))
+    if upper_bound:
+        cost = f"At list prices they cost up to {dollars(upper_bound)}, with full-length replies"
+    else:
+        cost = "The model has no known price, so only costs that the server states are counted"
+    if math.isinf(budget.limit):
+        limit = "Spending has no limit"
+    else:
+        limit = f"Spending stops at {dollars(budget.limit)}"
+    already = f" ({stored:,} more are answered already)" if stored else ""
+    note(
+        f"sending {len(unsent):,} requests for {settings.model} to {settings.base_url}{already}. "
+        f"{cost}. {limit}"
+    )
+
+
+class _Sender:
+    """Runs each request on a thread of its own, and gathers the replies on the calling thread."""
+
+    def __init__(
+        self, client: ChatClient, store: ReplyStore, budget: Budget, result: SendResult
+    ) -> None:
+        self._client, self._store, self._budget, self._result = client, store, budget, result
+        self._finished: queue.Queue[tuple[str, Reply | Exception]] = queue.Queue()
+        self._in_flight = 0
+        self._error: Exception | None = None
+        self._has_stored_replies = bool(result.replies)
+        self._has_new_reply = False
+        self._failures_in_a_row = 0
+
+    def send_all(self, prompts: Sequence[str], parallel: int) -> None:
+        waiting = deque(prompts)
+        with bar("asking", len(prompts), " requests") as progress:
+            progress.unit_scale = False
+            while True:
+                # Requests go one at a time until one succeeds. So a wrong key or option is met
+                # once, and the budget has seen a real bill before several are at stake.
+                self._start_requests(waiting, parallel if self._has_new_reply else 1)
+                if not self._in_flight:
+                    break
+                self._collect_one()
+                progress.update()
+
+        if isinstance(self._error, UserError) and self._has_any_reply:
+            raise UserError(f"{self._error} The replies so far are kept.")
+        if self._error:
+            raise self._error
+        if waiting and not self._result.stop_reason:
+            budget = self._budget
+            self._result.stop_reason = (
+                f"{'up to ' if budget.is_estimate else ''}{dollars(budget.spent)} is spent, and "
+                f"the next request could cost {dollars(budget.worst_case(waiting[0]))}, past the "
+                f"limit of {dollars(budget.limit)}"
+            )
+
+    @property
+    def _has_any_reply(self) -> bool:
+        return self._has_stored_replies or self._has_new_reply
+
+    def _start_requests(self, waiting: deque[str], max_in_flight: int) -> None:
+        if self._error or self._result.stop_reason:
+            return
+        while waiting and self._in_flight < max_in_flight and self._budget.reserve(waiting[0]):
+            self._in_flight += 1
+            # A daemon thread, so that Ctrl-C needn't wait for a slow reply.
+            threading.Thread(target=self._request, args=(waiting.popleft(),), daemon=True).start()
+
+    def _request(self, prompt: str) -> None:
+        try:
+            reply = self._client.ask(prompt, partial(self._budget.charge_failed_attempt, prompt))
+            self._budget.settle(prompt, reply)
+            self._store.put(self._client.request_hash(prompt), reply)
+            self._finished.put((prompt, reply))
+        except Exception as error:  # `send_all` raises it again
+            self._client.stopped.set()
+            self._finished.put((prompt, error))
+
+    def _collect_one(self) -> None:
+        prompt, reply = self._finished.get()
+        self._in_flight -= 1
+        if isinstance(reply, Exception):
+            self._error = self._error or reply
+            return
+        self._result.replies[prompt] = reply
+        self._result.requests += 1
+        self._has_new_reply |= not reply.failure
+
+        # Once the server has answered, a rejection is the fault of one prompt, such as its length.
+        seems_down = reply.is_retryable or not self._has_any_reply
+        self._failures_in_a_row = self._failures_in_a_row + 1 if seems_down else 0
+        if self._failures_in_a_row >= _MAX_FAILURES_IN_A_ROW:
+            self._result.stop_reason = (
+                f"{self._failures_in_a_row} requests in a row failed ({reply.failure})"
+            )

@@ -1,4 +1,4 @@
-"""What the reading study takes from the config."""
+"""What the `reading` study needs from the config, and the checks made before any job runs."""
 
 from token_almanac.config.reading import ReadingEntry
 from token_almanac.config.schema import Config
@@ -6,21 +6,22 @@ from token_almanac.core.errors import UserError, suggest
 from token_almanac.pipeline.project import Study
 
 
-def _asked_by(entry: ReadingEntry, config: Config) -> list[str]:
+def _datasets_of(entry: ReadingEntry, config: Config) -> list[str]:
+    """Return the data sets that an entry names, or all of them if it names none."""
     return entry.records or list(config.records)
 
 
 def datasets(config: Config) -> list[str]:
-    """The records that some model is to be asked about, whether or not they may be sent."""
-    named = {name for entry in config.reading.values() for name in _asked_by(entry, config)}
+    """Return the data sets that any entry asks about, whether or not they may be sent."""
+    named = {name for entry in config.reading.values() for name in _datasets_of(entry, config)}
     return [name for name in config.records if name in named]
 
 
 def models(config: Config) -> Config:
-    """All that a price depends on."""
+    """Return only the settings that prices depend on, so that other edits don't rerun the job."""
     asked = {entry.model for entry in config.reading.values()}
-    own = {name: model for name, model in config.models.items() if name in asked}
-    return Config().model_copy(update={"models": own, "prices_date": config.prices_date})
+    entries = {name: model for name, model in config.models.items() if name in asked}
+    return Config().model_copy(update={"models": entries, "prices_date": config.prices_date})
 
 
 def _check(config: Config) -> None:
@@ -30,18 +31,18 @@ def _check(config: Config) -> None:
             "`reading: {NAME: {model: MODEL, base_url: URL}}`."
         )
     for name, entry in config.reading.items():
-        for wanted in entry.records:
-            if wanted not in config.records:
+        for dataset in entry.records:
+            if dataset not in config.records:
                 raise UserError(
-                    f"config: reading.{name} needs '{wanted}', which is not under records. "
-                    + suggest(wanted, config.records)
+                    f"config: reading.{name} needs '{dataset}', which is not under records. "
+                    + suggest(dataset, config.records)
                 )
-            if not config.records[wanted].send_to_providers:
+            if not config.records[dataset].send_to_providers:
                 raise UserError(
-                    f"config: reading.{name} would send records.{wanted} to a model. "
+                    f"config: reading.{name} would send records.{dataset} to a model. "
                     "If it may, give that entry `send_to_providers: true`."
                 )
-        if not any(config.records[each].send_to_providers for each in _asked_by(entry, config)):
+        if not any(config.records[each].send_to_providers for each in _datasets_of(entry, config)):
             raise UserError(
                 f"config: reading.{name} has nothing to ask about. Give an entry of `records:` "
                 "`send_to_providers: true`."

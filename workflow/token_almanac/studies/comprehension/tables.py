@@ -1,10 +1,10 @@
-"""Ask each model about each data set that may be sent, and write the scores and verdicts.
+"""The `reading` study's job: ask each model about each data set, and write the three tables.
 
-The replies that published runs hold, from which a run is reproduced with no server.
+reading_answers.csv records the replies, so a published run can be reproduced with no server.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from token_almanac.billing.prices.hosts import tariff_of
@@ -22,14 +22,16 @@ from token_almanac.runs.tables import typed_csv
 from token_almanac.runs.tables.row import table_of
 from token_almanac.runs.tables.rows.reading import Advice, Answered, ReadingRow
 from token_almanac.studies.comprehension import scores
-from token_almanac.studies.comprehension.client import Reply, ReplyCache
 from token_almanac.studies.comprehension.questions import generate
-from token_almanac.studies.comprehension.trial import Answer, Trial, choose_formats, hold
+from token_almanac.studies.comprehension.replies import Reply, ReplyStore
+from token_almanac.studies.comprehension.spending import Pricing
+from token_almanac.studies.comprehension.trial import Answer, Trial, choose_formats, run_trials
 
-_TABLE = f"tables/{table_of(Answered).name}.csv"
+_ANSWERS_TABLE = f"tables/{table_of(Answered).name}.csv"
 
 
-def _replies(path: Path) -> Iterator[tuple[str, Reply]]:
+def _recorded_in(path: Path) -> Iterator[tuple[str, Reply]]:
+    """Yield each request hash and reply that a run's reading_answers.csv has."""
     for row in typed_csv.read(path, Answered):
         was_rejected = row.verdict == "failed" and row.reason.startswith("HTTP")
         reply = Reply(
@@ -45,19 +47,25 @@ def _replies(path: Path) -> Iterator[tuple[str, Reply]]:
             yield row.request, reply
 
 
-def recorded(reports: Path, configfiles: Sequence[Path]) -> dict[str, Reply]:
-    """A later run's reply wins, and over all that of a run whose own config.yaml is being run.
-    Only that run's rejected requests are taken as they were; any other's are sent again."""
-    tables = sorted([*reports.glob(f"*/{_TABLE}"), *reports.glob(f"*/*/{_TABLE}")])
-    found = {key: reply for path in tables for key, reply in _replies(path) if not reply.error}
+def _published_replies(reports: Path, configfiles: Sequence[Path]) -> dict[str, Reply]:
+    """Return the replies in published runs, by request hash.
+
+    Later runs override earlier ones, and a run whose own config.yaml is being run overrides all.
+    That run's failures are kept, so as to reproduce it. Any other run's are sent again.
+    """
+    replies = {}
+    for path in sorted(
+        [*reports.glob(f"*/{_ANSWERS_TABLE}"), *reports.glob(f"*/*/{_ANSWERS_TABLE}")]
+    ):
+        replies.update((key, reply) for key, reply in _recorded_in(path) if not reply.failure)
     for config in configfiles:
-        if (config.parent / _TABLE).is_file():
-            found.update(_replies(config.parent / _TABLE))
-    return found
+        if (config.parent / _ANSWERS_TABLE).is_file():
+            replies.update(_recorded_in(config.parent / _ANSWERS_TABLE))
+    return replies
 
 
 def _trials(entry: ReadingEntry, data: Mapping[str, Json]) -> Iterator[tuple[str, Trial]]:
-    """Records that the entry didn't name are left out if they give nothing to ask."""
+    """Yield a trial for each data set. Skip one that gives no questions, unless it was named."""
     for dataset in entry.records or data:
         label = f"records.{dataset}"
         try:
@@ -73,21 +81,22 @@ def _trials(entry: ReadingEntry, data: Mapping[str, Json]) -> Iterator[tuple[str
             raise UserError(f"{label}: {error}") from None
 
 
-def _fidelity(trial: Trial, name: str) -> str:
-    found = {render(sample.value, name).fidelity for sample in trial.samples}
-    return next(each for each in ("lossy", "untyped", "exact") if each in found)
+def _worst_fidelity(trial: Trial, name: str) -> str:
+    fidelities = {render(sample.value, name).fidelity for sample in trial.samples}
+    return next(each for each in ("lossy", "untyped", "exact") if each in fidelities)
 
 
-def _answered(model: str, dataset: str, answer: Answer, quote: bool) -> Answered:
-    item, reply = answer.item, answer.reply
+def _answer_row(model: str, dataset: str, answer: Answer, quote: bool) -> Answered:
+    """Build an answer's row. Without `quote`, it holds nothing that reveals the data."""
+    prompt, reply = answer.prompt, answer.reply
     return Answered(
         model=model,
         dataset=dataset,
-        question_number=item.number,
-        format=item.format,
-        sample_number=item.sample,
-        records=item.size,
-        kind=item.question.kind,
+        question_number=prompt.question_number,
+        format=prompt.format,
+        sample_number=prompt.sample_number,
+        records=prompt.sample_size,
+        kind=prompt.question.kind,
         verdict=answer.verdict,
         reason=answer.reason,
         input_tokens=reply.input_tokens,
@@ -95,22 +104,22 @@ def _answered(model: str, dataset: str, answer: Answer, quote: bool) -> Answered
         cache_write_tokens=reply.cache_write_tokens,
         output_tokens=reply.output_tokens if reply.input_tokens else None,
         finish=reply.finish,
-        question=item.question.text if quote else "",
-        answer=as_text(item.question.answer) if quote else "",
+        question=prompt.question.text if quote else "",
+        answer=as_text(prompt.question.answer) if quote else "",
         reply=reply.text if quote else "",
-        request=answer.request if quote else "",
+        request=answer.request_hash if quote else "",
     )
 
 
-def _advice(
+def _advice_row(
     model: str,
     dataset: str,
     entry: ReadingEntry,
     trial: Trial,
     answers: list[Answer],
-    found: list[scores.FormatScore],
+    format_scores: list[scores.FormatScore],
 ) -> Advice:
-    best = scores.recommended(found)
+    best = scores.recommended(format_scores)
     return Advice(
         model=model,
         dataset=dataset,
@@ -119,9 +128,29 @@ def _advice(
         sample_sizes=", ".join(map(str, sorted({sample.size for sample in trial.samples}))),
         margin=entry.margin,
         recommended=best.format if best else "",
-        advice=scores.advice(found, entry.margin),
-        warning=" ".join(scores.warnings(found, answers)),
+        advice=scores.advice(format_scores, entry.margin),
+        warning=" ".join(scores.warnings(format_scores, answers)),
     )
+
+
+def _ask(
+    name: str, entry: ReadingEntry, trials: list[Trial], store: ReplyStore, pricing: Pricing
+) -> tuple[list[list[Answer]], int]:
+    """Return each trial's answers and the number of requests sent. Refuse a partial result."""
+    results, sent = run_trials(trials, entry, store, pricing)
+    lost = [reply.failure for reply in sent.replies.values() if reply.is_retryable]
+    if sent.stop_reason or lost:
+        why = sent.stop_reason or f"{len(lost):,} of its requests failed ({lost[0]})"
+        raise UserError(
+            f"reading.{name} is not finished: {why}. The replies so far are kept. "
+            "Run again to go on from them, with `max_usd` counted afresh."
+        )
+    return results, sent.requests
+
+
+def _as_published(answer: Answer) -> Answer:
+    """Drop the raw usage, so that a run's dollars follow from the token counts that it records."""
+    return replace(answer, reply=replace(answer.reply, raw_usage=None))
 
 
 def write(
@@ -132,6 +161,7 @@ def write(
     reports: str,
     configfiles: list[Path],
 ) -> None:
+    """Write reading.csv, reading_advice.csv and reading_answers.csv."""
     data = {}
     for each in records:
         if each.entry.send_to_providers:
@@ -139,29 +169,24 @@ def write(
         else:
             note(f"{each.label} is not asked about: it lacks `send_to_providers: true`")
     quoted = {each.name for each in records if each.entry.samples}
-    cache = ReplyCache(recorded(Path(reports).expanduser(), configfiles))
-    readings, advice, answered = [], [], []
-    for model, entry in entries.items():
-        trials, tariff = dict(_trials(entry, data)), tariff_of(entry.model, priced)
-        results, sent = hold(list(trials.values()), entry, cache, tariff)
-        lost = [reply.error for reply in sent.replies.values() if reply.passing]
-        if sent.stop or lost:
-            why = sent.stop or f"{len(lost):,} of its requests failed ({lost[0]})"
-            raise UserError(
-                f"reading.{model} is not finished: {why}. The replies so far are kept. "
-                "Run again to go on from them, with `max_usd` counted afresh."
+    store = ReplyStore(_published_replies(Path(reports).expanduser(), configfiles))
+    score_rows, advice_rows, answer_rows = [], [], []
+    for name, entry in entries.items():
+        trials = dict(_trials(entry, data))
+        pricing = Pricing(entry.model, tariff_of(entry.model, priced))
+        results, requests = _ask(name, entry, list(trials.values()), store, pricing)
+        job.log(f"{name}: {requests:,} requests sent")
+        for (dataset, trial), result in zip(trials.items(), results, strict=True):
+            answers = [_as_published(answer) for answer in result]
+            format_scores = scores.score_formats(
+                answers, trial.formats, pricing, margin_points=entry.margin, clustered=True
             )
-        job.log(f"{model}: {sent.requests:,} requests sent")
-        for (dataset, trial), answers in zip(trials.items(), results, strict=True):
-            found = scores.scores(answers, trial.formats, True, entry.margin, tariff)
-            readings += [
-                ReadingRow(
-                    model=model, dataset=dataset, fidelity=_fidelity(trial, s.format), **asdict(s)
-                )
-                for s in found
-            ]
-            advice.append(_advice(model, dataset, entry, trial, answers, found))
-            answered += [_answered(model, dataset, each, dataset in quoted) for each in answers]
-    job.write(ReadingRow, readings)
-    job.write(Advice, advice)
-    job.write(Answered, answered)
+            for score in format_scores:
+                fidelity = _worst_fidelity(trial, score.format)
+                row = ReadingRow(model=name, dataset=dataset, fidelity=fidelity, **asdict(score))
+                score_rows.append(row)
+            advice_rows.append(_advice_row(name, dataset, entry, trial, answers, format_scores))
+            answer_rows += [_answer_row(name, dataset, each, dataset in quoted) for each in answers]
+    job.write(ReadingRow, score_rows)
+    job.write(Advice, advice_rows)
+    job.write(Answered, answer_rows)
