@@ -1,4 +1,4 @@
-"""Twice the tokenizers, with `migrations` limited to each one against the first."""
+"""Check that a run's time and size grow linearly, from 15 tokenizers to 30."""
 
 import json
 from contextlib import chdir
@@ -8,6 +8,7 @@ from measure import ALMANAC, cost, report, text
 
 
 def _run(toys):
+    """Run the languages study on these tokenizers. Return its cost, and its tables' bytes."""
     names = [f"toy{at:02}" for at in range(len(toys))]
     settings = {"defaults": False, "studies": ["languages"], "corpora": {"udhr": True}}
     settings["tokenizers"] = {n: {"path": str(toy)} for n, toy in zip(names, toys, strict=True)}

@@ -1,4 +1,4 @@
-"""What a whole process costs, and the table row that sets it beside a peer's."""
+"""Measure a whole process's CPU time and memory, and print a table row that compares two."""
 
 import os
 import subprocess
@@ -19,7 +19,7 @@ class Cost(NamedTuple):
 
 
 def cost(*words, repeats=3):
-    """The cheapest of a few runs of a whole process."""
+    """Run a command `repeats` times, and return the run with the least CPU time."""
     costs = []
     for _ in range(repeats):
         with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
@@ -34,19 +34,20 @@ def cost(*words, repeats=3):
 
 
 def in_turn(ours, peer, rounds):
-    """Of some rounds of both, the one with the median ratio. A slow spell then slows both alike."""
+    """Alternate the two, and return the round with the median ratio. A slow spell hits both."""
     pairs = sorted(((ours(n), peer(n)) for n in range(rounds)), key=lambda p: p[0].cpu / p[1].cpu)
     return pairs[rounds // 2]
 
 
 def text(kind, megabytes):
-    """Made in another process, since a child's peak memory starts from its parent's."""
+    """Write a test text in another process, as a child's peak memory starts from its parent's."""
     name = f"{kind}-{megabytes}.txt"
     cost(sys.executable, HERE / "texts.py", kind, name, megabytes, repeats=1)
     return name
 
 
 def report(what, ours, peer, most=None, most_mb=None):
+    """Print a row. `most` is the target for the ratio of CPU times, and `most_mb` for memory."""
     ratio = ours.cpu / peer.cpu
     met = (most is None or ratio <= most) and (most_mb is None or ours.megabytes <= most_mb)
     target = ", ".join(filter(None, [most and f"{most:.2f}x", most_mb and f"{most_mb} MB"]))

@@ -13,6 +13,7 @@ GROUPS = (
     "training",
     "library_work",
     "growth",
+    "scaling",
     "corpora",
     "workflow",
 )

@@ -37,7 +37,7 @@ PARAMETER num_thread 1
 
 
 def tensors(path: Path):
-    """Each tensor of a safetensors file of bfloat16, which is the upper half of a float32."""
+    """Yield each tensor of a bfloat16 safetensors file. A bfloat16 is the top half of a float32."""
     data = np.memmap(path, mode="r")
     start = 8 + int.from_bytes(data[:8], "little")
     for name, about in json.loads(bytes(data[8:start])).items():
@@ -61,6 +61,7 @@ def add_vocabulary(out: gguf.GGUFWriter, folder: Path) -> None:
 
 
 def convert(folder: Path, target: Path) -> None:
+    """Convert the Hub's weights in `folder` to an 8-bit GGUF file."""
     config = json.loads((folder / "config.json").read_text("utf-8"))
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     out = gguf.GGUFWriter(target.with_suffix(".part"), "llama")
@@ -75,14 +76,14 @@ def convert(folder: Path, target: Path) -> None:
     add_vocabulary(out, folder)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for name, weights in tensors(folder / "model.safetensors"):
-        if count := heads.get(name.split(".")[-2]):  # llama.cpp rotates neighbours, not halves
+        if count := heads.get(name.split(".")[-2]):  # llama.cpp's RoPE pairs adjacent rows
             halves = weights.reshape(count, 2, -1, weights.shape[1])
             weights = halves.swapaxes(1, 2).reshape(weights.shape)
-        theirs = names.get_name(name, try_suffixes=[".weight"])
+        gguf_name = names.get_name(name, try_suffixes=[".weight"])
         if weights.ndim == 1:
-            out.add_tensor(theirs, weights)
+            out.add_tensor(gguf_name, weights)
         else:
-            out.add_tensor(theirs, gguf.quantize(weights, EIGHT_BITS), raw_dtype=EIGHT_BITS)
+            out.add_tensor(gguf_name, gguf.quantize(weights, EIGHT_BITS), raw_dtype=EIGHT_BITS)
     out.write_header_to_file()
     out.write_kv_data_to_file()
     out.write_tensors_to_file()
@@ -91,6 +92,7 @@ def convert(folder: Path, target: Path) -> None:
 
 
 def wait_for(server: subprocess.Popen) -> None:
+    """Wait until Ollama answers, or exit if its process ends first."""
     while server.poll() is None:
         try:
             urllib.request.urlopen(f"http://127.0.0.1:{PORT}/api/version", timeout=5).close()
@@ -107,12 +109,16 @@ def main(folder: Path, command: list[str]) -> int:
         snapshot_download(MODEL, revision=REVISION, allow_patterns=wanted, local_dir=folder)
         convert(folder, weights)
     (folder / "Modelfile").write_text(MODELFILE.format(weights=weights.name))
-    own = {"HOME": str(folder), "OLLAMA_HOST": f"127.0.0.1:{PORT}", "OLLAMA_NO_CLOUD": "1"}
+    ollama_env = {"HOME": str(folder), "OLLAMA_HOST": f"127.0.0.1:{PORT}", "OLLAMA_NO_CLOUD": "1"}
     with (folder / "server.log").open("w") as log:
-        server = subprocess.Popen(["ollama", "serve"], env=os.environ | own, stdout=log, stderr=log)
+        server = subprocess.Popen(
+            ["ollama", "serve"], env=os.environ | ollama_env, stdout=log, stderr=log
+        )
     try:
         wait_for(server)
-        subprocess.run(["ollama", "create", MODEL], cwd=folder, env=os.environ | own, check=True)
+        subprocess.run(
+            ["ollama", "create", MODEL], cwd=folder, env=os.environ | ollama_env, check=True
+        )
         return subprocess.call(command) if command else server.wait()
     finally:
         server.terminate()

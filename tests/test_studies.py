@@ -1,3 +1,5 @@
+"""The statistics and helpers that the studies share, and the claims study."""
+
 import csv
 import itertools
 import math
@@ -13,7 +15,7 @@ from token_almanac.runs.tables.rows.languages import ExclusionRow
 from token_almanac.studies import statistics
 from token_almanac.studies.budgets import toys
 from token_almanac.studies.claims import tables
-from token_almanac.studies.claims.measurements import ClaimInputs
+from token_almanac.studies.claims.inputs import ClaimInputs
 
 
 def test_gini_is_the_mean_absolute_difference():
@@ -43,7 +45,7 @@ def test_an_interval_worked_by_hand():
 
 @pytest.mark.parametrize("units", [10, 30])
 def test_the_interval_covers_the_truth_on_real_units(udhr, tokenizer, units):
-    """A text's articles stand for the population, and samples are drawn from them."""
+    """A text's articles are the population, and samples are drawn from them."""
     count, draw, shares = tokenizer("o200k_base").count, np.random.default_rng(units), []
     for language in ("hin", "jpn", "amh", "fra", "tam", "rus", "vie", "kor", "swh", "pol"):
         own = udhr.texts[language].units

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from token_almanac import load_tokenizer
 from token_almanac.config.schema import Config
 from token_almanac.runs.tables.rows.vocabulary import Overlap, Use
-from token_almanac.studies.vocabulary import contents, tables
-from token_almanac.studies.vocabulary import profile as probes
+from token_almanac.studies.vocabulary import contents, probes, tables
 from token_almanac.studies.vocabulary.profile import Profile, profile_of
 from token_almanac.studies.vocabulary.settings import left_out
 from token_almanac.tokenization.base import Measure
@@ -20,13 +19,13 @@ from token_almanac.tokenization.rank_file import PATTERNS
 from token_almanac.tokenization.ranks import RankVocabulary
 
 
-def ranks(*merged, pattern=PATTERNS["cl100k_base"], name="toy"):
-    """The 256 bytes, and then these tokens."""
+def toy_vocabulary(*merged, pattern=PATTERNS["cl100k_base"], name="toy"):
+    """Build a vocabulary of the 256 bytes, and then these tokens."""
     tokens = [bytes([n]) for n in range(256)] + [token.encode() for token in merged]
     return RankVocabulary(name, {token: n for n, token in enumerate(tokens)}, pattern)
 
 
-def saved(tmp_path, model, **parts):
+def load_json_tokenizer(tmp_path, model, **parts):
     unknown = {"id": 0, "content": "[UNK]", "special": True, "normalized": False}
     unknown |= {"single_word": False, "lstrip": False, "rstrip": False}
     spec = {"version": "1.0", "added_tokens": [unknown], "model": model, **parts}
@@ -40,12 +39,12 @@ def word_piece(tmp_path):
     model = {"type": "WordPiece", "unk_token": "[UNK]", "continuing_subword_prefix": "##"}
     model |= {"max_input_chars_per_word": 100, "vocab": {w: n for n, w in enumerate(words)}}
     steps = {"normalizer": {"type": "Lowercase"}, "pre_tokenizer": {"type": "BertPreTokenizer"}}
-    return saved(tmp_path, model, **steps)
+    return load_json_tokenizer(tmp_path, model, **steps)
 
 
 def test_scripts():
     profile = profile_of(
-        ranks(" да", "ก", "aдб", "の", "中", " 12", "1.", "--", "\n\n", "٣"), False
+        toy_vocabulary(" да", "ก", "aдб", "の", "中", " 12", "1.", "--", "\n\n", "٣"), False
     )
     # Of the bytes, 52 are letters, 10 digits, 10 whitespace (9-13, 28-32) and 128 not ASCII.
     assert {row.script: row.tokens for row in profile.scripts} == {
@@ -76,12 +75,12 @@ PAIRS = [f"{n:02}" for n in range(100)]
     ],
 )
 def test_number_rules(merged, pattern, expected):
-    row = profile_of(ranks(*merged, pattern=pattern), False).about
+    row = profile_of(toy_vocabulary(*merged, pattern=pattern), False).about
     assert (row.digit_rule, row.digit_group, row.digit_example, row.tokens_per_digit) == expected
 
 
 def test_numbers_that_follow_no_rule_or_are_lost(word_piece):
-    row = profile_of(ranks(*PAIRS, pattern=r"\d+|\D"), False).about
+    row = profile_of(toy_vocabulary(*PAIRS, pattern=r"\d+|\D"), False).about
     assert (row.digit_rule, row.digit_group) == ("irregular", None)
     row = profile_of(word_piece, False).about
     assert (row.digit_rule, row.digit_example, row.tokens_per_digit) == ("lost", "", None)
@@ -89,7 +88,9 @@ def test_numbers_that_follow_no_rule_or_are_lost(word_piece):
 
 def test_indents(word_piece):
     # The last space goes with the word, where it stays a token. Of 8, the 7 before are 4+2+1.
-    found = {(r.indent, r.width): r for r in profile_of(ranks("  ", "    "), False).indents}
+    found = {
+        (r.indent, r.width): r for r in profile_of(toy_vocabulary("  ", "    "), False).indents
+    }
     assert [found["space", width].tokens for width in (2, 4, 8)] == [2, 3, 4]
     assert found["tab", 4].tokens == 4 and found["tab", 4].preserves_text
     assert {(r.tokens, r.preserves_text) for r in profile_of(word_piece, False).indents} == {
@@ -98,8 +99,8 @@ def test_indents(word_piece):
 
 
 def test_unreachable_and_longest_tokens():
-    # The pattern cuts "a b" at the space, and "1234" after three digits.
-    profile = profile_of(ranks("ab", "a b", "1234", "-----", "дд"), True)
+    # The pattern splits "a b" at the space, and "1234" after three digits.
+    profile = profile_of(toy_vocabulary("ab", "a b", "1234", "-----", "дд"), True)
     lists = {}
     for row in profile.quoted:
         lists.setdefault(row.kind, []).append((row.position, row.token_id, row.bytes, row.token))
@@ -128,7 +129,7 @@ def test_byte_fallback_is_not_called_unreachable(tokenizer):
 
 def test_private_tokens_are_not_kept_and_a_profile_comes_back_whole(tmp_path):
     for may_quote in (False, True):
-        profile = profile_of(ranks("codename"), may_quote)
+        profile = profile_of(toy_vocabulary("codename"), may_quote)
         profile.save(tmp_path)
         assert any(b"codename" in path.read_bytes() for path in tmp_path.iterdir()) == may_quote
         loaded = Profile.load(tmp_path)
@@ -137,7 +138,10 @@ def test_private_tokens_are_not_kept_and_a_profile_comes_back_whole(tmp_path):
 
 
 def test_overlap():
-    old, new = ranks("ab", "cd", name="old"), ranks("ab", "ef", "cd", "gh", name="new")
+    old, new = (
+        toy_vocabulary("ab", "cd", name="old"),
+        toy_vocabulary("ab", "ef", "cd", "gh", name="new"),
+    )
     rows = tables.overlaps([profile_of(old, False), profile_of(new, False)])
     assert [
         (r.tokenizer, r.other_tokenizer, r.shared_tokens, r.share, r.same_id) for r in rows
@@ -150,21 +154,28 @@ def test_overlap():
 @given(*[st.dictionaries(st.integers(0, 5), st.binary(max_size=1).map(bytes.lower))] * 2)
 def test_fingerprints_agree_with_sets(one, other):
     a, b = contents.fingerprint(one), contents.fingerprint(other)
-    assert contents.in_common(a.spellings, b.spellings) == len({*one.values()} & {*other.values()})
-    assert contents.in_common(a.placed, b.placed) == len(one.items() & other.items())
+    assert contents.count_shared(a.spellings, b.spellings) == len(
+        {*one.values()} & {*other.values()}
+    )
+    assert contents.count_shared(a.with_id, b.with_id) == len(one.items() & other.items())
     mine, theirs = (set(pairwise(each[at] for at in sorted(each))) for each in (one, other))
-    assert contents.in_common(a.ordered, b.ordered) == len(mine & theirs)
+    assert contents.count_shared(a.with_next, b.with_next) == len(mine & theirs)
 
 
 def test_a_descendant_that_was_renumbered_keeps_its_order():
-    old, new = ranks("ab", "cd", "ef", "gh", name="old"), ranks("cd", "ef", "gh", name="new")
+    old, new = (
+        toy_vocabulary("ab", "cd", "ef", "gh", name="old"),
+        toy_vocabulary("cd", "ef", "gh", name="new"),
+    )
     row, _ = tables.overlaps([profile_of(old, False), profile_of(new, False)])
     assert (row.same_id, row.same_order) == (256, 255 + 2)
 
 
 def test_use_leaves_the_unknown_token_out(word_piece):
     profile = profile_of(word_piece, False)  # 8 ordinary tokens
-    row = tables.use("c", profile, {0: 2, 1: 3, 2: 3, 3: 3, 4: 3}, Measure(14, 2, 0, False))
+    row = tables.vocabulary_use(
+        "c", profile, {0: 2, 1: 3, 2: 3, 3: 3, 4: 3}, Measure(14, 2, 0, False)
+    )
     assert (row.tokens, row.tokens_used, row.vocabulary_use, row.valid) == (14, 4, 0.5, False)
     assert row.renyi_efficiency == pytest.approx(2 / 3)  # 2 bits of 3
 
@@ -183,7 +194,7 @@ def test_the_reference_values_on_the_udhr(default_run):
     assert found == [(0.2622, 0.4718), (0.1779, 0.4981)]
 
 
-def test_known_lines_of_descent(default_run):
+def test_vocabularies_that_are_known_to_extend_others(default_run):
     """Llama 3 added 28,000 tokens to cl100k_base's, and Codex added runs of spaces to GPT-2's."""
     same = {(r.tokenizer, r.other_tokenizer): r.same_id for r in default_run.read(Overlap)}
     assert (same["cl100k_base", "llama3"], same["r50k_base", "p50k_base"]) == (100_256, 50_256)

@@ -137,8 +137,8 @@ class AskOutcome:
             sentences.append("Raise --max-tokens to allow longer replies.")
         if self.sent.stop_reason:
             sentences.append(
-                f"Stopped early: {self.sent.stop_reason}. The replies so far are kept, and the same "
-                "command goes on from them, with --max-usd counted afresh."
+                f"Stopped early: {self.sent.stop_reason}. The replies so far are kept, and the "
+                "same command goes on from them, with --max-usd counted afresh."
             )
         return [*sentences, scores.advice(self.scores, self.settings.margin)]
 

@@ -1,1 +1,1 @@
-"""Published figures beside fresh measurements of them."""
+"""The claims study: measure figures from published articles again, and compare the two."""

@@ -1,143 +1,23 @@
-"""What data/claims.yaml names. Each takes the bench, and then the claim's arguments.
+"""The measurements that data/claims.yaml refers to by name.
 
-The default inputs that claims are measured on, as far as the config has them.
-
-The records that the articles measure, rebuilt from their descriptions.
+`measure: [tokens, "hello"]` there calls `tokens(inputs, "hello")` here. So every public function
+takes the ClaimInputs first, even if it doesn't need them. Tokens are o200k_base's unless stated.
 """
 
 import functools
-import random
 import re
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Sequence
 
 from token_almanac.core import metrics
-from token_almanac.core.parsers.json_text import Number
-from token_almanac.formats import yaml_format
-from token_almanac.formats.registry import FORMATS
-from token_almanac.pipeline import text_set
-from token_almanac.pipeline.text_set import Text
 from token_almanac.studies import examples, identifiers
-from token_almanac.studies.formats.renderings import PreparedRendering
-from token_almanac.studies.languages.units import Unit
-from token_almanac.tokenization.base import Tokenizer
+from token_almanac.studies.claims.article_data import incidents_as, services_as
+from token_almanac.studies.claims.inputs import ClaimInputs, NotMeasured
 from token_almanac.training import bpe
 from token_almanac.training.settings import Settings
 
-T = TypeVar("T")
 
-
-class NotMeasured(Exception):
-    """The message says what the config lacks."""
-
-
-class ClaimInputs:
-    def __init__(
-        self, tokenizers: Mapping[str, Callable[[], Tokenizer]], texts: Mapping[str, Path]
-    ) -> None:
-        self._loaders, self._folders = tokenizers, texts
-        self._tokenizers: dict[str, Tokenizer] = {}
-        self._sets: dict[str, list[Any]] = {}
-
-    def tokenizer(self, name: str = "o200k_base") -> Tokenizer:
-        if name not in self._tokenizers:
-            self._tokenizers[name] = _need(self._loaders, name, f"the tokenizer {name}")()
-        return self._tokenizers[name]
-
-    def count(self, text: str) -> int:
-        return self.tokenizer().count(text)
-
-    def _texts(self, label: str, kind: type[text_set.T]) -> list[text_set.T]:
-        folder = _need(self._folders, label, f"the default {label}")
-        if label not in self._sets:
-            self._sets[label] = text_set.read(folder, kind)
-        return self._sets[label]
-
-    def articles(self, language: str) -> list[str]:
-        return [u.text for u in self._texts("corpora.udhr", Unit) if u.language == language]
-
-    def documents(self, name: str) -> list[str]:
-        lines = (line for line in self._texts(f"documents.{name}", Text) if not line.sample)
-        return [document.text for document in text_set.whole_texts(lines)]
-
-    def rendering(self, dataset: str, form: str) -> str:
-        """At the most records that were rendered."""
-        found = [
-            each.text
-            for each in self._texts(f"records.{dataset}", PreparedRendering)
-            if each.plain and each.format == form
-        ]
-        return found[-1]
-
-
-def _need(available: Mapping[str, T], key: str, what: str) -> T:
-    if key not in available:
-        raise NotMeasured(f"It needs {what}, which is not configured.")
-    return available[key]
-
-
-def _incidents(count: int) -> list[dict[str, Any]]:
-    """Article a prints two records. Its fifty alternate the same values, the second first."""
-    first, second = examples.data()["incidents"]
-    if count == 2:
-        rows = [first, second]
-    else:
-        rows = [
-            (first if at % 2 else second)
-            | {"id": first["id"] + at, "latency_p95": first["latency_p95"] - at}
-            for at in range(count)
-        ]
-    return [row | {"latency_p95": Number(repr(row["latency_p95"]))} for row in rows]
-
-
-def flat(count: int, form: str) -> str:
-    rows = _incidents(count)
-    return FORMATS[form].write({"incidents": rows} if form in ("toml", "toon") else rows)
-
-
-def nested(count: int, form: str) -> str:
-    wrapper = examples.data()["incident_query"]
-    rows = [{k: v for k, v in row.items() if k != "service"} for row in _incidents(count)]
-    if form == "csv":  # the article's own flattening, which repeats the wrapper on every row
-        repeated = {"query": wrapper["query"], "tags": ";".join(wrapper["tags"])}
-        return FORMATS[form].write([repeated | row for row in rows])
-    value = wrapper | {"incidents": rows}
-    return yaml_format.write(value, True) if form == "yaml" else FORMATS[form].write(value)
-
-
-def services() -> list[dict[str, Any]]:
-    """Article c's 200 records."""
-    spec = examples.data()["services"]
-    draw = random.Random(spec["seed"])
-    return [
-        {
-            "id": index,
-            "service": draw.choice(spec["service"]),
-            "status": draw.choice(spec["status"]),
-            "latency_ms": draw.randint(4, 900),
-            "error_rate": Number(repr(round(draw.random() / 10, 4))),
-        }
-        for index in range(200)
-    ]
-
-
-def services_as(form: str) -> str:
-    """In article c's layout: a final newline for YAML and CSV, and padded XML and Markdown."""
-    text = FORMATS[form].write(services())
-    if form == "xml":
-        return text.replace("<record>", "\n  <record>").replace("</records>", "\n</records>")
-    if form == "markdown":
-        header, rule, *rows = text.split("\n")
-        padded = [line.replace("|", " | ").strip() for line in [header, *rows]]
-        return "\n".join([padded[0], rule.replace("-", "---"), *padded[1:]])
-    return text + "\n" if form in ("yaml", "csv") else text
-
-
-_SHAPES = {"flat": flat, "nested": nested}
-
-
-def merge_list(bench: ClaimInputs, example: str, merges: int) -> str:
+def merge_list(inputs: ClaimInputs, example: str, merges: int) -> str:
+    """List an example's first merges with their counts, as in "h+e 11, r+e 7"."""
     model = examples.load(example).model
     return ", ".join(
         f"{model.spell(left)}+{model.spell(right)} {seen}"
@@ -145,157 +25,178 @@ def merge_list(bench: ClaimInputs, example: str, merges: int) -> str:
     )
 
 
-def merges_achieved(bench: ClaimInputs, example: str) -> int:
+def merges_achieved(inputs: ClaimInputs, example: str) -> int:
     return len(examples.load(example).model.merges)
 
 
-def word_pieces(bench: ClaimInputs, example: str, merges: int, word: str) -> str:
+def word_pieces(inputs: ClaimInputs, example: str, merges: int, word: str) -> str:
     return " ".join(examples.load(example).model.pieces(word, merges))
 
 
-def corpus_cost(bench: ClaimInputs, example: str, merges: int) -> int:
+def corpus_cost(inputs: ClaimInputs, example: str, merges: int) -> int:
+    """Count the tokens of an example's training text after some merges."""
     return examples.load(example).cost(merges)
 
 
-def whole_from_merge(bench: ClaimInputs, example: str, word: str) -> int:
+def whole_from_merge(inputs: ClaimInputs, example: str, word: str) -> int:
+    """Return the number of merges after which a word is a single token."""
     model = examples.load(example).model
     return model.curve(word).index(1)
 
 
-def tokens(bench: ClaimInputs, text: str) -> int:
-    return bench.count(text)
+def tokens(inputs: ClaimInputs, text: str) -> int:
+    return inputs.count(text)
 
 
-def same_tokens(bench: ClaimInputs, text: str, other: str) -> str:
-    encode = bench.tokenizer().encode
+def same_tokens(inputs: ClaimInputs, text: str, other: str) -> str:
+    encode = inputs.tokenizer().encode
     return "same" if encode(text) == encode(other) else "different"
 
 
-def vocabulary_size(bench: ClaimInputs, tokenizer: str) -> int:
-    if size := bench.tokenizer(tokenizer).info.id_range:
+def vocabulary_size(inputs: ClaimInputs, tokenizer: str) -> int:
+    if size := inputs.tokenizer(tokenizer).info.id_range:
         return size
     raise NotMeasured(f"It needs the special tokens of {tokenizer}, which a rank file lacks.")
 
 
-def incident_chars(bench: ClaimInputs, shape: str, count: int, form: str) -> int:
-    return len(_SHAPES[shape](count, form))
+def incident_chars(inputs: ClaimInputs, shape: str, count: int, format_name: str) -> int:
+    return len(incidents_as(shape, count, format_name))
 
 
-def incident_tokens(bench: ClaimInputs, shape: str, count: int, form: str) -> int:
-    return bench.count(_SHAPES[shape](count, form))
+def incident_tokens(inputs: ClaimInputs, shape: str, count: int, format_name: str) -> int:
+    return inputs.count(incidents_as(shape, count, format_name))
 
 
-def quoted_chars(bench: ClaimInputs, shape: str, count: int, form: str) -> int:
-    """With the tags cell in quotes on each row, as the article has it."""
-    return len(re.sub(r"[^,\n]*;[^,\n]*", r'"\g<0>"', _SHAPES[shape](count, form)))
+def quoted_chars(inputs: ClaimInputs, shape: str, count: int, format_name: str) -> int:
+    """Count the characters with each row's tags cell in quotes, as the article has it."""
+    return len(re.sub(r"[^,\n]*;[^,\n]*", r'"\g<0>"', incidents_as(shape, count, format_name)))
 
 
-def pieces_apart(bench: ClaimInputs, text: str, piece: str) -> int:
-    """With the first character of `piece` as a token of its own."""
+def pieces_apart(inputs: ClaimInputs, text: str, piece: str) -> int:
+    """Count the tokens of `text` if the first character of `piece` were a token of its own."""
     before, _, after = text.partition(piece)
-    return sum(map(bench.count, (before, piece[0], piece[1:] + after)))
+    return sum(map(inputs.count, (before, piece[0], piece[1:] + after)))
 
 
-def share_of_characters(bench: ClaimInputs, language: str) -> float:
-    english, other = (chars_per_token(bench, "o200k_base", code) for code in ("eng", language))
+def share_of_characters(inputs: ClaimInputs, language: str) -> float:
+    """Return a language's characters per token, as a percentage of English's."""
+    english, other = (chars_per_token(inputs, "o200k_base", code) for code in ("eng", language))
     return 100 * other / english
 
 
 def incident_order(
-    bench: ClaimInputs, forms: Sequence[str], count: int, shape: str
+    inputs: ClaimInputs, format_names: Sequence[str], count: int, shape: str
 ) -> dict[str, int]:
-    return {form: incident_tokens(bench, shape, count, form) for form in forms}
+    return {
+        format_name: incident_tokens(inputs, shape, count, format_name)
+        for format_name in format_names
+    }
 
 
 def record_order(
-    bench: ClaimInputs, datasets: Sequence[str], forms: Sequence[str]
+    inputs: ClaimInputs, datasets: Sequence[str], format_names: Sequence[str]
 ) -> dict[str, int]:
-    """Over the data sets together, each at the most records that were rendered."""
-    return {f: sum(bench.count(bench.rendering(name, f)) for name in datasets) for f in forms}
+    """Count each format's tokens over all the data sets, each at its largest size."""
+    return {
+        format_name: sum(inputs.count(inputs.rendering(name, format_name)) for name in datasets)
+        for format_name in format_names
+    }
 
 
-def record_overhead(bench: ClaimInputs, datasets: Sequence[str], form: str, base: str) -> float:
-    cost = record_order(bench, datasets, [form, base])
-    return 100 * (cost[form] / cost[base] - 1)
+def record_overhead(
+    inputs: ClaimInputs, datasets: Sequence[str], format_name: str, base: str
+) -> float:
+    """Return how many per cent more tokens a format takes than `base`."""
+    cost = record_order(inputs, datasets, [format_name, base])
+    return 100 * (cost[format_name] / cost[base] - 1)
 
 
-def service_tokens(bench: ClaimInputs, form: str) -> int:
-    return bench.count(services_as(form))
+def service_tokens(inputs: ClaimInputs, format_name: str) -> int:
+    return inputs.count(services_as(format_name))
 
 
-def identifier_tokens(bench: ClaimInputs, kind: str) -> float:
-    return bench.count(identifiers.one_per_line(kind)) / identifiers.ITEMS
+def identifier_tokens(inputs: ClaimInputs, kind: str) -> float:
+    return inputs.count(identifiers.one_per_line(kind)) / identifiers.ITEMS
 
 
-def _first_10_kb(bench: ClaimInputs, language: str) -> str:
-    return "\n".join(bench.articles(language)).encode()[:10_000].decode(errors="ignore")
+def _first_10_kb(inputs: ClaimInputs, language: str) -> str:
+    return "\n".join(inputs.articles(language)).encode()[:10_000].decode(errors="ignore")
 
 
-def chars_per_token(bench: ClaimInputs, tokenizer: str, language: str) -> float:
-    text = _first_10_kb(bench, language)
-    return len(text) / bench.tokenizer(tokenizer).count(text)
+def chars_per_token(inputs: ClaimInputs, tokenizer: str, language: str) -> float:
+    text = _first_10_kb(inputs, language)
+    return len(text) / inputs.tokenizer(tokenizer).count(text)
 
 
-def saving_over_cl100k(bench: ClaimInputs, language: str) -> float:
-    newer, older = (chars_per_token(bench, t, language) for t in ("o200k_base", "cl100k_base"))
+def saving_over_cl100k(inputs: ClaimInputs, language: str) -> float:
+    """Return o200k_base's characters per token, divided by cl100k_base's."""
+    newer, older = (chars_per_token(inputs, t, language) for t in ("o200k_base", "cl100k_base"))
     return newer / older
 
 
-def _content(bench: ClaimInputs, kind: str) -> str:
+def _text_of_kind(inputs: ClaimInputs, kind: str) -> str:
+    """Return a text for a kind of identifier, `json_indented`, `python` or a language's code."""
     if kind in identifiers.KINDS:
         return identifiers.one_per_line(kind)
     if kind == "json_indented":
         return services_as(kind)
-    return "".join(bench.documents(kind)) if kind == "python" else _first_10_kb(bench, kind)
+    return "".join(inputs.documents(kind)) if kind == "python" else _first_10_kb(inputs, kind)
 
 
-def len4_error(bench: ClaimInputs, kind: str) -> float:
-    text = _content(bench, kind)
-    return 100 * (metrics.len4_error(len(text), bench.count(text)) or 0)
+def len4_error(inputs: ClaimInputs, kind: str) -> float:
+    """Return the error, in per cent, of estimating tokens as characters / 4."""
+    text = _text_of_kind(inputs, kind)
+    return 100 * (metrics.len4_error(len(text), inputs.count(text)) or 0)
 
 
-def share_of_content(bench: ClaimInputs, language: str) -> float:
-    english, other = (sum(map(bench.count, bench.articles(code))) for code in ("eng", language))
+def share_of_content(inputs: ClaimInputs, language: str) -> float:
+    """Return how much of a language's text fits in a token, as a percentage of English's."""
+    english, other = (sum(map(inputs.count, inputs.articles(code))) for code in ("eng", language))
     return 100 * english / other
 
 
 @functools.cache
-def _toy(text: str) -> bpe.Model:
+def _train_toy_tokenizer(text: str) -> bpe.Model:
     settings = Settings(split="none", ties="first-seen", min_count=2)
     return bpe.train({text: 1}, 1024 - 256, settings)
 
 
-def toy_bytes_per_token(bench: ClaimInputs, kind: str) -> float:
-    text = _content(bench, kind)[:100_000]
-    return len(text.encode()) / _toy(_content(bench, "eng")).curve(text)[-1]
+def toy_bytes_per_token(inputs: ClaimInputs, kind: str) -> float:
+    """Measure bytes per token on a 1,024-token vocabulary that was trained on English."""
+    text = _text_of_kind(inputs, kind)[:100_000]
+    return len(text.encode()) / _train_toy_tokenizer(_text_of_kind(inputs, "eng")).curve(text)[-1]
 
 
-def _rate(bench: ClaimInputs, names: Sequence[str], unit: str) -> float:
-    """Tokens per character, word or line of the named documents."""
-    texts = [text for name in names for text in bench.documents(name)]
-    units = sum(
-        len(text if unit == "char" else text.split() if unit == "word" else text.splitlines())
-        for text in texts
-    )
-    return sum(map(bench.count, texts)) / units
+def _tokens_per_unit(inputs: ClaimInputs, names: Sequence[str], unit: str) -> float:
+    """Return the tokens per "char", "word" or "line" of the named documents."""
+    texts = [text for name in names for text in inputs.documents(name)]
+    if unit == "char":
+        units = sum(len(text) for text in texts)
+    elif unit == "word":
+        units = sum(len(text.split()) for text in texts)
+    else:
+        units = sum(len(text.splitlines()) for text in texts)
+    return sum(map(inputs.count, texts)) / units
 
 
-def units_per_token(bench: ClaimInputs, names: Sequence[str], unit: str) -> float:
-    return 1 / _rate(bench, names, unit)
+def units_per_token(inputs: ClaimInputs, names: Sequence[str], unit: str) -> float:
+    return 1 / _tokens_per_unit(inputs, names, unit)
 
 
-def tokens_per_line(bench: ClaimInputs, names: Sequence[str]) -> float:
-    return _rate(bench, names, "line")
+def tokens_per_line(inputs: ClaimInputs, names: Sequence[str]) -> float:
+    return _tokens_per_unit(inputs, names, "line")
 
 
-def json_tokens_per_200_kb(bench: ClaimInputs, datasets: Sequence[str]) -> float:
-    texts = [bench.rendering(dataset, "json_indented") for dataset in datasets]
-    return 200_000 * sum(map(bench.count, texts)) / sum(len(text.encode()) for text in texts)
+def json_tokens_per_200_kb(inputs: ClaimInputs, datasets: Sequence[str]) -> float:
+    texts = [inputs.rendering(dataset, "json_indented") for dataset in datasets]
+    return 200_000 * sum(map(inputs.count, texts)) / sum(len(text.encode()) for text in texts)
 
 
-def dollars(bench: ClaimInputs, tokens_and_prices: Sequence[Sequence[float]], steps: int) -> float:
+def dollars(inputs: ClaimInputs, tokens_and_prices: Sequence[Sequence[float]], steps: int) -> float:
+    """Price `steps` requests, from pairs of a token count and its price per million."""
     return steps * sum(count * price for count, price in tokens_and_prices) / 1e6
 
 
-def probability(bench: ClaimInputs, rule: str, rank: int) -> float:
+def probability(inputs: ClaimInputs, rule: str, rank: int) -> float:
+    """Return the probability of the token at `rank` in the sampling example, under `rule`."""
     return examples.reshape(rule)[rank - 1]

@@ -1,7 +1,4 @@
-"""Write the table of the claims.
-
-The claims in data/claims.yaml, each measured and given its verdict.
-"""
+"""Measure each claim in data/claims.yaml, give it a verdict, and write claims.csv."""
 
 import re
 from collections.abc import Iterator
@@ -15,16 +12,16 @@ from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows.claims import Claim
 from token_almanac.studies.claims import measurements
-from token_almanac.studies.claims.measurements import ClaimInputs, NotMeasured
+from token_almanac.studies.claims.inputs import ClaimInputs, NotMeasured
 from token_almanac.tokenization.load import load_entry
 from token_almanac.tokenization.rank_file import openai_encoding
 
-CLOSE = 0.10
+CLOSE = 0.10  # the relative error up to which a claim is called close
 _NUMBER = r"[+-]?\d+(?:\.(\d+))?"
 
 
 def judge(published: str, measured: Any) -> tuple[str, str]:
-    """The measurement as text, and the verdict.
+    """Return the measurement as text, and the verdict.
 
     `published` is a number, a range ("5 to 10"), an ordering ("a < b") or any other exact text.
     """
@@ -40,17 +37,19 @@ def judge(published: str, measured: Any) -> tuple[str, str]:
         return f"{measured:.1f}", "reproduced" if low <= measured <= high else "differs"
     match = re.fullmatch(_NUMBER, published)
     assert match, f"{published} is not a number"
-    shown = f"{measured:{'+' if published[0] in '+-' else ''}.{len(match[1] or '')}f}"
+    # Show the measurement as the claim is written: to as many decimals, with a sign if it has one.
+    sign, decimals = "+" if published[0] in "+-" else "", len(match[1] or "")
+    shown = f"{measured:{sign}.{decimals}f}"
     if float(shown) == float(published):
         return shown, "reproduced"
     return shown, "close" if abs(measured / float(published) - 1) <= CLOSE else "differs"
 
 
 def _claims() -> Iterator[dict[str, Any]]:
-    """Each claim alone. One with `each:` stands for several, which differ in the last argument."""
-    ledger = read_yaml(ROOT / "data" / "claims.yaml")
-    for name, claim in ledger["claims"].items():
-        claim = claim | {"source": ledger["sources"][name[0]]}
+    """Yield the claims. An entry with `each:` expands to several, one for each last argument."""
+    listed = read_yaml(ROOT / "data" / "claims.yaml")
+    for name, claim in listed["claims"].items():
+        claim = claim | {"source": listed["sources"][name[0]]}
         if "each" not in claim:
             yield claim | {"id": name, "variant": []}
         for variant, published in claim.get("each", {}).items():
@@ -64,11 +63,11 @@ def _claims() -> Iterator[dict[str, Any]]:
             }
 
 
-def _cause(claim: dict[str, Any], bench: ClaimInputs) -> str:
-    """A cause is stated only if measuring again with it gives the published figure."""
+def _cause(claim: dict[str, Any], inputs: ClaimInputs) -> str:
+    """Explain a difference. The cause is called a guess unless its `check` reproduces the claim."""
     cause = claim.get("cause")
     if cause and (check := claim.get("check")):
-        measured = getattr(measurements, check[0])(bench, *check[1:], *claim["variant"])
+        measured = getattr(measurements, check[0])(inputs, *check[1:], *claim["variant"])
         shown, verdict = judge(claim["published"], measured)
         if verdict == "reproduced":
             return f"{cause} Measured that way, it is {shown}."
@@ -80,13 +79,13 @@ def _kind(claim: dict[str, Any]) -> str:
     return str(claim.get("kind", "ordering" if relation else "figure"))
 
 
-def _row(claim: dict[str, Any], bench: ClaimInputs) -> Claim:
+def _row(claim: dict[str, Any], inputs: ClaimInputs) -> Claim:
     function, *arguments = claim["measure"]
     source = claim["source"]
     try:
-        measured = getattr(measurements, function)(bench, *arguments)
+        measured = getattr(measurements, function)(inputs, *arguments)
         shown, verdict = judge(claim["published"], measured)
-        cause = "" if verdict == "reproduced" else _cause(claim, bench)
+        cause = "" if verdict == "reproduced" else _cause(claim, inputs)
     except NotMeasured as reason:
         shown, verdict, cause = "", "not measured", str(reason)
     return Claim(
@@ -105,11 +104,16 @@ def _row(claim: dict[str, Any], bench: ClaimInputs) -> Claim:
     )
 
 
-def tabulate(bench: ClaimInputs) -> list[Claim]:
-    return [_row(claim, bench) for claim in _claims()]
+def tabulate(inputs: ClaimInputs) -> list[Claim]:
+    return [_row(claim, inputs) for claim in _claims()]
 
 
 def write(job: Job, tokenizers: list[Input[TokenizerEntry]], texts: list[str]) -> None:
     entries = [each.pinned() for each in tokenizers]
-    loaders = {name: partial(load_entry, name, e) for e in entries if (name := openai_encoding(e))}
-    job.write(Claim, tabulate(ClaimInputs(loaders, {label: job.texts(label) for label in texts})))
+    loaders = {
+        name: partial(load_entry, name, entry)
+        for entry in entries
+        if (name := openai_encoding(entry))
+    }
+    inputs = ClaimInputs(loaders, {label: job.texts(label) for label in texts})
+    job.write(Claim, tabulate(inputs))

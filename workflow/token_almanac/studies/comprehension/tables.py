@@ -53,7 +53,7 @@ def _published_replies(reports: Path, configfiles: Sequence[Path]) -> dict[str, 
     Later runs override earlier ones, and a run whose own config.yaml is being run overrides all.
     That run's failures are kept, so as to reproduce it. Any other run's are sent again.
     """
-    replies = {}
+    replies: dict[str, Reply] = {}
     for path in sorted(
         [*reports.glob(f"*/{_ANSWERS_TABLE}"), *reports.glob(f"*/*/{_ANSWERS_TABLE}")]
     ):

@@ -1,1 +1,1 @@
-"""What identifiers, spellings, code, prose and users' documents cost."""
+"""The content study: how many tokens identifiers, spellings, code and documents take."""

@@ -1,4 +1,4 @@
-"""What the content study takes from the config."""
+"""The inputs that the content study counts."""
 
 from token_almanac.pipeline.project import Study
 

@@ -1,4 +1,4 @@
-"""What each kind of content costs on each tokenizer."""
+"""Write content.csv: the tokens of each kind of content on each tokenizer."""
 
 from collections.abc import Iterator
 
@@ -11,9 +11,10 @@ from token_almanac.studies.content.texts import ContentItem
 
 def tabulate(content: Counted[ContentItem]) -> Iterator[Content]:
     counted = (item for item in content.texts if not item.sample)
-    for (kind, name), own in group(counted, lambda item: (item.kind, item.name)).items():
-        items = sum(item.items for item in own if not item.more)
-        for cell in content.cells(own).values():
+    for (kind, name), blocks in group(counted, lambda item: (item.kind, item.name)).items():
+        # A long document is stored as several blocks, which together count as one item.
+        items = sum(item.items for item in blocks if not item.more)
+        for cell in content.cells(blocks).values():
             yield Content(
                 kind=kind,
                 name=name,
@@ -37,6 +38,5 @@ def tabulate(content: Counted[ContentItem]) -> Iterator[Content]:
 
 
 def write(job: Job, labels: list[str]) -> None:
-    job.write(
-        Content, [row for label in labels for row in tabulate(job.counted(label, ContentItem))]
-    )
+    text_sets = (job.counted(label, ContentItem) for label in labels)
+    job.write(Content, [row for text_set in text_sets for row in tabulate(text_set)])

@@ -1,4 +1,4 @@
-"""The texts of the content study: users' documents, seeded identifiers, and spellings."""
+"""Prepare the content study's texts: documents, seeded identifiers, and spellings of words."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,36 +15,37 @@ from token_almanac.studies import identifiers
 
 @dataclass(kw_only=True, slots=True)
 class ContentItem(Text):
-    """A sample stands beside the items, and is no part of their totals."""
+    """A text to count. One that is marked as a sample is only shown, and is in no total."""
 
     kind: str
     name: str
-    items: int = 1
+    items: int = 1  # how many identifiers, words or files the text holds
 
     def shown_as(self, source: str) -> tuple[str, str, str]:
         return self.kind, self.name, ""
 
 
-def of_documents(documents: Input[DocumentsEntry]) -> Iterator[ContentItem]:
-    """Each file is one item, read a block at a time."""
+def _document_items(documents: Input[DocumentsEntry]) -> Iterator[ContentItem]:
+    """Yield each file in blocks, and then an excerpt of the longest if samples are allowed."""
     entry, longest = documents.entry, ""
-    labelled = ContentItem(send=entry.send_to_providers, kind=entry.kind, name=documents.name)
+    template = ContentItem(send=entry.send_to_providers, kind=entry.kind, name=documents.name)
     for document in read_documents(documents.label, documents.files(), entry.encoding).texts:
-        for item in in_blocks(labelled, document.blocks()):
+        for item in in_blocks(template, document.blocks()):
             longest = max(longest, item.text, key=len)
             yield item
     if entry.samples and longest:
-        yield replace(labelled, text=excerpt_of_document(longest), send=False, sample=True)
+        yield replace(template, text=excerpt_of_document(longest), send=False, sample=True)
 
 
 def _spellings() -> dict[str, list[str]]:
+    """Return the same common words in each letter case and naming style."""
     words = [
         word
         for line in read_text(ROOT / "data" / "words.txt").splitlines()
         if not line.startswith("#")
         for word in line.split()
     ]
-    # A name stands after a space, as it mostly does in code.
+    # Three-word names. Each follows a space, as a name mostly does in code.
     names = [(word, words[at * 7 % len(words)], words[-at]) for at, word in enumerate(words, 1)]
     return {
         "lower": words,
@@ -58,25 +59,26 @@ def _spellings() -> dict[str, list[str]]:
     }
 
 
-def generated() -> Iterator[ContentItem]:
+def _generated_items() -> Iterator[ContentItem]:
     for name in identifiers.KINDS:
-        drawn, lined = identifiers.draw(name), identifiers.one_per_line(name)
-        yield from (
-            ContentItem(text=text, send=True, kind="identifier", name=name) for text in drawn
-        )
+        values = identifiers.draw(name)
+        for value in values:
+            yield ContentItem(text=value, send=True, kind="identifier", name=name)
+        lines = identifiers.one_per_line(name)
         yield ContentItem(
-            text=lined, send=True, kind="identifier_per_line", name=name, items=len(drawn)
+            text=lines, send=True, kind="identifier_per_line", name=name, items=len(values)
         )
-        yield ContentItem(text=drawn[0], send=True, sample=True, kind="identifier", name=name)
-    for name, spelled in _spellings().items():
-        yield from (
-            ContentItem(text=text, send=True, kind="spelling", name=name) for text in spelled
-        )
+        yield ContentItem(text=values[0], send=True, sample=True, kind="identifier", name=name)
+    for name, words in _spellings().items():
+        for word in words:
+            yield ContentItem(text=word, send=True, kind="spelling", name=name)
 
 
 def prepare(job: Job, documents: Input[DocumentsEntry]) -> None:
-    job.write_texts(documents.name, ContentItem, of_documents(documents))
+    """Write the text set of one `documents` entry."""
+    job.write_texts(documents.name, ContentItem, _document_items(documents))
 
 
 def generate(job: Job) -> None:
-    job.write_texts("generated", ContentItem, generated())
+    """Write the text set of the identifiers and spellings."""
+    job.write_texts("generated", ContentItem, _generated_items())

@@ -1,1 +1,1 @@
-"""What records cost in each format, at each size and in each language."""
+"""The formats study: how many tokens records take in each format, by size and by language."""

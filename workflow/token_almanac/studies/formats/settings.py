@@ -1,4 +1,4 @@
-"""What the formats study takes from the config."""
+"""The inputs that the formats study counts and reads."""
 
 from token_almanac.pipeline.project import Study
 

@@ -1,4 +1,4 @@
-"""What each rendering costs, what of that is fixed, and where formats change places."""
+"""Write the formats study's tables: token counts, fixed costs, and crossovers between formats."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
@@ -16,20 +16,21 @@ from token_almanac.runs.tables.rows.formats import (
 from token_almanac.studies.formats.renderings import BASELINE, PreparedRendering
 
 
-def _priced(
+def _counts_with_ratios(
     dataset: Counted[PreparedRendering],
 ) -> Iterator[tuple[PreparedRendering, Cell, float | None]]:
-    """Each rendering on each tokenizer, with its ratio to the same records as compact JSON."""
-    held = (each for each in dataset.texts if each.plain and each.fidelity)
-    for alike in group(held, lambda each: (each.records, each.language)).values():
-        base = dataset.cells([each for each in alike if each.format == BASELINE])
-        for each in alike:
+    """Yield each rendering's count on each tokenizer, and its ratio to compact JSON's."""
+    supported = (each for each in dataset.texts if each.plain and each.fidelity)
+    for same_data in group(supported, lambda each: (each.records, each.language)).values():
+        baseline = dataset.cells([each for each in same_data if each.format == BASELINE])
+        for each in same_data:
             for name, cell in dataset.cells([each]).items():
-                yield each, cell, ratio(cell.tokens, base[name].tokens)
+                yield each, cell, ratio(cell.tokens, baseline[name].tokens)
 
 
 def costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatRow]:
-    for each, cell, against in _priced(dataset):
+    """Yield the rows of formats.csv."""
+    for each, cell, baseline_ratio in _counts_with_ratios(dataset):
         yield FormatRow(
             dataset=dataset.name,
             records=each.records,
@@ -37,7 +38,7 @@ def costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatRow]:
             tokenizer=cell.tokenizer,
             chars=cell.chars,
             tokens=cell.tokens,
-            ratio_to_compact_json=against,
+            ratio_to_compact_json=baseline_ratio,
             fidelity=each.fidelity,
             valid=cell.valid,
             preserves_text=cell.preserves_text,
@@ -46,7 +47,8 @@ def costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatRow]:
 
 
 def translated_costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatLanguage]:
-    for each, cell, against in _priced(dataset):
+    """Yield the rows of format_languages.csv."""
+    for each, cell, baseline_ratio in _counts_with_ratios(dataset):
         yield FormatLanguage(
             dataset=dataset.name,
             language=each.language,
@@ -57,7 +59,7 @@ def translated_costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatLang
             records=each.records,
             chars=cell.chars,
             tokens=cell.tokens,
-            ratio_to_compact_json=against,
+            ratio_to_compact_json=baseline_ratio,
             fidelity=each.fidelity,
             valid=cell.valid,
             preserves_text=cell.preserves_text,
@@ -66,6 +68,7 @@ def translated_costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatLang
 
 
 def renderings(dataset: Counted[PreparedRendering]) -> Iterator[Rendered]:
+    """Yield the rows of renderings.csv, including formats that can't hold the data."""
     for each in dataset.texts:
         if each.plain:
             yield Rendered(
@@ -80,12 +83,16 @@ def renderings(dataset: Counted[PreparedRendering]) -> Iterator[Rendered]:
 
 
 def fixed_costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatCostRow]:
-    """What is paid once is what doesn't double when the same records are written twice."""
+    """Split each format's cost into a fixed part, such as a header, and a part per record.
+
+    If some records take F + R tokens, the same records written twice take F + 2R, which gives F.
+    """
     series = group(costs(dataset), lambda row: (row.format, row.tokenizer))
     for doubled in (each for each in dataset.texts if each.doubled):
         for tokenizer, twice in dataset.cells([doubled]).items():
             sizes = {row.records: row for row in series[doubled.format, tokenizer]}
-            fixed, largest = 2 * sizes[doubled.records].tokens - twice.tokens, sizes[max(sizes)]
+            fixed = 2 * sizes[doubled.records].tokens - twice.tokens
+            largest = sizes[max(sizes)]
             yield FormatCostRow(
                 dataset=dataset.name,
                 format=doubled.format,
@@ -100,21 +107,23 @@ def fixed_costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatCostRow]:
 
 
 def crossovers(rows: Iterable[FormatRow]) -> Iterator[Crossover]:
+    """Yield each pair of sizes between which the cheaper of two formats changes."""
     cases = group((row for row in rows if row.ranked), lambda row: (row.dataset, row.tokenizer))
-    for (dataset, tokenizer), cells in cases.items():
-        cell = {(row.format, row.records): row for row in cells}
-        series = {
-            name: {row.records: row.tokens for row in own}
-            for name, own in group(cells, lambda row: row.format).items()
+    for (dataset, tokenizer), case in cases.items():
+        cell = {(row.format, row.records): row for row in case}
+        tokens_by_size = {
+            name: {row.records: row.tokens for row in series}
+            for name, series in group(case, lambda row: row.format).items()
         }
-        for one, other in combinations(series, 2):
-            a, b = series[one], series[other]
+        for one, other in combinations(tokens_by_size, 2):
+            a, b = tokens_by_size[one], tokens_by_size[other]
             sizes = sorted(a.keys() & b.keys())
-            order = [(n, one if a[n] < b[n] else other) for n in sizes if a[n] != b[n]]
-            tied = sizes[: sizes.index(order[0][0])] if order else []
-            if tied:  # level, until one pulls ahead
-                order.insert(0, (tied[-1], other if order[0][1] == one else one))
-            for (below, before), (above, after) in pairwise(order):
+            # The cheaper format at each size where they differ.
+            winners = [(n, one if a[n] < b[n] else other) for n in sizes if a[n] != b[n]]
+            tied = sizes[: sizes.index(winners[0][0])] if winners else []
+            if tied:  # pulling ahead from a tie counts as a crossover too
+                winners.insert(0, (tied[-1], other if winners[0][1] == one else one))
+            for (below, before), (above, after) in pairwise(winners):
                 if before != after:
                     yield Crossover(
                         dataset=dataset,

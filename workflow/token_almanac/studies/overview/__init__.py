@@ -1,1 +1,1 @@
-"""What every run has: its tokenizers, and how they cut the samples."""
+"""The tables that every run has: its tokenizers, and how they tokenize the samples."""

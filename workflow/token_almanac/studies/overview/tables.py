@@ -1,4 +1,4 @@
-"""The tokenizers, the samples, and where each tokenizer cuts each sample."""
+"""Write the tables of the tokenizers, the samples, and the token boundaries in each sample."""
 
 from token_almanac.config.catalogue import our_name, our_tokenizers
 from token_almanac.config.tokenizers import TokenizerEntry
@@ -8,13 +8,13 @@ from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows.overview import Cuts, SampleRow, TokenizerRow
 from token_almanac.tokenization.base import Info
 
-_BY_PROVIDER = "The provider's count of a whole request, less our estimate of its framing."
+_PROVIDER_ACCURACY = "The provider's count of a whole request, less our estimate of its framing."
 
 
 def describe(name: str, entry: TokenizerEntry, info: Info) -> TokenizerRow:
-    """An entry that is one of ours under another name keeps our words and marks."""
-    name_of_ours = our_name(entry)
-    ours = our_tokenizers()[name_of_ours] if name_of_ours else entry
+    """Build a tokenizer's row. A renamed built-in tokenizer keeps its title, credit and caveats."""
+    original_name = our_name(entry)
+    original = our_tokenizers()[original_name] if original_name else entry
     return TokenizerRow(
         tokenizer=name,
         algorithm=info.algorithm,
@@ -24,20 +24,23 @@ def describe(name: str, entry: TokenizerEntry, info: Info) -> TokenizerRow:
         models=", ".join(entry.models),
         note=entry.note,
         estimate=info.estimate,
-        title=entry.title or ours.title or name,
-        credit=entry.credit or ours.credit,
-        accuracy=entry.accuracy or ours.accuracy or (_BY_PROVIDER if info.asks_provider else ""),
-        own=not name_of_ours,
+        title=entry.title or original.title or name,
+        credit=entry.credit or original.credit,
+        accuracy=entry.accuracy
+        or original.accuracy
+        or (_PROVIDER_ACCURACY if info.asks_provider else ""),
+        own=not original_name,
         has_pieces=info.has_pieces,
         asks_provider=info.asks_provider,
-        untried=entry.untried or ours.untried,
+        untried=entry.untried or original.untried,
     )
 
 
 def write(job: Job, tokenizers: list[Input[TokenizerEntry]], labels: list[str]) -> None:
     samples, cuts = [], []
     for label in labels:
-        source, shown = label.partition(".")[2] or label, text_set.samples(job.texts(label))
+        source = label.partition(".")[2] or label
+        shown = text_set.samples(job.texts(label))
         counted = job.counts(label) if shown else {}
         for line, kind, name, unit, text in shown:
             samples.append(SampleRow(kind=kind, source=source, name=name, unit=unit, text=text))

@@ -1,1 +1,1 @@
-"""What a vocabulary holds: scripts, numbers, indentation, odd tokens, use and overlap."""
+"""The vocabulary study: scripts, digits, indentation, unreachable tokens, use and overlap."""

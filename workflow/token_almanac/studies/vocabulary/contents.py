@@ -1,4 +1,4 @@
-"""What can be read from a vocabulary's list of tokens: scripts, and overlap with another."""
+"""Classify a vocabulary's tokens by script, and hash them to compare vocabularies."""
 
 import functools
 from collections.abc import Mapping
@@ -12,24 +12,27 @@ from numpy.typing import NDArray
 from token_almanac.languages.identity import script_of
 
 Tokens = Mapping[int, bytes]  # the ordinary tokens, by id
-PARTIAL, DIGITS, WHITESPACE, SYMBOLS = NO_SCRIPT = (
-    "Partial characters",
-    "Digits",
-    "Whitespace",
-    "Punctuation and symbols",
-)
+# The classes of the tokens that have no letters.
+PARTIAL = "Partial characters"
+DIGITS = "Digits"
+WHITESPACE = "Whitespace"
+SYMBOLS = "Punctuation and symbols"
+NO_SCRIPT = (PARTIAL, DIGITS, WHITESPACE, SYMBOLS)
 
 
 def text_of(token: bytes) -> str | None:
-    """None for a token that holds part of a character."""
+    """Decode a token, or return None if it holds only part of a character."""
     try:
         return token.decode()
     except UnicodeDecodeError:
         return None
 
 
-class _StandIns(dict[int, str]):
-    """For `str.translate`: one character for all of a script, so that most tokens look alike."""
+class _Placeholders(dict[int, str]):
+    """A `str.translate` table that maps all characters of a script to one of them.
+
+    Most tokens then translate to the same few strings, so their classes can be cached.
+    """
 
     def __init__(self) -> None:
         self._first: dict[str, str] = {}
@@ -37,44 +40,44 @@ class _StandIns(dict[int, str]):
     def __missing__(self, point: int) -> str:
         character = chr(point)
         script = ucd.script(character)
-        if script in ("Zyyy", "Zinh", "Zzzz"):
+        if script in ("Zyyy", "Zinh", "Zzzz"):  # common, inherited or unknown
             self[point] = "0" if character in "0123456789" else " " if character.isspace() else "."
         else:
             self[point] = self._first.setdefault(script, character)
         return self[point]
 
 
-_STAND_INS = _StandIns()
+_PLACEHOLDERS = _Placeholders()
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _class_of(stand_ins: str) -> str:
-    if (script := script_of(stand_ins)) != "Common":
+def _class_of(placeholders: str) -> str:
+    if (script := script_of(placeholders)) != "Common":
         return script
-    return DIGITS if "0" in stand_ins else SYMBOLS if "." in stand_ins else WHITESPACE
+    return DIGITS if "0" in placeholders else SYMBOLS if "." in placeholders else WHITESPACE
 
 
 def script_of_token(token: bytes) -> str:
-    """The script of most of its letters, named as a text's is, or else one of NO_SCRIPT."""
-    if token.lstrip().isalpha():  # ASCII letters, as most are
+    """Return the script of most of a token's letters, or one of NO_SCRIPT if it has none."""
+    if token.lstrip().isalpha():  # a shortcut for ASCII letters, which most tokens are
         return "Latin"
     text = text_of(token)
-    return PARTIAL if text is None else _class_of(text.translate(_STAND_INS))
+    return PARTIAL if text is None else _class_of(text.translate(_PLACEHOLDERS))
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """A vocabulary as sorted 64-bit hashes, so that two are compared without loading either."""
+    """A vocabulary as sorted 64-bit hashes, so that two can be compared without loading either."""
 
-    spellings: NDArray[np.uint64]
-    placed: NDArray[np.uint64]  # of each spelling together with its id
-    ordered: NDArray[np.uint64]  # of each spelling together with that of the next id
+    spellings: NDArray[np.uint64]  # of each token's bytes
+    with_id: NDArray[np.uint64]  # of its bytes together with its id
+    with_next: NDArray[np.uint64]  # of its bytes together with those of the next id
 
 
 def _distinct(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    rising = np.sort(hashes)
-    first: NDArray[np.bool_] = np.append(True, rising[1:] != rising[:-1])[: len(rising)]
-    return rising[first]
+    ascending = np.sort(hashes)
+    first: NDArray[np.bool_] = np.append(True, ascending[1:] != ascending[:-1])[: len(ascending)]
+    return ascending[first]
 
 
 def fingerprint(tokens: Tokens) -> Fingerprint:
@@ -82,9 +85,10 @@ def fingerprint(tokens: Tokens) -> Fingerprint:
     ids = np.fromiter(tokens, dtype=np.uint64)
     by_id = hashes[np.argsort(ids)]
     neighbours = 3 * by_id[:-1] + by_id[1:]  # the factor tells "a, b" from "b, a"
-    # Byte fallback spells a few tokens twice.
+    # Byte fallback gives a few spellings two ids, so duplicates are dropped.
     return Fingerprint(_distinct(hashes), np.sort(hashes ^ ids), _distinct(neighbours))
 
 
-def in_common(one: NDArray[np.uint64], other: NDArray[np.uint64]) -> int:
+def count_shared(one: NDArray[np.uint64], other: NDArray[np.uint64]) -> int:
+    """Count the hashes of `other` that are also in the sorted array `one`."""
     return int((np.searchsorted(one, other, "right") > np.searchsorted(one, other)).sum())

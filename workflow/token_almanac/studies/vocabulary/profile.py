@@ -1,13 +1,10 @@
-"""All that the study learns from one vocabulary alone. It holds whatever else joins the run.
+"""Profile one vocabulary: everything that the study can measure without any other input.
 
-What a tokenizer does with text made to test it: numbers, indentation and its own tokens.
+Each tokenizer's profile is a job of its own, so adding a tokenizer doesn't redo the others.
 """
 
-import hashlib
 import heapq
-import itertools
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -25,8 +22,8 @@ from token_almanac.runs.tables.rows.vocabulary import (
     ScriptShare,
     VocabularyRow,
 )
-from token_almanac.studies.vocabulary import contents
-from token_almanac.studies.vocabulary.contents import Fingerprint, Tokens, text_of
+from token_almanac.studies.vocabulary import contents, probes
+from token_almanac.studies.vocabulary.contents import Fingerprint, Tokens
 from token_almanac.tokenization.base import Vocabulary
 from token_almanac.tokenization.load import load_entry
 from token_almanac.tokenization.pretokenize import (
@@ -36,112 +33,9 @@ from token_almanac.tokenization.pretokenize import (
     splitter_of,
 )
 
-LEFT, RIGHT, SINGLE, IRREGULAR, LOST = (
-    "left to right",
-    "right to left",
-    "single digits",
-    "irregular",
-    "lost",
-)
-_EXAMPLE = "1234567"
 INDENTS = {"space": (" ", (2, 4, 8, 12, 16, 32)), "tab": ("\t", (1, 2, 4, 8))}
-_LONGEST_NUMBER, _OF_EACH_LENGTH, _LARGEST_GROUP = 12, 50, 5
-# To stand before a token that continues a word, or after one that doesn't end it. They are of
-# many kinds, since a neighbour may itself merge with the token.
-_NEIGHBOURS = "§\nqж7ʃאქ中"
-_BATCH = 50
-
-
-def _numbers() -> Iterator[str]:
-    for length, index in itertools.product(range(1, _LONGEST_NUMBER + 1), range(_OF_EACH_LENGTH)):
-        drawn = int.from_bytes(hashlib.sha256(f"{length}/{index}".encode()).digest())
-        yield str(10 ** (length - 1) + drawn % (9 * 10 ** (length - 1)))
-
-
-def digit_groups(vocabulary: Vocabulary, number: str) -> list[int]:
-    """How many digits each of a number's tokens holds. A mark for a word's start holds none."""
-    spelled = map(vocabulary.token_bytes, vocabulary.encode(number))
-    return [size for token in spelled if (size := len(re.findall(rb"\d", token)))]
-
-
-def example(vocabulary: Vocabulary) -> str:
-    """A number with a space at each cut, or "" if digits are lost."""
-    groups = digit_groups(vocabulary, _EXAMPLE)
-    ends = itertools.pairwise([0, *itertools.accumulate(groups)])
-    return " ".join(_EXAMPLE[a:b] for a, b in ends) if sum(groups) == len(_EXAMPLE) else ""
-
-
-@dataclass(frozen=True)
-class NumberRule:
-    direction: str
-    group: int | None
-    tokens_per_digit: float | None
-
-
-def _cut_every(size: int, groups: list[int]) -> bool:
-    return set(range(size, sum(groups), size)) <= set(itertools.accumulate(groups))
-
-
-def number_rule(vocabulary: Vocabulary) -> NumberRule:
-    """The smallest group at whose every multiple, from one end, each number tried is cut.
-
-    There may be other cuts too, where the vocabulary lacks a whole group.
-    """
-    numbers = list(_numbers())
-    cuts = [digit_groups(vocabulary, number) for number in numbers]
-    if list(map(sum, cuts)) != list(map(len, numbers)):
-        return NumberRule(LOST, None, None)
-    rate = sum(map(len, cuts)) / sum(map(len, numbers))
-    for size in range(1, _LARGEST_GROUP + 1):
-        for direction, step in ((LEFT, 1), (RIGHT, -1)):
-            if all(_cut_every(size, groups[::step]) for groups in cuts):
-                return NumberRule(SINGLE if size == 1 else direction, size, rate)
-    return NumberRule(IRREGULAR, None, rate)
-
-
-def indent_cost(vocabulary: Vocabulary, indent: str) -> tuple[int, bool]:
-    """The tokens that indenting a line of code adds, and whether the indentation comes back."""
-    flush, indented = (vocabulary.encode(f"if x:\n{lead}return x") for lead in ("", indent))
-    kept = f"\n{indent}return".encode() in b"".join(map(vocabulary.token_bytes, indented))
-    return len(indented) - len(flush), kept
-
-
-def unreachable_tokens(vocabulary: Vocabulary, tokens: Tokens) -> list[int]:
-    """The ids of the tokens of whole characters that their own text doesn't encode to.
-
-    Where a tokenizer marks the start or end of a word, a token without the mark can't stand
-    alone, so it is also tried beside another character.
-    """
-    spelled = b"".join(map(vocabulary.token_bytes, vocabulary.encode("a")))
-    marks_start, marks_end = spelled.startswith(b" "), spelled.endswith(b" ")
-    texts = {token: text for token, data in tokens.items() if (text := text_of(data))}
-    encode = vocabulary.encode
-    if marks_start:  # one call for many words is far quicker, and finds nearly all
-        words = [text if text[0] == " " else f" {_NEIGHBOURS[0]}{text}" for text in texts.values()]
-        batches = ("".join(words[at : at + _BATCH]) for at in range(0, len(words), _BATCH))
-        found = set(itertools.chain.from_iterable(map(encode, batches)))
-    else:
-        found = {token for token, text in texts.items() if encode(text) == [token]}
-
-    def trials(text: str) -> Iterator[str]:
-        yield text.removeprefix(" ") if marks_start else text
-        if marks_start or marks_end:
-            yield from (neighbour + text for neighbour in _NEIGHBOURS)
-            yield from (text + neighbour for neighbour in _NEIGHBOURS)
-
-    def reached(token: int) -> bool:
-        # Byte fallback has a token for each byte, which yields to the same character's own.
-        is_byte = len(tokens[token]) == 1
-        return any(
-            token in ids or (is_byte and tokens[token] in map(vocabulary.token_bytes, ids))
-            for ids in map(encode, trials(texts[token]))
-        )
-
-    return [token for token in texts if token not in found and not reached(token)]
-
-
-QUOTED, QUOTED_CHARS = 10, 200
-
+QUOTED = 10  # tokens in each list of notable ones
+QUOTED_CHARS = 200
 PROFILE = "results/vocabularies/{tokenizer}"
 
 
@@ -176,20 +70,24 @@ class Profile:
         )
 
 
-def _notable(
+def _notable_tokens(
     name: str, tokens: Tokens, scripts: Sequence[str], unreachable: Sequence[int]
 ) -> Iterator[QuotedToken]:
+    """Yield the longest tokens, the longest with letters, and some unreachable ones."""
+
     def longest(ids: Iterable[int]) -> list[int]:
         return heapq.nlargest(QUOTED, ids, key=lambda token: len(tokens[token]))
 
     words = (
-        t for t, script in zip(tokens, scripts, strict=True) if script not in contents.NO_SCRIPT
+        token
+        for token, script in zip(tokens, scripts, strict=True)
+        if script not in contents.NO_SCRIPT
     )
     count = min(QUOTED, len(unreachable))
     lists = {
         "longest": longest(tokens),
         "longest_word": longest(words),
-        # Spread over the ids, since neighbours are mostly of one kind.
+        # Spaced evenly, because tokens with adjacent ids are mostly of one kind.
         "unreachable": [unreachable[at * len(unreachable) // count] for at in range(count)],
     }
     for kind, ids in lists.items():
@@ -207,7 +105,7 @@ def _notable(
 def _indents(vocabulary: Vocabulary) -> Iterator[Indent]:
     for indent, (character, widths) in INDENTS.items():
         for width in widths:
-            added, kept = indent_cost(vocabulary, character * width)
+            added, kept = probes.indent_cost(vocabulary, character * width)
             yield Indent(
                 tokenizer=vocabulary.name,
                 indent=indent,
@@ -218,8 +116,10 @@ def _indents(vocabulary: Vocabulary) -> Iterator[Indent]:
 
 
 def profile_of(vocabulary: Vocabulary, may_quote: bool) -> Profile:
+    """Measure a vocabulary. Without `may_quote`, the profile holds no token's text."""
     name, tokens = vocabulary.name, dict(vocabulary.ordinary_tokens())
-    rule, unreachable = number_rule(vocabulary), unreachable_tokens(vocabulary, tokens)
+    rule = probes.number_rule(vocabulary)
+    unreachable = probes.unreachable_tokens(vocabulary, tokens)
     scripts = list(map(contents.script_of_token, tokens.values()))
     return Profile(
         VocabularyRow(
@@ -227,7 +127,7 @@ def profile_of(vocabulary: Vocabulary, may_quote: bool) -> Profile:
             size=len(tokens),
             digit_rule=rule.direction,
             digit_group=rule.group,
-            digit_example=example(vocabulary),
+            digit_example=probes.digit_example(vocabulary),
             tokens_per_digit=rule.tokens_per_digit,
             unreachable=len(unreachable),
             longest_bytes=max(map(len, tokens.values()), default=0),
@@ -238,7 +138,7 @@ def profile_of(vocabulary: Vocabulary, may_quote: bool) -> Profile:
             for script, count in Counter(scripts).items()
         ],
         list(_indents(vocabulary)),
-        list(_notable(name, tokens, scripts, unreachable)) if may_quote else [],
+        list(_notable_tokens(name, tokens, scripts, unreachable)) if may_quote else [],
         vocabulary.unknown_id,
         contents.fingerprint(tokens),
         splitter_of(vocabulary),
@@ -246,6 +146,7 @@ def profile_of(vocabulary: Vocabulary, may_quote: bool) -> Profile:
 
 
 def write(job: Job, tokenizer: Input[TokenizerEntry]) -> None:
+    """Profile one tokenizer, and save the result in the job's output folder."""
     vocabulary = load_entry(tokenizer.name, tokenizer.pinned())
     assert isinstance(vocabulary, Vocabulary)
     profile = profile_of(vocabulary, tokenizer.entry.samples)

@@ -1,4 +1,4 @@
-"""What the vocabulary study takes from the config."""
+"""What the vocabulary study needs from the config."""
 
 from token_almanac.config.schema import Config
 from token_almanac.pipeline.project import Study
@@ -7,7 +7,7 @@ STUDY = Study(counts=lambda config: [f"corpora.{name}" for name in config.corpor
 
 
 def left_out(config: Config) -> dict[str, str]:
-    """The tokenizers that have no vocabulary to profile, and why."""
+    """Return the tokenizers that have no vocabulary to profile, each with the reason."""
     return {
         name: "its provider gives counts, and no tokens"
         if entry.provider
