@@ -117,13 +117,17 @@ def settings(
     }
 
 
+def work_folder() -> Path:
+    return (cache.root() / "card").absolute()
+
+
 @contextlib.contextmanager
 def locked_work_folder(pins: Path | None) -> Iterator[None]:
     """Lock the shared work folder, and make it the working directory.
 
     `pins` is the user's almanac.lock. Without it, a repository on the Hub is measured as it is now.
     """
-    work = (cache.root() / "card").absolute()
+    work = work_folder()
     work.mkdir(parents=True, exist_ok=True)
     lock = FileLock(work / "turn.lock")
     try:
