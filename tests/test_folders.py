@@ -18,8 +18,8 @@ from token_almanac.download.selection import from_folder
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1"
 
 
-def lay_out(files, top=Path()):
-    """A number stands for a text of so many tokens, and a Path for a link."""
+def write_files(files, top=Path()):
+    """Write files. A number gives a text of that many tokens, and a Path gives a symlink."""
     for name, content in files.items():
         (path := top / name).parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, Path):
@@ -45,9 +45,9 @@ def table(done):
 
 
 def test_a_linked_subfolder_is_counted_once(count):
-    lay_out({"link/a.txt": 3, "shared/b.txt": 1000, "link/shared": Path("../shared")})
-    lay_out({"link/twice": Path("../shared"), "link/0.txt": Path("a.txt")})
-    lay_out({"link/self": Path("."), "link/up": Path("..")})
+    write_files({"link/a.txt": 3, "shared/b.txt": 1000, "link/shared": Path("../shared")})
+    write_files({"link/twice": Path("../shared"), "link/0.txt": Path("a.txt")})
+    write_files({"link/self": Path("."), "link/up": Path("..")})
     done = count("link", "--json")
     assert listed(done) == {"link/a.txt": 3, "link/shared/b.txt": 1000}
     assert all(f"link/{name}" in done.err for name in ("twice", "0.txt", "self", "up"))
@@ -69,7 +69,7 @@ def test_a_linked_subfolder_is_counted_once(count):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_unread_text_is_named_and_fails_a_window(count, name, content):
-    lay_out({"d/a.txt": 3, f"d/{name}": content, "d/z.txt": 4})
+    write_files({"d/a.txt": 3, f"d/{name}": content, "d/z.txt": 4})
     done = count("d", "--total")
     assert (done.status, done.out) == (0, "7\n") and name in done.err
     guarded = count("d", "--window", 100)
@@ -79,8 +79,8 @@ def test_unread_text_is_named_and_fails_a_window(count, name, content):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "UTF-8", "utf_8_sig", "cp1252", "utf-16-le"])
 def test_pictures_and_pipes_are_skipped_in_any_encoding(count, encoding):
-    lay_out({"d/a.txt": " the the".encode(encoding), "d/b.png": PNG})
-    lay_out({"d/c.txt": " the".encode("utf-16")})
+    write_files({"d/a.txt": " the the".encode(encoding), "d/b.png": PNG})
+    write_files({"d/c.txt": " the".encode("utf-16")})
     os.mkfifo("d/pipe")
     done = count("d", "--encoding", encoding, "--window", 3, "--json")
     assert (done.status, listed(done)) == (0, {"d/a.txt": 2, "d/c.txt": 1})
@@ -88,11 +88,11 @@ def test_pictures_and_pipes_are_skipped_in_any_encoding(count, encoding):
 
 
 def test_gitignore_and_exclude(count, monkeypatch):
-    lay_out(
+    write_files(
         {".git/info/exclude": b"mine\n", ".gitignore": b"\xef\xbb\xbfnode_modules/\r\n*.log\r\n"}
     )
-    lay_out({"node_modules/x.js": 100, "a.md": 1, "mine": 200, "src/.gitignore": b"!keep.log"})
-    lay_out({"src/keep.log": 2, "src/run.log": 400, "src/deep/b.md": 8})
+    write_files({"node_modules/x.js": 100, "a.md": 1, "mine": 200, "src/.gitignore": b"!keep.log"})
+    write_files({"src/keep.log": 2, "src/run.log": 400, "src/deep/b.md": 8})
     plain = count(".", "--total")
     assert plain.out == "711\n" and "git ignores 3 of the files" in plain.err
     ignoring = count(".", "--total", "--gitignore")
@@ -133,7 +133,9 @@ rules = st.lists(st.tuples(st.sampled_from(["", "", "!"]), st.sampled_from(PATTE
 def test_what_is_ignored_is_what_git_ignores(tmp_path_factory, outer, inner):
     top = tmp_path_factory.mktemp("repository")
     folders = ("", "a/", "b/", "a/b/", "b/a/", "b/a/a/")
-    lay_out({folder + name: 1 for folder in folders for name in ("c.x", "d")} | {"kept": 1}, top)
+    write_files(
+        {folder + name: 1 for folder in folders for name in ("c.x", "d")} | {"kept": 1}, top
+    )
     for name, lines in {".gitignore": [*outer, "!/kept"], "b/.gitignore": inner}.items():
         (top / name).write_text("\n".join(map("".join, lines)))
     subprocess.run(["git", "init", "-q", "--template=", top], check=True)
@@ -144,7 +146,7 @@ def test_what_is_ignored_is_what_git_ignores(tmp_path_factory, outer, inner):
 
 
 def test_subtotals_follow_each_folder(count):
-    lay_out({"d/a": 1, "d/s/b": 2, "d/s/t/c": 4, "d/s.txt": 8, "e": 16})
+    write_files({"d/a": 1, "d/s/b": 2, "d/s/t/c": 4, "d/s.txt": 8, "e": 16})
     inside = [("d/s/b", 2), ("d/s/t/c", 4), ("d/s/t/", 4), ("d/s/", 6)]
     assert table(count("d")) == [("d/a", 1), *inside, ("d/s.txt", 8), ("total", 15)]
     shallow = [("d/a", 1), ("d/s/", 6), ("d/s.txt", 8), ("d/", 15), ("e", 16), ("total", 31)]
@@ -165,20 +167,20 @@ def test_the_bare_total_has_a_line_for_each_tokenizer(almanac):
         ("latin", "latin/a is not UTF-8"),
         ("latin/a .", "latin/a is not UTF-8"),
         (". --exclude *", "holds no text files"),
-        (". --exclude !", "is no pattern"),
+        (". --exclude !", "is not a valid pattern"),
         (". --encoding utf-9", "not a text encoding"),
         (". --total --json", "Keep one"),
         (". --depth -1", "0 or more"),
     ],
 )
-def test_a_mistake_gets_one_line(refusal, words, message):
-    lay_out({"pictures/a.png": PNG, "latin/a": b"caf\xe9", "text": 1})
+def test_a_mistake_gets_a_one_line_error(refusal, words, message):
+    write_files({"pictures/a.png": PNG, "latin/a": b"caf\xe9", "text": 1})
     assert message in refusal("count", *words.split())
 
 
-def test_documents_leave_out_and_name_each_odd_file(here, capsys):
-    lay_out({"a.txt": b"\xef\xbb\xbfone\r\n", "b.png": PNG, "c.txt": b"caf\xe9", "e": b""})
-    lay_out({"d.txt": Path("a.txt")})
+def test_documents_leave_out_and_name_each_unreadable_file(here, capsys):
+    write_files({"a.txt": b"\xef\xbb\xbfone\r\n", "b.png": PNG, "c.txt": b"caf\xe9", "e": b""})
+    write_files({"d.txt": Path("a.txt")})
     files = from_folder(here, ["**"], [])
     found = read_documents("documents.x", files, "utf-8")
     assert {each.name: "".join(each.blocks()) for each in found.texts} == {
