@@ -1,4 +1,4 @@
-"""The CPU time that lighthouse, scratch and osm_help add to the default run."""
+"""Measure the CPU time that lighthouse, scratch and osm_help add to the default run."""
 
 import json
 from contextlib import chdir

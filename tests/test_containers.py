@@ -1,4 +1,4 @@
-"""Every kind of data file to one value, and `almanac formats` on them."""
+"""Parsing xlsx, Parquet, YAML and gzipped files, and `almanac formats` on them."""
 
 import datetime
 import gzip
@@ -38,7 +38,7 @@ def workbook(name, **sheets):
 
 
 @pytest.mark.parametrize("name", ["f.xlsx", "f.parquet", "f.yaml", "f.csv.gz", "F.JSON.GZ"])
-def test_each_container_gives_the_same_value(name, capsys):
+def test_each_format_gives_the_same_value(name, capsys):
     frame = pandas.DataFrame(ROWS)
     frame.to_excel("f.xlsx", index=False)
     frame.to_parquet("f.parquet")
@@ -96,7 +96,7 @@ def test_the_limit_holds_for_what_is_unpacked(name):
     ],
     ids=range(5),
 )
-def test_a_damaged_container_is_named(name, data, message):
+def test_a_damaged_file_is_named(name, data, message):
     write({name: data})
     with pytest.raises(UserError, match=message):
         read_value(Path(name))
@@ -128,7 +128,7 @@ def test_emitted_yaml_is_retyped_by_neither_version(text):
         assert loaded == [{"answer": text}, {text: 1}]
 
 
-def test_json_inside_a_string_is_said_and_ranked(capsys, tokenizer):
+def test_json_inside_a_string_gets_a_note_and_can_be_selected(capsys, tokenizer):
     tokenizer("r50k_base")
     write({"result.json": {"content": [{"text": json.dumps(ROWS)}]}, "rows.json": ROWS})
 

@@ -1,3 +1,5 @@
+"""Reading a corpus from a table or from plain lines, and the UDHR."""
+
 import csv
 import json
 import re
@@ -9,7 +11,7 @@ from support.corpora import read, units
 from token_almanac import UserError
 from token_almanac.languages.identity import identify, script_of
 
-# Each value is one that some reader would retype.
+# Each value is one that some parser would convert to another type.
 ROWS = [
     {"unit": "007", "language": "en", "text": "1.10"},
     {"unit": "007", "language": "nan", "text": "2024-01-01"},
@@ -76,7 +78,7 @@ def test_what_is_dropped_is_reported(here):
         ("unit,language,text\n,en,a", "line 2: 'unit' is empty"),
     ],
 )
-def test_a_fault_in_a_table_is_named(here, text, message):
+def test_an_error_in_a_table_is_located(here, text, message):
     (here / "c.csv").write_text(text)
     with pytest.raises(UserError, match=re.escape(message)):
         read(path="c.csv")

@@ -4,7 +4,7 @@ import pytest
 
 from support.corpora import read, write
 from token_almanac.config.load import load
-from token_almanac.corpora.checks import signs
+from token_almanac.corpora.checks import find_suspicions
 from token_almanac.corpora.read import read_corpus
 
 ENGLISH = {"ok": "Yes", "secret.hint": "Wait until the green lamp stays lit, and then press {key}."}
@@ -36,4 +36,4 @@ def test_a_unit_is_named_in_the_console_alone(here, capsys, language, hint, warn
 def test_no_default_corpus_looks_misread(name, default_files):
     entry = load().corpora[name]
     corpus = read_corpus(name, entry, default_files(f"corpora.{name}"))
-    assert list(signs(corpus, entry.reference)) == []
+    assert list(find_suspicions(corpus, entry.reference)) == []

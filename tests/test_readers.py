@@ -1,3 +1,5 @@
+"""Decoding bytes, and parsing CSV, TSV and JSON as people save them."""
+
 import csv
 import io
 import re
@@ -66,7 +68,7 @@ def test_quotation_marks_in_tsv():
     assert cells('1\t"Two\nlines"\n2\t"She said ""go"""\n') == ["Two\nlines", 'She said "go"']
 
 
-def test_csv_values_are_not_retyped():
+def test_csv_values_keep_their_types():
     assert parse("lang,zip,price,word\nnan,01234,1.10,null") == [
         {"lang": "nan", "zip": "01234", "price": "1.10", "word": "null"}
     ]

@@ -41,7 +41,7 @@ def sentences(language):
 
 
 class Writer:
-    """Each method gives the files and the entry's path. `rows` are keys, English and Russian."""
+    """Writes rows of key, English and Russian. A format's method returns its files and glob."""
 
     def __init__(self, rows, random):
         self.rows, self.random = rows, random

@@ -60,7 +60,7 @@ def test_a_tools_file(case, saved, tokenizer, capsys):
 
 
 def xliff(body, language="de", attributes=""):
-    """With one sound unit, whose texts are Yes and Ja."""
+    """Wrap units in a document whose second <file> has one valid unit, Yes and Ja."""
     return (
         '<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2" xmlns:mq="MQXliff" xmlns:sdl="sdl">'
         f'<file original="a" source-language="en" target-language="{language}" {attributes}>'

@@ -9,7 +9,7 @@ from token_almanac.download.fetch import fetch
 
 
 def write(files):
-    """Each file from text, bytes or a JSON value, below the working directory."""
+    """Write each file below the working directory, from text, bytes or a JSON value."""
     for name, content in files.items():
         if name.endswith(".jsonl") and isinstance(content, list):
             content = "\n".join(map(json.dumps, content))
@@ -33,5 +33,5 @@ def texts(corpus):
 
 
 def dropped(corpus, word):
-    """The units left out in each language, for the reasons that have this word."""
+    """Count the units left out in each language, for a reason that contains `word`."""
     return {each.language: each.units for each in corpus.exclusions if word in each.reason}

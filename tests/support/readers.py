@@ -1,4 +1,4 @@
-"""One way to use the page in Chromium (Playwright) and in Firefox (Selenium)."""
+"""Drive the page through one interface, in Chromium (Playwright) or Firefox (Selenium)."""
 
 import contextlib
 import os
@@ -10,7 +10,7 @@ from support.browser import require
 
 class Reader:
     def wait_for(self, selector, text):
-        """The text of an element, once it holds this."""
+        """Wait until an element contains `text`, and return all of its text."""
         script = f"document.querySelector('html.ready {selector}')?.innerText ?? ''"
         deadline = time.monotonic() + 60
         while text not in (shown := self.evaluate(script)):
@@ -67,7 +67,7 @@ class Firefox(Reader):
 
 @contextlib.contextmanager
 def firefox():
-    """With the browser and the driver named, so that Selenium looks for neither online."""
+    """Start Firefox. Naming the browser and its driver stops Selenium from downloading them."""
     binary = shutil.which("firefox-esr") or shutil.which("firefox")
     geckodriver = shutil.which("geckodriver")
     require(binary, "firefox-esr")

@@ -1,7 +1,8 @@
-"""Signs that a corpus was misread, whatever its layout: a translation that is largely the
-reference's own text, in the wrong script, or far shorter than a translation can be.
+"""Check a corpus after it is read, and print notes about what was left out or looks wrong.
 
-Tell the user what a reading ignored, dropped or doubts.
+A file may have a layout that we don't know. So whatever the format, each language's text is checked
+for three signs of misreading: it is largely the reference's own text, it is in the wrong script, or
+it is far shorter than a translation can be.
 """
 
 import functools
@@ -15,52 +16,184 @@ from fontTools import unicodedata as ucd
 
 from token_almanac.core.errors import UserError, note
 from token_almanac.corpora.builder import CorpusBuilder
-from token_almanac.corpora.parallel import ALL, Corpus
+from token_almanac.corpora.parallel import ALL_LANGUAGES, Corpus
 from token_almanac.languages import tags
 
-COPIED = "largely the reference's own text, and perhaps untranslated"
-FOREIGN = "not in the script of its label, which can name one, as sr-Latn does"
-SHORT = "far shorter than the reference, and perhaps cut off or misaligned"
+# Config keys that change what is counted. If one can't be applied, the result would be wrong.
+_ESSENTIAL_KEYS = ("columns", "reference_text", "skip_if", "clusters")
+_IGNORABLE_KEYS = ("text", "language", "unit", "subset", "split", "rows")
+_ITEMS_SHOWN = 8
 
-_MOST_COPIED = 1 / 3  # of the text's length
-_LEAST_IN_SCRIPT = 1 / 4  # of its length
-_SHORTEST = 0.45  # of the reference's length; Hebrew has about 0.56 of German's
-_SAMPLE = 150  # units of each language, evenly spread
-_LONGEST = 5000  # characters of each unit that are looked at
-_FEW_LETTERS = 20  # too few to judge a length by
-_RUN = 4  # words in a row, since related languages share single ones
+_COPIED = "largely the reference's own text, and perhaps untranslated"
+_WRONG_SCRIPT = "not in the script of its label, which can name one, as sr-Latn does"
+_TOO_SHORT = "far shorter than the reference, and perhaps cut off or misaligned"
 
-# Placeholders, tags and addresses are the same in every language.
+_MAX_COPIED_SHARE = 1 / 3
+_MIN_SHARE_IN_SCRIPT = 1 / 4
+_MIN_LENGTH_RATIO = 0.45  # to the reference; Hebrew has about 0.56 of German's length
+_SAMPLE_UNITS = 150  # for each language, evenly spread
+_SAMPLE_CHARS = 5000  # of each unit
+_MIN_LETTERS = 20  # fewer are too few to judge a length by
+_NGRAM_WORDS = 4  # related languages share single words, but seldom this many in a row
+
+# Placeholders, tags, code and URLs are the same in every language.
 _NOT_PROSE = re.compile(r"\{[^{}]*\}|<[^<>]*>|%(?:\(\w+\)|[\d$.]*)\w+|`[^`]*`|https?://\S+")
+# A run of Latin letters, or a run of other letters.
 _WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]*|[^\P{L}\p{Latin}](?:[^\P{L}\p{Latin}]|\p{M})*")
-_MIXED = {
-    **dict.fromkeys(("hans", "hant"), ("hani",)),
-    "jpan": ("hani", "hira", "kana"),
-    "kore": ("hang", "hani"),
-    "aran": ("arab",),
-}
-# About how many Latin letters a character does the work of.
-_DENSE = {
+# About how many Latin letters one character of a dense script is worth.
+_LETTERS_PER_CHARACTER = {
     "hani": 3,
     "yiii": 3,
     **dict.fromkeys(("hang", "hira", "kana", "ethi", "cans", "cher", "vaii"), 2),
 }
 
 
-class Sign(NamedTuple):
+class Suspicion(NamedTuple):
     language: str
-    what: str
-    unit: str  # the one that shows it best
+    problem: str
+    unit: str  # the unit that shows it best
 
 
-class _Unit(NamedTuple):
-    name: str
+class _SampledUnit(NamedTuple):
+    id: str
     words: Sequence[str]
-    source: Sequence[str]
+    reference_words: Sequence[str]
+
+
+def check_config_keys(builder: CorpusBuilder, kinds: set[str]) -> None:
+    """Report each key of the entry that had no effect on files of these formats."""
+    entry = builder.entry
+    formats = " and ".join(sorted(kinds))
+    given = [key for key in (*_ESSENTIAL_KEYS, *_IGNORABLE_KEYS) if entry.gives(key)]
+    given += builder.options.unused_by(*kinds)
+    if entry.reader and entry.format:
+        given.append("format")
+    for key in given:
+        if key in builder.used_keys:
+            continue
+        if key in _ESSENTIAL_KEYS:
+            raise UserError(
+                f"{builder.label}: `{key}` can't be applied to these {formats} files. Correct or "
+                "remove it; docs/your-data.md says where it works."
+            )
+        builder.note(f"ignored `{key}`, which does not apply to these {formats} files")
+
+
+def print_notes(builder: CorpusBuilder, corpus: Corpus) -> None:
+    """Print the builder's notes, then what the aligned corpus lacks, then what looks wrong."""
+    if not builder.entry.reader:
+        _note_exclusions(builder, corpus)
+        _note_doubtful_languages(builder, corpus)
+    elif corpus.exclusions:  # these are the same in every run, and the page lists them
+        builder.note("its reader leaves some text out; exclusions.csv has the reasons")
+    _note_suspicions(builder, corpus)
+    for message in builder.notes:
+        note(f"{builder.label}: {message}")
+
+
+def _short_list(items: list[str]) -> str:
+    more = f" and {len(items) - _ITEMS_SHOWN:,} more" if len(items) > _ITEMS_SHOWN else ""
+    return ", ".join(items[:_ITEMS_SHOWN]) + more
+
+
+def _note_exclusions(builder: CorpusBuilder, corpus: Corpus) -> None:
+    """Add one note for each reason, listing the languages that it applies to."""
+    languages_by_reason: dict[tuple[bool, str], list[str]] = {}
+    for each in corpus.exclusions:
+        if each.language == ALL_LANGUAGES and each.reason in builder.noted_reasons:
+            continue
+        size = f" ({each.units:,})" if each.units and not each.whole else ""
+        languages_by_reason.setdefault((each.whole, each.reason), []).append(each.language + size)
+    for (whole, reason), languages in languages_by_reason.items():
+        builder.note(f"left out {'' if whole else 'in '}{_short_list(languages)}: {reason}")
+
+
+def _note_doubtful_languages(builder: CorpusBuilder, corpus: Corpus) -> None:
+    reference = corpus.texts[builder.entry.reference]
+    unknown, copies = [], []
+    for language, translation in corpus.texts.items():
+        if translation.iso639_3 == "und":
+            unknown.append(language)
+        total = len(translation.units)
+        same = sum(reference.units[unit] == text for unit, text in translation.units.items())
+        if translation.iso639_3 != reference.iso639_3 and same > total / 4:
+            copies.append(f"{language} ({same:,} of {total:,})")
+    if unknown:
+        builder.note(f"counted, but not recognised as a language: {_short_list(unknown)}")
+    if copies:
+        builder.note(
+            f"counted, but equal to the reference and perhaps untranslated: {_short_list(copies)}"
+        )
+    if corpus.is_uneven():
+        builder.note(
+            "the languages are measured on different units, the fewest in "
+            f"{corpus.describe_smallest()} of {len(reference.units):,}; `common_units: true` "
+            "compares all on the same"
+        )
+    if len(corpus.texts) == 1:
+        builder.note("only the reference has text, so there is nothing to compare it with")
+
+
+def _note_suspicions(builder: CorpusBuilder, corpus: Corpus) -> None:
+    by_problem: dict[str, list[Suspicion]] = {}
+    for suspicion in find_suspicions(corpus, builder.entry.reference):
+        by_problem.setdefault(suspicion.problem, []).append(suspicion)
+    for problem, suspicions in by_problem.items():
+        languages = _short_list([suspicion.language for suspicion in suspicions])
+        example = suspicions[0]
+        text = corpus.texts[example.language].units[example.unit]
+        builder.note(
+            f"counted, but {problem}: {languages}. Look at the unit {example.unit[:80]!r}, which "
+            f"{example.language} has as {text[:80]!r}"
+        )
+
+
+def find_suspicions(corpus: Corpus, reference: str) -> Iterator[Suspicion]:
+    """Yield at most one sign of misreading for each language of an aligned corpus."""
+    original = corpus.texts[reference]
+    reference_words = functools.cache(lambda unit: _words(original.units[unit]))
+    for language, translation in corpus.texts.items():
+        step = len(translation.units) // _SAMPLE_UNITS + 1
+        sample = [
+            _SampledUnit(unit, _words(translation.units[unit]), reference_words(unit))
+            for unit in list(translation.units)[::step]
+        ]
+        # en-GB is expected to repeat most of en.
+        may_copy = translation is original or translation.iso639_3 == original.iso639_3 != "und"
+        if suspicion := _check_language(language, sample, may_copy):
+            yield suspicion
+
+
+def _check_language(
+    language: str, sample: Sequence[_SampledUnit], may_copy: bool
+) -> Suspicion | None:
+    """Return the first check that fails. One cause often fails several."""
+    scripts = tags.expected_scripts(language)
+    # For each check, the number of letters at fault in each unit.
+    copied, wrong_script, missing = {}, {}, {}
+    length = reference_length = 0
+    for unit in sample:
+        by_script = _length_by_script(unit.words)
+        unit_reference_length = _length_by_script(unit.reference_words).total()
+        length += by_script.total()
+        reference_length += unit_reference_length
+        missing[unit.id] = unit_reference_length - by_script.total()
+        if not may_copy:
+            copied[unit.id] = _copied_length(unit)
+        if scripts:
+            wrong_script[unit.id] = by_script.total() - sum(by_script[each] for each in scripts)
+    for problem, letters, allowed in (
+        (_COPIED, copied, _MAX_COPIED_SHARE * length),
+        (_WRONG_SCRIPT, wrong_script, (1 - _MIN_SHARE_IN_SCRIPT) * length),
+        (_TOO_SHORT, missing, (1 - _MIN_LENGTH_RATIO) * max(reference_length, _MIN_LETTERS)),
+    ):
+        if sum(letters.values()) > allowed:
+            return Suspicion(language, problem, max(letters, key=letters.__getitem__))
+    return None
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(_NOT_PROSE.sub(" ", text[:_LONGEST]).lower())
+    return _WORD.findall(_NOT_PROSE.sub(" ", text[:_SAMPLE_CHARS]).lower())
 
 
 @functools.cache
@@ -68,148 +201,22 @@ def _script(character: str) -> str:
     return str(ucd.script(character)).lower()
 
 
-def _lengths(words: Sequence[str]) -> Counter[str]:
-    """The length in each script, as in Latin letters. A word's first letter gives its script."""
+def _length_by_script(words: Sequence[str]) -> Counter[str]:
+    """Measure words in Latin-letter equivalents. A word's first letter gives its script."""
     lengths: Counter[str] = Counter()
     for word in words:
         script = _script(word[0])
-        lengths[script] += len(word) * _DENSE.get(script, 1)
+        lengths[script] += len(word) * _LETTERS_PER_CHARACTER.get(script, 1)
     return lengths
 
 
-def _copied(unit: _Unit) -> int:
-    """The length of the words that stand in a row as they do in the source."""
-    size = min(_RUN, len(unit.source))
-    if size < _RUN and len(unit.words) > 4 * size:  # a name that comes up in a longer text
+def _copied_length(unit: _SampledUnit) -> int:
+    """Measure the words that belong to an n-gram which the reference's text also has."""
+    words, reference = unit.words, unit.reference_words
+    n = min(_NGRAM_WORDS, len(reference))
+    if n < _NGRAM_WORDS and len(words) > 4 * n:  # probably a name, within a longer text
         return 0
-    runs = {tuple(unit.source[i : i + size]) for i in range(len(unit.source) - size + 1)}
-    starts = (i for i in range(len(unit.words)) if tuple(unit.words[i : i + size]) in runs)
-    shared = {index for start in starts for index in range(start, start + size)}
-    return _lengths([unit.words[index] for index in shared]).total()
-
-
-def _expected_scripts(language: str) -> tuple[str, ...]:
-    """Nothing for a smaller language whose label names no script: many have several in use."""
-    tag = tags.parse(language)
-    if not tag or not tag.valid:
-        return ()
-    if len(tag.short) > 2 and not any(len(part) == 4 for part in tag.subtags):
-        return ()
-    script = tags.usual_script(tag)
-    return _MIXED.get(script, (script,))
-
-
-def _signs(language: str, units: Sequence[_Unit], other_language: bool) -> Iterator[Sign]:
-    lengths = {unit.name: _lengths(unit.words) for unit in units}
-    total = sum(each.total() for each in lengths.values())
-    copied = {unit.name: _copied(unit) for unit in units if other_language}
-    scripts = _expected_scripts(language)
-    foreign = {
-        name: sum(size for script, size in own.items() if script not in scripts)
-        for name, own in lengths.items()
-        if scripts
-    }
-    lost = {unit.name: _lengths(unit.source).total() - lengths[unit.name].total() for unit in units}
-    whole = total + sum(lost.values())
-    for what, sizes, most in (
-        (COPIED, copied, _MOST_COPIED * total),
-        (FOREIGN, foreign, (1 - _LEAST_IN_SCRIPT) * total),
-        (SHORT, lost, (1 - _SHORTEST) * max(whole, _FEW_LETTERS)),
-    ):
-        if sum(sizes.values()) > most:
-            yield Sign(language, what, max(sizes, key=sizes.__getitem__))
-            return  # one cause often shows in several ways
-
-
-def signs(corpus: Corpus, reference: str) -> Iterator[Sign]:
-    """The corpus is aligned, so the reference has every unit."""
-    own = corpus.texts[reference]
-    source = functools.cache(lambda name: _words(own.units[name]))
-    for language, text in corpus.texts.items():
-        names = list(text.units)[:: len(text.units) // _SAMPLE + 1]
-        units = [_Unit(name, _words(text.units[name]), source(name)) for name in names]
-        alike = text is own or text.iso639_3 == own.iso639_3 != "und"  # as en-GB is to en
-        yield from _signs(language, units, not alike)
-
-
-_HARMLESS = ("text", "language", "unit", "subset", "split", "rows")
-# Each of these changes what is counted, so a result without it is not the one asked for.
-_BINDING = ("columns", "reference_text", "skip_if", "clusters")
-_SHOWN = 8
-
-
-def _listed(items: list[str]) -> str:
-    more = f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
-    return ", ".join(items[:_SHOWN]) + more
-
-
-def check_keys(reading: CorpusBuilder, kinds: set[str]) -> None:
-    entry, files = reading.entry, " and ".join(sorted(kinds))
-    unused = [
-        key for key in (*_BINDING, *_HARMLESS) if entry.gives(key) and key not in reading.used
-    ]
-    for key in unused:
-        if key in _BINDING:
-            raise UserError(
-                f"{reading.label}: `{key}` can't be applied to these {files} files. Correct or "
-                "remove it; docs/your-data.md says where it works."
-            )
-    unused += [key for key in reading.options.unused_by(*kinds) if key not in reading.used]
-    unused += ["format"] * bool(entry.reader and entry.format)
-    for key in unused:
-        reading.note(f"ignored `{key}`, which means nothing for these {files} files")
-
-
-def _warn_if_misread(reading: CorpusBuilder, corpus: Corpus) -> None:
-    found: dict[str, list[Sign]] = {}
-    for sign in signs(corpus, reading.entry.reference):
-        found.setdefault(sign.what, []).append(sign)
-    for what, alike in found.items():
-        first = alike[0]
-        text = corpus.texts[first.language].units[first.unit]
-        reading.note(
-            f"counted, but {what}: {_listed([sign.language for sign in alike])}. Look at the unit "
-            f"{first.unit[:80]!r}, which {first.language} has as {text[:80]!r}"
-        )
-
-
-def _doubts(reading: CorpusBuilder, corpus: Corpus) -> None:
-    reference = corpus.texts[reading.entry.reference]
-    unknown, copies = [], []
-    for language, text in corpus.texts.items():
-        if text.iso639_3 == "und":
-            unknown.append(language)
-        same = sum(reference.units[unit] == body for unit, body in text.units.items())
-        if text.iso639_3 != reference.iso639_3 and same > len(text.units) / 4:
-            copies.append(f"{language} ({same:,} of {len(text.units):,})")
-    if unknown:
-        reading.note(f"counted, but known as no language: {_listed(unknown)}")
-    if copies:
-        reading.note(
-            f"counted, but equal to the reference and perhaps untranslated: {_listed(copies)}"
-        )
-    if len({len(text.units) for text in corpus.texts.values()}) > 1:
-        reading.note(
-            f"the languages rest on different units, the fewest in {corpus.sparsest()} of "
-            f"{len(reference.units):,}; `common_units: true` compares all on the same"
-        )
-    if len(corpus.texts) == 1:
-        reading.note("only the reference has text, so there is nothing to compare it with")
-
-
-def report(reading: CorpusBuilder, corpus: Corpus) -> None:
-    by_reason: dict[tuple[bool, str], list[str]] = {}
-    for each in corpus.exclusions:
-        if each.language != ALL or each.reason not in reading.named:
-            size = f" ({each.units:,})" if each.units and not each.whole else ""
-            by_reason.setdefault((each.whole, each.reason), []).append(each.language + size)
-    if reading.entry.reader:  # the same in every run, and the page lists them
-        if by_reason:
-            reading.note("its reader leaves some text out; exclusions.csv has the reasons")
-    else:
-        for (whole, reason), languages in by_reason.items():
-            reading.note(f"left out {'' if whole else 'in '}{_listed(languages)}: {reason}")
-        _doubts(reading, corpus)
-    _warn_if_misread(reading, corpus)
-    for message in reading.notes:
-        note(f"{reading.label}: {message}")
+    ngrams = {tuple(reference[start : start + n]) for start in range(len(reference) - n + 1)}
+    starts = (start for start in range(len(words)) if tuple(words[start : start + n]) in ngrams)
+    copied = {index for start in starts for index in range(start, start + n)}
+    return _length_by_script([words[index] for index in copied]).total()

@@ -1,9 +1,5 @@
-"""The files of a `documents` entry: those that are text, and why the rest are left out.
+"""Read the config entries that are not parallel text: `documents` and `records`."""
 
-The value that a `records` entry names.
-"""
-
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +9,10 @@ from token_almanac.core.decoding import check_encoding, clean_blocks, is_binary,
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.parsers import data_file, records
 from token_almanac.core.parsers.json_text import Json
-from token_almanac.corpora.builder import options_of
+from token_almanac.corpora.builder import read_options
 from token_almanac.download.selection import Files
+
+_MAX_RECORDS_MB = 256
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class Document:
     encoding: str
 
     def blocks(self) -> Iterator[str]:
-        """Its text a block at a time, without a BOM and with `\\n` line ends."""
+        """Stream the text, without a BOM and with `\\n` line endings."""
         with self.path.open("rb") as stream:
             yield from clean_blocks(raw_blocks(stream, self.name, self.encoding))
 
@@ -41,25 +39,19 @@ class Documents:
     skipped: list[Skipped]
 
 
-def _why_not_text(document: Document) -> str | None:
-    if is_binary(document.path, document.encoding):
-        return f"{document.name} is a binary file. If it is text, convert it or set `encoding:`."
-    try:
-        deque(document.blocks(), maxlen=0)
-    except UserError as error:
-        return str(error)
-    return None
-
-
 def read_documents(label: str, files: Files, encoding: str) -> Documents:
-    """Each file once. An odd one is left out with a note, unless that leaves nothing."""
+    """Sort files into those that are text, and the rest, which each get a note.
+
+    It is an error if every file is skipped.
+    """
     check_encoding(encoding)
     texts, skipped = [], []
-    first: dict[Path, str] = {}
+    first_names: dict[Path, str] = {}  # by real path
     for name, path in files.items():
         document = Document(name, path, encoding)
-        if (same := first.setdefault(path.resolve(), name)) != name:
-            skipped.append(Skipped(name, f"{name} and {same} are one file, through a link."))
+        first_name = first_names.setdefault(path.resolve(), name)
+        if first_name != name:
+            skipped.append(Skipped(name, f"{name} and {first_name} are one file, through a link."))
         elif reason := _why_not_text(document):
             skipped.append(Skipped(name, reason))
         else:
@@ -71,34 +63,49 @@ def read_documents(label: str, files: Files, encoding: str) -> Documents:
     return Documents(texts, skipped)
 
 
-MAX_MB = 256
+def _why_not_text(document: Document) -> str | None:
+    if is_binary(document.path, document.encoding):
+        return f"{document.name} is a binary file. If it is text, convert it or set `encoding:`."
+    try:
+        for _ in document.blocks():  # a bad byte can be anywhere
+            pass
+    except UserError as error:
+        return str(error)
+    return None
 
 
-def _of_texts(label: str, entry: RecordsEntry, files: Files) -> Json:
-    """A record for each file, or for each line that is not blank."""
-    unused = options_of(entry, MAX_MB).unused_by("lines")
-    for key in [*unused, "select"] if entry.select else unused:
-        note(f"{label}: ignored `{key}`, which means nothing for {entry.format}")
+def read_records(label: str, entry: RecordsEntry, files: Files) -> Json:
+    """Read a `records` entry as one value.
+
+    Several files are joined into one list, in which a value that is not a list is one record.
+    """
+    if sum(path.stat().st_size for path in files.values()) > _MAX_RECORDS_MB << 20:
+        raise UserError(f"{label} is over the limit of {_MAX_RECORDS_MB} MB. Use a part of it.")
+    if entry.format in ("lines", "files"):
+        return _read_text_records(label, entry, files)
+    options = read_options(entry, _MAX_RECORDS_MB)
+    values = [
+        records.select(data_file.read_value(path, name, options), entry.select, name)
+        for name, path in files.items()
+    ]
+    if len(values) == 1:
+        return values[0]
+    joined: list[Json] = []
+    for value in values:
+        joined += value if isinstance(value, list) else [value]
+    return joined
+
+
+def _read_text_records(label: str, entry: RecordsEntry, files: Files) -> Json:
+    """Make a record of each file, or of each line that is not blank."""
+    unused_keys = read_options(entry, _MAX_RECORDS_MB).unused_by("lines")
+    if entry.select:
+        unused_keys.append("select")
+    for key in unused_keys:
+        note(f"{label}: ignored `{key}`, which does not apply to {entry.format}")
     documents = read_documents(label, files, entry.encoding).texts
-    texts = {each.name: "".join(each.blocks()) for each in documents}
+    texts = {document.name: "".join(document.blocks()) for document in documents}
     if entry.format == "files":
         return [{"path": name, "content": text} for name, text in texts.items()]
     lines = (line for text in texts.values() for line in text.split("\n") if line.strip())
     return [{"id": number, "text": line} for number, line in enumerate(lines, 1)]
-
-
-def _of_file(entry: RecordsEntry, name: str, path: Path) -> Json:
-    value = data_file.read_value(path, name, options_of(entry, MAX_MB))
-    return records.select(value, entry.select, name)
-
-
-def read_records(label: str, entry: RecordsEntry, files: Files) -> Json:
-    """The records of several files are joined, and a value that is not a list is one record."""
-    if sum(path.stat().st_size for path in files.values()) > MAX_MB << 20:
-        raise UserError(f"{label} is over the limit of {MAX_MB} MB. Use a part of it.")
-    if entry.format in ("lines", "files"):
-        return _of_texts(label, entry, files)
-    values = [_of_file(entry, name, path) for name, path in files.items()]
-    if len(values) == 1:
-        return values[0]
-    return [each for value in values for each in (value if isinstance(value, list) else [value])]

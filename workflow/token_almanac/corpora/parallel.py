@@ -1,4 +1,4 @@
-"""A parallel corpus: the same units in several languages."""
+"""A parallel corpus, which has the same units in several languages, and how it is aligned."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,55 +7,59 @@ from dataclasses import dataclass, field
 from token_almanac.core.errors import UserError, suggest
 from token_almanac.languages import matching
 
-ALL = "(all)"  # the language of what belongs to none, such as a file or a column
+ALL_LANGUAGES = "(all)"  # the language of an exclusion that has none, such as a whole column
 
 
 @dataclass
 class Translation:
-    """One language's side of a corpus."""
+    """A corpus's text in one language."""
 
-    units: dict[str, str] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)  # each unit's text, by id
     name: str = ""
     iso639_3: str = ""
-    blank: int = 0  # units that had no text
-    left_out: dict[str, str] = field(default_factory=dict)  # other units, each with its reason
+    blank: int = 0  # the number of units that had no text
+    left_out: dict[str, str] = field(default_factory=dict)  # why a unit is not counted, by id
 
 
 @dataclass(frozen=True)
 class Exclusion:
-    """Goes into a run, so its reason never quotes a user's text, key or file name."""
+    """A row of exclusions.csv. It is published, so it never quotes a user's text, key or file."""
 
     language: str
     units: int
     reason: str
-    whole: bool = False  # the language has no rows at all
+    whole: bool = False  # whether the language is left out altogether
 
 
 @dataclass
 class Corpus:
-    texts: dict[str, Translation] = field(default_factory=dict)
+    texts: dict[str, Translation] = field(default_factory=dict)  # by language label
     exclusions: list[Exclusion] = field(default_factory=list)
     clusters: dict[str, str] = field(default_factory=dict)  # each unit's group, such as an article
 
     def exclude(self, language: str, reason: str) -> None:
-        self.exclusions.append(Exclusion(language, len(self.texts[language].units), reason, True))
-        del self.texts[language]
+        """Remove a whole language, and record why."""
+        removed = self.texts.pop(language)
+        self.exclusions.append(Exclusion(language, len(removed.units), reason, whole=True))
 
-    def name_reference(self, reference: str, label: str) -> None:
-        """File the reference language under the config's spelling of it."""
-        filled = [language for language, text in self.texts.items() if text.units]
-        if not filled:
-            reasons = {why for text in self.texts.values() for why in text.left_out.values()}
+    def set_reference(self, reference: str, label: str) -> None:
+        """Find the reference language, and relabel it the way the config spells it."""
+        with_text = [language for language, text in self.texts.items() if text.units]
+        if not with_text:
+            reasons = {reason for text in self.texts.values() for reason in text.left_out.values()}
             cause = "; ".join(sorted(reasons)) or "check its files and its `text:` column"
             raise UserError(f"{label} has no text at all: {cause}.")
-        found = matching.find(reference, self.texts)
-        if not {*found} & {*filled}:
+        candidates = matching.find(reference, self.texts)
+        if set(candidates).isdisjoint(with_text):
             raise UserError(
                 f"{label} has no text in its reference language '{reference}'. "
-                + suggest(reference, filled)
+                + suggest(reference, with_text)
             )
-        own = matching.resolve(reference, found, f"{label}.reference")
-        self.texts = {reference if key == own else key: text for key, text in self.texts.items()}
+        old_label = matching.resolve(reference, candidates, f"{label}.reference")
+        self.texts = {
+            reference if language == old_label else language: text
+            for language, text in self.texts.items()
+        }
 
     def keep_languages(self, wanted: Sequence[str], label: str) -> None:
         kept = {matching.resolve(language, self.texts, f"{label}.languages") for language in wanted}
@@ -65,40 +69,56 @@ class Corpus:
             self.exclude(language, "it is not under `languages`")
 
     def align(self, reference: str) -> None:
-        """Keep only what can be compared with the reference, and record what can't."""
-        wanted = self.texts[reference].units
-        for language, text in list(self.texts.items()):
-            shared = {unit: body for unit, body in text.units.items() if unit in wanted}
-            left_out = {unit: why for unit, why in text.left_out.items() if unit not in text.units}
+        """Keep the units that each language shares with the reference, and record the rest."""
+        reference_units = self.texts[reference].units
+        for language, translation in list(self.texts.items()):
+            units = translation.units
+            shared = {unit: text for unit, text in units.items() if unit in reference_units}
+            left_out = {
+                unit: reason for unit, reason in translation.left_out.items() if unit not in units
+            }
             dropped = Counter(left_out.values())
             if shared:
-                missing = len(wanted) - len(shared) - sum(unit in wanted for unit in left_out)
-                dropped["the reference lacks these units"] = len(text.units) - len(shared)
+                explained = sum(unit in reference_units for unit in left_out)
+                missing = len(reference_units) - len(shared) - explained
+                dropped["the reference lacks these units"] = len(units) - len(shared)
                 dropped["these units of the reference are missing or empty"] = missing
-                dropped["these units are empty"] = text.blank if language == reference else 0
-                text.units = shared
-            elif text.units:
+                if language == reference:
+                    dropped["these units are empty"] = translation.blank
+                translation.units = shared
+            elif units:
                 self.exclude(language, "it shares no unit with the reference")
             else:
                 self.exclude(language, "it has no text")
-            self.exclusions += [Exclusion(language, n, why) for why, n in dropped.items() if n]
-
-    def sparsest(self) -> str:
-        """The languages that have the fewest units, for a message."""
-        sizes = sorted((len(text.units), language) for language, text in self.texts.items())
-        fewest = [each for each in sizes[:5] if each[0] < sizes[-1][0]] or sizes[:5]
-        return ", ".join(f"{language} ({size:,})" for size, language in fewest)
+            for reason, count in dropped.items():
+                if count:
+                    self.exclusions.append(Exclusion(language, count, reason))
 
     def keep_common_units(self, label: str) -> None:
-        first, *others = (text.units for text in self.texts.values())
+        """Keep only the units that every language has."""
+        first, *others = (translation.units for translation in self.texts.values())
         common = set(first).intersection(*others)
         if not common:
             raise UserError(
                 f"{label}: `common_units` leaves nothing, since no unit is in every language. "
-                f"List fewer under `languages:`. The fewest units are in {self.sparsest()}."
+                "List fewer under `languages:`. The fewest units are in "
+                f"{self.describe_smallest()}."
             )
-        for language, text in self.texts.items():
-            if lost := len(text.units) - len(common):
+        for language, translation in self.texts.items():
+            if lost := len(translation.units) - len(common):
                 reason = "another language lacks these units (`common_units`)"
                 self.exclusions.append(Exclusion(language, lost, reason))
-                text.units = {unit: body for unit, body in text.units.items() if unit in common}
+                translation.units = {
+                    unit: text for unit, text in translation.units.items() if unit in common
+                }
+
+    def is_uneven(self) -> bool:
+        """Tell whether the languages have different numbers of units."""
+        return len({len(translation.units) for translation in self.texts.values()}) > 1
+
+    def describe_smallest(self) -> str:
+        """Name up to five languages with the fewest units, as in "fr (12), hi (97)"."""
+        sizes = sorted((len(text.units), language) for language, text in self.texts.items())
+        largest = sizes[-1][0]
+        smallest = [(size, language) for size, language in sizes[:5] if size < largest]
+        return ", ".join(f"{language} ({size:,})" for size, language in smallest or sizes[:5])

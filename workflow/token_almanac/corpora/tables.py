@@ -1,8 +1,7 @@
-"""Tables with a column for each language, or with an object of them in one column.
+"""Read a corpus from the rows of a table, in either of two layouts.
 
-Find a row's columns in any letter case, and take its cells as text.
-
-Tables with one text in a row. A column gives its language, or else the file's name does.
+- A *long* table has one text in each row. A column gives its language, or else the file name does.
+- A *wide* table has a column for each language, or one column that holds an object of them.
 """
 
 import re
@@ -14,238 +13,296 @@ from token_almanac.core.errors import UserError, suggest
 from token_almanac.core.parsers.data_file import Row
 from token_almanac.core.parsers.records import column_named
 from token_almanac.corpora import plurals
-from token_almanac.corpora.builder import CorpusBuilder, File
+from token_almanac.corpora.builder import PARTLY_TRANSLATED, CorpusBuilder, File
 from token_almanac.languages import matching, tags
 
-UNIT_COLUMNS = ("unit", "key", "id")
-_NO = ("", "false", "no", "0", "none")
+UNIT_COLUMNS = ("unit", "key", "id")  # the usual names of a column of ids
+
+_SKIPPED = "these rows are marked by `skip_if`"
+_FALSE_VALUES = ("", "false", "no", "0", "none")
+_AMBIGUOUS_HEADINGS = ("id", "no", "to")  # also the codes of Indonesian, Norwegian and Tongan
 
 
-def names_of(columns: str | Iterable[str]) -> list[str]:
+# Cells
+
+
+def column_list(columns: str | Iterable[str]) -> list[str]:
+    """Normalise a config value that names one column or several."""
     return [columns] if isinstance(columns, str) else list(columns)
 
 
-def _value(row: Mapping[str, Any], wanted: str, where: str) -> Any:
-    if (column := column_named(wanted, row)) is None:
+def _find_column(wanted: str, columns: Iterable[str], where: str) -> str:
+    columns = list(columns)
+    column = column_named(wanted, columns)
+    if column is None:
         raise UserError(
             f"{where}: no column '{wanted}'. Name the table's columns with `text:`, `language:` "
-            f"and `unit:`. {suggest(wanted, row)}"
+            f"and `unit:`. {suggest(wanted, columns)}"
         )
-    return row[column]
+    return column
 
 
-def cell(row: Mapping[str, Any], wanted: str, where: str) -> str:
-    value = _value(row, wanted, where)
+def _value(row: Mapping[str, Any], column: str, where: str) -> Any:
+    return row[column if column in row else _find_column(column, row, where)]
+
+
+def _text(row: Mapping[str, Any], column: str, where: str) -> str:
+    value = _value(row, column, where)
     if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal | None):
-        raise UserError(f"{where}: '{wanted}' holds a {type(value).__name__}. Make it text.")
+        raise UserError(f"{where}: '{column}' holds a {type(value).__name__}. Make it text.")
     return "" if value is None else str(value)
 
 
-def joined(row: Mapping[str, Any], columns: str | list[str], joint: str, where: str) -> str:
-    """A label or an id, from one column or several."""
-    parts = [cell(row, column, where).strip() for column in names_of(columns)]
+def _message(
+    builder: CorpusBuilder, row: Mapping[str, Any], column: str, language: str, where: str
+) -> str | None:
+    """Return a cell's text, or its general form if it holds the forms of a plural.
+
+    Return None for a plural that is only partly translated.
+    """
+    forms = plurals.named_forms(_value(row, column, where))
+    if forms is None:
+        return _text(row, column, where)
+    plurals.record_extra_forms(builder, language, len(forms) - 1)
+    if not "".join(forms.values()).strip():
+        return ""
+    return plurals.choose_by_name(forms, language) or None
+
+
+def _label(row: Mapping[str, Any], columns: str | list[str], separator: str, where: str) -> str:
+    """Return a language label or an id, joined from one or more columns. It must not be empty."""
+    names = column_list(columns)
+    parts = [_text(row, name, where).strip() for name in names]
     if not any(parts):
-        raise UserError(
-            f"{where}: '{names_of(columns)[0]}' is empty. Fill it in, or remove the row."
-        )
-    return joint.join(parts).strip(joint) if len(parts) > 1 else parts[0]
+        raise UserError(f"{where}: '{names[0]}' is empty. Fill it in, or remove the row.")
+    return separator.join(parts).strip(separator) if len(parts) > 1 else parts[0]
 
 
-def is_skipped(reading: CorpusBuilder, row: Mapping[str, Any], where: str) -> bool:
-    if not (column := reading.entry.skip_if):
+def _is_skipped(builder: CorpusBuilder, row: Mapping[str, Any], where: str) -> bool:
+    column = builder.entry.skip_if
+    if not column:
         return False
-    reading.used.add("skip_if")
-    return str(_value(row, column, where)).strip().lower() not in _NO
+    builder.used_keys.add("skip_if")
+    return str(_value(row, column, where)).strip().lower() not in _FALSE_VALUES
 
 
-def note_cluster(reading: CorpusBuilder, row: Mapping[str, Any], unit: str, where: str) -> None:
-    if column := reading.entry.clusters:
-        reading.used.add("clusters")
-        reading.corpus.clusters.setdefault(unit, joined(row, column, "", where))
+def _record_cluster(builder: CorpusBuilder, row: Mapping[str, Any], unit: str, where: str) -> None:
+    if column := builder.entry.clusters:
+        builder.used_keys.add("clusters")
+        builder.corpus.clusters.setdefault(unit, _label(row, column, "", where))
 
 
-SKIPPED = "these rows are marked by `skip_if`"
+# Long tables
 
 
-def _unit_columns(
-    reading: CorpusBuilder, file: File, rows: Sequence[Row]
+def add_long(builder: CorpusBuilder, file: File, rows: Sequence[Row]) -> bool:
+    """Add a table with one text in each row. Return whether only position aligns its rows."""
+    entry = builder.entry
+    has_language_column = not file.language or entry.gives("language")
+    builder.used_keys |= {"text", "unit", "reference_text"}
+    if has_language_column:
+        builder.used_keys.add("language")
+    id_columns = _id_columns(builder, file, rows[0][1])
+    if not id_columns and has_language_column and not entry.reference_text:
+        raise UserError(f"{file.name} has no column of ids. Name it with `unit:`.")
+    text_column = _text_column(builder, file, rows[0][1])
+
+    for number, (location, row) in enumerate(rows, 1):
+        where = f"{file.name}, {location}"
+        unit = _label(row, id_columns, ":", where) if id_columns else str(number)
+        if file.language:  # a data frame may write one file's ids as 1.0, and another's as 1
+            unit = re.sub(r"^(\d+)\.0$", r"\1", unit)
+        unit = file.prefix + unit  # ids may start again in the next file, as in dev and devtest
+        language = _label(row, entry.language, "_", where) if has_language_column else file.language
+        source = None
+        if entry.reference_text:
+            source = _message(builder, row, entry.reference_text, entry.reference, where) or ""
+            language = _target_language(language, entry.reference)
+            unit = builder.unit_for_source(unit, source)
+        text = _message(builder, row, text_column, language, where)
+        if _is_skipped(builder, row, where):
+            builder.leave_out(language, unit, _SKIPPED)
+            continue
+        if source is not None:
+            builder.add_source(entry.reference, unit, plurals.general_form(source)[0], where)
+        if text is None:
+            builder.leave_out(language, unit, PARTLY_TRANSLATED)
+        else:
+            builder.add(language, unit, plurals.simplify(builder, language, text), where)
+        _record_cluster(builder, row, unit, where)
+    return not id_columns and not entry.reference_text
+
+
+def _id_columns(
+    builder: CorpusBuilder, file: File, first_row: Mapping[str, Any]
 ) -> str | list[str] | None:
-    """None where the rows go by their position."""
-    entry = reading.entry
+    """Choose the columns that identify a unit. Return None to align rows by their position."""
+    entry = builder.entry
     if entry.gives("unit"):
         return entry.unit
-    found = next((c for c in UNIT_COLUMNS if column_named(c, rows[0][1])), None)
-    if found != entry.unit and (found or file.language or entry.reference_text):
-        how = f"the column '{found}'" if found else "their position"
-        reading.note(f"aligned the rows by {how}; `unit:` names a column of ids")
-        return found
+    usual = next((name for name in UNIT_COLUMNS if column_named(name, first_row)), None)
+    if usual != entry.unit and (usual or file.language or entry.reference_text):
+        how = f"the column '{usual}'" if usual else "their position"
+        builder.note(f"aligned the rows by {how}; `unit:` names a column of ids")
+        return usual
     return entry.unit
 
 
-def _target(language: str, reference: str) -> str:
-    """Beside a source column, a language may be given as a pair, as in en-de_DE."""
-    source, _, target = language.partition("-")
-    is_pair = target[:2].islower() and matching.find(reference, [source]) and tags.parse(target)
-    return target if is_pair else language
-
-
-def read_long(reading: CorpusBuilder, file: File, rows: Sequence[Row]) -> bool:
-    """Returns whether the rows were aligned by position alone."""
-    entry = reading.entry
-    by_column = not file.language or entry.gives("language")
-    reading.used |= {"text", "unit", "reference_text", *["language"] * by_column}
-    unit_columns = _unit_columns(reading, file, rows)
-    if not unit_columns and by_column and not entry.reference_text:
-        raise UserError(f"{file.name} has no column of ids. Name it with `unit:`.")
-    if file.language and len(rows[0][1]) == 1 and not column_named(entry.text, rows[0][1]):
+def _text_column(builder: CorpusBuilder, file: File, first_row: Mapping[str, Any]) -> str:
+    entry = builder.entry
+    if not file.language or column_named(entry.text, first_row):
+        return entry.text
+    if not entry.gives("text") and column_named("translation", first_row):  # go-i18n and Hugo
+        return "translation"
+    if len(first_row) == 1:
         raise UserError(
             f"{file.name}: no column '{entry.text}'. Name its column with `text:`, or if it has no "
             "header and each line is plain text, say `format: lines`."
         )
-    for number, (place, row) in enumerate(rows, 1):
-        where = f"{file.name}, {place}"
-        unit = joined(row, unit_columns, ":", where) if unit_columns else str(number)
-        if file.language:  # a data frame writes the ids of one file as 1.0, and of another as 1
-            unit = re.sub(r"^(\d+)\.0$", r"\1", unit)
-        # Ids of a file's own may start again in the next file, as in dev and devtest.
-        unit = file.part + unit
-        language = joined(row, entry.language, "_", where) if by_column else file.language
-        body = cell(row, entry.text, where)
-        if entry.reference_text:
-            source = cell(row, entry.reference_text, where)
-            language, unit = _target(language, entry.reference), reading.paired(unit, source)
-        if is_skipped(reading, row, where):
-            reading.leave_out(language, unit, SKIPPED)
-            continue
-        if entry.reference_text:
-            reading.add_source(entry.reference, unit, plurals.general_form(source)[0], where)
-        reading.add(language, unit, plurals.reduced(reading, language, body), where)
-        note_cluster(reading, row, unit, where)
-    return not unit_columns and not entry.reference_text
+    return entry.text
 
 
-_ALSO_WORDS = ("id", "no", "to")  # Indonesian, Norwegian and Tongan
-_MANY_SPEAKERS = 5_000_000
+def _target_language(label: str, reference: str) -> str:
+    """Take the target from a language pair such as en-de_DE. Leave any other label as it is."""
+    source, _, target = label.partition("-")
+    is_pair = target[:2].islower() and matching.find(reference, [source]) and tags.parse(target)
+    return target if is_pair else label
 
 
-def _names_language(column: str, long_codes: bool) -> bool:
-    """Most words of three letters are some language's code, `key`, `url` and `max` among them."""
-    tag = tags.parse(column)
-    if not tag or not tag.valid:
-        return False
-    code = re.split(r"[_-]", column.strip())[0]
-    if len(code) == 2 or any(len(subtag) == 4 for subtag in tag.subtags):
-        return True
-    if len(code) > 3 or long_codes or not code.isascii():
-        return len(tag.short) == 2 or tags.speakers(tag) > 0
-    return len(tag.short) == 3 and tags.speakers(tag) >= _MANY_SPEAKERS
+# Wide tables
 
 
-def _texts(rows: Sequence[Row], column: str) -> list[str]:
-    values = (row.get(column) for _, row in rows)
-    return [value.strip() for value in values if isinstance(value, str) and value.strip()]
+def add_wide(builder: CorpusBuilder, file: File, rows: Sequence[Row]) -> list[str]:
+    """Add a table with a column for each language. Return the columns that were not used."""
+    entry = builder.entry
+    nested_column = _nested_column(builder, rows[0][1])
+    columns = list({column: None for _, row in rows for column in row if column != nested_column})
+    if nested_column:
+        for location, row in rows:
+            if not isinstance(row.get(nested_column), dict):
+                raise UserError(
+                    f"{file.name}, {location}: '{nested_column}' holds no object of translations."
+                )
+        column_by_language = {key: key for _, row in rows for key in row[nested_column]}
+    else:
+        column_by_language = _choose_language_columns(builder, file, rows, columns)
+        columns = [column for column in columns if column not in column_by_language.values()]
+    reference = matching.resolve(entry.reference, column_by_language, f"{file.name}: the reference")
+
+    # A row is aligned already, so its id must be unique only if the entry names the column.
+    usual_id_column = [name for name in UNIT_COLUMNS if column_named(name, columns)][:1]
+    id_columns = column_list(entry.unit) if entry.gives("unit") else usual_id_column
+    builder.used_keys.add("unit")
+    seen: set[str] = set()
+    for number, (location, row) in enumerate(rows, 1):
+        where = f"{file.name}, {location}"
+        cells = row[nested_column] if nested_column else row
+        texts = {
+            language: _message(builder, cells, column, language, where) if column in cells else ""
+            for language, column in column_by_language.items()
+        }
+        unit = ":".join(_text(row, name, where).strip() for name in id_columns) or str(number)
+        if unit in seen:
+            if entry.gives("unit"):
+                raise UserError(f"{where}: unit {unit!r:.80} is repeated. Keep one of them.")
+            unit = f"{unit} ({location})"
+        seen.add(unit)
+        source = texts[reference] or ""
+        unit = builder.unit_for_source(unit, source)
+        is_skipped = _is_skipped(builder, row, where)
+        for language, text in texts.items():
+            if is_skipped or text is None:
+                builder.leave_out(language, unit, _SKIPPED if is_skipped else PARTLY_TRANSLATED)
+            else:
+                add = builder.add_source if language == reference else builder.add
+                add(language, unit, plurals.simplify(builder, language, text), where)
+        if not is_skipped and source.strip():
+            _record_cluster(builder, row, unit, where)
+    used = [*id_columns, entry.skip_if or "", entry.clusters or ""]
+    return [column for column in columns if column_named(column, used) is None]
 
 
-def _has_phrases(texts: list[str]) -> bool:
-    return any(" " in text for text in texts)
+def _nested_column(builder: CorpusBuilder, row: Mapping[str, Any]) -> str | None:
+    """Find a column that holds all the translations, as in `{"en": "Yes", "de": "Ja"}`."""
+    for column, value in row.items():
+        if isinstance(value, dict) and matching.find(builder.entry.reference, value):
+            return column
+    return None
 
 
-def _language_columns(reading: CorpusBuilder, rows: Sequence[Row], columns: list[str]) -> list[str]:
-    entry = reading.entry
-    taken = [*names_of(entry.unit), entry.skip_if or "", entry.clusters or ""]
-    free = [column for column in columns if column_named(column, taken) is None]
-    asked = {
-        c for wanted in (entry.reference, *entry.languages) for c in matching.find(wanted, free)
-    }
-    named = {column for column in asked if not (tag := tags.parse(column)) or tag.valid}
-    long_codes = any(
-        re.match(r"[A-Za-z]{3}($|[_-])", c) for c in matching.find(entry.reference, free)
-    )
-    found: list[str] = []
-    for column in free:
-        texts = _texts(rows, column)
-        if column in named or column in entry.languages or column == entry.reference:
-            found.append(column)
-        elif not _names_language(column, long_codes):
-            continue
-        elif column.strip(" .").lower() in _ALSO_WORDS:
-            words = any(character.isalpha() for text in texts for character in text)
-            phrases = any(_has_phrases(_texts(rows, other)) for other in found)
-            like_the_others = found and words and not phrases
-            if column != columns[0] and (_has_phrases(texts) or like_the_others):
-                found.append(column)
-        elif not texts or any(character.isalpha() for text in texts for character in text):
-            found.append(column)
-    return found
-
-
-def _nested(reading: CorpusBuilder, row: dict[str, Any]) -> str | None:
-    """The column whose value is an object of translations."""
-    holders = (name for name, value in row.items() if isinstance(value, dict))
-    return next(
-        (name for name in holders if matching.find(reading.entry.reference, row[name])), None
-    )
-
-
-def _choose(
-    reading: CorpusBuilder, file: File, rows: Sequence[Row], columns: list[str]
+def _choose_language_columns(
+    builder: CorpusBuilder, file: File, rows: Sequence[Row], columns: list[str]
 ) -> dict[str, str]:
-    """Each language's column."""
-    entry = reading.entry
+    """Return each language's column, from the entry's `columns:` or else from the headings."""
+    entry = builder.entry
     if entry.columns:
-        reading.used.add("columns")
-        for column in entry.columns.values():
-            cell(dict.fromkeys(columns), column, file.name)
-        return {key: str(column_named(name, columns)) for key, name in entry.columns.items()}
-    found = {column.strip(): column for column in _language_columns(reading, rows, columns)}
+        builder.used_keys.add("columns")
+        return {
+            language: _find_column(name, columns, file.name)
+            for language, name in entry.columns.items()
+        }
+    found = {column.strip(): column for column in _detect_language_columns(builder, rows, columns)}
     if not matching.find(entry.reference, found):
         raise UserError(
-            f"{file.name}: no column '{names_of(entry.language)[0]}', and none for the "
+            f"{file.name}: no column '{column_list(entry.language)[0]}', and none for the "
             f"reference '{entry.reference}', among {', '.join(columns[:20])}. For a row per text, "
             "name its columns with `text:`, `language:` and `unit:`. For a column per language, "
             "use `columns:`. For a file per language, put {language} in the path."
         )
-    reading.note(f"took these columns as languages: {', '.join(found)}")
+    builder.note(f"took these columns as languages: {', '.join(found)}")
     return found
 
 
-def read_wide(reading: CorpusBuilder, file: File, rows: Sequence[Row]) -> list[str]:
-    """Returns the columns that were left out."""
-    entry = reading.entry
-    holder = _nested(reading, rows[0][1])
-    columns = list({column: None for _, row in rows for column in row if column != holder})
-    if holder:
-        if odd := next(
-            (place for place, row in rows if not isinstance(row.get(holder), dict)), None
-        ):
-            raise UserError(f"{file.name}, {odd}: '{holder}' holds no object of translations.")
-        chosen = {key: key for _, row in rows for key in row[holder]}
-    else:
-        chosen = _choose(reading, file, rows, columns)
-        columns = [column for column in columns if column not in chosen.values()]
-    reference = matching.resolve(entry.reference, chosen, f"{file.name}: the reference")
-    usual = [name for name in UNIT_COLUMNS if column_named(name, columns)][:1]
-    # Rows are aligned as they stand, so only ids that the entry names have to be sound.
-    ids = names_of(entry.unit if entry.gives("unit") else usual)
-    reading.used.add("unit")
-    seen: set[str] = set()
-    for number, (place, row) in enumerate(rows, 1):
-        where, own = f"{file.name}, {place}", row[holder] if holder else row
-        texts = {key: cell(own, c, where) if c in own else "" for key, c in chosen.items()}
-        unit = ":".join(cell(row, name, where).strip() for name in ids) or str(number)
-        if unit in seen and entry.gives("unit"):
-            raise UserError(f"{where}: unit {unit!r:.80} is repeated. Keep one of them.")
-        unit = f"{unit} ({place})" if unit in seen else unit
-        seen.add(unit)
-        unit = reading.paired(unit, texts[reference])
-        skipped = is_skipped(reading, row, where)
-        for language, text in texts.items():
-            if skipped:
-                reading.leave_out(language, unit, SKIPPED)
+def _detect_language_columns(
+    builder: CorpusBuilder, rows: Sequence[Row], columns: list[str]
+) -> list[str]:
+    entry = builder.entry
+    reserved = [*column_list(entry.unit), entry.skip_if or "", entry.clusters or ""]
+    candidates = [column for column in columns if column_named(column, reserved) is None]
+
+    # Whatever the config asks for is a language, unless it only resembles one, as `de_old` does.
+    requested = {entry.reference, *entry.languages}
+    for label in (entry.reference, *entry.languages):
+        for column in matching.find(label, candidates):
+            tag = tags.parse(column)
+            if not tag or tag.valid:
+                requested.add(column)
+    three_letter_codes = any(
+        re.match(r"[A-Za-z]{3}($|[_-])", column)
+        for column in matching.find(entry.reference, candidates)
+    )
+
+    found: list[str] = []
+    for column in candidates:
+        if column in requested:
+            found.append(column)
+        elif tags.is_language_heading(column, three_letter_codes):
+            texts = _column_texts(rows, column)
+            if column.strip(" .").lower() not in _AMBIGUOUS_HEADINGS:
+                is_language = not texts or _has_letters(texts)
             else:
-                add = reading.add_source if language == reference else reading.add
-                add(language, unit, plurals.reduced(reading, language, text), where)
-        if not skipped and texts[reference].strip():
-            note_cluster(reading, row, unit, where)
-    used = [*ids, entry.skip_if or "", entry.clusters or ""]
-    return [column for column in columns if column_named(column, used) is None]
+                is_language = column != columns[0] and _reads_like_text(texts, rows, found)
+            if is_language:
+                found.append(column)
+    return found
+
+
+def _reads_like_text(texts: list[str], rows: Sequence[Row], language_columns: list[str]) -> bool:
+    """Tell text from ids: it has phrases, or else single words as all the other languages do."""
+    if _has_phrases(texts):
+        return True
+    others_have_phrases = any(_has_phrases(_column_texts(rows, each)) for each in language_columns)
+    return bool(language_columns) and _has_letters(texts) and not others_have_phrases
+
+
+def _column_texts(rows: Sequence[Row], column: str) -> list[str]:
+    values = (row.get(column) for _, row in rows)
+    return [value.strip() for value in values if isinstance(value, str) and value.strip()]
+
+
+def _has_letters(texts: list[str]) -> bool:
+    return any(character.isalpha() for text in texts for character in text)
+
+
+def _has_phrases(texts: list[str]) -> bool:
+    return any(" " in text for text in texts)

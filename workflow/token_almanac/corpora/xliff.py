@@ -1,299 +1,251 @@
-"""XLIFF 1.2 and 2. The unit is the source text with its id.
+"""Read a corpus from XLIFF 1.2 or 2 files. A unit is a source text with its id.
 
-One unit of XLIFF 1.2 or 2: its source, its target, and whether that is a whole translation.
+`xliff_units` parses a single unit. This module finds the units' languages, merges those that are
+forms of one plural, and adds the targets and then the sources.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers import xml_tree
-from token_almanac.core.parsers.xml_tree import Element, inherited, tag
-from token_almanac.corpora import inline, plurals
-from token_almanac.corpora.builder import FUZZY, PARTLY, UNTRANSLATED, CorpusBuilder, File, numbered
-from token_almanac.corpora.messages import are_keys
+from token_almanac.core.parsers.xml_tree import XML, Element, inherited
+from token_almanac.corpora import plurals
+from token_almanac.corpora.builder import (
+    PARTLY_TRANSLATED,
+    SECOND_TRANSLATION,
+    CorpusBuilder,
+    File,
+    look_like_keys,
+)
+from token_almanac.corpora.xliff_units import TranslationUnit, is_extra_form, parse_unit
 from token_almanac.languages import matching
 
-_REJECTED = "a reviewer rejected these translations"
-_WAITING = {"new", "needs-translation", "needs-l10n", "initial"}
-_CASE = "{urn:oasis:names:tc:xliff:pgs:1.0}case"  # XLIFF 2.2 has a segment for each plural form
-_DONE = {"translated", "signed-off", "final"}
-
-
-@dataclass(frozen=True)
-class TranslationUnit:
-    key: str
-    source: str
-    target: str
-    fault: str = ""  # why the target is no translation of the source
-    wanted: bool = True  # not marked translate="no"
-
-    @property
-    def translation(self) -> str:
-        return "" if self.fault else self.target
-
-
-def _text(elements: Iterable[Element | None], data: Mapping[str, str]) -> str:
-    return inline.joined(
-        piece
-        for element in elements
-        if element is not None
-        for piece in inline.pieces(element, data, inline.is_preserved(element))
-    )
-
-
-def _is_inexact(percent: str | None) -> bool:
-    return percent is not None and percent.isdecimal() and int(percent[:4]) < 100
-
-
-def _tools_faults(unit: Element) -> Iterator[str]:
-    """Trados and memoQ keep a segment's state in markup of their own."""
-    for segment in unit.iterfind("{*}seg-defs/{*}seg"):
-        state, origin = segment.get("conf", "Draft"), segment.get("origin")
-        if state.startswith("Rejected"):
-            yield _REJECTED
-        elif state == "Draft" and origin == "source":
-            yield UNTRANSLATED
-        elif state == "Draft" and origin == "tm" and _is_inexact(segment.get("percent")):
-            yield FUZZY
-    status = unit.get("{MQXliff}status")
-    if status == "Rejected":
-        yield _REJECTED
-    elif status == "NotStarted":
-        yield UNTRANSLATED
-    elif status == "AssembledFromFragments" or (
-        status == "PreTranslated" and _is_inexact(unit.get("{MQXliff}percent"))
-    ):
-        yield FUZZY
-
-
-def _faults_1(unit: Element, target: Element) -> Iterator[str]:
-    state, approved = target.get("state"), unit.get("approved")
-    if state in _WAITING:
-        yield UNTRANSLATED
-    if approved != "yes":
-        matched = target.get("state-qualifier") == "fuzzy-match"
-        if matched and (approved == "no" or state not in _DONE):
-            yield FUZZY
-        if approved == "no" and state == "needs-review-translation":  # gettext's fuzzy flag
-            yield FUZZY
-    sources, targets = (
-        {mark.get("mid"): _text([mark], {}).strip() for mark in unit.iterfind(path)}
-        for path in ("{*}seg-source//{*}mrk[@mtype='seg']", "{*}target//{*}mrk[@mtype='seg']")
-    )
-    if targets and not all(targets.get(mid) for mid in sources or targets if sources.get(mid, mid)):
-        yield PARTLY
-    yield from _tools_faults(unit)
-
-
-def _read_1(unit: Element) -> tuple[str, str, str]:
-    source = _text([unit.find("{*}source")], {}) or _text([unit.find("{*}seg-source")], {})
-    target = unit.find("{*}target")
-    fault = "" if target is None else next(_faults_1(unit, target), "")
-    return source, _text([target], {}), fault
-
-
-def _is_further_case(segment: Element) -> bool:
-    return any(case != "other" for case in segment.get(_CASE, "").split())
-
-
-def _read_2(unit: Element) -> tuple[str, str, str]:
-    data = {
-        code.get("id", ""): inline.joined(inline.pieces(code, {}, exact=True))
-        for code in unit.iterfind("{*}originalData/{*}data")
-    }
-    sources, targets, fault = [], [], ""
-    for position, part in enumerate(unit.iterchildren("{*}segment", "{*}ignorable"), 1):
-        if _is_further_case(part):
-            continue
-        source, target = part.find("{*}source"), part.find("{*}target")
-        if tag(part) == "ignorable" or not _text([source], data).strip():
-            target = source if target is None else target
-        elif not _text([target], data).strip():
-            fault = PARTLY
-        elif target is not None and {part.get("state"), target.get("state")} & _WAITING:
-            fault = fault or UNTRANSLATED
-        order = "" if target is None else target.get("order", "")
-        sources.append(source)
-        targets.append((int(order[:9]) if order.isdecimal() else position, target))
-    targets.sort(key=lambda each: each[0])
-    return _text(sources, data), _text((target for _, target in targets), data), fault
-
-
-def further_cases(unit: Element) -> int:
-    """How many of its segments are forms of a plural or a choice, other than the general one."""
-    return sum(map(_is_further_case, unit))
-
-
-def pair_of(unit: Element) -> TranslationUnit:
-    inline.complete_codes(unit)
-    source, target, fault = _read_2(unit) if tag(unit) == "unit" else _read_1(unit)
-    return TranslationUnit(
-        unit.get("resname") or unit.get("id", ""),
-        source,
-        target,
-        fault if target.strip() else UNTRANSLATED,
-        inherited(unit, "translate") != "no",
-    )
-
-
-_UNITS = ("trans-unit", "unit", "bin-unit")
+_UNIT_TAGS = ("trans-unit", "unit", "bin-unit")
 _NOT_TEXT = "these units are marked as not to be translated, or are not text"
-# A running number or a GUID differs from one language's file to the next.
-_PASSING_ID = re.compile(r"\d+|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
-_XCODE_POINTER = re.compile(r"%(\d+\$)?#@[^@\s]+@")  # to a plural, which is a unit of its own
+# A running number or a GUID differs from one language's file to the next, so it can't align them.
+_UNSTABLE_ID = re.compile(r"\d+|[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+_XCODE_PLURAL_REFERENCE = re.compile(r"%(\d+\$)?#@[^@\s]+@")  # the plural is a unit of its own
+_XCODE_VARIATION = "|==|"  # as in the key "tap|==|device.mac"
 _XCODE_DEVICE = re.compile(r"(?<=\|==\|device\.)\w+")
 
 
 @dataclass
 class _Section:
-    """A <file> element."""
+    """The units of one <file> element that have the same target language."""
 
+    element: Element
+    source_language: str
+    target_language: str  # empty if there is none, as in a file of sources
     name: str
-    origin: str
-    language: str
-    plural_forms: str = ""  # the gettext header that has the rule
-    messages: list[list[TranslationUnit]] = field(
-        default_factory=list
-    )  # several for a gettext plural
+    gettext_header: str = ""  # it has the plural rule, in a file converted from gettext
+    # Each message is one unit, or for a gettext plural one unit for each form.
+    messages: list[list[TranslationUnit]] = field(default_factory=list)
+    last_parent: Element | None = None  # of the last message's unit
+
+    @property
+    def language(self) -> str:
+        """Return the language under which to record what is left out."""
+        return self.target_language or self.source_language
 
 
-def _section(reading: CorpusBuilder, file: File, element: Element) -> _Section:
-    origin = element.get("source-language") or inherited(element, "srcLang")
-    if not origin:
-        raise UserError(f"{file.name} names no source language. Add source-language.")
-    reference = reading.entry.reference
-    return _Section(
-        element.get("original") or element.get("id", ""),
-        reference if matching.find(reference, [origin]) else origin,  # en-US is the entry's `en`
-        file.language or element.get("target-language") or inherited(element, "trgLang") or "",
-    )
+def add_files(builder: CorpusBuilder, files: Sequence[File]) -> None:
+    sources: dict[str, dict[str, str]] = {}  # by language, then unit
+    empty_files = []
+    for file in files:
+        sections = _read_sections(builder, file)
+        if not sections:
+            empty_files.append(file.name)
+        has_several_files = len({section.element for section in sections}) > 1
+        for section in sections:
+            prefix = f"{file.prefix}{section.name}:" if has_several_files else file.prefix
+            section_sources = _add_targets(builder, file, section, prefix)
+            sources.setdefault(section.source_language, {}).update(section_sources)
+    builder.drop_named("file(s)", empty_files, "have no units")
+    for language, units in sources.items():
+        _add_sources(builder, language, units)
 
 
-def _sections(reading: CorpusBuilder, file: File) -> list[_Section]:
-    sections: dict[Element, _Section] = {}
-    last_parent = None
-    for unit in xml_tree.units(reading.bytes_of(file), file.name, "xliff", _UNITS):
-        if (element := next(unit.iterancestors("{*}file"), None)) is None:
+def _read_sections(builder: CorpusBuilder, file: File) -> list[_Section]:
+    sections: dict[tuple[Element, str], _Section] = {}
+    section = None
+    for unit in xml_tree.iter_elements(builder.read_bytes(file), file.name, "xliff", _UNIT_TAGS):
+        element = next(unit.iterancestors("{*}file"), None)
+        if element is None:
             raise UserError(f"{file.name}, line {unit.sourceline}: a unit is in no <file>.")
-        if element not in sections:
-            sections[element] = _section(reading, file, element)
-        section, parent, pair = sections[element], next(unit.iterancestors()), pair_of(unit)
-        if cases := further_cases(unit):
-            reading.drop(plurals.REASON, section.language or section.origin, cases)
-        if xml_tree.tag(unit) == "bin-unit":
-            reading.drop(_NOT_TEXT, section.language or section.origin)
-        elif unit.get("restype") == "x-gettext-domain-header":
-            reading.drop("these are gettext headers", section.language or section.origin)
-            section.plural_forms = pair.target or pair.source
-        elif parent is last_parent and parent.get("restype") == "x-gettext-plurals":
-            section.messages[-1].append(pair)
-        else:
-            section.messages.append([pair])
-            last_parent = parent
+        previous = section if section and section.element is element else None
+        source_language = (
+            previous.source_language if previous else _source_language(builder, file, element, unit)
+        )
+        language = file.language or _target_language(element, unit, source_language)
+        if not language and previous:  # such as a unit that has no <target> yet
+            language = previous.target_language
+        if (element, language) not in sections:
+            name = element.get("original") or element.get("id", "")
+            sections[element, language] = _Section(element, source_language, language, name)
+        section = sections[element, language]
+        _add_to_section(builder, section, unit)
     return list(sections.values())
 
 
-def _folded(
-    plural: TranslationUnit, forms: Sequence[TranslationUnit], target: str
-) -> TranslationUnit:
-    """A plural's units as one, given the translation that counts."""
-    faults = [form.fault for form in forms]
-    fault = faults[0] if all(faults) else PARTLY
-    return replace(plural, target=target, fault="" if target else fault, wanted=True)
+def _xml_lang(unit: Element, child: str) -> str:
+    """Return the xml:lang of a unit's <source> or <target>, in either version of XLIFF."""
+    element = unit.find(f"{{*}}{child}")
+    if element is None:
+        element = unit.find(f"{{*}}segment/{{*}}{child}")
+    return "" if element is None else element.get(f"{XML}lang", "")
 
 
-def _messages(reading: CorpusBuilder, section: _Section, where: str) -> Iterator[TranslationUnit]:
-    """The units that are to be translated, with each of gettext's plurals as one."""
-    language = section.language or section.origin
-    for pairs in section.messages:
-        # Where the language has one form, a second unit only holds the plural's source.
-        forms = [pair for pair in pairs if pair.wanted]
-        if not forms:
-            reading.drop(_NOT_TEXT, language)
-        elif len(pairs) == 1:
-            yield pairs[0]
-        else:
-            reading.drop(plurals.REASON, language, len(pairs) - 1)
-            rule = plurals.from_header(section.plural_forms, where)
-            texts = dict(enumerate(form.translation for form in forms))
-            target = plurals.by_index(texts, rule)
-            key = re.sub(r"\[\d+\]$", "", pairs[-1].key)
-            yield _folded(replace(pairs[-1], key=key), forms, target)
+def _source_language(builder: CorpusBuilder, file: File, element: Element, unit: Element) -> str:
+    language = (
+        element.get("source-language") or inherited(element, "srcLang") or _xml_lang(unit, "source")
+    )
+    if not language:
+        raise UserError(f"{file.name} names no source language. Add source-language.")
+    reference = builder.entry.reference
+    return reference if matching.find(reference, [language]) else language  # en-US is `en`
 
 
-def _once_each(
-    reading: CorpusBuilder, language: str, pairs: list[TranslationUnit]
-) -> Iterator[TranslationUnit]:
-    """Xcode and others write a unit for each form of a plural, and for each kind of device."""
-    keys = {pair.key for pair in pairs}
-    members = plurals.forms_among(keys)
-    groups: dict[str, dict[str, TranslationUnit]] = {}
-    for pair in pairs:
-        if pair.key in members:
-            general, form = members[pair.key]
-            groups.setdefault(general, {})[form] = pair
-    anywhere = {key.partition("|==|")[0] for key in keys if "|==|device.other" in key}
-    for pair in pairs:
-        general, form = members.get(pair.key, (pair.key, "other"))
-        device = _XCODE_DEVICE.search(pair.key)
-        special = device and device[0] != "other" and pair.key.partition("|==|")[0] in anywhere
-        if form != "other" or special or _XCODE_POINTER.fullmatch(pair.source):
-            reading.drop(plurals.REASON, language)
-        elif len(forms := groups.get(general, {})) > 1:
-            texts = {name: each.translation for name, each in forms.items()}
-            yield _folded(pair, list(forms.values()), plurals.by_name(texts, language))
-        else:
-            yield pair
+def _target_language(element: Element, unit: Element, source_language: str) -> str:
+    """Return the language that the <file> declares, unless the unit's <target> names another."""
+    declared = element.get("target-language") or inherited(element, "trgLang") or ""
+    own = _xml_lang(unit, "target")
+    if not declared or not own or own == declared:
+        return declared or own
+    # A tool that copies the source into the target can leave the source's xml:lang on it.
+    for known in (declared, source_language):
+        if matching.find(own, [known]) or matching.find(known, [own]):
+            return declared
+    return own
+
+
+def _add_to_section(builder: CorpusBuilder, section: _Section, element: Element) -> None:
+    unit = parse_unit(element)
+    parent = next(element.iterancestors())
+    plurals.record_extra_forms(builder, section.language, sum(map(is_extra_form, element)))
+    if (targets := len(element.findall("{*}target"))) > 1:
+        builder.drop(SECOND_TRANSLATION, section.language, targets - 1)
+    if xml_tree.tag(element) == "bin-unit":
+        builder.drop(_NOT_TEXT, section.language)
+    elif element.get("restype") == "x-gettext-domain-header":
+        builder.drop("these are gettext headers", section.language)
+        section.gettext_header = unit.target or unit.source
+    elif parent is section.last_parent and parent.get("restype") == "x-gettext-plurals":
+        section.messages[-1].append(unit)
+    else:
+        section.messages.append([unit])
+        section.last_parent = parent
 
 
 def _add_targets(
-    reading: CorpusBuilder, file: File, section: _Section, prefix: str
+    builder: CorpusBuilder, file: File, section: _Section, prefix: str
 ) -> dict[str, str]:
-    """Returns the units' sources."""
-    language, sources = section.language, {}
-    seen: Counter[str] = Counter()
-    pairs = list(_messages(reading, section, file.name))
-    for pair in _once_each(reading, language or section.origin, pairs):
-        key = pair.source if _PASSING_ID.fullmatch(pair.key) else pair.key
-        unit = reading.paired(numbered(prefix + key, seen), pair.source)
-        sources[unit] = pair.source
-        if not language and pair.target.strip():
-            raise UserError(f"{file.name} names no target language. Put {{language}} in the path.")
-        if language and pair.fault:
-            reading.leave_out(language, unit, pair.fault)
-        elif language:
-            reading.add(language, unit, plurals.reduced(reading, language, pair.target), file.name)
+    """Add a section's translations, and return its source texts by unit id."""
+    language = section.target_language
+    sources = {}
+    occurrences: Counter[str] = Counter()
+    units = list(_merge_gettext_plurals(builder, section, file.name))
+    for unit in _merge_variations(builder, section.language, units):
+        key = prefix + (unit.source if _UNSTABLE_ID.fullmatch(unit.key) else unit.key)
+        occurrences[key] += 1
+        if occurrences[key] > 1:
+            key = f"{key} ({occurrences[key]})"
+        unit_id = builder.unit_for_source(key, unit.source)
+        sources[unit_id] = unit.source
+        if not language:
+            if unit.target.strip():
+                raise UserError(
+                    f"{file.name} names no target language. Put {{language}} in the path."
+                )
+        elif unit.problem:
+            builder.leave_out(language, unit_id, unit.problem)
+        else:
+            text = plurals.simplify(builder, language, unit.target)
+            builder.add(language, unit_id, text, file.name)
     return sources
 
 
-def _add_sources(reading: CorpusBuilder, origin: str, units: dict[str, str]) -> None:
-    """The source language's own targets come first, and its sources fill in unless they're keys."""
-    side = reading.side(origin)
-    if not are_keys(units.values()):
-        for unit, source in units.items():
-            if unit not in side.units:
-                reading.add(origin, unit, plurals.reduced(reading, origin, source), reading.label)
-    elif not side.units and origin == reading.entry.reference:
+def _add_sources(builder: CorpusBuilder, language: str, sources: dict[str, str]) -> None:
+    """Add the source texts, except where a file has targets in the source language.
+
+    Some projects use keys as sources, and translate them into the source language too.
+    """
+    translation = builder.translation(language)
+    if not look_like_keys(sources.values()):
+        for unit_id, source in sources.items():
+            if unit_id not in translation.units:
+                text = plurals.simplify(builder, language, source)
+                builder.add(language, unit_id, text, builder.label)
+    elif not translation.units and language == builder.entry.reference:
         raise UserError(
-            f"{reading.label}: its sources look like keys, and no file translates them into "
-            f"'{origin}'. Add that file, or choose another `reference:`."
+            f"{builder.label}: its sources look like keys, and no file translates them into "
+            f"'{language}'. Add that file, or choose another `reference:`."
         )
 
 
-def read(reading: CorpusBuilder, files: Sequence[File]) -> None:
-    sources: dict[str, dict[str, str]] = {}
-    empty = []
-    for file in files:
-        sections = _sections(reading, file)
-        if not sections:
-            empty.append(file.name)
-        for section in sections:
-            prefix = f"{file.part}{section.name}:" if len(sections) > 1 else file.part
-            found = _add_targets(reading, file, section, prefix)
-            sources.setdefault(section.origin, {}).update(found)
-    reading.drop_named("file(s)", empty, "have no units")
-    for origin, units in sources.items():
-        _add_sources(reading, origin, units)
+def _merge_gettext_plurals(
+    builder: CorpusBuilder, section: _Section, where: str
+) -> Iterator[TranslationUnit]:
+    """Yield the translatable units, with each gettext plural's group as one unit."""
+    for units in section.messages:
+        # In a language with one form, a second unit only carries the plural's source text.
+        forms = [unit for unit in units if unit.translatable]
+        if not forms:
+            builder.drop(_NOT_TEXT, section.language)
+        elif len(units) == 1:
+            yield units[0]
+        else:
+            plurals.record_extra_forms(builder, section.language, len(units) - 1)
+            rule = plurals.parse_gettext_rule(section.gettext_header, where)
+            texts = {index: form.translation for index, form in enumerate(forms)}
+            general = replace(units[-1], key=re.sub(r"\[\d+\]$", "", units[-1].key))
+            yield _merged(general, forms, plurals.choose_by_index(texts, rule))
+
+
+def _merge_variations(
+    builder: CorpusBuilder, language: str, units: list[TranslationUnit]
+) -> Iterator[TranslationUnit]:
+    """Keep one unit where Xcode or another tool writes one for each plural form or device."""
+    keys = {unit.key for unit in units}
+    form_keys = plurals.find_form_keys(keys)
+    forms_by_plural: dict[str, dict[str, TranslationUnit]] = {}
+    for unit in units:
+        if form_key := form_keys.get(unit.key):
+            forms_by_plural.setdefault(form_key.general_key, {})[form_key.form] = unit
+    with_any_device = {
+        key.partition(_XCODE_VARIATION)[0]
+        for key in keys
+        if f"{_XCODE_VARIATION}device.other" in key
+    }
+
+    for unit in units:
+        general_key, form = form_keys.get(unit.key, (unit.key, "other"))
+        device = _XCODE_DEVICE.search(unit.key)
+        is_for_one_device = (
+            device is not None
+            and device[0] != "other"
+            and unit.key.partition(_XCODE_VARIATION)[0] in with_any_device
+        )
+        forms = forms_by_plural.get(general_key, {})
+        if form != "other" or is_for_one_device or _XCODE_PLURAL_REFERENCE.fullmatch(unit.source):
+            plurals.record_extra_forms(builder, language, 1)
+        elif len(forms) > 1:
+            texts = {name: each.translation for name, each in forms.items()}
+            yield _merged(unit, list(forms.values()), plurals.choose_by_name(texts, language))
+        else:
+            yield unit
+
+
+def _merged(
+    general: TranslationUnit, forms: Sequence[TranslationUnit], target: str
+) -> TranslationUnit:
+    """Make one unit of a plural. `target` is the form that counts, or "" if it is incomplete."""
+    if target:
+        problem = ""
+    elif all(form.problem for form in forms):
+        problem = forms[0].problem
+    else:
+        problem = PARTLY_TRANSLATED
+    return replace(general, target=target, problem=problem, translatable=True)

@@ -1,1 +1,1 @@
-"""Users' data files, read without retyping a value."""
+"""Parsers for users' data files. They keep values as written: `01234` stays text."""

@@ -1,4 +1,8 @@
-"""A user's file, of any kind that holds data, to its text, its rows or one JSON value."""
+"""Read a data file in any supported format, by choosing the parser that its name calls for.
+
+`read_value` is the entry point: it turns a file into one JSON-like value. The corpus readers use
+its separate steps, which are `read_bytes` and then the functions for text, rows or nested data.
+"""
 
 import datetime
 import gzip
@@ -15,12 +19,14 @@ from token_almanac.core.errors import UserError, note
 from token_almanac.core.parsers import delimited, json_text, parquet, records, xlsx
 from token_almanac.core.parsers.json_text import Json
 
+# A file's "kind" is its format.
 KINDS = ("json", "jsonl", "csv", "tsv", "yaml", "xlsx", "parquet")
-TABLES = ("jsonl", "csv", "tsv", "xlsx", "parquet")
-BINARY = ("xlsx", "parquet")
-_ALIASES = {
+TABLE_KINDS = ("jsonl", "csv", "tsv", "xlsx", "parquet")
+_BINARY_KINDS = ("xlsx", "parquet")
+_KIND_BY_SUFFIX = {
     "ndjson": "jsonl",
     "geojson": "json",
+    "jsonc": "json",
     "arb": "json",
     "tab": "tsv",
     "yml": "yaml",
@@ -28,20 +34,22 @@ _ALIASES = {
     "pot": "po",
     **dict.fromkeys(("xlf", "xlf2", "sdlxliff", "mqxliff", "mxliff", "txlf"), "xliff"),
 }
-_SETTINGS = {
-    "delimiter": ("csv", "tsv"),
-    "quotes": ("csv", "tsv"),
-    "header": ("csv", "tsv", "xlsx"),
-    "sheet": ("xlsx",),
-    "encoding": ("json", "jsonl", "csv", "tsv", "yaml", "po", "lines"),
+# The formats that each option applies to.
+_KINDS_BY_OPTION = {
+    "delimiter": {"csv", "tsv"},
+    "quotes": {"csv", "tsv"},
+    "header": {"csv", "tsv", "xlsx"},
+    "sheet": {"xlsx"},
+    "encoding": {"json", "jsonl", "csv", "tsv", "yaml", "po", "lines"},
 }
 
-Row = tuple[str, Any]  # the words that locate it, and its cells by column
+# A row's location for error messages, such as "line 3", and its cells by column name.
+Row = tuple[str, Any]
 
 
 @dataclass(frozen=True)
 class Options:
-    """How to read a file. What is None is found from the file."""
+    """How to read a file. An option that is None is worked out from the file."""
 
     kind: str | None = None
     encoding: str = "utf-8"
@@ -52,37 +60,79 @@ class Options:
     limit_mb: int = 256
 
     def unused_by(self, *kinds: str) -> list[str]:
-        """The settings that were given, and mean nothing to any of these kinds of file."""
-        given = (key for key in _SETTINGS if getattr(self, key) != getattr(Options, key))
-        return [key for key in given if not {*kinds} & {*_SETTINGS[key]}]
+        """List the options that the user set but that apply to none of these formats."""
+        return [
+            option
+            for option, applies_to in _KINDS_BY_OPTION.items()
+            if getattr(self, option) != getattr(Options, option) and applies_to.isdisjoint(kinds)
+        ]
 
 
 @dataclass(frozen=True)
 class Data:
+    """A parsed file."""
+
     value: Json
-    text: str | None  # as it was given, unless the file is binary
+    text: str | None  # the original text, or None for a binary format
+
+
+def read_value(path: Path, name: str = "", options: Options | None = None) -> Json:
+    """Read a data file as one value. `name` gives its format, and is used in error messages."""
+    name, options = name or str(path), options or Options()
+    return parse(read_bytes(path, name, options.limit_mb), name, options).value
 
 
 def kind_of(name: str) -> str:
-    """The format that a file's name gives, or an empty string."""
+    """Return the format that a file name implies, such as "yaml" for a.yml.gz, or ""."""
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix.lstrip(".")
-    return _ALIASES.get(suffix, suffix)
+    return _KIND_BY_SUFFIX.get(suffix, suffix)
 
 
 def read_bytes(path: Path, name: str, limit_mb: int) -> bytes:
-    """The file's bytes, unpacked if it is named .gz. The limit holds for what comes out."""
-    packed, limit = name.lower().endswith(".gz"), limit_mb << 20
-    if path.stat().st_size <= limit:
-        try:
-            with gzip.open(path) if packed else path.open("rb") as stream:
-                if len(data := stream.read(limit + 1)) <= limit:
-                    return data
-        except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise UserError(f"{name} is not a whole gzip file. Pack it again.") from None
-    raise UserError(f"{name} is over the limit of {limit_mb} MB. Use a part of it.")
+    """Read a file, decompressing it if `name` ends in .gz. The limit applies to the result."""
+    is_gzipped = name.lower().endswith(".gz")
+    limit = limit_mb << 20
+    too_large = UserError(f"{name} is over the limit of {limit_mb} MB. Use a part of it.")
+    if path.stat().st_size > limit:
+        raise too_large
+    try:
+        with gzip.open(path) if is_gzipped else path.open("rb") as stream:
+            data = stream.read(limit + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise UserError(f"{name} is not a whole gzip file. Compress it again.") from None
+    if len(data) > limit:
+        raise too_large
+    return data
+
+
+def parse(data: bytes, name: str, options: Options) -> Data:
+    """Parse a file's bytes. A table becomes a list with one dict for each row."""
+    kind = options.kind or kind_of(name)
+    if kind not in (*KINDS, "", "txt"):
+        raise UserError(
+            f"{name} is not named .{', .'.join(KINDS)} or one of those with .gz. Save it as one, "
+            "or name its format with --from or `format:`."
+        )
+    text = None if kind in _BINARY_KINDS else text_of(data, name, options)
+    if text is not None and not text.strip():
+        raise UserError(f"{name} is empty. Give it some data.")
+    if kind not in KINDS:
+        kind = _kind_from_content(text or "")
+    for option in options.unused_by(kind):
+        note(f"{name}: ignored `{option}`, which does not apply to {kind}")
+    if kind not in TABLE_KINDS:
+        return Data(parse_nested(text or "", name, kind, options), text)
+
+    rows = [row for _, row in rows_of(data, name, kind, options)]
+    if not rows:
+        raise UserError(f"{name} has a header and no rows. Add some.")
+    if kind in _BINARY_KINDS:
+        return Data(_to_json_values(rows, name, options.limit_mb), None)
+    return Data(rows if kind == "jsonl" else records.convert_numeric_columns(rows), text)
 
 
 def text_of(data: bytes, name: str, options: Options) -> str:
+    """Decode a file's bytes to clean text, and refuse NUL characters."""
     text = read_stream(io.BytesIO(data), name, options.encoding, options.limit_mb)
     if "\0" in text:
         raise UserError(
@@ -93,87 +143,65 @@ def text_of(data: bytes, name: str, options: Options) -> str:
 
 
 def rows_of(data: bytes, name: str, kind: str, options: Options) -> list[Row]:
-    """The rows of one of the TABLES, with no cell retyped."""
+    """Parse a file in one of the TABLE_KINDS. The cells of CSV and TSV stay text."""
     if kind == "parquet":
-        found = parquet.read(data, name, options.limit_mb)
-        return [(f"row {number}", row) for number, row in enumerate(found, 1)]
+        rows = parquet.parse(data, name, options.limit_mb)
+        return [(f"row {number}", row) for number, row in enumerate(rows, 1)]
     if kind == "xlsx":
-        # A sheet's XML is some ten times the size of its text.
+        # A sheet's XML is about ten times the size of its text.
         limit_mb = min(10 * options.limit_mb, 1024)
-        cells = xlsx.read(data, name, limit_mb, options.sheet, options.header)
-        return [(f"row {number}", row) for number, row in cells]
+        numbered_rows = xlsx.parse(data, name, limit_mb, options.sheet, options.header)
+        return [(f"row {number}", row) for number, row in numbered_rows]
     text = text_of(data, name, options)
     if kind == "jsonl":
         return [(f"line {number}", row) for number, row in json_text.load_lines(text, name)]
-    usual = "\t" if kind == "tsv" else ","
-    sheet = delimited.read(text, name, options.delimiter, usual, options.quotes, options.header)
-    return [(f"line {n}", dict(zip(sheet.header, cells, strict=True))) for n, cells in sheet.rows]
+    default = "\t" if kind == "tsv" else ","
+    table = delimited.read(text, name, options.delimiter, default, options.quotes, options.header)
+    return [
+        (f"line {number}", dict(zip(table.header, cells, strict=True)))
+        for number, cells in table.rows
+    ]
 
 
-def tree_of(
-    text: str, name: str, kind: str, options: Options, repeats: list[str] | None = None
+def parse_nested(
+    text: str, name: str, kind: str, options: Options, duplicates: list[str] | None = None
 ) -> Json:
-    """The value of a JSON or YAML file."""
+    """Parse JSON or YAML. See `json_text.loads` for `duplicates`."""
     if kind == "json":
-        return json_text.loads(text, name, repeats=repeats)
-    from token_almanac.core.parsers import yaml_text
+        return json_text.loads(text, name, duplicates=duplicates)
+    from token_almanac.core.parsers import yaml_text  # PyYAML is slow to import
 
-    return yaml_text.loads(text, name, options.limit_mb, repeats)
-
-
-def _spelled(value: object) -> str:
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
-    if isinstance(value, datetime.timedelta | uuid.UUID):
-        return str(value)
-    raise TypeError(f"a column holds {type(value).__name__}")
+    return yaml_text.loads(text, name, options.limit_mb, duplicates)
 
 
-def _as_json(rows: list[Any], name: str, limit_mb: int) -> Json:
-    import simplejson
-
-    encoder = simplejson.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_spelled)
-    texts, size = [], 0
-    try:
-        for row in rows:
-            texts.append(encoder.encode(row))
-            if (size := size + len(texts[-1])) > limit_mb << 20:
-                raise UserError(f"{name} is over the limit of {limit_mb} MB as JSON. Use a part.")
-    except (TypeError, ValueError) as error:
-        raise UserError(f"{name} has a value that JSON can't hold: {error}.") from None
-    return json_text.loads(f"[{','.join(texts)}]", name)
-
-
-def _kind_by_content(text: str) -> str:
+def _kind_from_content(text: str) -> str:
+    """Choose a format for standard input or a .txt file."""
     if re.match(r"\s*(\{.*\}|\[.*\])[ \t]*\n\s*[{\[]", text):
         return "jsonl"
     return "json" if re.match(r"\s*[{\[]", text) else "csv"
 
 
-def parse(data: bytes, name: str, options: Options) -> Data:
-    kind = options.kind or kind_of(name)
-    if kind not in (*KINDS, "", "txt"):
-        raise UserError(
-            f"{name} is not named .{', .'.join(KINDS)} or one of those with .gz. Save it as one, "
-            "or name its format with --from or `format:`."
-        )
-    text = None if kind in BINARY else text_of(data, name, options)
-    if text is not None and not text.strip():
-        raise UserError(f"{name} is empty. Give it some data.")
-    kind = kind if kind in KINDS else _kind_by_content(text or "")
-    for key in options.unused_by(kind):
-        note(f"{name}: ignored `{key}`, which means nothing for {kind}")
-    if kind not in TABLES:
-        return Data(tree_of(text or "", name, kind, options), text)
-    rows = [row for _, row in rows_of(data, name, kind, options)]
-    if not rows:
-        raise UserError(f"{name} has a header and no rows. Add some.")
-    if kind in BINARY:
-        return Data(_as_json(rows, name, options.limit_mb), None)
-    return Data(rows if kind == "jsonl" else records.typed(rows), text)
+def _to_json_values(rows: list[Any], name: str, limit_mb: int) -> Json:
+    """Convert the Python values of a binary format to JSON's types, by a round trip."""
+    import simplejson
+
+    encoder = simplejson.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_to_string)
+    encoded_rows = []
+    size = 0
+    try:
+        for row in rows:
+            encoded_rows.append(encoder.encode(row))
+            size += len(encoded_rows[-1])
+            if size > limit_mb << 20:
+                raise UserError(f"{name} is over the limit of {limit_mb} MB as JSON. Use a part.")
+    except (TypeError, ValueError) as error:
+        raise UserError(f"{name} has a value that JSON can't hold: {error}.") from None
+    return json_text.loads(f"[{','.join(encoded_rows)}]", name)
 
 
-def read_value(path: Path, name: str = "", options: Options | None = None) -> Json:
-    """The value in a file of any of the KINDS. `name` tells the kind, and stands in messages."""
-    name, options = name or str(path), options or Options()
-    return parse(read_bytes(path, name, options.limit_mb), name, options).value
+def _to_string(value: object) -> str:
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, datetime.timedelta | uuid.UUID):
+        return str(value)
+    raise TypeError(f"a column holds {type(value).__name__}")

@@ -1,4 +1,9 @@
-"""CSV and TSV as people save them. Every cell stays text."""
+"""Parse CSV and TSV as people really save them. Every cell stays text.
+
+Python's csv module splits the cells. This module works out what that needs to be told: the
+delimiter, whether a title comes before the header, and whether a TSV file uses quoting. Where a
+file is ambiguous, it raises an error that names the option which settles it.
+"""
 
 import csv
 import io
@@ -8,32 +13,69 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from token_almanac.core.errors import UserError, note
-from token_almanac.core.parsers import header as sheet
 from token_almanac.core.parsers.header import (
-    NAME_DELIMITER,
-    NAME_HEADER,
+    DELIMITER_HINT,
+    HEADER_HINT,
     NUMBER,
-    SAMPLE,
+    SAMPLE_ROWS,
     Line,
-    Sheet,
+    Table,
+    note_skipped_title,
+    to_table,
 )
 
-DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_START = 20_000  # characters in which to look for a title
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
-_AS_TYPED = "--no-quotes or `quotes: false`"
+_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_DELIMITER_SAMPLE_CHARS = 1 << 20
+_TITLE_SAMPLE_CHARS = 20_000
+_EXCEL_SEP_LINE = re.compile(r'"?sep=(.)"?\n')
+_NO_QUOTES_HINT = "--no-quotes or `quotes: false`"
 _QUOTED_TSV_CELL = re.compile(r'(?<![^\t\n]) *"((?:[^"]++|"")*+)"(?![^\t\n])')
+
 csv.field_size_limit(1 << 30)
 
 
-def _lines(
-    text: str, delimiter: str, name: str, quotes: bool = True, spaced: bool = False
+def read(
+    text: str,
+    name: str,
+    delimiter: str | None = None,
+    default_delimiter: str = ",",
+    quotes: bool | None = None,
+    header: int | None = None,
+) -> Table:
+    """Parse delimited text. `header` is the header's line number. None means "work it out"."""
+    if delimiter in ("tab", "\\t"):
+        delimiter = "\t"
+    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
+        raise UserError(f"the delimiter must be one character or 'tab', not {delimiter!r}.")
+    if sep_line := _EXCEL_SEP_LINE.match(text):
+        text = "\n" + text[sep_line.end() :]
+        delimiter = delimiter or sep_line[1]
+
+    text = _blank_lines_above(text, header or 1)
+    delimiter = delimiter or _detect_delimiter(text, name, default_delimiter, quotes)
+    if not header and (header := _find_header_below_title(_rough_rows(text, delimiter), name)):
+        note_skipped_title(name, header)
+        text = _blank_lines_above(text, header)
+    if quotes is None:
+        quotes = delimiter != "\t" or _tsv_uses_quoting(text, name)
+
+    # If the header is typed as "a, b", then the space belongs to the delimiter in every row.
+    spaced = [_has_leading_spaces(cells) for _, cells in _rough_rows(text, delimiter)] or [False]
+    if len(spaced) > 1 and not spaced[0] and all(spaced[1:]):
+        note(f"{name}: kept the spaces that start its cells, since the header has none")
+    lines = _split_rows(text, delimiter, name, quotes, skip_spaces=spaced[0])
+    return to_table(list(lines), name, header)
+
+
+def _split_rows(
+    text: str, delimiter: str, name: str, quotes: bool = True, skip_spaces: bool = False
 ) -> Iterator[Line]:
+    """Yield each non-empty row's cells, with the number of the line on which the row starts."""
     reader = csv.reader(
         io.StringIO(text),
         delimiter=delimiter,
         strict=True,
-        skipinitialspace=spaced,
+        skipinitialspace=skip_spaces,
         quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
     )
     start = 1
@@ -45,14 +87,52 @@ def _lines(
     except csv.Error as error:
         raise UserError(
             f"{name}, line {start}: a quoted cell is not closed properly ({error}). Put the whole "
-            f"cell in quotes and double each quote inside it, or keep all quotes with {_AS_TYPED}."
+            "cell in quotes and double each quote inside it, or keep all quotes with "
+            f"{_NO_QUOTES_HINT}."
         ) from None
 
 
-def _share_of_one_width(lines: Iterable[Line]) -> float:
+def _blank_lines_above(text: str, line_number: int) -> str:
+    """Empty the lines above a line, so that the remaining lines keep their numbers."""
+    *above, rest = text.split("\n", min(line_number - 1, len(text)))
+    return "\n" * len(above) + rest
+
+
+# The delimiter
+
+
+def _detect_delimiter(text: str, name: str, default: str, quotes: bool | None) -> str:
+    """Choose the delimiter that gives the most rows the same number of cells."""
+    sample = text[:_DELIMITER_SAMPLE_CHARS]
+    scores = {delimiter: _score(sample, delimiter, quotes) for delimiter in _DELIMITERS}
+    top_score = max(scores.values())
+    best = [delimiter for delimiter, score in scores.items() if score == top_score]
+    if top_score < 0.5 or (default == "\t" and default in best):
+        # Let the first line decide. Any row that disagrees with it is reported later.
+        first_line = text.lstrip().partition("\n")[0]
+        return next((each for each in (default, *_DELIMITERS) if each in first_line), default)
+    if len(best) > 1:
+        either = " or by ".join(_DELIMITERS[delimiter] for delimiter in best)
+        raise UserError(f"{name} could be separated by {either}: {DELIMITER_HINT}.")
+    return best[0]
+
+
+def _score(text: str, delimiter: str, quotes: bool | None) -> float:
+    """Rate a delimiter from 0 to 1, under the quoting and spacing that suit it best."""
+    possible = [True, False] if delimiter == "\t" else [True]
+    quotings = possible if quotes is None else [quotes]
+    return max(
+        _share_with_commonest_width(_split_rows(text, delimiter, "", quoting, skip_spaces))
+        for quoting in quotings
+        for skip_spaces in (False, True)
+    )
+
+
+def _share_with_commonest_width(lines: Iterable[Line]) -> float:
+    """Return the share of the first rows that have the commonest width of two or more cells."""
     widths = []
     try:
-        for _, cells in itertools.islice(lines, SAMPLE):
+        for _, cells in itertools.islice(lines, SAMPLE_ROWS):
             widths.append(len(cells))
     except UserError:
         widths.append(0)
@@ -60,121 +140,99 @@ def _share_of_one_width(lines: Iterable[Line]) -> float:
     return commonest[0][1] / len(widths) if commonest else 0
 
 
-def _fit(text: str, delimiter: str, quotes: bool | None) -> float:
-    """The share of the first rows that the delimiter cuts to one width, of two cells or more."""
-    readings = [quotes] if quotes is not None else [True, False] if delimiter == "\t" else [True]
-    return max(
-        _share_of_one_width(_lines(text, delimiter, "", each, spaced))
-        for each in readings
-        for spaced in (False, True)
-    )
+# Quoting in TSV
 
 
-def _choose(text: str, name: str, usual: str, quotes: bool | None) -> str:
-    fits = {delimiter: _fit(text[: 1 << 20], delimiter, quotes) for delimiter in DELIMITERS}
-    top = max(fits.values())
-    best = [delimiter for delimiter, fit in fits.items() if fit == top]
-    if top < 0.5 or (usual == "\t" and usual in best):
-        # Too few rows agree: the first line decides, and a row that differs is then named.
-        first = text.lstrip().partition("\n")[0]
-        return usual if usual in first else next((d for d in DELIMITERS if d in first), usual)
-    if len(best) > 1:
-        either = " or by ".join(DELIMITERS[delimiter] for delimiter in best)
-        raise UserError(f"{name} could be separated by {either}: {NAME_DELIMITER}.")
-    return best[0]
+def _tsv_uses_quoting(text: str, name: str) -> bool:
+    """Tell whether the quotation marks in a TSV file enclose cells, or are part of the text.
 
-
-def _is_even(lines: list[Line]) -> bool:
-    """Whether all the rows have one width, but for a narrower title."""
-    widths = [len(cells) for _, cells in lines]
-    return len({*widths[widths.index(max(widths)) :]}) == 1 and widths.count(max(widths)) > 1
-
-
-def _tsv_has_quoting(text: str, name: str) -> bool:
-    """Spreadsheets quote a TSV's cells as in CSV. Most other programs write quotes as text."""
-    if '"' not in text or not _is_even(typed := list(_lines(text, "\t", name, quotes=False))):
+    Spreadsheets quote a TSV's cells as in CSV. Most other programs write quotes as text.
+    """
+    if '"' not in text:
         return True
-    if '"' not in _QUOTED_TSV_CELL.sub("", text):  # a program that quotes leaves no quote bare
-        quoted = list(_lines(text, "\t", name, spaced=True))
-        cells = _QUOTED_TSV_CELL.findall(text)
-        typed = [line for line in typed if "".join(line[1]).replace('"', "").strip()]
-        # Only a program that quotes would double a quote, or put the header in quotes.
-        certain = any('""' in cell for cell in cells) or text.lstrip().startswith('"')
-        if certain or len(quoted) >= len(typed):
-            if not certain and any("," not in cell for cell in cells):
-                note(f"{name}: took the quotes off whole cells; {_AS_TYPED} keeps them")
-            return True
-        if quoted and _is_even(quoted):
-            starts = {number for number, _ in quoted}
-            inside = next(number for number, _ in typed if number not in starts)
-            raise UserError(
-                f"{name}: line {inside} may be a row, or part of a quoted cell that opens above "
-                f"it. If quotation marks are text here, use {_AS_TYPED}; if they enclose cells, "
-                "--quotes or `quotes: true`."
-            )
+    literal_rows = list(_split_rows(text, "\t", name, quotes=False))
+    if not _is_rectangular(literal_rows):
+        return True
+    if '"' in _QUOTED_TSV_CELL.sub("", text):  # a program that quotes leaves no stray quote
+        return False
+
+    quoted_rows = list(_split_rows(text, "\t", name, skip_spaces=True))
+    quoted_cells = _QUOTED_TSV_CELL.findall(text)
+    literal_rows = [row for row in literal_rows if "".join(row[1]).replace('"', "").strip()]
+    # Only a program that quotes would double a quote, or put the header in quotes.
+    certain = any('""' in cell for cell in quoted_cells) or text.lstrip().startswith('"')
+    if certain or len(quoted_rows) >= len(literal_rows):
+        if not certain and any("," not in cell for cell in quoted_cells):
+            note(f"{name}: removed the quotes around whole cells; {_NO_QUOTES_HINT} keeps them")
+        return True
+    if quoted_rows and _is_rectangular(quoted_rows):
+        row_starts = {number for number, _ in quoted_rows}
+        ambiguous = next(number for number, _ in literal_rows if number not in row_starts)
+        raise UserError(
+            f"{name}: line {ambiguous} may be a row, or part of a quoted cell that opens above "
+            f"it. If quotation marks are text here, use {_NO_QUOTES_HINT}; if they enclose cells, "
+            "--quotes or `quotes: true`."
+        )
     return False
 
 
-def _outlines(text: str, delimiter: str) -> list[Line]:
-    """The first rows that have the separator, cut at every one that stands outside quotes."""
-    bare = re.sub(r'"[^"]*"?', lambda m: "q" + "\n" * m[0].count("\n"), text[:_START])
-    rows = ((number, line.split(delimiter)) for number, line in enumerate(bare.split("\n"), 1))
+def _is_rectangular(lines: list[Line]) -> bool:
+    """Tell whether two or more rows all have the same width, apart from a narrower title."""
+    widths = [len(cells) for _, cells in lines]
+    widest = max(widths)
+    below_title = widths[widths.index(widest) :]
+    return len(below_title) > 1 and set(below_title) == {widest}
+
+
+# A title that contains the delimiter, such as "Sales report, March 2024"
+
+
+def _rough_rows(text: str, delimiter: str) -> list[Line]:
+    """Split the first lines that contain the delimiter, with each quoted cell masked as "q".
+
+    Unlike the csv module this never fails, so it can run before the quoting is known.
+    """
+
+    def mask(quoted: re.Match[str]) -> str:
+        return "q" + "\n" * quoted[0].count("\n")
+
+    masked = re.sub(r'"[^"]*"?', mask, text[:_TITLE_SAMPLE_CHARS])
+    rows = ((number, line.split(delimiter)) for number, line in enumerate(masked.split("\n"), 1))
     return [(number, cells) for number, cells in rows if "".join(cells[1:]).strip()]
 
 
-def _is_spaced(cells: list[str]) -> bool:
+def _has_leading_spaces(cells: list[str]) -> bool:
+    """Tell whether a space follows every delimiter, as it does in a sentence."""
     return all(cell.startswith(" ") for cell in cells[1:] if cell)
 
 
-def _header_under_prose(rows: list[Line], name: str) -> int | None:
-    """The header's line, where a title or comment above it has the separator as punctuation."""
-    prose = [*itertools.takewhile(lambda r: _is_spaced(r[1]) or r[1][0][:2] == "# ", rows)]
-    table = rows[len(prose) :]
-    if not prose or len(table) < 2 or any(map(NUMBER.fullmatch, table[0][1])):
-        return None
-    number, header = table[0]
-    commented = all(cells[0][:2] == "# " and _is_spaced(cells) for _, cells in prose)
-    other_width = all(len(cells) != len(header) for _, cells in prose)
-    if commented or (other_width and len(table[1][1]) == len(header)):
-        return number
-    if any(_is_spaced(cells) for _, cells in table):
-        return None
-    if len(prose) == 1 and number > prose[0][0] + 1:  # set apart by an empty line
-        return number
-    raise UserError(
-        f"{name}: line {prose[0][0]} may be the header, or a title above a header on line "
-        f"{number}. Remove the title, or {NAME_HEADER}."
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith("# ")
+
+
+def _find_header_below_title(rows: list[Line], name: str) -> int | None:
+    """Return the header's line number if the lines above it read as a title or a comment."""
+    title = list(
+        itertools.takewhile(lambda row: _has_leading_spaces(row[1]) or _is_comment(row[1]), rows)
     )
+    table = rows[len(title) :]
+    if not title or len(table) < 2:
+        return None
+    header_line, header = table[0]
+    if any(map(NUMBER.fullmatch, header)):
+        return None
 
-
-def _from_line(text: str, number: int) -> str:
-    """The text with the lines above this one emptied, so that the rest keep their numbers."""
-    *above, rest = text.split("\n", min(number - 1, len(text)))
-    return "\n" * len(above) + rest
-
-
-def read(
-    text: str,
-    name: str,
-    delimiter: str | None = None,
-    usual: str = ",",
-    quotes: bool | None = None,
-    header: int | None = None,
-) -> Sheet:
-    delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
-    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
-        raise UserError(f"the delimiter must be one character or 'tab', not {delimiter!r}.")
-    if hint := _EXCEL_HINT.match(text):
-        text, delimiter = "\n" + text[hint.end() :], delimiter or hint[1]
-    text = _from_line(text, header or 1)
-    delimiter = delimiter or _choose(text, name, usual, quotes)
-    if not header and (header := _header_under_prose(_outlines(text, delimiter), name)):
-        sheet.note_title(name, header)
-        text = _from_line(text, header)
-    if quotes is None:
-        quotes = delimiter != "\t" or _tsv_has_quoting(text, name)
-    # Under a header typed as "a, b", a space after a separator is a part of the separator.
-    spaced = [_is_spaced(cells) for _, cells in _outlines(text, delimiter)] or [False]
-    if len(spaced) > 1 and not spaced[0] and all(spaced[1:]):
-        note(f"{name}: kept the spaces that start its cells, since the header has none")
-    return sheet.from_lines(list(_lines(text, delimiter, name, quotes, spaced[0])), name, header)
+    is_commented = all(_is_comment(cells) and _has_leading_spaces(cells) for _, cells in title)
+    has_other_width = all(len(cells) != len(header) for _, cells in title)
+    header_fits_data = len(table[1][1]) == len(header)
+    if is_commented or (has_other_width and header_fits_data):
+        return header_line
+    if any(_has_leading_spaces(cells) for _, cells in table):
+        return None
+    title_line = title[0][0]
+    if len(title) == 1 and header_line > title_line + 1:  # an empty line separates them
+        return header_line
+    raise UserError(
+        f"{name}: line {title_line} may be the header, or a title above a header on line "
+        f"{header_line}. Remove the title, or {HEADER_HINT}."
+    )

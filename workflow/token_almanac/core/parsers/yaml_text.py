@@ -1,12 +1,14 @@
-"""A YAML file of data to a JSON value. `no`, `010` and `2024-01-01` stay text, as do all keys.
+"""Parse YAML, in two ways.
 
-YAML settings files, with a repeated key as an error and not a silent override.
+- `read_yaml` is for settings files. It is PyYAML's safe loader, with a repeated key as an error.
+- `loads` is for users' data. It gives JSON's types only, so `no`, `010` and `2024-01-01` stay
+  text, as do all keys. It also limits nesting, and how far aliases may expand.
 """
 
 import re
 from collections.abc import Hashable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -16,13 +18,39 @@ from token_almanac.core.errors import UserError, note
 from token_almanac.core.parsers import json_text
 from token_almanac.core.parsers.json_text import MAX_DEPTH, Json
 
-# Every command reads these. libyaml is ten times quicker, but deep nesting can crash it.
-_OURS = {
+MAX_ALIASED_MB = 4
+
+# Every command reads these. libyaml's loader is ten times faster than the pure Python one, but
+# deep nesting can crash it, so it loads only the files that we ship.
+_SHIPPED_FILES = {
     ROOT / name for name in ("config/config.yaml", "config/catalogue.yaml", "data/models.yaml")
+}
+_FAST_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_KEYWORDS: dict[str, bool | None] = {
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
 }
 
 
-class _Strict(yaml.constructor.SafeConstructor):
+def read_yaml(path: Path) -> Any:
+    """Read a settings file of up to 1 MB."""
+    base = _FAST_LOADER if path in _SHIPPED_FILES else yaml.SafeLoader
+    loader = type("Loader", (_UniqueKeyConstructor, base), {})
+    try:
+        return yaml.load(read_text(path, limit_mb=1), loader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise UserError(f"{path} is not valid YAML{where}: {error.problem}. Fix it.") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise UserError(f"{path} is not valid YAML: {error}. Fix it.") from None
+
+
+class _UniqueKeyConstructor(yaml.constructor.SafeConstructor):
+    """Refuses a repeated key, where PyYAML would silently keep the last value."""
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
         for key, _ in node.value:
@@ -34,74 +62,74 @@ class _Strict(yaml.constructor.SafeConstructor):
         return super().construct_mapping(node, deep)
 
 
-def read_yaml(path: Path) -> Any:
-    parser = yaml.CSafeLoader if path in _OURS and yaml.__with_libyaml__ else yaml.SafeLoader
+def loads(text: str, name: str, limit_mb: int, duplicates: list[str] | None = None) -> Json:
+    """Parse a data file. Several documents give a list. See `json_text.loads` for `duplicates`."""
     try:
-        return yaml.load(read_text(path, limit_mb=1), type("Loader", (_Strict, parser), {}))
+        events = iter(yaml.parse(text, _FAST_LOADER))
+        builder = _ValueBuilder(events, name, limit_mb, duplicates)
+        values = [builder.build(event) for event in events if isinstance(event, yaml.NodeEvent)]
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
-        where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
-        raise UserError(f"{path} is not valid YAML{where}: {error.problem}. Mend it.") from None
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise UserError(f"{path} is not valid YAML: {error}. Mend it.") from None
+        where = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise UserError(f"{name}{where}: {error.problem}. Fix the YAML.") from None
+    except yaml.YAMLError as error:
+        raise UserError(f"{name} is not valid YAML: {error}. Fix it.") from None
+    documents = [value for value in values if value is not None]
+    return documents[0] if len(documents) == 1 else documents or None
 
 
-MAX_ALIASED_MB = 4
-_PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
-_WORDS: dict[str, bool | None] = {
-    **dict.fromkeys(("true", "True", "TRUE"), True),
-    **dict.fromkeys(("false", "False", "FALSE"), False),
-    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
-}
+class _Anchor(NamedTuple):
+    """A value marked with `&name`, and what each alias `*name` adds to the document."""
+
+    value: Json
+    size: int
+    height: int  # levels of nesting
 
 
-class _Builder:
-    """Builds from the parser's events, so that depth and aliases are bounded as they come."""
+class _ValueBuilder:
+    """Builds values from the parser's events, and stops as soon as a limit is passed."""
 
     def __init__(
-        self, events: Iterator[Any], name: str, limit_mb: int, repeats: list[str] | None
+        self, events: Iterator[Any], name: str, limit_mb: int, duplicates: list[str] | None
     ) -> None:
-        self._repeats = repeats
-        self._events, self._name, self._limit_mb = events, name, limit_mb
-        self._anchors: dict[str, tuple[Json, int, int]] = {}  # each with its size and height
-        self._size = self._aliased = self._deepest = 0
+        self._events = events
+        self._name = name
+        self._limit_mb = limit_mb
+        self._duplicates = duplicates
+        self._anchors: dict[str, _Anchor] = {}
+        self._size = 0  # characters so far, with aliases expanded
+        self._aliased_size = 0  # the part of that which aliases added
+        self._deepest = 0  # the greatest depth within the value that is being built
 
-    def _fault(self, event: Any, problem: str) -> UserError:
-        return UserError(f"{self._name}, line {event.start_mark.line + 1}: {problem}.")
-
-    def _grow(self, event: Any, size: int, depth: int) -> None:
-        self._size += size
-        self._deepest = max(self._deepest, depth)
-        if depth > MAX_DEPTH:
-            raise self._fault(event, f"nesting passes the limit of {MAX_DEPTH} levels. Flatten it")
-        if self._size > self._limit_mb << 20:
-            raise self._fault(event, f"it expands past the limit of {self._limit_mb} MB")
-
-    def value(self, event: Any, depth: int = 0, key: bool = False) -> Json:
+    def build(self, event: Any, depth: int = 0, is_key: bool = False) -> Json:
+        """Build the value that starts at `event`, consuming the events inside it."""
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
-                raise self._fault(event, f"*{event.anchor} names no finished anchor. Mend it")
-            value, size, height = self._anchors[event.anchor]
-            self._grow(event, size, depth + height)
-            self._aliased += size
-            if self._aliased > MAX_ALIASED_MB << 20:
-                raise self._fault(
-                    event, f"its aliases expand past the limit of {MAX_ALIASED_MB} MB"
-                )
-            return value
-        before, deepest, self._deepest = self._size, self._deepest, depth
-        self._grow(event, 1 + len(getattr(event, "value", "")), depth)
+            return self._expand_alias(event, depth)
+        size_before, deepest_before = self._size, self._deepest
+        self._deepest = depth
+        self._count(event, 1 + len(getattr(event, "value", "")), depth)
+        value: Json
         if isinstance(event, yaml.ScalarEvent):
-            value = event.value if key else self._scalar(event)
+            value = event.value if is_key else self._scalar(event)
         elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self.value(item, depth + 1) for item in self._children()]
+            value = [self.build(item, depth + 1) for item in self._children()]
         else:
             value = self._mapping(depth + 1)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._size - before, self._deepest - depth
-        self._deepest = max(self._deepest, deepest)
+            size, height = self._size - size_before, self._deepest - depth
+            self._anchors[event.anchor] = _Anchor(value, size, height)
+        self._deepest = max(self._deepest, deepest_before)
         return value
+
+    def _expand_alias(self, event: Any, depth: int) -> Json:
+        if event.anchor not in self._anchors:
+            raise self._error(event, f"*{event.anchor} names no finished anchor. Fix it")
+        anchor = self._anchors[event.anchor]
+        self._count(event, anchor.size, depth + anchor.height)
+        self._aliased_size += anchor.size
+        if self._aliased_size > MAX_ALIASED_MB << 20:
+            raise self._error(event, f"its aliases expand past the limit of {MAX_ALIASED_MB} MB")
+        return anchor.value
 
     def _children(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
@@ -109,46 +137,43 @@ class _Builder:
 
     def _scalar(self, event: Any) -> Json:
         text: str = event.value
+        line = event.start_mark.line + 1
         if event.tag not in (None, "!") and not event.tag.startswith("tag:yaml.org,2002:"):
-            note(f"{self._name}, line {event.start_mark.line + 1}: ignored the tag {event.tag}")
-        if event.style or event.tag in ("!", "tag:yaml.org,2002:str"):
+            note(f"{self._name}, line {line}: ignored the tag {event.tag}")
+        if event.style or event.tag in ("!", "tag:yaml.org,2002:str"):  # quoted, or tagged as text
             return text
         if _NUMBER.fullmatch(text):
-            return json_text.loads(text, self._name, event.start_mark.line + 1)
-        return _WORDS.get(text, text)
+            return json_text.loads(text, self._name, line)
+        return _KEYWORDS.get(text, text)
 
     def _mapping(self, depth: int) -> dict[str, Any]:
-        own: dict[str, Any] = {}
-        merged: dict[str, Any] = {}
+        explicit: dict[str, Any] = {}
+        merged: dict[str, Any] = {}  # from the merge key, as in `<<: *defaults`
         for event in self._children():
-            key = self.value(event, depth, key=True)
+            key = self.build(event, depth, is_key=True)
             if not isinstance(key, str):
-                raise self._fault(event, "a key is not text. Quote a value that starts with {")
-            if key in own:
-                if self._repeats is None:
-                    raise self._fault(event, f"duplicate key {key!r:.60}. Keep one of them")
-                self._repeats.append(key)
-            value = self.value(next(self._events), depth)
+                raise self._error(event, "a key is not text. Quote a value that starts with {")
+            if key in explicit:
+                if self._duplicates is None:
+                    raise self._error(event, f"duplicate key {key!r:.60}. Keep one of them")
+                self._duplicates.append(key)
+            value = self.build(next(self._events), depth)
             parents: list[Any] = value if isinstance(value, list) else [value]
             if key == "<<" and all(isinstance(parent, dict) for parent in parents):
                 for parent in parents:
                     merged = parent | merged
             else:
-                own[key] = value
-        return merged | own
+                explicit[key] = value
+        return merged | explicit
 
+    def _count(self, event: Any, size: int, depth: int) -> None:
+        """Add a value's size and depth to the totals, and check both limits."""
+        self._size += size
+        self._deepest = max(self._deepest, depth)
+        if depth > MAX_DEPTH:
+            raise self._error(event, f"nesting passes the limit of {MAX_DEPTH} levels. Flatten it")
+        if self._size > self._limit_mb << 20:
+            raise self._error(event, f"it expands past the limit of {self._limit_mb} MB")
 
-def loads(text: str, name: str, limit_mb: int, repeats: list[str] | None = None) -> Json:
-    """The file's document, or a list of them if it has several. `repeats` is as for JSON."""
-    try:
-        events = iter(yaml.parse(text, _PARSER))
-        builder = _Builder(events, name, limit_mb, repeats)
-        found = [builder.value(event) for event in events if isinstance(event, yaml.NodeEvent)]
-    except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        where = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
-        raise UserError(f"{name}{where}: {error.problem}. Mend the YAML.") from None
-    except yaml.YAMLError as error:
-        raise UserError(f"{name} is not valid YAML: {error}. Mend it.") from None
-    documents = [document for document in found if document is not None]
-    return documents[0] if len(documents) == 1 else documents or None
+    def _error(self, event: Any, problem: str) -> UserError:
+        return UserError(f"{self._name}, line {event.start_mark.line + 1}: {problem}.")
