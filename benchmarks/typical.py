@@ -1,4 +1,4 @@
-"""How well the default corpora's typical premium predicts corpora that it wasn't made from.
+"""Measure how well the default corpora's typical premium predicts corpora outside it.
 
 Give it a run of config/wide.yaml: `python benchmarks/typical.py reports/wide/RUN [TOKENIZER]`.
 """
@@ -11,19 +11,21 @@ from token_almanac.runs.tables.rows.languages import LanguageRow
 from token_almanac.studies.languages import typical
 
 WITH_A_TARGET = ("flores200", "ntrex")
-MEDIAN, P90 = 0.035, 0.10
+TARGET_MEDIAN, TARGET_P90 = 0.035, 0.10
 
 
 def main(run, tokenizer="o200k_base"):
     rows = [row for row in open_run(run).read(LanguageRow) if row.tokenizer == tokenizer]
     defaults = default_settings()["corpora"]
     pools = typical.pools(row for row in rows if row.corpus in defaults)
-    several = {tag: own for (_, tag), own in pools.items() if len(own) >= typical.SEVERAL}
+    several = {tag: pool for (_, tag), pool in pools.items() if len(pool) >= typical.SEVERAL}
     predictors = {
         "the typical figure": several,
-        "udhr alone": {tag: [r for r in own if r.corpus == "udhr"] for tag, own in several.items()},
+        "udhr alone": {
+            tag: [r for r in pool if r.corpus == "udhr"] for tag, pool in several.items()
+        },
         "the only corpus, in other languages": {
-            tag: own for (_, tag), own in pools.items() if len(own) == 1
+            tag: pool for (_, tag), pool in pools.items() if len(pool) == 1
         },
     }
     print("| Corpus | Predicted by | Languages | Median error | 90th percentile | Median gap |")
@@ -39,16 +41,18 @@ def main(run, tokenizer="o200k_base"):
             ]
             if not cases:
                 continue
-            found = typical.check(corpus, typical.SEVERAL, cases)
+            result = typical.check(corpus, typical.SEVERAL, cases)
             print(
-                f"| {corpus} | {name} | {found.languages} | {found.median_error:.1%} "
-                f"| {found.p90_error:.1%} | {found.median_gap:+.1%} |"
+                f"| {corpus} | {name} | {result.languages} | {result.median_error:.1%} "
+                f"| {result.p90_error:.1%} | {result.median_gap:+.1%} |"
             )
             if by_tag is several:
-                verdict = f"{corpus}: {found.within_range:.0%} lie within the range"
+                verdict = f"{corpus}: {result.within_range:.0%} lie within the range"
                 if corpus in WITH_A_TARGET:
-                    met = found.median_error <= MEDIAN and found.p90_error <= P90
-                    verdict += f"; {MEDIAN:.1%} and {P90:.0%}: {'met' if met else 'MISSED'}"
+                    met = result.median_error <= TARGET_MEDIAN and result.p90_error <= TARGET_P90
+                    verdict += (
+                        f"; {TARGET_MEDIAN:.1%} and {TARGET_P90:.0%}: {'met' if met else 'MISSED'}"
+                    )
                 verdicts.append(verdict)
     print("", *verdicts, sep="\n")
 

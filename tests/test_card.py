@@ -12,11 +12,11 @@ from support.markdown import tables_in
 from token_almanac import open_run
 from token_almanac.config.load import load
 from token_almanac.core.errors import UserError
-from token_almanac.report.card import comparisons, document, folder, markdown
+from token_almanac.report.card import comparisons, document, folder, plot
 from token_almanac.report.card import run as build
 from token_almanac.report.card import run as settings
-from token_almanac.report.card.comparisons import Comparison, TokenizerScore
-from token_almanac.report.card.markdown import place
+from token_almanac.report.card.markdown import format_rank
+from token_almanac.report.page.ranking import Comparison, TokenizerScore
 from token_almanac.report.page.view import View
 from token_almanac.tokenization import rank_file
 from token_almanac.tokenization.find import find_entry
@@ -28,7 +28,7 @@ def card_of(tmp_path, monkeypatch):
 
     de, en, hi and ja take 161, 105, 447 and 212 tokens, and on r50k_base hi takes 683.
     """
-    monkeypatch.setattr(markdown, "dot_plot", lambda *_: b"")
+    monkeypatch.setattr(plot, "dot_plot", lambda *_: b"")
 
     def make(where=lambda row: True, **cells):
         def edit(table, row):
@@ -47,11 +47,11 @@ def hindi(row):
 
 def test_places_ties_and_margins():
     values = {"a": (2, True), "b": (2, True), "c": (3, True), "lossy": (1, False)}
-    contest = Comparison(
+    comparison = Comparison(
         "", {name: TokenizerScore(v, ok, False, not ok) for name, (v, ok) in values.items()}
     )
-    assert [contest.place(name) for name in values] == [1, 1, 3, None]
-    assert [contest.margin(name) for name in values] == [0, 0, 0.5, -0.5]
+    assert [comparison.place(name) for name in values] == [1, 1, 3, None]
+    assert [comparison.margin(name) for name in values] == [0, 0, 0.5, -0.5]
 
 
 def test_a_language_counts_once_in_the_median_and_only_over_covered_texts():
@@ -68,7 +68,7 @@ def test_a_language_counts_once_in_the_median_and_only_over_covered_texts():
 
 
 def test_the_card_ranks_by_tokens_and_not_by_premium(card_of):
-    # Dear English would give it the lowest premiums.
+    # Expensive English would give it the lowest premiums.
     text = card_of(lambda row: row.get("language") == "en" and "premium" in row, tokens=1000)
     assert "it wins 3 and loses 1" in text
     assert "Its largest loss is English" in text
@@ -85,21 +85,23 @@ def test_formats_are_summed_at_their_largest_size():
         for row in run.rows("formats")
         if (row["format"], row["records"]) == ("yaml", 12)
     }
-    (found,) = (contest for contest in comparisons.formats(View(run)) if contest.label == "YAML")
+    (found,) = (
+        comparison for comparison in comparisons.formats(View(run)) if comparison.label == "YAML"
+    )
     assert found.values == {
         "r50k_base": 1,
         "cl100k_base": tokens["cl100k_base"] / tokens["r50k_base"],
     }
 
 
-def test_a_format_that_loses_values_is_no_contest(tmp_path):
+def test_a_format_that_loses_values_is_no_comparison(tmp_path):
     def edit(table, row):
         return (
             row | {"fidelity": "lossy"} if table == "formats" and row["format"] == "yaml" else row
         )
 
     before, after = (
-        {contest.label for contest in comparisons.formats(View(open_run(run)))}
+        {comparison.label for comparison in comparisons.formats(View(open_run(run)))}
         for run in (FORMAT_1, edited_run(tmp_path / "run", edit))
     )
     assert before - after == {"YAML"}
@@ -142,7 +144,7 @@ def test_the_name_comes_from_the_path(here, given, name):
     assert settings.name_for(given, find_entry(given, load()), load()) == name
 
 
-def test_one_of_ours_is_set_against_the_other_current_ones(here):
+def test_a_built_in_tokenizer_is_compared_with_the_other_current_ones(here):
     config = load()
     entries = settings.line_up("o200k_base", config.tokenizers["o200k_base"], [], config)
     made = load(settings.settings(entries, config, here))
@@ -165,7 +167,7 @@ def test_a_lead_that_is_no_tokenizer_is_refused():
         ("qwen --out c --name a/b", "--name"),
         ("qwen --out c --pattern qwen", "for a vocabulary's file"),
         ("qwen --out mine/card.md", "is a file"),
-        ("qwen --out mine", "not part of a card"),
+        ("qwen --out mine", "no record of writing it"),
         ("qwen --out mine/card.md/below", "can't write"),
         ("qwen --out c --extends claude3", "is an estimate"),
         ("mine/card.md --out c", "not a vocabulary"),
@@ -213,13 +215,13 @@ def test_two_whole_cards_and_the_gate_between_them(almanac, here, monkeypatch):
 
 
 def test_a_tie_is_called_a_tie():
-    def contest(**values):
+    def comparison(**values):
         return Comparison(
             "", {name: TokenizerScore(v, True, False, False) for name, v in values.items()}
         )
 
-    draw, shared, won = contest(a=1, b=1), contest(a=1, b=1, c=2), contest(a=1, b=2)
-    assert [place(each, "a") for each in (draw, shared, won)] == [
+    draw, shared, won = comparison(a=1, b=1), comparison(a=1, b=1, c=2), comparison(a=1, b=2)
+    assert [format_rank(each, "a") for each in (draw, shared, won)] == [
         "tied",
         "joint 1st of 3",
         "1st of 2",

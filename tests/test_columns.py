@@ -11,7 +11,7 @@ from token_almanac.languages import standard
 from token_almanac.languages.standard import Speakers
 from token_almanac.pipeline import text_set
 from token_almanac.pipeline.count_results import Counted, Counts
-from token_almanac.report.page import view
+from token_almanac.report.page import ranking
 from token_almanac.studies.budgets import tables as budgets
 from token_almanac.studies.budgets.texts import HeldOut
 from token_almanac.studies.budgets.toys import Evaluated, ToyResult, Trained
@@ -19,7 +19,7 @@ from token_almanac.studies.content import tables as content
 from token_almanac.studies.content.texts import ContentItem
 from token_almanac.studies.formats import tables as formats
 from token_almanac.studies.formats.renderings import PreparedRendering
-from token_almanac.studies.languages import premiums, summaries
+from token_almanac.studies.languages import agreement, premiums, summaries
 from token_almanac.studies.languages.units import Unit
 from token_almanac.tokenization.base import Info
 
@@ -99,13 +99,14 @@ def test_a_premium_is_over_the_units_that_both_have(counted):
     has(each["de", "old", 2], unit="2", chars=10, tokens=6, reference_tokens=2)
 
 
-def test_a_lost_reference_is_not_ranked_nor_a_yardstick(counted):
+def test_a_lost_reference_is_not_ranked_nor_a_baseline(counted):
     corpus = counted([unit("en", 1, "a"), unit("de", 1, "b")], t=[(2, 1, 0, False), 4])
     row = premiums.tabulate(corpus, "en", "t")[0][1]
     has(row, valid=True, reference_valid=False, ratio_to_baseline=None)
     assert not row.premium_is_valid
     rows = [asdict(row), asdict(replace(row, reference_valid=True))]
-    assert view.added("languages", rows, "t")["ranked"] == [False, True]
+    ranking.add_ranks("languages", rows, read_table=None)
+    assert [row["ranked"] for row in rows] == [False, True]
 
 
 @pytest.mark.parametrize("copies", [1, 3])
@@ -162,14 +163,14 @@ def test_corpora_agree_on_standard_texts(languages):
     first = {"fra": ("fra", 13, True), "068": ("fra", 21, False), "deu": ("deu", 20, True)}
     first |= {"hin": ("hin", 30, True), "amh": ("amh", 60, True)}
     second = {"fr": ("fra", 26, True), "de": ("deu", 16, True), "hi": ("hin", 33, True)}
-    shared = summaries.languages_shared(languages("b", second) + languages("a", first))
+    shared = agreement.languages_shared(languages("b", second) + languages("a", first))
     own = [row for row in shared if row.tokenizer == "t"]
     assert [(r.language, r.other_language, r.premium, r.other_premium) for r in own] == [
         ("fra", "fr", 1.3, 2.6),
         ("deu", "de", 2, 1.6),
         ("hin", "hi", 3, 3.3),
     ]
-    (summary,) = summaries.summaries(own)  # ranks 1 2 3 against 2 1 3; gaps of 100%, 25% and 10%
+    (summary,) = agreement.summaries(own)  # ranks 1 2 3 against 2 1 3; gaps of 100%, 25% and 10%
     has(summary, corpus="a", other_corpus="b", languages=3, spearman=0.5, median_gap=0.25)
 
 

@@ -5,11 +5,14 @@ import yaml
 
 from support import project
 from support.markdown import tables_in
+from support.page_scripts import figure_texts
 from support.project import CLONE
 from token_almanac import open_run
-from token_almanac.languages.identity import name_of, tag_of, text_name
+from token_almanac.languages.identity import identify, name_of, tag_of, text_name
 from token_almanac.languages.index import index
 from token_almanac.languages.standard import Variety, speakers, standard_texts
+from token_almanac.report.page.render import sections_of
+from token_almanac.report.page.view import View
 
 WIDE = CLONE / "reports/wide/2026-12-26-7fac7a9a7b62"
 
@@ -50,6 +53,48 @@ def test_traditional_chinese_is_standard_too_and_simplified_has_the_speakers():
     chosen = standard_texts([Variety(label, "Chinese (x)", "cmn", "Han") for label in labels])
     assert [text.label for text in chosen] == ["zh-TW", "zh_Hans"]
     assert list(speakers(chosen).of_text) == ["zh_Hans"]
+
+
+@pytest.mark.parametrize(
+    ("label", "tag"),
+    [
+        *((label, "zh-Hant") for label in ("Chinese (Taiwan)", "繁體中文", "zh-rTW", "zh_HK")),
+        *((label, "zh-Hans") for label in ("Chinese", "zh_SG", "zh_Hans_HK")),
+    ],
+)
+def test_a_chinese_label_is_read_for_its_script_and_then_its_region(label, tag):
+    assert tag_of(label, identify(label)[1], "Han") == tag
+
+
+def test_traditional_chinese_is_traditional_on_the_page_too(here):
+    files = {
+        "named": "English,Chinese (Simplified),Chinese (Traditional)\nOpen the door,开门,開門\n",
+        "tagged": "en,zh,zh_MO\nRead a book,读书,讀書\n",
+    }
+    corpora = {}
+    for name, text in files.items():
+        (here / f"{name}.csv").write_text(text, encoding="utf-8")
+        corpora[name] = {"path": f"{name}.csv", "reference": "en", "typical": True}
+    config = {"defaults": False, "studies": ["languages"], "tokenizers": {"r50k_base": True}}
+    (here / "config.yaml").write_text(yaml.safe_dump(config | {"corpora": corpora}))
+    view = View(open_run(project.published(project.run(here, cores=1), here)))
+    assert {each.label: each.texts for each in view.languages if each.script == "Han"} == {
+        "Chinese (Simplified)": {
+            "named": "Chinese (Simplified)",
+            "tagged": "zh",
+            "typical": "zh-Hans",
+        },
+        "Chinese (Traditional)": {
+            "named": "Chinese (Traditional)",
+            "tagged": "zh_MO",
+            "typical": "zh-Hant",
+        },
+    }
+    requests = [
+        ("costs", "answer", {"lang": "zh-TW", "corpus": corpus}) for corpus in (*files, "typical")
+    ]
+    for shown in figure_texts(view, sections_of(view), requests):
+        assert "in Chinese (Traditional) as in English" in shown["title"]
 
 
 def test_burmese_in_zawgyi_is_named_and_not_pooled(here):

@@ -23,7 +23,7 @@ from support.browser import (  # noqa: F401
 from support.page_runs import RELEASED, count, premium, table
 
 # ruff: noqa: F811
-OLD_ANCHORS = """top findings languages premiums premium-table spread summary scripts migration
+ANCHORS = """top findings languages premiums premium-table spread summary scripts migration
     agreement tokens pieces other-pieces formats format-ranking format-sizes format-table renderings
     format-languages content len4 identifiers text-rates content-table spelling lab worked-example
     budget-curves marginal-saving budget-references budget-premiums kinds first-merges planner plan
@@ -66,13 +66,13 @@ def test_the_first_screen_of_a_phone_answers(visit, page_of):
     assert listed >= {row["model"] for row in table(RELEASED, "prices")}
 
 
-def test_old_anchors_open_their_figure_and_only_what_is_in_view_is_painted(visit, page_of):
+def test_anchors_open_their_figure_and_only_what_is_in_view_is_painted(visit, page_of):
     page = visit(page_of(RELEASED), "#premiums", width=390, color_scheme="dark")
     page.wait_for_selector("#premiums .main-svg")
     page.evaluate("document.getElementById('agreement').open = true")
     page.wait_for_selector("#agreement .title:has-text('differs by')")
     assert page.locator(".js-plotly-plot").count() == 1
-    for anchor in OLD_ANCHORS.split():
+    for anchor in ANCHORS.split():
         go(page, f"#{anchor}")
         assert page.locator(".tab:visible").count() == 1
         assert 0 <= page.locator(f"#{anchor}").bounding_box()["y"] < 900, anchor
@@ -80,14 +80,14 @@ def test_old_anchors_open_their_figure_and_only_what_is_in_view_is_painted(visit
             assert_sound(page)
 
 
-def test_old_links_keep_their_choices(page):
+def test_a_link_sets_its_choices_and_warns_of_unknown_ones(page):
     go(page, "#migration?from=o200k_base&to=cl100k_base&q=hindi&corpus=nonsense")
     assert f"Hindi change by +{8321 / 2421 - 1:.0%}" in title(page, "migration")
     assert "“nonsense” is not available" in page.locator("#migration .warning").inner_text()
-    go(page, "#premiums?compare=llama3,xlmr&q=Arabic, Standard,Klingon&corpus=django")
+    go(page, "#premiums?models=tokenizer:llama3&q=Arabic, Standard,Klingon&corpus=django")
     assert f"Arabic takes {premium('ar', 'llama3', 'django')}" in title(page, "premiums")
     assert "Klingon" in page.locator("#premiums .warning").inner_text()
-    go(page, "#a02-pieces.Caching")
+    go(page, "#ledger?claim=a02-pieces.Caching")
     assert "C ac h i n g" in page.locator("#ledger tbody").inner_text()
 
 
@@ -101,7 +101,7 @@ def test_a_finding_leads_to_a_view_that_shows_its_number(page):
         assert all(part in shown for part in figure.split(" → ")), (figure, shown)
 
 
-def test_every_choice_of_every_control_draws(page):
+def test_every_choice_of_every_control_renders(page):
     assert every_view(page) > 300
 
 
@@ -175,7 +175,7 @@ def test_marks_travel_with_their_values(page):
 
 
 def test_the_pieces_spell_the_text_and_add_up(page):
-    go(page, "#pieces?sample=arb&cut-by=r50k_base")
+    go(page, "#pieces?lang=arb&models=tokenizer:r50k_base")
     shown = page.locator("#pieces .pieces").first
     (sample,) = table(RELEASED, "samples", source="udhr", name="arb")
     (cut,) = table(RELEASED, "cuts", source="udhr", name="arb", tokenizer="r50k_base")
@@ -208,7 +208,7 @@ def test_by_keyboard(page):
 def test_the_planner_against_a_sum_by_hand(page):
     # English has 1,361 words and Japanese takes 2,872 tokens, so 1,361 words are 2,872 tokens.
     amounts = "input=1361&cache_read=2722&cache_write=0&output=1361&reasoning=1000&requests=1000"
-    go(page, f"#plan?language=jpn&model=model:gpt-4o&window=30720&reserve=2000&{amounts}")
+    go(page, f"#plan?lang=jpn&model=gpt-4o&window=30720&reserve=2000&{amounts}")
 
     def costs():
         return page.locator("#plan .itemised td:first-of-type").all_inner_texts()
@@ -265,7 +265,7 @@ def test_a_download_holds_what_is_on_screen(page):
     assert re.sub(r"\s", "", page.locator("#renderings pre").first.inner_text()) in svg
 
 
-def test_every_figure_exports_as_svg_that_a_second_renderer_draws(visit, page_of):
+def test_every_figure_exports_as_svg_that_a_second_renderer_accepts(visit, page_of):
     require(shutil.which("rsvg-convert"), "rsvg-convert")
     page = visit(page_of(RELEASED), color_scheme="dark")
     for figure in page.evaluate("almanac.figures()"):

@@ -31,7 +31,7 @@ def page(loaded):
     assert loaded.page_errors() == []
 
 
-def test_every_model_with_a_stand_in_gets_a_marked_guess_that_comes_last(page):
+def test_every_model_with_a_fallback_tokenizer_gets_a_marked_guess_that_comes_last(page):
     go(page, "#answer?lang=jpn&every-model=1")
     shown = records(download(page, "answer", "csv"))
     guessed = [row for row in table(PRICED, "prices", above_tokens="0") if row["stand_in"]]
@@ -49,7 +49,7 @@ def test_every_model_with_a_stand_in_gets_a_marked_guess_that_comes_last(page):
 @pytest.mark.parametrize(
     "figure", ["answer", "cost-table", "plan", "premiums", "scripts", "agreement", "pieces"]
 )
-def test_a_guess_names_its_stand_in_wherever_a_model_is_chosen(page, figure):
+def test_a_guess_names_its_fallback_tokenizer_wherever_a_model_is_chosen(page, figure):
     go(page, f"#{figure}?models=gpt-6.3-astra")
     assert "(o200k_base) stands in" in page.inner_text(f"#{figure} .warnings")
     assert any(letter.isdigit() for letter in title(page, figure).partition(",")[2])

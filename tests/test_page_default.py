@@ -102,7 +102,7 @@ def test_the_range_of_an_estimated_bill_is_marked(page):
     assert page.inner_text("#plan .bills td small").startswith("≈$")
 
 
-def test_the_floors_heading_names_the_highest(page, default_run):
+def test_the_lower_bounds_heading_names_the_highest(page, default_run):
     go(page, "#floor?on=o200k_base")
     rows = table(default_run, "vocabulary_floors", tokenizer="o200k_base", valid="true")
     assert f"below {max(float(row['floor_premium']) for row in rows):.2f}×" in title(page, "floor")

@@ -1,41 +1,21 @@
 """The page's scripts under node, and the index of languages that they search."""
 
 import graphlib
-import json
 import re
-import shutil
-import subprocess
 from collections import Counter
 from dataclasses import asdict
 
 import pytest
 import yaml
 
-from support.browser import require
 from support.page_runs import RELEASED, table
+from support.page_scripts import evaluate, node
 from support.project import CLONE
+from token_almanac.languages.identity import tag_of
 from token_almanac.languages.index import index
 from token_almanac.report.page import words
 from token_almanac.report.page.payload import SCRIPTS
 from token_almanac.report.page.sections.lab import EXAMPLES
-
-NODE = shutil.which("node")
-
-
-def node(*arguments, given=None):
-    require(NODE, "node")
-    done = subprocess.run(
-        [NODE, *arguments], input=json.dumps(given), cwd=SCRIPTS, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
-    return done.stdout
-
-
-def evaluate(module, expression, given):
-    """An expression over a module, `m`, and some JSON, `given`."""
-    script = f"""import * as m from "almanac/{module}"; import {{ readFileSync }} from "node:fs";
-      const given = JSON.parse(readFileSync(0)); console.log(JSON.stringify({expression}));"""
-    return json.loads(node("--input-type=module", "-e", script, given=given))
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +112,8 @@ def test_corpora_that_spell_their_codes_differently_share_languages():
         ("b", "es_MX", "spa", "Latin"),
     ]
     rows = [
-        {"corpus": corpus, "language": code, "name": code, "iso639_3": iso, "script": script}
+        {"corpus": corpus, "language": code, "name": code, "corpus_name": code, "script": script}
+        | {"tag": tag_of(code, iso, script), "standard": True}
         for corpus, code, iso, script in texts
     ]
     assert {each.label: each.texts for each in index(rows, [])} == {

@@ -84,7 +84,7 @@ def test_the_finding_on_characters_keeps_the_readers_language(page):
     page.wait_for_selector("#len4 .title:has-text('for Japanese')")
 
 
-def test_a_winner_that_another_tokenizer_unseats_is_said_to_be(tmp_path):
+def test_a_finding_names_the_tokenizers_with_another_cheapest_format(tmp_path):
     def cheap_xml(name, row):
         if name == "formats" and (row["format"], row["tokenizer"]) == ("xml", "r50k_base"):
             row |= {"tokens": "1", RATIO: "0.01", "fidelity": "exact"}

@@ -71,7 +71,7 @@ def times(row, *columns):
     return [f"{float(row[column]):.2f}×" for column in columns]
 
 
-def test_the_first_screen_leads_with_it_and_opens_each_kind_of_text(page, run):
+def test_the_first_screen_leads_with_it_and_opens_each_corpus(page, run):
     go(page, "#answer?lang=de")
     (row,) = table(run, "typical", tag="de", tokenizer="o200k_base")
     usual, low, high = times(row, "premium", "premium_min", "premium_max")

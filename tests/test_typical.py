@@ -1,4 +1,4 @@
-"""The typical figure, its checks and the odd texts, from made-up counts worked by hand."""
+"""The typical figure, its checks and outliers, from made-up counts worked by hand."""
 
 from dataclasses import asdict, fields, replace
 
@@ -8,13 +8,12 @@ import pytest
 from support import project
 from token_almanac import UserError, load_tokenizer, open_run
 from token_almanac.config.texts import PublishedPremiums
-from token_almanac.report.card import document, markdown
-from token_almanac.report.card import languages as card
+from token_almanac.report.card import document, plot
+from token_almanac.report.page import ranking
 from token_almanac.report.page.view import View, where
 from token_almanac.runs.tables.rows.languages import LanguageRow
 from token_almanac.runs.tables.rows.prices import Price
-from token_almanac.studies.languages import checks, typical
-from token_almanac.studies.languages import texts as writing
+from token_almanac.studies.languages import checks, typical, writing
 from token_almanac.studies.prices.tables import typical_costs
 
 
@@ -128,29 +127,31 @@ def test_a_summary_is_over_one_set_of_languages_for_every_tokenizer():
     has(found["t", 3], median_premium_max=2.5)
     has(found["lossy", 3], languages=2, complete=False)
     german = [asdict(row) for row in each if row.tag == "de"]
-    assert card.contest("", german, {"de": 3}).contenders == pytest.approx({"t": 4})
+    ranking.add_ranks("typical", german, read_table=None)
+    assert ranking.compare_typical("", german).contenders == pytest.approx({"t": 4})
+    assert {row["tokenizer"]: row["rank"] for row in german} == {"t": 1, "lossy": None}
 
 
 PLAIN = "ሰው ሁሉ እኩል ነው"
 
 
-def odd_ones(premiums, texts=()):
+def outliers(premiums, texts=()):
     rows = pooled(*(corpus(name, {"en": 100, "am": n}) for name, n in premiums.items()))
     written = {name: {"am": writing.measure({"1": dict(texts).get(name, PLAIN)})} for name in "abc"}
-    return {row.corpus: row for row in checks.texts(rows, written)}
+    return {row.corpus: row for row in checks.outliers(rows, written)}
 
 
-def test_a_text_is_odd_only_far_beyond_every_other():
-    assert odd_ones({"a": 100, "b": 110, "c": 126}) == {}
-    found = odd_ones({"a": 100, "b": 100, "c": 200})
+def test_a_text_is_an_outlier_only_far_beyond_every_other():
+    assert outliers({"a": 100, "b": 110, "c": 126}) == {}
+    found = outliers({"a": 100, "b": 100, "c": 200})
     assert found.keys() == {"c"}
     has(found["c"], others=2, others_premium=1, gap=1, cause="")
-    assert odd_ones({"a": 110, "b": 100, "c": 80}).keys() == {"c"}
+    assert outliers({"a": 110, "b": 100, "c": 80}).keys() == {"c"}
 
 
-def test_of_two_corpora_only_an_unusual_one_is_odd():
-    assert odd_ones({"a": 500, "b": 670}) == {}
-    assert odd_ones({"a": 500, "b": 670}, {"b": PLAIN.replace(" ", "፡")}).keys() == {"b"}
+def test_of_two_corpora_only_an_unusual_one_is_an_outlier():
+    assert outliers({"a": 500, "b": 670}) == {}
+    assert outliers({"a": 500, "b": 670}, {"b": PLAIN.replace(" ", "፡")}).keys() == {"b"}
 
 
 @pytest.mark.parametrize(
@@ -163,13 +164,13 @@ def test_of_two_corpora_only_an_unusual_one_is_odd():
     ],
 )
 def test_causes(text, cause):
-    assert odd_ones({"a": 100, "b": 100, "c": 200}, {"c": text})["c"].cause == cause
+    assert outliers({"a": 100, "b": 100, "c": 200}, {"c": text})["c"].cause == cause
 
 
 def test_published_counts_become_premiums_beside_ours():
     def compared(**tokens):
         cited = PublishedPremiums(source="Them", url="https://example.org", tokens=tokens)
-        return list(checks.compared(THREE[0], {"a": cited}))
+        return list(checks.against_published(THREE[0], {"a": cited}))
 
     (row,) = compared(t={"en": 50, "am": 200}, absent={"en": 1})
     has(row, language="am", published_premium=4, premium=5, gap=0.25, source="Them")
@@ -203,7 +204,7 @@ def test_a_whole_run_and_its_card(almanac, here, monkeypatch):
     assert [row["premium_min"], row["premium_max"]] == pytest.approx(sorted(halves), abs=1e-4)
     out = almanac("export", run.folder, "typical_costs", "--where", "language=German").out
     assert "| gpt-4-turbo | de | 2 |" in out and "| en |" not in out
-    monkeypatch.setattr(markdown, "dot_plot", lambda *_: b"")
+    monkeypatch.setattr(plot, "dot_plot", lambda *_: b"")
     text = document.files(View(run), "cl100k_base")["card.md"].decode()
     assert text.index("**Languages (tickets)") < text.index("**Languages, typically: 1st of 2.**")
     assert "the 4 languages in at least 2 of 2 kinds of text" in text

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { parseCsv, writeCsv } from "../../workflow/token_almanac/report/page/static/js/data.js";
 import {
-  changed,
-  format,
+  formatUrl,
   joinList,
-  parse,
+  parseUrl,
   splitList,
-} from "../../workflow/token_almanac/report/page/static/js/address.js";
-import { parse as parseCsv, write } from "../../workflow/token_almanac/report/page/static/js/csv.js";
+  withChanges,
+} from "../../workflow/token_almanac/report/page/static/js/state.js";
 
 const AWKWARD = [
   "a",
@@ -50,7 +50,7 @@ test("any state comes back from its address, as a browser keeps it", () => {
         ["lang", joinList([item, value])],
       ]),
     };
-    const back = parse(new URL(`https://example.org/${format(state)}`).hash);
+    const back = parseUrl(new URL(`https://example.org/${formatUrl(state)}`).hash);
     assert.deepEqual(back, state);
     assert.deepEqual(splitList(back.choices.get("lang")), [item, value]);
   }
@@ -62,15 +62,15 @@ test("an address is readable", () => {
     ["models", "gpt-5,tokenizer:qwen"],
   ]);
   assert.equal(
-    format({ anchor: "answer", choices }),
+    formatUrl({ anchor: "answer", choices }),
     "#answer?lang=tam,por-BR&models=gpt-5,tokenizer:qwen",
   );
-  assert.equal(format({ anchor: "plan", choices: new Map() }), "#plan");
+  assert.equal(formatUrl({ anchor: "plan", choices: new Map() }), "#plan");
 });
 
 test("a damaged address still parses", () => {
-  assert.deepEqual(parse(""), { anchor: "", choices: new Map() });
-  assert.equal(parse("#%E0%A4?q=what?").choices.get("q"), "what?");
+  assert.deepEqual(parseUrl(""), { anchor: "", choices: new Map() });
+  assert.equal(parseUrl("#%E0%A4?q=what?").choices.get("q"), "what?");
 });
 
 test("a change leaves the old choices alone, and null forgets", () => {
@@ -79,7 +79,7 @@ test("a change leaves the old choices alone, and null forgets", () => {
     ["b", "2"],
   ]);
   assert.deepEqual(
-    changed(before, { a: null, c: 3, b: "" }),
+    withChanges(before, { a: null, c: 3, b: "" }),
     new Map([
       ["b", ""],
       ["c", "3"],
@@ -90,9 +90,9 @@ test("a change leaves the old choices alone, and null forgets", () => {
 
 test("any text comes back from a CSV, and no cell is a formula", () => {
   const rows = [...texts(500)].map((text, count) => ({ text, count: -count - 1 }));
-  assert.deepEqual(parseCsv(write(rows), { count: "int" }), rows);
+  assert.deepEqual(parseCsv(writeCsv(rows), { count: "int" }), rows);
   assert.equal(
-    write([{ a: "=1+1", b: "-5%", c: ["x", "y"], d: NaN, e: 0.1 + 0.2 }]),
+    writeCsv([{ a: "=1+1", b: "-5%", c: ["x", "y"], d: NaN, e: 0.1 + 0.2 }]),
     `a,b,c,d,e\n'=1+1,-5%,"x; y",,0.3\n`,
   );
 });

@@ -1,14 +1,22 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { apart, wrapped } from "../../workflow/token_almanac/report/page/static/js/charts.js";
-import { keyTo, marked, marksOf } from "../../workflow/token_almanac/report/page/static/js/marks.js";
+import { wrapLabel } from "../../workflow/token_almanac/report/page/static/js/charts.js";
+import { spreadLabels } from "../../workflow/token_almanac/report/page/static/js/line-charts.js";
+import {
+  keyTo,
+  marked,
+  marksOf,
+} from "../../workflow/token_almanac/report/page/static/js/marks.js";
 import {
   bill,
+  checkFit,
   perMillion,
-  room,
   tierFor,
 } from "../../workflow/token_almanac/report/page/static/js/money.js";
-import { directionOf, unpackCuts } from "../../workflow/token_almanac/report/page/static/js/pieces.js";
+import {
+  directionOf,
+  unpackCuts,
+} from "../../workflow/token_almanac/report/page/static/js/pieces.js";
 import {
   dollars,
   number,
@@ -80,10 +88,10 @@ test("a bill needs a price only for lines with tokens", () => {
 
 test("what fits", () => {
   const request = { window: 128000, reserve: 8000, limit: null, sent: 120000, answer: 8000 };
-  assert.deepEqual(room(request), { usable: 120000, over: "" });
-  assert.equal(room({ ...request, sent: 5000, answer: 135000 }).over, "window");
-  assert.deepEqual(room({ ...request, limit: 100000 }), { usable: 100000, over: "input" });
-  assert.equal(room({ ...request, window: NaN, limit: 100000 }).over, "input");
+  assert.deepEqual(checkFit(request), { usable: 120000, over: "" });
+  assert.equal(checkFit({ ...request, sent: 5000, answer: 135000 }).over, "window");
+  assert.deepEqual(checkFit({ ...request, limit: 100000 }), { usable: 100000, over: "input" });
+  assert.equal(checkFit({ ...request, window: NaN, limit: 100000 }).over, "input");
 });
 
 test("a value has the marks of all its rows", () => {
@@ -100,8 +108,8 @@ test("a value has the marks of all its rows", () => {
 });
 
 test("labels keep what sets them apart, and don't overlap", () => {
-  assert.deepEqual(wrapped("Mandarin Chinese (Harbin)", 19), ["Mandarin Chinese", "(Harbin)"]);
-  assert.deepEqual(apart([50, 52, 10], 100), [50, 63, 10]);
+  assert.deepEqual(wrapLabel("Mandarin Chinese (Harbin)", 19), ["Mandarin Chinese", "(Harbin)"]);
+  assert.deepEqual(spreadLabels([50, 52, 10], 100), [50, 63, 10]);
 });
 
 test("pieces", () => {

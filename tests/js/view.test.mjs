@@ -1,9 +1,15 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { format, merged, parse } from "../../workflow/token_almanac/report/page/static/js/address.js";
 import { load } from "../../workflow/token_almanac/report/page/static/js/data.js";
-import { upgrade } from "../../workflow/token_almanac/report/page/static/js/old-links.js";
-import { filter, identify, suggest } from "../../workflow/token_almanac/report/page/static/js/search.js";
+import {
+  filter,
+  identify,
+  suggest,
+} from "../../workflow/token_almanac/report/page/static/js/search.js";
+import {
+  mergeChoices,
+  parseUrl,
+} from "../../workflow/token_almanac/report/page/static/js/state.js";
 import { compute } from "../../workflow/token_almanac/report/page/static/js/view.js";
 
 const language = (id, label, script, tag, texts, rest) => ({
@@ -35,7 +41,6 @@ const languages = [
   language("por-BR", "Portuguese (Brazil)", "Latin", "pt-BR", { law: "por_BR" }, { parent: "por" }),
 ];
 load([
-  ["claims.csv", "id\na01\n"],
   [
     "settings.json",
     JSON.stringify({
@@ -43,11 +48,11 @@ load([
       added: {},
       figures: [],
       baseline: "a",
-      firstLanguage: "jpn",
-      firstModels: ["big", "small"],
+      defaultLanguage: "jpn",
+      defaultModels: ["big", "small"],
       corpora: [
-        { id: "law", label: "law", reference: "eng", starts: ["eng", "jpn"] },
-        { id: "app", label: "app", reference: "en", starts: ["en"] },
+        { id: "law", label: "law", reference: "eng", defaultTexts: ["eng", "jpn"] },
+        { id: "app", label: "app", reference: "en", defaultTexts: ["en"] },
       ],
       tokenizers: [
         { id: "a", label: "A" },
@@ -62,7 +67,8 @@ load([
   ],
 ]);
 
-const at = (query, ask) => compute((view) => ({ value: ask(view) }), parse(`#x?${query}`).choices);
+const at = (query, ask) =>
+  compute((view) => ({ value: ask(view) }), parseUrl(`#x?${query}`).choices);
 const codes = (view) => view.texts(view.corpus()).map(({ code }) => code);
 
 test("search puts the language that is meant first", () => {
@@ -100,15 +106,15 @@ test("a region that the run lacks gives its language, and a list may say â€œandâ
 });
 
 test("a link keeps each choice that doesn't change what it shows", () => {
-  const [own, linked] = ["#?lang=tam&on=a&size=9", "#?on=b"].map((hash) => parse(hash).choices);
+  const [own, linked] = ["#?lang=tam&on=a&size=9", "#?on=b"].map((hash) => parseUrl(hash).choices);
   const shown = (choices) => `${choices.get("on")} ${choices.get("size") ?? 1}`;
-  assert.deepEqual(Object.fromEntries(merged(own, linked, shown)), { on: "b", lang: "tam" });
+  assert.deepEqual(Object.fromEntries(mergeChoices(own, linked, shown)), { on: "b", lang: "tam" });
 });
 
 test("a link makes no choice that it doesn't need", () => {
-  const [own, linked] = ["#?lang=tam", "#?on=b&size=1"].map((hash) => parse(hash).choices);
+  const [own, linked] = ["#?lang=tam", "#?on=b&size=1"].map((hash) => parseUrl(hash).choices);
   const shown = (choices) => `${choices.get("on")} ${choices.get("size") ?? 1}`;
-  assert.deepEqual(Object.fromEntries(merged(own, linked, shown)), { on: "b", lang: "tam" });
+  assert.deepEqual(Object.fromEntries(mergeChoices(own, linked, shown)), { on: "b", lang: "tam" });
 });
 
 test("a language is the same in every corpus, or the view says why not", () => {
@@ -148,19 +154,4 @@ test("one tokenizer follows the reader's first model", () => {
     at("models=closed", (view) => view.tokenizers()).warnings[0],
     /can't count for Closed/,
   );
-});
-
-test("an old link is read by the keys of its own figure", () => {
-  const now = (hash) => format(upgrade(parse(hash)));
-  assert.equal(
-    now("#plan?corpus=law&plan-corpus=app&language=ja&model=model:big&sample=tam"),
-    "#plan?corpus=app&model=big&lang=jpn",
-  );
-  assert.equal(
-    now("#premiums?compare=a,b&q=ja"),
-    "#premiums?q=ja&models=tokenizer:a,tokenizer:b&measure=premium",
-  );
-  assert.equal(now("#len4?format-tokenizer=a&content-tokenizer=b"), "#len4?on=b");
-  assert.equal(now("#a01"), "#ledger?claim=a01");
-  assert.equal(now("#answer?lang=tam&on=b"), "#answer?lang=tam&on=b");
 });

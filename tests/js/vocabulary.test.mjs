@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { parse } from "../../workflow/token_almanac/report/page/static/js/address.js";
+import { parseUrl } from "../../workflow/token_almanac/report/page/static/js/state.js";
 import { load } from "../../workflow/token_almanac/report/page/static/js/data.js";
 import figures, {
   visible,
@@ -41,13 +41,13 @@ function draw(name, query = "", corpora = [{ id: "law", label: "law" }]) {
         corpora,
         sections: { vocabulary: { credits: { new: "A lab", old: "Another" } } },
         baseline: "new",
-        firstModels: [],
+        defaultModels: [],
         models: [],
         tokenizers: ["closed", "new", "old"].map((id) => ({ id })),
       }),
     ],
   ]);
-  return compute(figures[`vocabulary-${name}`], parse(`#x?${query}`).choices, { width: 700 });
+  return compute(figures[`vocabulary-${name}`], parseUrl(`#x?${query}`).choices, { width: 700 });
 }
 
 test("each script's tokens stand beside its premium, unless a text is invalid", () => {

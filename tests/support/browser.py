@@ -128,7 +128,7 @@ def assert_sound(page):
 
 _EVERY_VIEW = """async (most) => {
   const { settings } = await import("almanac/data");
-  const { canvasOf, drawerOf } = await import("almanac/figures");
+  const { canvasOf, drawFunctionOf } = await import("almanac/figures");
   const { tableText } = await import("almanac/tables");
   const { compute } = await import("almanac/view");
   const canvas = canvasOf(document.body, 600);
@@ -141,7 +141,7 @@ _EVERY_VIEW = """async (most) => {
   let views = 0;
   for (const { id } of settings.figures) {
     const check = (choices) => {
-      const made = compute(drawerOf(id), new Map(choices), canvas);
+      const made = compute(drawFunctionOf(id), new Map(choices), canvas);
       const cells = made.table ? tableText(made.table).rows : [];
       const words = [made.title, made.showing, ...made.warnings, ...cells.flat()].join("\\n");
       const fault = words.match(/.*(undefined|NaN|Infinity|\\[object).*/)

@@ -1,4 +1,4 @@
-"""The runs that the page's tests draw, and their tables as plain text."""
+"""The runs that the page's tests render, and their tables as plain text."""
 
 import csv
 

@@ -1,4 +1,7 @@
-"""The card's section on an extension against its base: which texts moved, and the checks."""
+"""The card's section for `--extends`: how a tokenizer differs from its base.
+
+It lists the texts whose token counts changed, and the results of the compatibility checks.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,29 +15,33 @@ from token_almanac.report.page.words import listed
 from token_almanac.runs.gate import TEXT_TABLES
 from token_almanac.runs.run import Run
 
-LISTED = 10
+_MAX_LISTED = 10
 
 
 class TextChange(NamedTuple):
+    """One text's row on the base (`old`) and on the subject (`new`)."""
+
     label: str
     old: Row
     new: Row
 
     @property
     def is_lost(self) -> bool:
-        return _is_whole(self.old) and not _is_whole(self.new)
+        """Whether the subject loses part of a text that the base keeps."""
+        return _keeps_text(self.old) and not _keeps_text(self.new)
 
     @property
-    def change(self) -> float:
+    def fraction(self) -> float:
+        """The relative change in tokens: -0.1 is 10% fewer."""
         return float(self.new["tokens"] - self.old["tokens"]) / max(int(self.old["tokens"]), 1)
 
     @property
     def percent(self) -> str:
-        digits = 2 if abs(self.change) < 0.001 else 1
-        return f"{self.change:+.{digits}%}".replace("-", "−")
+        digits = 2 if abs(self.fraction) < 0.001 else 1
+        return f"{self.fraction:+.{digits}%}".replace("-", "−")
 
 
-def _is_whole(row: Row) -> bool:
+def _keeps_text(row: Row) -> bool:
     return bool(row["valid"] and row["preserves_text"])
 
 
@@ -47,59 +54,65 @@ def _label(table: str, row: Row) -> str:
 
 
 def moves(run: Run, subject: str, base: str) -> list[TextChange]:
-    """One for each text, the largest saving first."""
-    found = []
+    """Compare the subject with its base on every text, the largest saving first."""
+    changes = []
     for table in ("languages", "content", "formats"):
         for rows in grouped(run.rows(table), *TEXT_TABLES[table][0]).values():
-            cells = {row["tokenizer"]: row for row in rows}
-            found.append(TextChange(_label(table, cells[subject]), cells[base], cells[subject]))
-    return sorted(found, key=lambda move: (move.change, move.label))
+            by_tokenizer = {row["tokenizer"]: row for row in rows}
+            changes.append(
+                TextChange(
+                    _label(table, by_tokenizer[subject]), by_tokenizer[base], by_tokenizer[subject]
+                )
+            )
+    return sorted(changes, key=lambda change: (change.fraction, change.label))
 
 
-def loss(found: Sequence[TextChange]) -> Check:
-    lost = [move.label for move in found if move.is_lost]
-    kept = sum(_is_whole(move.old) for move in found)
+def loss(changes: Sequence[TextChange]) -> Check:
+    """Check that the subject keeps every text that its base does."""
+    lost = [change.label for change in changes if change.is_lost]
+    kept = sum(_keeps_text(change.old) for change in changes)
     detail = (
         f"It loses some of {some(lost)}" if lost else f"It keeps all {kept:,} that the base does"
     )
     return Check("Texts", not lost, detail)
 
 
-def _table(sheet: MarkdownCard, base: str, found: Sequence[TextChange]) -> None:
-    rows = [[m.label, f"{m.old['tokens']:,}", f"{m.new['tokens']:,}", m.percent] for m in found]
-    sheet.table(["Text", base, sheet.subject, "Change"], rows)
+def _write_table(card: MarkdownCard, base: str, changes: Sequence[TextChange]) -> None:
+    rows = [[m.label, f"{m.old['tokens']:,}", f"{m.new['tokens']:,}", m.percent] for m in changes]
+    card.table(["Text", base, card.subject, "Change"], rows)
 
 
-def write(sheet: MarkdownCard, run: Run, base: str, checks: Sequence[Check]) -> None:
-    found = [move for move in moves(run, sheet.subject, base) if not move.is_lost]
-    cheaper = [move for move in found if move.change < 0]
-    dearer = [move for move in reversed(found) if move.change > 0]
+def write(card: MarkdownCard, run: Run, base: str, checks: Sequence[Check]) -> None:
+    """Write the section and its two findings. A failed check goes first."""
+    changes = [change for change in moves(run, card.subject, base) if not change.is_lost]
+    cheaper = [change for change in changes if change.fraction < 0]
+    more_expensive = [change for change in reversed(changes) if change.fraction > 0]
+    unchanged = len(changes) - len(cheaper) - len(more_expensive)
     finding = (
-        f"**What changed from {escape(base)}.** Of {len(found):,} texts, {len(cheaper):,} cost "
-        f"less, {len(dearer):,} cost more and {len(found) - len(cheaper) - len(dearer):,} are "
-        "unchanged."
+        f"**What changed from {escape(base)}.** Of {len(changes):,} texts, {len(cheaper):,} cost "
+        f"less, {len(more_expensive):,} cost more and {unchanged:,} are unchanged."
     )
-    for word, chosen in (("saving", cheaper), ("rise", dearer)):
+    for word, chosen in (("saving", cheaper), ("rise", more_expensive)):
         if chosen:
             finding += f" The largest {word} is {escape(chosen[0].label)}, {chosen[0].percent}."
     failed = [check.topic.lower() for check in checks if not check.passed]
     verdict = f"**It can replace {escape(base)},** once a model is trained on its new tokens."
     if failed:
         verdict = f"**It is not compatible with {escape(base)}.** It fails on {listed(failed)}."
-    sheet.findings += [verdict, finding] if failed else [finding, verdict]
+    card.findings += [verdict, finding] if failed else [finding, verdict]
 
-    sheet.write(f"## What changed from {escape(base)}")
+    card.write(f"## What changed from {escape(base)}")
     if cheaper:
-        sheet.write("### Largest savings")
-        _table(sheet, base, cheaper[:LISTED])
-    sheet.write("### Texts that now cost more")
-    if dearer:
-        _table(sheet, base, dearer[:LISTED])
+        card.write("### Largest savings")
+        _write_table(card, base, cheaper[:_MAX_LISTED])
+    card.write("### Texts that now cost more")
+    if more_expensive:
+        _write_table(card, base, more_expensive[:_MAX_LISTED])
     else:
-        sheet.write("None.")
-    if dearer[LISTED:]:
-        with sheet.under(f"The other {len(dearer) - LISTED:,}", folded=True):
-            _table(sheet, base, dearer[LISTED:])
-    sheet.write("### Can it replace the base?")
+        card.write("None.")
+    if more_expensive[_MAX_LISTED:]:
+        with card.under(f"The other {len(more_expensive) - _MAX_LISTED:,}", folded=True):
+            _write_table(card, base, more_expensive[_MAX_LISTED:])
+    card.write("### Can it replace the base?")
     rows = [[c.topic, "passed" if c.passed else "FAILED", c.detail] for c in checks]
-    sheet.table(["Check", "Result", "Detail"], rows, text=(0, 1, 2))
+    card.table(["Check", "Result", "Detail"], rows, text=(0, 1, 2))

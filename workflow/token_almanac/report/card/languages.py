@@ -1,161 +1,70 @@
-"""The card's section on languages and scripts.
-
-The card's section on the typical figure, over the pooled corpora.
-"""
+"""The card's sections on languages: one for each corpus, around the one on typical figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from token_almanac.core import metrics
 from token_almanac.core.metrics import Row, grouped
-from token_almanac.languages.identity import subtag_of
-from token_almanac.languages.index import WIDELY_SPOKEN
-from token_almanac.report.card import comparisons
-from token_almanac.report.card.comparisons import Comparison, TokenizerScore
-from token_almanac.report.card.markdown import ESTIMATE, MarkdownCard, marked, place, shown
+from token_almanac.report.card import comparisons, typical
+from token_almanac.report.card.markdown import (
+    ESTIMATE,
+    MarkdownCard,
+    format_rank,
+    format_score,
+    marked,
+)
 from token_almanac.report.export.markdown import escape
+from token_almanac.report.page.ranking import Comparison, language_of
 from token_almanac.report.page.view import View, where
 from token_almanac.report.page.words import listed, plural
 
-SEVERAL = 3
-_WHEN_FEW = 30  # languages, up to which all are drawn
-
-
-def pooled(view: View) -> list[str]:
-    """The corpora behind the typical figures. None if it is one, whose own section says it all."""
-    names = {row["corpus"] for row in view.run.rows("languages") if row.get("pooled")}
-    return [name for name in view.corpora if name in names] if len(names) > 1 else []
-
-
-def _score(value: float | None, rows: Sequence[Row], corpora: Mapping[str, int]) -> TokenizerScore:
-    """A figure that lacks one of its language's corpora is of other text, and is not ranked."""
-    altered = any(row["preserves_text"] is False for row in rows)
-    whole = all(row["corpora"] == corpora[row["tag"]] for row in rows)
-    return TokenizerScore(
-        value, whole and not altered, any(row["estimate"] for row in rows), altered
-    )
-
-
-def contest(label: str, rows: Sequence[Row], corpora: Mapping[str, int]) -> Comparison:
-    """The median language among these rows of typical.csv, for each tokenizer that has them all."""
-    tags, scores = {row["tag"] for row in rows}, {}
-    for (tokenizer,), own in grouped(rows, "tokenizer").items():
-        ratios = [(row["tag"].partition("-")[0], row["ratio_to_baseline"]) for row in own]
-        value = metrics.median_language(ratios) if len(own) == len(tags) else None
-        scores[tokenizer] = _score(value, own, corpora)
-    return Comparison(label, scores)
-
-
-def _featured(tags: Sequence[str]) -> list[str]:
-    usual = ["zh-Hans" if code == "cmn" else subtag_of(code) for code in WIDELY_SPOKEN]
-    return list(tags) if len(tags) <= _WHEN_FEW else [tag for tag in usual if tag in tags]
-
-
-def _range(row: Row, corpora: Mapping[str, int]) -> list[str]:
-    score = _score(row["premium"], [row], corpora)
-    span = marked(f"{row['premium_min']:.2f}–{row['premium_max']:.2f}×", score)
-    return [row["name"], shown(score), span if row["corpora"] > 1 else "–", str(row["corpora"])]
-
-
-def _places(view: View, names: Sequence[str], subject: str) -> str:
-    places = []
-    for name in names:
-        middle = comparisons.median_language(
-            "", where(view.rows("languages"), corpus=name), subject
-        )
-        places.append(f"{place(middle, subject) or 'not ranked'} in {escape(name)}")
-    return f"**Corpus by corpus,** over all of its languages, it is {listed(places)}."
-
-
-def write_typical(sheet: MarkdownCard, view: View, names: Sequence[str]) -> None:
-    """`names` are the pooled corpora."""
-    subject, rows = sheet.subject, view.run.rows("typical")
-    by_tag = {tag: own for (tag,), own in grouped(rows, "tag").items()}
-    corpora = {tag: max(row["corpora"] for row in own) for tag, own in by_tag.items()}
-    own = {row["tag"]: row for row in where(rows, tokenizer=subject) if row["ratio_to_baseline"]}
-    least = min(SEVERAL, max((corpora[tag] for tag in own), default=0))
-    tags = [tag for tag in own if corpora[tag] >= least]
-    if not tags:
-        sheet.findings.append(_places(view, names, subject))
-        return
-    middle = contest("Median language", [row for tag in tags for row in by_tag[tag]], corpora)
-    reference = by_tag[own[tags[0]]["reference"]]
-    yardstick = f"{escape(reference[0]['name'])} on {escape(view.baseline)}"
-    count = plural(len({tag.partition("-")[0] for tag in tags}), "language")
-    covered = f"the {count} in at least {least} of {len(names)} kinds of text"
-    sheet.write(
-        "## Languages, typically",
-        f"Tokens, as a multiple of those for the same content in {yardstick}. Each is the "
-        f"geometric mean over the corpora that have the language: {escape(listed(names))}. The "
-        f"median is over {covered}. A figure that lacks one of its corpora is not ranked.",
-    )
-    sheet.scoreboard("", [middle, contest(reference[0]["name"], reference, corpora)])
-    featured = _featured(list(own)) or tags[:_WHEN_FEW]
-    axis = f"Typical tokens, over those of {reference[0]['name']} on {view.baseline}"
-    each = [contest(own[tag]["name"], by_tag[tag], corpora) for tag in featured]
-    sheet.figure("typical", "Typical tokens by language", each, f"{axis} (fewer is better)")
-    with sheet.under("Its premiums, and their range over the corpora", folded=True):
-        sheet.table(
-            ("Language", "Typical premium", "Lowest to highest", "Corpora"),
-            [_range(own[tag], corpora) for tag in featured],
-        )
-    low, high = (
-        metrics.median_language((tag.partition("-")[0], own[tag][end]) for tag in tags)
-        for end in ("ratio_min", "ratio_max")
-    )
-    span = marked(f"{low:.2f}–{high:.2f}×", middle.scores[subject])
-    finding = (
-        f"**Languages, typically: {place(middle, subject) or 'not ranked'}.** The median of "
-        f"{covered} takes {shown(middle.scores[subject])} the tokens of {yardstick} ({span} with "
-        "each language at its cheapest or costliest corpus)."
-    )
-    if other := middle.best_other(subject):
-        finding += (
-            f" On the best of the others, {escape(other)}, it takes {shown(middle.scores[other])}."
-        )
-    sheet.findings += [finding, _places(view, names, subject)]
-
-
-LISTED, COMMON_SCRIPTS = 8, 14
+_MAX_LISTED = 8  # wins, and losses
+_MAX_COMMON_SCRIPTS = 14
 _HEADER = ("Language", "Script", "Its tokens", "Best other", "Their tokens", "Difference")
 
 
-def _overview(
-    sheet: MarkdownCard, rows: Sequence[Row], reference: Comparison, base: str
+def _write_overview(
+    card: MarkdownCard, rows: Sequence[Row], reference: Comparison, baseline: str
 ) -> Iterator[str]:
-    subject, kept = sheet.subject, comparisons.covered(rows, sheet.subject)
-    middle = comparisons.median_language("Median language", rows, subject)
-    count = plural(len(set(map(comparisons.language_of, kept))), "language")
+    """Write the table of the median language and the reference, and yield its finding."""
+    subject, kept = card.subject, comparisons.covered(rows, card.subject)
+    median = comparisons.median_language("Median language", rows, subject)
+    count = plural(len(set(map(language_of, kept))), "language")
     if len(kept) < len(rows):
         count += f" on which {escape(subject)} is valid"
-    yardstick = f"{escape(reference.label)} on {escape(base)}"
-    sheet.write(
-        f"Tokens, as a multiple of those for the same content in {yardstick}. The median is over "
-        f"{count}."
+    baseline_name = f"{escape(reference.label)} on {escape(baseline)}"
+    card.write(
+        f"Tokens, as a multiple of those for the same content in {baseline_name}. "
+        f"The median is over {count}."
     )
-    sheet.scoreboard("", [middle, reference])
-    if subject in middle.values and (other := middle.best_other(subject)):
-        verdict = place(middle, subject) or "not ranked"
+    card.scoreboard("", [median, reference])
+    if subject in median.values and (other := median.best_other(subject)):
+        verdict = format_rank(median, subject) or "not ranked"
         yield (
             f"**Languages ({escape(rows[0]['corpus'])}): {verdict}.** "
-            f"The median of {count} takes {shown(middle.scores[subject])} the tokens of "
-            f"{yardstick}. On the best of the others, {escape(other)}, it takes "
-            f"{shown(middle.scores[other])}."
+            f"The median of {count} takes {format_score(median.scores[subject])} the tokens of "
+            f"{baseline_name}. On the best of the others, {escape(other)}, it takes "
+            f"{format_score(median.scores[other])}."
         )
 
 
-def _difference(contest: Comparison, subject: str) -> str:
-    margin, own = contest.margin(subject) or 0, contest.scores[subject]
-    text = f"{margin:+,.{1 if abs(margin) < 0.1 else 0}%}".replace("-", "−")
-    doubtful = own.estimate or contest.scores[str(contest.best_other(subject))].estimate
-    return marked(text, replace(own, estimate=doubtful))
+def _difference(comparison: Comparison, subject: str) -> str:
+    """Format the subject's margin over the best other. It is an estimate if either count is."""
+    margin, score = comparison.margin(subject) or 0, comparison.scores[subject]
+    digits = 1 if abs(margin) < 0.1 else 0
+    text = f"{margin:+,.{digits}%}".replace("-", "−")
+    is_estimate = score.estimate or comparison.scores[str(comparison.best_other(subject))].estimate
+    return marked(text, replace(score, estimate=is_estimate))
 
 
-def _extremes(
-    sheet: MarkdownCard, rows: Sequence[Row], texts: Mapping[str, Comparison], folded: bool
+def _write_wins_and_losses(
+    card: MarkdownCard, rows: Sequence[Row], texts: Mapping[str, Comparison], folded: bool
 ) -> Iterator[str]:
-    """To lose text and still take more tokens is a loss. To lose text and take fewer is no win."""
-    subject, cells = sheet.subject, {(row["language"], row["tokenizer"]): row for row in rows}
+    """Write the subject's largest wins and losses, text by text, and yield their finding.
+
+    A count that loses text can still be a loss, if it takes more tokens. It can never be a win.
+    """
+    subject = card.subject
+    row_of = {(row["language"], row["tokenizer"]): row for row in rows}
     margins = {text: m for text, c in texts.items() if (m := c.margin(subject)) is not None}
     order = sorted(margins, key=lambda text: (margins[text], text))
     wins = [text for text in order if margins[text] < 0 and texts[text].place(subject)]
@@ -163,26 +72,27 @@ def _extremes(
     losses = [text for text in reversed(order) if margins[text] > 0]
 
     def line(text: str) -> list[str]:
-        contest, other = texts[text], str(texts[text].best_other(subject))
+        comparison, other = texts[text], str(texts[text].best_other(subject))
         own, theirs = (
-            marked(f"{cells[text, name]['tokens']:,}", contest.scores[name])
+            marked(f"{row_of[text, name]['tokens']:,}", comparison.scores[name])
             for name in (subject, other)
         )
-        script = cells[text, subject]["script"]
-        return [contest.label, script, own, other, theirs, _difference(contest, subject)]
+        script = row_of[text, subject]["script"]
+        return [comparison.label, script, own, other, theirs, _difference(comparison, subject)]
 
     outcomes = {"wins": len(wins), "ties": len(ties), "loses": len(losses)}
-    about = ESTIMATE if any(contest.estimate for contest in texts.values()) else ""
-    counts = [f"{word} {about}{n:,}" for word, n in outcomes.items() if n or word != "ties"]
+    mark = ESTIMATE if any(comparison.estimate for comparison in texts.values()) else ""
+    counts = [f"{word} {mark}{n:,}" for word, n in outcomes.items() if n or word != "ties"]
     if rest := len(texts) - sum(outcomes.values()):
         counts.append(f"can't be ranked on {rest:,}")
     tally = f"Against the best other on each of {plural(len(texts), 'text')}, it {listed(counts)}."
-    sheet.write(tally)
-    best = ("Largest wins", wins) if wins else ("Narrowest losses", losses[LISTED:][::-1])
+    card.write(tally)
+    # With no wins, list the narrowest of the losses that aren't among the largest.
+    best = ("Largest wins", wins) if wins else ("Narrowest losses", losses[_MAX_LISTED:][::-1])
     for heading, chosen in (best, ("Largest losses", losses)):
         if chosen:
-            with sheet.under(heading, folded):
-                sheet.table(_HEADER, list(map(line, chosen[:LISTED])), text=(0, 1, 3))
+            with card.under(heading, folded):
+                card.table(_HEADER, list(map(line, chosen[:_MAX_LISTED])), text=(0, 1, 3))
     ends = [
         f"Its largest {word} is {escape(texts[text].label)} ({_difference(texts[text], subject)})."
         for word, chosen in (("win", wins), ("loss", losses))
@@ -191,61 +101,72 @@ def _extremes(
     yield " ".join([f"**Text by text ({escape(rows[0]['corpus'])}).** {tally}", *ends])
 
 
-def _scripts(rows: Sequence[Row], subject: str) -> list[Comparison]:
-    """Those with the most languages, and those where the subject does best and worst."""
-    found = []
-    for (script,), cells in grouped(rows, "script").items():
-        count = len(set(map(comparisons.language_of, comparisons.covered(cells, subject))))
-        found.append((count, comparisons.median_language(f"{script} ({count})", cells, subject)))
-    ordered = [contest for _, contest in sorted(found, key=lambda item: (-item[0], item[1].label))]
+def _compare_scripts(rows: Sequence[Row], subject: str) -> list[Comparison]:
+    """Compare on the scripts with the most languages, and where the subject does best and worst."""
+    by_size = []
+    for (script,), counts in grouped(rows, "script").items():
+        count = len(set(map(language_of, comparisons.covered(counts, subject))))
+        by_size.append((count, comparisons.median_language(f"{script} ({count})", counts, subject)))
+    ordered = [
+        comparison for _, comparison in sorted(by_size, key=lambda item: (-item[0], item[1].label))
+    ]
     placed = sorted((c for c in ordered if c.place(subject)), key=lambda c: c.margin(subject) or 0)
     ends = placed[:2] + placed[-2:]
-    return [contest for at, contest in enumerate(ordered) if at < COMMON_SCRIPTS or contest in ends]
+    return [
+        comparison
+        for index, comparison in enumerate(ordered)
+        if index < _MAX_COMMON_SCRIPTS or comparison in ends
+    ]
 
 
 def _by_importance(view: View) -> list[str]:
-    """The user's own corpora, and then those with the most texts."""
+    """Order the corpora: the user's own first, and then those with the most texts."""
     sizes = {name: len(where(view.rows("languages"), corpus=name)) for name in view.corpora}
     return sorted(view.corpora, key=lambda name: (not view.is_own("corpora", name), -sizes[name]))
 
 
-def _corpus(sheet: MarkdownCard, view: View, corpus: str, first: bool) -> list[str]:
-    """Writes its section, with figures if it is the first. Returns its findings."""
+def _write_corpus(card: MarkdownCard, view: View, corpus: str, first: bool) -> list[str]:
+    """Write a corpus's section and return its findings. Only the `first` corpus gets figures."""
     rows = where(view.rows("languages"), corpus=corpus)
     labels = {each.texts[corpus]: each.label for each in view.languages if corpus in each.texts}
     texts = comparisons.texts(rows, {row["language"]: row["name"] for row in rows} | labels)
     reference = texts[view.reference(corpus)]
-    sheet.write(f"## Languages in {escape(view.title('corpora', corpus) or corpus)}")
-    findings = list(_overview(sheet, rows, reference, view.baseline))
+    card.write(f"## Languages in {escape(view.title('corpora', corpus) or corpus)}")
+    findings = list(_write_overview(card, rows, reference, view.baseline))
     axis = f"Tokens, over those of {reference.label} on {view.baseline} (fewer is better)"
     if first:
-        common = [texts[code] for code in view.starting_set(corpus)]
-        sheet.figure("languages", "Tokens by language", common, axis)
-    findings += _extremes(sheet, rows, texts, folded=not first)
+        common = [texts[label] for label in view.default_texts(corpus)]
+        card.figure("languages", "Tokens by language", common, axis)
+    findings += _write_wins_and_losses(card, rows, texts, folded=not first)
     if first:
-        sheet.write(
+        card.write(
             "### Scripts",
             "The median language of the commonest scripts, and of those where it does best and "
             "worst. In brackets is the number of languages.",
         )
-        sheet.figure("scripts", "Tokens by script", _scripts(rows, sheet.subject), axis)
+        card.figure("scripts", "Tokens by script", _compare_scripts(rows, card.subject), axis)
     return findings
 
 
-def write(sheet: MarkdownCard, view: View) -> str | None:
-    """A user's own corpus leads, unless it is pooled; then comes the typical figure, which stands
-    for the pooled corpora among the findings. Returns the name of the corpus with the figures."""
-    corpora, in_pool = _by_importance(view), pooled(view)
+def write(card: MarkdownCard, view: View) -> str | None:
+    """Write every section on languages. Return the name of the corpus that got the figures.
+
+    The user's own unpooled corpora come first, then the typical figures, then the other corpora.
+    Among the findings, the typical figures replace those of the pooled corpora.
+    """
+    corpora = _by_importance(view)
+    # With one pooled corpus, the typical figures would only repeat its section.
+    in_pool = [name for name in view.corpora if name in view.pooled and len(view.pooled) > 1]
     leading = [name for name in corpora if view.is_own("corpora", name) and name not in in_pool]
     for corpus in leading:
-        sheet.findings += _corpus(sheet, view, corpus, first=corpus == corpora[0])
+        card.findings += _write_corpus(card, view, corpus, first=corpus == corpora[0])
     if in_pool:
-        write_typical(sheet, view, in_pool)
+        typical.write(card, view, in_pool)
     for corpus in corpora:
         if corpus not in leading:
-            findings = _corpus(sheet, view, corpus, first=corpus == corpora[0])
+            findings = _write_corpus(card, view, corpus, first=corpus == corpora[0])
             if corpus not in in_pool:
-                sheet.findings += findings
+                card.findings += findings
             elif corpus == corpora[0]:
-                sheet.findings.append(findings[-1])  # its largest win and loss
+                card.findings.append(findings[-1])  # only its largest win and loss
     return corpora[0] if corpora else None

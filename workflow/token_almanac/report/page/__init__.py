@@ -1,1 +1,1 @@
-"""A run folder to one offline HTML page."""
+"""A run's report page: one HTML file, rendered from the run folder alone. Start at render.py."""

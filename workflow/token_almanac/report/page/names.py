@@ -1,27 +1,12 @@
-"""What the page calls tokenizers, models and kinds of text: a reader's words, then our id."""
+"""Display names for the page's tokenizers, models, corpora and formats."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
 from token_almanac.core.metrics import Row
 
-# For runs whose tokenizers.csv has no `title` and no `own`: the tokenizers that were then built in.
-_FORMAT_1_TITLES = {
-    "r50k_base": "GPT-3",
-    "p50k_base": "Codex",
-    "cl100k_base": "GPT-4",
-    "o200k_base": "GPT-5",
-    "llama3": "Llama 3",
-    "llama4": "Llama 4",
-    "qwen": "Qwen",
-    "tekken": "Mistral NeMo",
-    "mistral_v1": "Mixtral",
-    "claude_legacy": "Claude 2",
-    "mbert": "mBERT",
-    "xlmr": "XLM-RoBERTa",
-}
-_KINDS_OF_TEXT = {
+# The domain of each built-in corpus.
+_CORPUS_DOMAINS = {
     "udhr": "legal prose",
     "django": "interface messages",
     "lighthouse": "web audit advice",
@@ -31,7 +16,7 @@ _KINDS_OF_TEXT = {
     "flores200": "encyclopedic prose",
     "ntrex": "news",
 }
-# The built-in formats and kinds of content.
+# The display names of the built-in formats and kinds of content.
 SPOKEN = {
     "json_indented": "indented JSON",
     "json_compact": "compact JSON",
@@ -57,72 +42,74 @@ SPOKEN = {
 
 
 def spoken(name: str) -> str:
+    """Return the display name of a format or a kind of content: `jsonl` gives "JSON Lines"."""
     return SPOKEN.get(name, name)
 
 
 @dataclass(frozen=True)
 class NamedModel:
-    """What a reader may choose: a priced model, or a tokenizer by itself."""
+    """An entry in the page's model picker: a priced model, or a tokenizer by itself."""
 
     id: str
     label: str
     maker: str
-    tokenizer: str  # empty if the run can't count for it
+    tokenizer: str  # empty if the run doesn't have the model's tokenizer
     priced: bool
-    stand_in: str = ""  # if it has no tokenizer: the one on which its counts are guessed
+    stand_in: str = ""  # the fallback tokenizer, used if `tokenizer` is empty
 
 
-def _both(words: str, name: str) -> str:
-    return name if words.lower() == name.lower() else f"{words} ({name})"
-
-
-def _model_title(name: str) -> str:
-    """For a prices.csv with no `title`."""
-    if name.startswith("gpt-"):
-        return "GPT-" + name[4:].replace("-", " ")
-    words = re.sub(r"(?<=-\d)-(?=\d$)", ".", name).split("-")
-    return " ".join(re.sub(r"(?<=\d)b$", "B", word.capitalize()) for word in words)
+def _with_id(title: str, name: str) -> str:
+    """Format a title with its id, as "GPT-5 (o200k_base)", unless they are the same."""
+    return name if title.lower() == name.lower() else f"{title} ({name})"
 
 
 class Names:
+    """The display names for one run."""
+
     def __init__(self, config: dict[str, Any], tokenizers: list[Row], prices: list[Row]) -> None:
         self._config = config
-        self._about = {row["tokenizer"]: row for row in tokenizers}
+        self._tokenizers = {row["tokenizer"]: row for row in tokenizers}
         self._prices = {row["model"]: row for row in prices}
 
     def is_own(self, tokenizer: str) -> bool:
-        return bool(self._about.get(tokenizer, {}).get("own", tokenizer not in _FORMAT_1_TITLES))
+        """Check whether a tokenizer is the user's own, and not a built-in one."""
+        return bool(self._tokenizers.get(tokenizer, {}).get("own", True))
 
     def title(self, tokenizer: str) -> str:
-        stated = self._about.get(tokenizer, {}).get("title")
-        if stated and not self.is_own(tokenizer):  # one name, which can't be read as two in a list
+        """Return a tokenizer's short name, such as "GPT-5"."""
+        stated = self._tokenizers.get(tokenizer, {}).get("title")
+        if stated and not self.is_own(tokenizer):
+            # In a list of tokenizers, "Gemini and Gemma" would read as two of them.
             stated = stated.replace(" and ", "/").replace(" to ", "–")
-        return str(stated or _FORMAT_1_TITLES.get(tokenizer, tokenizer))
+        return str(stated or tokenizer)
 
     def tokenizer(self, name: str) -> str:
-        return _both(self.title(name), name)
+        """Return a tokenizer's full name, such as "GPT-5 (o200k_base)"."""
+        return _with_id(self.title(name), name)
 
-    def kind_of_text(self, corpus: str) -> str:
+    def domain(self, corpus: str) -> str:
+        """Describe a built-in corpus, as in "legal prose". A user's corpus keeps its name."""
         entry = self._config.get("corpora", {}).get(corpus, {})
-        return corpus if "path" in entry else _KINDS_OF_TEXT.get(corpus, corpus)
+        return corpus if "path" in entry else _CORPUS_DOMAINS.get(corpus, corpus)
 
     def corpus(self, name: str) -> str:
-        return _both(self.kind_of_text(name), name)
+        """Return a corpus's full name, such as "legal prose (udhr)"."""
+        return _with_id(self.domain(name), name)
 
     def _maker(self, tokenizer: str) -> str:
         return str(self._config.get("tokenizers", {}).get(tokenizer, {}).get("credit") or "")
 
     def models(self) -> list[NamedModel]:
-        """The priced models in the config's order, and then each tokenizer."""
+        """List the priced models in the config's order, and then each tokenizer."""
         order = dict.fromkeys([*self._config.get("models", {}), *self._prices])
         priced = [
             NamedModel(
                 row["model"],
-                row.get("title") or _model_title(row["model"]),
-                row.get("maker") or self._maker(row["tokenizer"]) or row["provider"],
+                row["title"],
+                row["maker"],
                 row["tokenizer"],
                 priced=True,
-                stand_in=row.get("stand_in") or "",
+                stand_in=row["stand_in"],
             )
             for row in (self._prices[name] for name in order if name in self._prices)
         ]
@@ -132,9 +119,9 @@ class Names:
         ]
 
     def featured(self) -> list[NamedModel]:
-        """One model of each maker that the run can count for: the comparable one, or its first."""
+        """Choose one countable model of each maker: its featured one, or else its first."""
         counted = [model for model in self.models() if model.priced and model.tokenizer]
         chosen: dict[str, NamedModel] = {}
-        for model in sorted(counted, key=lambda m: not self._prices[m.id].get("featured")):
+        for model in sorted(counted, key=lambda m: not self._prices[m.id]["featured"]):
             chosen.setdefault(model.maker, model)
         return [model for model in counted if model in chosen.values()]

@@ -1,4 +1,4 @@
-"""What the page carries for its scripts: settings, tables, the scripts themselves and Plotly."""
+"""Pack what the page embeds for its scripts: settings, tables, Plotly and the scripts."""
 
 import base64
 import functools
@@ -14,23 +14,23 @@ from token_almanac.report.page.view import Section, View
 from token_almanac.runs.tables.schema import TEXT_IN, TYPES
 
 SCRIPTS = Path(__file__).parent / "static" / "js"
-# No figure reads these large tables, so their links lead to the run's folder.
-NOT_CARRIED = ("model_costs", "typical_costs", "units")
-# migration.csv grows with the square of the tokenizers, and gives a figure only its intervals. It
-# is left out where the files, packed, would come to more than this. The rest of a page is 0.5 MB.
-LARGEST = 8_400_000
-# Mid tones that show on light and dark. The first six are of Okabe and Ito's colour-blind-safe set.
-COLOURS = (
+# No figure reads these large tables, so the page links to them in the run's folder.
+_NOT_EMBEDDED = ("model_costs", "typical_costs", "units")
+# If the embedded files come to more bytes than this, migration.csv is left out. It grows with the
+# square of the tokenizers, and a figure takes only its intervals. The rest of a page is 0.5 MB.
+_MAX_EMBEDDED_BYTES = 8_400_000
+# Mid tones, for light and dark themes. The first six are from Okabe and Ito's colour-blind palette.
+_COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8e6fd8", "#7b8794"),
     *("#9a8b1c", "#a9623d", "#d1397a", "#1aa7b8", "#6a9a23", "#b04fc4", "#5468e0", "#c0914f"),
 )
-SYMBOLS = (
+_SYMBOLS = (
     *("circle", "square", "diamond", "triangle-up", "triangle-down", "star", "cross"),
     *("triangle-left", "triangle-right", "pentagon", "hourglass", "bowtie", "x"),
 )
 
 
-def _packed(data: bytes) -> str:
+def _gzip_base64(data: bytes) -> str:
     return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
 
 
@@ -38,10 +38,11 @@ def _packed(data: bytes) -> str:
 def _plotly() -> str:
     from plotly.offline import get_plotlyjs
 
-    return _packed(get_plotlyjs().encode())
+    return _gzip_base64(get_plotlyjs().encode())
 
 
 def import_map() -> dict[str, Any]:
+    """Map each `almanac/NAME` import to a data URL, so that ES modules work from one file."""
     modules = {
         f"almanac/{path.relative_to(SCRIPTS).with_suffix('').as_posix()}": (
             f"data:text/javascript;base64,{base64.b64encode(path.read_bytes()).decode()}"
@@ -52,22 +53,22 @@ def import_map() -> dict[str, Any]:
 
 
 def _tokenizers(view: View) -> list[dict[str, str]]:
-    """Those of the first view get the colours that are easiest to tell apart."""
-    order = list(dict.fromkeys([*(m.tokenizer for m in view.first_models), *view.tokenizers]))
+    """Name and style each tokenizer. The default ones get the most distinct colours."""
+    order = list(dict.fromkeys([*(m.tokenizer for m in view.default_models), *view.tokenizers]))
     return [
         {
             "id": name,
             "title": view.names.title(name),
             "label": view.names.tokenizer(name),
-            "colour": COLOURS[order.index(name) % len(COLOURS)],
-            "symbol": SYMBOLS[order.index(name) % len(SYMBOLS)],
+            "colour": _COLOURS[order.index(name) % len(_COLOURS)],
+            "symbol": _SYMBOLS[order.index(name) % len(_SYMBOLS)],
         }
         for name in view.tokenizers
     ]
 
 
 def _typical(view: View) -> dict[str, Any] | None:
-    """The typical figures, described as a corpus is."""
+    """Describe the typical figures as if they were a corpus, which is how the scripts see them."""
     if not view.typical:
         return None
     return {
@@ -75,47 +76,64 @@ def _typical(view: View) -> dict[str, Any] | None:
         "kind": "typical text",
         "label": "typical text",
         "reference": view.reference(view.typical),
-        "starts": view.starting_set(view.typical),
+        "defaultTexts": view.default_texts(view.typical),
         "pooled": view.pooled,
     }
 
 
-def _carried(view: View) -> list[str]:
-    return [table for table in view.run.tables if table not in NOT_CARRIED]
+def _embedded_tables(view: View) -> list[str]:
+    return [table for table in view.run.tables if table not in _NOT_EMBEDDED]
+
+
+def _added_columns(view: View, table: str) -> dict[str, list[Any]]:
+    """Return the columns that a table has in memory but not in its file: migrated ones, and ranks.
+
+    The file itself is embedded unchanged, so that the reader can download it byte for byte.
+    """
+    rows = view.rows(table)
+    computed = (
+        [column for column in rows[0] if column not in view.run.rows(table)[0]] if rows else []
+    )
+    return view.run.migrated_columns(table) | {
+        column: [row[column] for row in rows] for column in computed
+    }
 
 
 def _settings(view: View, sections: dict[str, Section], notices: list[Notice]) -> dict[str, Any]:
+    """Build settings.json, which the scripts read as `settings` in static/js/data.js."""
+    # migration.csv is slow to parse, and the scripts need no added column of it.
+    read_in_full = [table for table in _embedded_tables(view) if table != "migration"]
     return {
         "run": view.run.id,
         "notices": [f"{kind}: {text}" for kind, text, _ in notices],
         "types": {column: kind.__name__ for column, kind in TYPES.items() if kind is not str},
         "textIn": TEXT_IN,
-        "added": {t: view.added_columns(t) for t in _carried(view) if t != "migration"},
+        "added": {table: _added_columns(view, table) for table in read_in_full},
         "tokenizers": _tokenizers(view),
         "baseline": view.baseline,
         "models": [asdict(model) for model in view.names.models()],
-        "firstModels": [model.id for model in view.first_models],
-        "firstLanguage": view.first_language,
+        "defaultModels": [model.id for model in view.default_models],
+        "defaultLanguage": view.default_language,
         "corpora": [
             {
                 "id": name,
-                "kind": view.names.kind_of_text(name),
+                "kind": view.names.domain(name),
                 "label": view.names.corpus(name),
                 "title": view.title("corpora", name),
                 "credit": view.credit("corpora", [name]),
                 "reference": view.reference(name),
-                "starts": view.starting_set(name),
+                "defaultTexts": view.default_texts(name),
             }
             for name in view.corpora
         ],
         "typical": _typical(view),
-        "firstCorpus": view.first_corpus,
+        "defaultCorpus": view.default_corpus,
         "credits": {
             section: {name: view.credit(section, [name]) for name in view.config.get(section, {})}
             for section in ("corpora", "records", "documents")
         },
         "languages": [asdict(language) for language in view.languages],
-        "spoken": SPOKEN,
+        "displayNames": SPOKEN,
         "sections": {name: section.data for name, section in sections.items()},
         "figures": [
             asdict(figure) | {"section": name}
@@ -126,10 +144,13 @@ def _settings(view: View, sections: dict[str, Section], notices: list[Notice]) -
 
 
 def files(view: View, sections: dict[str, Section], notices: list[Notice]) -> dict[str, str]:
-    """Each file by name, gzipped and in base64."""
-    found = {f"{t}.csv": _packed(view.run.path(t).read_bytes()) for t in _carried(view)}
+    """Return the files to embed, by name, each gzipped and in base64."""
+    packed = {
+        f"{table}.csv": _gzip_base64(view.run.path(table).read_bytes())
+        for table in _embedded_tables(view)
+    }
     settings = json.dumps(_settings(view, sections, notices), separators=(",", ":"))
-    found |= {"settings.json": _packed(settings.encode()), "plotly.js": _plotly()}
-    if sum(map(len, found.values())) > LARGEST:
-        found.pop("migration.csv", None)
-    return found
+    packed |= {"settings.json": _gzip_base64(settings.encode()), "plotly.js": _plotly()}
+    if sum(map(len, packed.values())) > _MAX_EMBEDDED_BYTES:
+        packed.pop("migration.csv", None)
+    return packed

@@ -1,4 +1,8 @@
-"""Put the sections, the data and the scripts of one run into one HTML file."""
+"""Render a run as one self-contained HTML file.
+
+Python writes the fixed text and the findings (sections/), and embeds the tables (payload.py). The
+figures are rendered in the browser, by the scripts in static/js.
+"""
 
 import importlib
 from itertools import chain, zip_longest
@@ -11,18 +15,18 @@ from token_almanac.report.page.view import Finding, Section, View
 from token_almanac.runs import about
 from token_almanac.runs.run import Run
 
-FINDINGS = 12
+_MAX_FINDINGS = 12
 
 
 def sections_of(view: View) -> dict[str, Section]:
-    """The sections that this run has data for, by name and in the page's order."""
+    """Build the sections that this run has data for, by name and in the page's order."""
     modules = {name: importlib.import_module(f"{__package__}.sections.{name}") for name in NAMES}
     built = {name: module.build(view) for name, module in modules.items()}
     return {name: section for name, section in built.items() if section}
 
 
 def _tabs(sections: dict[str, Section]) -> dict[str, list[str]]:
-    """The sections under each tab, its own first."""
+    """Map each tab to the names of its sections, starting with the one it is named after."""
     tabs = {name: [name] for name, section in sections.items() if section.within not in sections}
     for name, section in sections.items():
         if name not in tabs:
@@ -31,13 +35,17 @@ def _tabs(sections: dict[str, Section]) -> dict[str, list[str]]:
 
 
 def _findings(sections: list[Section]) -> list[Finding]:
-    """Each section's best, then each one's second best, and so on; shown in the page's order."""
-    turns = chain.from_iterable(zip_longest(*(section.findings for section in sections)))
-    chosen = list(filter(None, turns))[:FINDINGS]
+    """Choose the findings to show, and keep them in the page's order.
+
+    Each section contributes its best, then each its second best, and so on up to the limit.
+    """
+    round_robin = chain.from_iterable(zip_longest(*(section.findings for section in sections)))
+    chosen = list(filter(None, round_robin))[:_MAX_FINDINGS]
     return [finding for section in sections for finding in section.findings if finding in chosen]
 
 
 def render(run: Run, stamp: str = "") -> str:
+    """Return the page's HTML. `stamp` is stored in it, to tell later whether it is out of date."""
     view = View(run)
     sections = sections_of(view)
     notices = notices_for(run)

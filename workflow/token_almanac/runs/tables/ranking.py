@@ -1,11 +1,12 @@
-"""Which counts may be ranked. Lost text must never look cheap.
+"""Decide whether a token count may be ranked against others.
 
-`ranked` is this flag and nothing else, on a row of the package, of the card or of the page.
+A tokenizer that loses text produces fewer tokens, and must never look cheaper for it. The package,
+the page and the card all use this one rule. report/page/ranking.py does the ranking.
 """
 
 
 def may_rank(
     valid: bool, *, preserves_text: bool | None = None, reference_valid: bool | None = None
 ) -> bool:
-    """Whether a count may be named the cheapest. None is for a test that doesn't apply to it."""
+    """Check that a count may be named the cheapest. Pass None for a test that doesn't apply."""
     return valid and reference_valid is not False and preserves_text is not False

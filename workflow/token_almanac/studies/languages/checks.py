@@ -1,6 +1,6 @@
-"""Texts whose premium lies far from that of every other pooled corpus. None is left out for it.
+"""Check the premiums against two kinds of evidence: the other corpora, and published figures.
 
-Our premiums beside those that others published for the same corpus and tokenizer.
+An outlier is reported in odd_texts.csv, and stays in the typical figure.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,34 +9,37 @@ from statistics import geometric_mean
 from token_almanac.config.texts import PublishedPremiums
 from token_almanac.core.errors import UserError, note
 from token_almanac.runs.tables.rows.languages import LanguageRow, OddText, PublishedPremium
-from token_almanac.studies.languages import texts as writing
+from token_almanac.studies.languages import writing
 from token_almanac.studies.languages.typical import exact_premium, pools
 from token_almanac.studies.languages.units import Writing
 
-FAR = 1.15  # times the nearest other premium
+_OUTLIER_FACTOR = 1.15  # an outlier is at least this factor beyond the nearest other premium
 
 
-def _is_far(premium: float, others: Sequence[float]) -> bool:
-    return premium > FAR * max(others) or premium < min(others) / FAR
+def _is_outlier(premium: float, others: Sequence[float]) -> bool:
+    return premium > _OUTLIER_FACTOR * max(others) or premium < min(others) / _OUTLIER_FACTOR
 
 
-def texts(
+def outliers(
     languages: Iterable[LanguageRow], written: Mapping[str, Mapping[str, Writing]]
 ) -> Iterator[OddText]:
-    """`written` is by corpus and label. Of two corpora, each is as far from the other, so one is
-    odd only if its writing is unusual."""
+    """Find the texts whose premium is far from the same language's in every other pooled corpus.
+
+    `written` says how each text is written, by corpus and label. With only two corpora each is as
+    far from the other, so a text is then an outlier only if its writing is unusual.
+    """
     for rows in pools(languages).values():
         for row in rows:
-            rest = [other for other in rows if other is not row]
-            premium, others = exact_premium(row), [exact_premium(other) for other in rest]
-            if not others or not _is_far(premium, others):
+            other_rows = [other for other in rows if other is not row]
+            premium, others = exact_premium(row), [exact_premium(other) for other in other_rows]
+            if not others or not _is_outlier(premium, others):
                 continue
-            compare = writing.differences if len(rest) > 1 else writing.unusual
+            compare = writing.differences if len(other_rows) > 1 else writing.unusual
             causes = compare(
                 written[row.corpus][row.language],
-                [written[other.corpus][other.language] for other in rest],
+                [written[other.corpus][other.language] for other in other_rows],
             )
-            if causes or len(rest) > 1:
+            if causes or len(other_rows) > 1:
                 yield OddText(
                     corpus=row.corpus,
                     language=row.language,
@@ -44,7 +47,7 @@ def texts(
                     tag=row.tag,
                     name=row.name,
                     premium=premium,
-                    others=len(rest),
+                    others=len(other_rows),
                     others_premium=geometric_mean(others),
                     gap=premium / geometric_mean(others) - 1,
                     cause="; ".join(causes),
@@ -52,7 +55,10 @@ def texts(
                 )
 
 
-def _beside(rows: Sequence[LanguageRow], cited: PublishedPremiums) -> Iterator[PublishedPremium]:
+def _compare_corpus(
+    rows: Sequence[LanguageRow], cited: PublishedPremiums
+) -> Iterator[PublishedPremium]:
+    """Compare one corpus's premiums on one tokenizer with the published ones."""
     first = rows[0]
     tokens, where = cited.tokens[first.tokenizer], f"corpora.{first.corpus}.published"
     if first.reference not in tokens:
@@ -63,26 +69,26 @@ def _beside(rows: Sequence[LanguageRow], cited: PublishedPremiums) -> Iterator[P
         note(f"{where}: the run has no text {', '.join(absent)} to compare on {first.tokenizer}")
     for row in rows:
         if row.language in tokens and row.language != row.reference and row.premium_is_valid:
-            theirs = tokens[row.language] / tokens[row.reference]
+            published_premium = tokens[row.language] / tokens[row.reference]
             yield PublishedPremium(
                 corpus=row.corpus,
                 language=row.language,
                 tokenizer=row.tokenizer,
                 tag=row.tag,
                 name=row.name,
-                published_premium=theirs,
+                published_premium=published_premium,
                 premium=row.premium,
-                gap=exact_premium(row) / theirs - 1,
+                gap=exact_premium(row) / published_premium - 1,
                 source=cited.source,
                 url=cited.url,
             )
 
 
-def compared(
+def against_published(
     languages: Sequence[LanguageRow], published: Mapping[str, PublishedPremiums]
 ) -> Iterator[PublishedPremium]:
-    """`published` is by corpus. Only the run's tokenizers are compared."""
+    """Compare with the `published` counts of each corpus, on the tokenizers that the run has."""
     for corpus, cited in published.items():
         for tokenizer in cited.tokens:
             if rows := [r for r in languages if (r.corpus, r.tokenizer) == (corpus, tokenizer)]:
-                yield from _beside(rows, cited)
+                yield from _compare_corpus(rows, cited)

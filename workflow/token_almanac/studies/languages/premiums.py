@@ -1,4 +1,4 @@
-"""Each language's premium over the reference, and its change between two tokenizers."""
+"""Compute each language's premium, and the change in its tokens between two tokenizers."""
 
 from collections.abc import Collection, Iterator
 from itertools import combinations
@@ -13,8 +13,12 @@ from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.statistics import Floats, Interval, ratio_intervals
 
 
-def _per_cluster(corpus: Counted[Unit], names: list[str], units: list[Unit]) -> Floats:
-    """A row for each tokenizer. Sentences of one article are alike, so they are left out as one."""
+def _tokens_per_cluster(corpus: Counted[Unit], names: list[str], units: list[Unit]) -> Floats:
+    """Return a matrix of tokens, with a row per tokenizer and a column per cluster of units.
+
+    The interval is a jackknife, which leaves out one column at a time. Sentences from one article
+    are alike, so they form one cluster. Without articles, each unit is its own.
+    """
     tokens = np.array([corpus.counts[name].of(units) for name in names], dtype=np.float64)
     if units[0].cluster is None:
         return tokens
@@ -22,56 +26,63 @@ def _per_cluster(corpus: Counted[Unit], names: list[str], units: list[Unit]) -> 
     return np.array([np.bincount(members, row) for row in tokens])
 
 
-def _premium(
+def _language_row(
     corpus: str,
-    own: list[Unit],
+    units: list[Unit],
     reference: Unit,
-    cell: Cell,
-    base: Cell,
-    yardstick: Cell | None,
+    count: Cell,
+    reference_count: Cell,
+    baseline_count: Cell | None,
     interval: Interval,
 ) -> LanguageRow:
-    first, (low, high) = own[0], interval or (None, None)
-    spaced = separates_words(first.script, cell.chars, cell.words)
-    base_spaced = separates_words(reference.script, base.chars, base.words)
-    baseline_tokens = yardstick.tokens if yardstick and yardstick.valid else None
+    """Build a row of languages.csv.
+
+    `count` is the text's and `reference_count` the reference's, both on the row's tokenizer.
+    `baseline_count` is the reference's on the baseline. All are over the same units.
+    """
+    first, (low, high) = units[0], interval or (None, None)
+    spaced = separates_words(first.script, count.chars, count.words)
+    reference_spaced = separates_words(
+        reference.script, reference_count.chars, reference_count.words
+    )
+    baseline_tokens = baseline_count.tokens if baseline_count and baseline_count.valid else None
     return LanguageRow(
         corpus=corpus,
         language=first.language,
         name=first.name,
         script=first.script,
-        tokenizer=cell.tokenizer,
-        units=len(own),
-        chars=cell.chars,
-        bytes=cell.bytes,
-        tokens=cell.tokens,
-        reference_tokens=base.tokens,
-        premium=ratio(cell.tokens, base.tokens),
+        tokenizer=count.tokenizer,
+        units=len(units),
+        chars=count.chars,
+        bytes=count.bytes,
+        tokens=count.tokens,
+        reference_tokens=reference_count.tokens,
+        premium=ratio(count.tokens, reference_count.tokens),
         premium_low=low,
         premium_high=high,
-        chars_per_token=ratio(cell.chars, cell.tokens),
-        unknown_rate=cell.unknown_rate,
-        valid=cell.valid and cell.tokens > 0,
-        preserves_text=cell.preserves_text,
-        estimate=cell.estimate,
+        chars_per_token=ratio(count.chars, count.tokens),
+        unknown_rate=count.unknown_rate,
+        valid=count.valid and count.tokens > 0,
+        preserves_text=count.preserves_text,
+        estimate=count.estimate,
         iso639_3=first.iso639_3,
         reference=reference.language,
-        reference_valid=base.valid and base.tokens > 0,
-        reference_words=base.words if base_spaced else None,
-        reference_chars=base.chars,
-        bytes_per_token=ratio(cell.bytes, cell.tokens),
-        tokens_per_word=ratio(cell.tokens, cell.words) if spaced else None,
-        fragment_rate=cell.fragment_rate,
+        reference_valid=reference_count.valid and reference_count.tokens > 0,
+        reference_words=reference_count.words if reference_spaced else None,
+        reference_chars=reference_count.chars,
+        bytes_per_token=ratio(count.bytes, count.tokens),
+        tokens_per_word=ratio(count.tokens, count.words) if spaced else None,
+        fragment_rate=count.fragment_rate,
         baseline_tokens=baseline_tokens,
-        ratio_to_baseline=ratio(cell.tokens, baseline_tokens),
+        ratio_to_baseline=ratio(count.tokens, baseline_tokens),
         standard=first.standard,
         tag=tag_of(first.language, first.iso639_3, first.script),
         corpus_name=first.corpus_name or first.name,
-        pooled=False,  # until typical.mark_pooled has seen every corpus
+        pooled=False,  # set by typical.mark_pooled, which needs every corpus
     )
 
 
-def _migration(old: LanguageRow, new: LanguageRow, interval: Interval) -> Migration:
+def _migration_row(old: LanguageRow, new: LanguageRow, interval: Interval) -> Migration:
     return Migration(
         corpus=old.corpus,
         language=old.language,
@@ -92,39 +103,59 @@ def tabulate(
     baseline: str,
     pairs: Collection[tuple[str, str]] | None = None,
 ) -> tuple[list[LanguageRow], list[Migration]]:
+    """Return a corpus's rows of languages.csv and migration.csv.
+
+    `pairs` limits the tokenizer pairs in migration.csv. None means every pair.
+    """
     by_language = group(corpus.texts, lambda unit: unit.language)
     reference_units = {unit.unit: unit for unit in by_language[reference]}
     languages, migrations = [], []
     for unsorted in by_language.values():
-        own = sorted(unsorted, key=lambda unit: unit.unit)  # so that row order changes no sum
-        paired = [reference_units[unit.unit] for unit in own]
-        cells, bases = corpus.cells(own), corpus.cells(paired)
-        if not (names := list(cells)):
+        units = sorted(unsorted, key=lambda unit: unit.unit)  # so that row order changes no sum
+        paired = [reference_units[unit.unit] for unit in units]
+        counts, reference_counts = corpus.cells(units), corpus.cells(paired)
+        if not (names := list(counts)):
             continue
-        tokens = _per_cluster(corpus, names, own)
-        intervals = ratio_intervals(tokens, _per_cluster(corpus, names, paired))
+        tokens = _tokens_per_cluster(corpus, names, units)
+        intervals = ratio_intervals(tokens, _tokens_per_cluster(corpus, names, paired))
         rows = [
-            _premium(corpus.name, own, paired[0], cells[n], bases[n], bases.get(baseline), interval)
-            for n, interval in zip(names, intervals, strict=True)
+            _language_row(
+                corpus.name,
+                units,
+                paired[0],
+                counts[name],
+                reference_counts[name],
+                reference_counts.get(baseline),
+                interval,
+            )
+            for name, interval in zip(names, intervals, strict=True)
         ]
         languages += rows
-        moves = [
+        index_pairs = [
             (old, new)
             for old, new in combinations(range(len(names)), 2)
             if pairs is None or (names[old], names[new]) in pairs
         ]
-        changes = ratio_intervals(tokens[[b for _, b in moves]], tokens[[a for a, _ in moves]])
-        for (old, new), interval in zip(moves, changes, strict=True):
-            migrations.append(_migration(rows[old], rows[new], interval))
+        old_tokens = tokens[[old for old, _ in index_pairs]]
+        new_tokens = tokens[[new for _, new in index_pairs]]
+        changes = ratio_intervals(new_tokens, old_tokens)
+        for (old, new), interval in zip(index_pairs, changes, strict=True):
+            migrations.append(_migration_row(rows[old], rows[new], interval))
     return languages, migrations
 
 
 def per_unit(corpus: Counted[Unit], reference: str, show_ids: bool) -> Iterator[UnitCost]:
-    """An id is the user's own key, or in a .po file the very message."""
+    """Yield a corpus's rows of units.csv.
+
+    A unit's id may be private: it is the user's own key, or in a .po file the message itself. So
+    without `show_ids`, the row gives its position instead.
+    """
     references = (unit for unit in corpus.texts if unit.language == reference)
-    places = {unit.unit: (at, corpus.cells([unit])) for at, unit in enumerate(references, 1)}
+    places = {
+        unit.unit: (number, corpus.cells([unit])) for number, unit in enumerate(references, 1)
+    }
     for unit in corpus.texts:
-        position, bases = places[unit.unit]
+        position, reference_counts = places[unit.unit]
         for name, cell in corpus.cells([unit]).items():
             yield UnitCost(
                 corpus=corpus.name,
@@ -134,7 +165,7 @@ def per_unit(corpus: Counted[Unit], reference: str, show_ids: bool) -> Iterator[
                 unit=unit.unit if show_ids else str(position),
                 chars=cell.chars,
                 tokens=cell.tokens,
-                reference_tokens=bases[name].tokens,
+                reference_tokens=reference_counts[name].tokens,
                 valid=cell.valid,
                 estimate=cell.estimate,
             )

@@ -1,4 +1,4 @@
-"""What the languages study takes from the config."""
+"""Read and check the languages study's settings in the config."""
 
 from token_almanac.config.schema import Config
 from token_almanac.core.errors import UserError, note, suggest
@@ -6,7 +6,7 @@ from token_almanac.pipeline.project import Study
 
 
 def migrations(config: Config) -> list[tuple[str, str]] | None:
-    """Each pair in alphabetical order. None stands for every pair."""
+    """Return the tokenizer pairs to compare, each in alphabetical order, or None for all pairs."""
     if config.migrations is None:
         return None
     return sorted({(min(pair), max(pair)) for pair in config.migrations})
@@ -14,7 +14,9 @@ def migrations(config: Config) -> list[tuple[str, str]] | None:
 
 def _check(config: Config) -> None:
     if config.baseline not in (config.yardstick, Config.model_fields["baseline"].default):
-        note(f"the baseline {config.baseline} is no tokenizer, so {config.yardstick} stands in")
+        note(
+            f"the baseline {config.baseline} is not under tokenizers, so {config.yardstick} is used"
+        )
     for pair in config.migrations or ():
         for name in {*pair} - config.tokenizers.keys():
             raise UserError(

@@ -1,4 +1,8 @@
-"""A language's typical figure over the pooled corpora, and how well that predicts each of them."""
+"""Compute each language's typical premium, and check how well it predicts a single corpus.
+
+A premium depends on the text, so the *typical* premium is the geometric mean over the *pooled*
+corpora that have the language. Premiums of 1, 2 and 4 give a typical 2, with a range of 1 to 4.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -16,45 +20,51 @@ from token_almanac.runs.tables.rows.languages import (
 from token_almanac.studies.languages.summaries import reference_tag
 from token_almanac.studies.statistics import quantile
 
-SEVERAL = 3  # corpora, for the summaries and checks that leave out thinly covered languages
-MIN_CHECKED = 5  # languages, below which an error says nothing of the rest
+SEVERAL = 3  # corpora; the stricter summaries and checks keep only languages in this many
+MIN_CHECKED = 5  # languages; an error measured on fewer is not reported
 
 
 def mark_pooled(languages: Sequence[LanguageRow], allowed: Collection[str]) -> list[LanguageRow]:
-    """Premiums over different references can't be averaged, so the commonest one is kept."""
+    """Set `pooled` on the rows that go into the typical figures, among the `allowed` corpora.
+
+    Premiums over different reference languages can't be averaged, so only the corpora with the most
+    common reference are pooled.
+    """
     corpora = group((row for row in languages if row.corpus in allowed), lambda row: row.corpus)
     references = {name: reference_tag(rows) for name, rows in corpora.items()}
     counts = Counter(filter(None, references.values()))
     common = max(sorted(counts), key=lambda tag: (counts[tag], tag == "en"), default=None)
     pool = {name for name, tag in references.items() if tag == common}
     for name in sorted(references.keys() - pool):
-        why = f"is not {common}, as the others' is" if references[name] else "is no known language"
-        note(f"corpora.{name} is left out of the typical figures: its reference {why}")
+        reason = (
+            f"is not {common}, as the others' is" if references[name] else "is no known language"
+        )
+        note(f"corpora.{name} is left out of the typical figures: its reference {reason}")
 
-    def stands_for_its_tag(row: LanguageRow) -> bool:
-        # The reference may be a region's text, beside a standard one.
+    def represents_its_tag(row: LanguageRow) -> bool:
+        # The reference represents its tag even if it is a regional text, such as en_GB.
         return row.language == row.reference if row.tag == common else row.standard
 
     return [
-        replace(row, pooled=row.corpus in pool and row.premium_is_valid and stands_for_its_tag(row))
+        replace(row, pooled=row.corpus in pool and row.premium_is_valid and represents_its_tag(row))
         for row in languages
     ]
 
 
 def exact_premium(row: LanguageRow) -> float:
-    """Unrounded, even where the row was read from its table."""
+    """Return a row's premium without the rounding of its table."""
     return row.tokens / row.reference_tokens
 
 
 def pools(languages: Iterable[LanguageRow]) -> dict[tuple[str, str], list[LanguageRow]]:
-    """The rows behind each typical figure, by tokenizer and tag."""
+    """Group the rows behind each typical figure, by tokenizer and tag."""
     return group((row for row in languages if row.pooled), lambda row: (row.tokenizer, row.tag))
 
 
 def references(languages: Iterable[LanguageRow]) -> dict[str, list[LanguageRow]]:
-    """For each tokenizer, the reference's whole text in each pooled corpus."""
-    own = (row for row in languages if row.pooled and row.language == row.reference)
-    return group(own, lambda row: row.tokenizer)
+    """Return each tokenizer's rows for the reference text of every pooled corpus."""
+    rows = (row for row in languages if row.pooled and row.language == row.reference)
+    return group(rows, lambda row: row.tokenizer)
 
 
 def _mean(values: Sequence[float]) -> float | None:
@@ -62,11 +72,12 @@ def _mean(values: Sequence[float]) -> float | None:
 
 
 def tokens_per_word(reference: Iterable[LanguageRow]) -> float | None:
+    """Average the reference's tokens per word. Return None if it is written without spaces."""
     return _mean([row.tokens / row.reference_words for row in reference if row.reference_words])
 
 
 def _held_out(languages: Iterable[LanguageRow]) -> Iterator[tuple[LanguageRow, list[float]]]:
-    """Each pooled text but the reference, with its language's premiums in the other corpora."""
+    """Pair each pooled text, except the reference, with its language's premiums elsewhere."""
     for rows in pools(languages).values():
         for row in rows:
             if len(rows) > 1 and row.language != row.reference:
@@ -76,9 +87,12 @@ def _held_out(languages: Iterable[LanguageRow]) -> Iterator[tuple[LanguageRow, l
 def check(
     corpus: str, min_others: int, cases: Sequence[tuple[LanguageRow, list[float]]]
 ) -> TypicalCheck:
-    """Each case is a text of the corpus, and the premiums that predict it."""
+    """Score the predictions for one corpus.
+
+    Each case is one of its texts, and the premiums whose geometric mean predicts that text's.
+    """
     ratios = [exact_premium(row) / geometric_mean(others) for row, others in cases]
-    errors = [abs(1 / each - 1) for each in ratios]
+    errors = [abs(1 / ratio - 1) for ratio in ratios]
     within = sum(min(others) <= exact_premium(row) <= max(others) for row, others in cases)
     return TypicalCheck(
         corpus=corpus,
@@ -94,26 +108,33 @@ def check(
 
 
 def checks(languages: Iterable[LanguageRow]) -> Iterator[TypicalCheck]:
+    """Yield the rows of typical_checks.csv, leaving out each corpus in turn."""
     cases = group(_held_out(languages), lambda case: (case[0].corpus, case[0].tokenizer))
-    for (corpus, _), own in cases.items():
-        for least in (1, SEVERAL):
-            if kept := [(row, others) for row, others in own if len(others) >= least]:
-                yield check(corpus, least, kept)
+    for (corpus, _), corpus_cases in cases.items():
+        for min_others in (1, SEVERAL):
+            if kept := [(row, others) for row, others in corpus_cases if len(others) >= min_others]:
+                yield check(corpus, min_others, kept)
 
 
 def _single_errors(languages: Iterable[LanguageRow]) -> dict[tuple[str, str], list[float]]:
-    """By corpus and tokenizer: how far it alone is from the figure that the others give."""
+    """Measure how far each corpus alone is from the others' mean, by corpus and tokenizer.
+
+    This is the error to expect for a language that only that corpus has.
+    """
     errors: dict[tuple[str, str], list[float]] = {}
     for row, others in _held_out(languages):
         error = abs(exact_premium(row) / geometric_mean(others) - 1)
         errors.setdefault((row.corpus, row.tokenizer), []).append(error)
-    return {key: own for key, own in errors.items() if len(own) >= MIN_CHECKED}
+    return {key: values for key, values in errors.items() if len(values) >= MIN_CHECKED}
 
 
 def _typical(rows: list[LanguageRow], reference: list[LanguageRow], errors: list[float]) -> Typical:
+    """Build a row of typical.csv, from a language's pooled rows and the reference's."""
     first, premiums = rows[0], [exact_premium(row) for row in rows]
     premium, per_word = geometric_mean(premiums), tokens_per_word(reference)
-    ratio = _mean([row.tokens / row.baseline_tokens for row in reference if row.baseline_tokens])
+    reference_ratio = _mean(
+        [row.tokens / row.baseline_tokens for row in reference if row.baseline_tokens]
+    )
     preserved = [row.preserves_text for row in rows if row.preserves_text is not None]
     return Typical(
         tag=first.tag,
@@ -123,10 +144,10 @@ def _typical(rows: list[LanguageRow], reference: list[LanguageRow], errors: list
         premium=premium,
         premium_min=min(premiums),
         premium_max=max(premiums),
-        ratio_to_baseline=premium * ratio if ratio else None,
+        ratio_to_baseline=premium * reference_ratio if reference_ratio else None,
         estimate=first.estimate,
-        ratio_min=min(premiums) * ratio if ratio else None,
-        ratio_max=max(premiums) * ratio if ratio else None,
+        ratio_min=min(premiums) * reference_ratio if reference_ratio else None,
+        ratio_max=max(premiums) * reference_ratio if reference_ratio else None,
         tokens_per_million_words=round(premium * per_word * 1e6) if per_word else None,
         preserves_text=all(preserved) if preserved else None,
         iso639_3=min(row.iso639_3 for row in rows),
@@ -139,15 +160,16 @@ def _typical(rows: list[LanguageRow], reference: list[LanguageRow], errors: list
 
 
 def figures(languages: Sequence[LanguageRow]) -> Iterator[Typical]:
-    own, errors = references(languages), _single_errors(languages)
+    """Yield the rows of typical.csv."""
+    reference_rows, errors = references(languages), _single_errors(languages)
     for (tokenizer, _), rows in pools(languages).items():
-        if tokenizer in own:
-            alone = len(rows) == 1 and rows[0].language != rows[0].reference
-            checked = errors.get((rows[0].corpus, tokenizer), []) if alone else []
-            yield _typical(rows, own[tokenizer], checked)
+        if tokenizer in reference_rows:
+            in_one_corpus = len(rows) == 1 and rows[0].language != rows[0].reference
+            checked = errors.get((rows[0].corpus, tokenizer), []) if in_one_corpus else []
+            yield _typical(rows, reference_rows[tokenizer], checked)
 
 
-def _summary(least: int, rows: list[Typical], complete: bool) -> TypicalSummary:
+def _summary(min_corpora: int, rows: list[Typical], complete: bool) -> TypicalSummary:
     def by_language(column: str) -> list[tuple[str, float | None]]:
         return [(row.tag.partition("-")[0], getattr(row, column)) for row in rows]
 
@@ -155,7 +177,7 @@ def _summary(least: int, rows: list[Typical], complete: bool) -> TypicalSummary:
     worst = max(rows, key=lambda row: (row.premium, row.tag))
     return TypicalSummary(
         tokenizer=worst.tokenizer,
-        min_corpora=least,
+        min_corpora=min_corpora,
         languages=len(premiums),
         complete=complete,
         median_premium=median_language(by_language("premium")),
@@ -169,18 +191,21 @@ def _summary(least: int, rows: list[Typical], complete: bool) -> TypicalSummary:
     )
 
 
-def _corpora_with(typical: Iterable[Typical]) -> Mapping[str, int]:
-    """For each tag, the most corpora that any tokenizer could count it in."""
+def _corpora_by_tag(typical: Iterable[Typical]) -> Mapping[str, int]:
+    """Count each language's corpora: the most that any tokenizer could count it in."""
     by_tag = group(typical, lambda row: row.tag)
     return {tag: max(row.corpora for row in rows) for tag, rows in by_tag.items()}
 
 
 def summaries(typical: Sequence[Typical]) -> Iterator[TypicalSummary]:
-    """The set of languages is the same for every tokenizer, so that complete rows compare."""
-    corpora = _corpora_with(typical)
-    for least in (1, SEVERAL):
-        tags = {tag for tag, count in corpora.items() if count >= least}
+    """Yield the rows of typical_summary.csv.
+
+    Every tokenizer is summarized over the same languages, so that rows marked `complete` compare.
+    """
+    corpora = _corpora_by_tag(typical)
+    for min_corpora in (1, SEVERAL):
+        tags = {tag for tag, count in corpora.items() if count >= min_corpora}
         chosen = (row for row in typical if row.tag in tags)
         for rows in group(chosen, lambda row: row.tokenizer).values():
-            whole = [row for row in rows if row.corpora == corpora[row.tag]]
-            yield _summary(least, rows, complete=len(whole) == len(tags))
+            complete_rows = [row for row in rows if row.corpora == corpora[row.tag]]
+            yield _summary(min_corpora, rows, complete=len(complete_rows) == len(tags))

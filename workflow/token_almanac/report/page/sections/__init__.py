@@ -1,6 +1,7 @@
-"""The page's sections, in order. Each module's `build(view)` gives a Section, or None.
+"""The page's sections, in order.
 
-A section's other files go by its name: static/js/sections/NAME.js draws its figures, and
+Each module has a `build(view)`, which returns a Section, or None if the run has no data for it. A
+section's other files share its name: static/js/sections/NAME.js renders its figures, and
 templates/sections/NAME.html and static/css/NAME.css are optional.
 """
 

@@ -1,14 +1,22 @@
-"""What identifiers, code and prose cost, and where len/4 goes wrong."""
+"""The "Code and ids" section: tokens for identifiers, code and prose.
+
+It also tests the rule of thumb that a token is four characters, called "len4" here.
+"""
 
 from collections.abc import Iterator
 
 from token_almanac.core.metrics import Row
-from token_almanac.report.page.sections.ranges import current, current_noun, opposed, span
-from token_almanac.report.page.view import Figure, Finding, Section, View, marked, where
-from token_almanac.report.page.words import listed, signed
+from token_almanac.report.page.sections.ranges import (
+    are_opposite,
+    current_noun,
+    current_tokenizers,
+    format_range,
+)
+from token_almanac.report.page.view import Figure, Finding, Section, View, where
+from token_almanac.report.page.words import listed, marked, signed
 
 ERROR = "len4_error"
-TEXTS = ("code", "prose", "documents")
+TEXT_KINDS = ("code", "prose", "documents")
 INTRO = (
     "A token is a string that was common in a tokenizer's training text. The less your content "
     "looks like that text, the more it costs."
@@ -16,10 +24,10 @@ INTRO = (
 
 
 def _references(view: View) -> list[Row]:
-    """The first corpus's reference language, in every corpus whose reference it is."""
+    """Return the rows of the first corpus's reference language, wherever it is the reference."""
     rows = [row for row in view.rows("languages") if row["language"] == row["reference"]]
-    first = [row["iso639_3"] for row in rows if row["corpus"] == view.corpora[0]]
-    return [row for row in rows if row["iso639_3"] == first[0] and row["ranked"] and row["tokens"]]
+    tag = next((row["tag"] for row in rows if row["corpus"] == view.corpora[0]), None)
+    return [row for row in rows if row["tag"] == tag and row["ranked"] and row["tokens"]]
 
 
 def _reference_name(view: View) -> str:
@@ -27,52 +35,59 @@ def _reference_name(view: View) -> str:
 
 
 def _reversals(view: View, references: list[Row], tokenizer: str) -> str:
-    """The current tokenizers on which the rule errs the other way for some kind of text."""
-    ours = {row["corpus"]: row[ERROR] for row in where(references, tokenizer=tokenizer)}
+    """Write a sentence on the current tokenizers where the rule errs in the other direction."""
+    own_errors = {row["corpus"]: row[ERROR] for row in where(references, tokenizer=tokenizer)}
     others = {
-        name: where(references, tokenizer=name) for name in current(view) if name != tokenizer
+        name: where(references, tokenizer=name)
+        for name in current_tokenizers(view)
+        if name != tokenizer
     }
-    said = [
-        f"{view.names.title(name)} ({span(rows, ERROR, signed)})"
+    reversed_on = [
+        f"{view.names.title(name)} ({format_range(rows, ERROR, signed)})"
         for name, rows in others.items()
-        if any(opposed(ours.get(row["corpus"], 0), row[ERROR]) for row in rows)
+        if any(are_opposite(own_errors.get(row["corpus"], 0), row[ERROR]) for row in rows)
     ]
-    if not ours or not any(others.values()):
+    if not own_errors or not any(others.values()):
         return ""
-    if said:
-        return f"For {_reference_name(view)} it can err the other way on {listed(said)}."
+    if reversed_on:
+        return f"For {_reference_name(view)} it can err the other way on {listed(reversed_on)}."
     return f"For {_reference_name(view)} it errs the same way on every {current_noun(view)}."
 
 
-def _of_len4(view: View, lead: str, rows: list[Row], references: list[Row]) -> Iterator[Finding]:
+def _len4_finding(
+    view: View, lead: str, rows: list[Row], references: list[Row]
+) -> Iterator[Finding]:
+    """Report how far the rule is off, for the reference language and for code."""
     prose = where(references, tokenizer=lead)
     code = [row for row in rows if row["kind"] in ("code", "identifier_per_line")]
-    said = []
+    errors = []
     if prose:
         kinds = f", over {len(prose)} kinds of text" if len(prose) > 1 else ""
-        said.append(f"{span(prose, ERROR, signed)} for {_reference_name(view)}{kinds}")
+        errors.append(f"{format_range(prose, ERROR, signed)} for {_reference_name(view)}{kinds}")
     if code:
-        said.append(f"{span(code, ERROR, signed)} for code and identifiers")
-    if said:
+        errors.append(f"{format_range(code, ERROR, signed)} for code and identifiers")
+    if errors:
         sentence = (
             f"On {view.names.tokenizer(lead)}, dividing characters by four is off by "
-            f"{', and by '.join(said)}. {_reversals(view, references, lead)}"
+            f"{', and by '.join(errors)}. {_reversals(view, references, lead)}"
         )
-        yield Finding(span(prose or code, ERROR, signed), sentence.strip(), "len4", {"on": lead})
+        yield Finding(
+            format_range(prose or code, ERROR, signed), sentence.strip(), "len4", {"on": lead}
+        )
 
 
 def _findings(view: View, references: list[Row]) -> Iterator[Finding]:
     lead = view.lead_of(view.rows("content"))
-    on, choices = view.names.tokenizer(lead), {"on": lead}
+    lead_name, choices = view.names.tokenizer(lead), {"on": lead}
     rows = [r for r in where(view.rows("content"), tokenizer=lead, ranked=True) if r["tokens"]]
     for row in where(rows, kind="documents"):
         figure = marked(f"{row['tokens']:,}", row)
-        sentence = f"The documents in {row['name']} take {figure} tokens on {on}."
+        sentence = f"The documents in {row['name']} take {figure} tokens on {lead_name}."
         yield Finding(figure, sentence, "text-rates", choices)
-    yield from _of_len4(view, lead, rows, references)
+    yield from _len4_finding(view, lead, rows, references)
     for row in where(rows, kind="identifier", name="uuid4"):
         figure = marked(f"{row['tokens_per_item']:.1f}", row)
-        sentence = f"One UUID takes {figure} tokens on {on}."
+        sentence = f"One UUID takes {figure} tokens on {lead_name}."
         yield Finding(figure, sentence, "identifiers", choices | {"lines": "identifier"})
 
 
@@ -80,7 +95,7 @@ def build(view: View) -> Section | None:
     rows = view.rows("content")
     if not rows:
         return None
-    texts = view.entries("documents", (row["name"] for row in rows if row["kind"] in TEXTS))
+    texts = view.entries("documents", (row["name"] for row in rows if row["kind"] in TEXT_KINDS))
     credit = view.credit("documents", texts)
     source = "; ".join(filter(None, ["Seeded identifiers", credit]))
     figures = [

@@ -1,4 +1,4 @@
-"""The first screen: what the same content costs in the reader's language."""
+"""The first section: what the same content costs in the reader's language."""
 
 from token_almanac.report.page.view import Figure, Section, View
 

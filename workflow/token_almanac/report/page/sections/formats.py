@@ -1,6 +1,6 @@
-"""What records cost in each format.
+"""The Formats section: what the same records cost in JSON, YAML, CSV and other formats.
 
-The findings on formats, each with its range and with the tokenizers that reverse it.
+Each finding gives its range over the data sets, and names the tokenizers that reverse it.
 """
 
 from collections.abc import Iterator
@@ -8,24 +8,29 @@ from collections.abc import Iterator
 from token_almanac.core.metrics import Row, group
 from token_almanac.report.page.names import spoken
 from token_almanac.report.page.sections.ranges import (
-    LEVEL,
-    current,
+    NEGLIGIBLE,
+    are_opposite,
     current_noun,
-    ends,
-    opposed,
-    span,
+    current_tokenizers,
+    extreme_rows,
+    format_range,
 )
-from token_almanac.report.page.view import Figure, Finding, Section, View, marked, where
-from token_almanac.report.page.words import listed, plural, times
+from token_almanac.report.page.view import Figure, Finding, Section, View, where
+from token_almanac.report.page.words import listed, marked, plural, times
 
 RATIO = "ratio_to_compact_json"
+INTRO = (
+    "A cheap format is no use if it drops the data. Each rendering is parsed back and compared: "
+    "“exact” returns the same values, “untyped” returns them as text, and “lossy” loses something. "
+    "Ratios are to compact JSON, which is one argument away in any serializer."
+)
 
 
-class Costs:
-    """Each data set at its largest size, where the count may be ranked and no data is lost."""
+class _FormatCosts:
+    """The rows that findings use: each data set at its largest size, with no text or data lost."""
 
     def __init__(self, view: View) -> None:
-        self.view, self.current = view, current(view)
+        self.view, self.current = view, current_tokenizers(view)
         rows = view.rows("formats")
         sizes = group(rows, lambda row: row["dataset"])
         largest = {name: max(row["records"] for row in own) for name, own in sizes.items()}
@@ -35,108 +40,122 @@ class Costs:
             if row["records"] == largest[row["dataset"]] and row["fidelity"] != "lossy"
         ]
         self._by_format = group(self.rows, lambda row: (row["tokenizer"], row["format"]))
-        exact = where(self.rows, fidelity="exact")
-        # A format that only ties with compact JSON is no reason to leave it.
+        # The cheapest exact format, by tokenizer and data set. In a tie, the first in the table.
+        rivals = group(self.rows, lambda row: (row["tokenizer"], row["dataset"]))
         self.winners = {
-            key: min(own, key=lambda row: (row["tokens"], row["format"] != "json_compact"))
-            for key, own in group(exact, lambda row: (row["tokenizer"], row["dataset"])).items()
+            key: best[0] for key, formats in rivals.items() if (best := where(formats, rank=1))
         }
 
-    def of(self, tokenizer: str, form: str) -> list[Row]:
-        return self._by_format.get((tokenizer, form), [])
+    def rows_for(self, tokenizer: str, format_name: str) -> list[Row]:
+        """Return a format's row for each data set."""
+        return self._by_format.get((tokenizer, format_name), [])
 
-    def reversals(self, tokenizer: str, form: str) -> str:
-        """Where a current tokenizer puts the format on the other side of compact JSON."""
-        ours = {row["dataset"]: row[RATIO] - 1 for row in self.of(tokenizer, form)}
-        others = [name for name in self.current if name != tokenizer and self.of(name, form)]
-        said = []
+    def reversals(self, tokenizer: str, format_name: str) -> str:
+        """Write a sentence on the tokenizers that reverse a format's order with compact JSON."""
+        own_changes = {
+            row["dataset"]: row[RATIO] - 1 for row in self.rows_for(tokenizer, format_name)
+        }
+        others = [
+            name for name in self.current if name != tokenizer and self.rows_for(name, format_name)
+        ]
+        clauses = []
         for name in others:
-            turned = [
+            datasets = [
                 f"{row['dataset']} ({marked(times(row[RATIO]), row)})"
-                for row in self.of(name, form)
-                if opposed(ours.get(row["dataset"], 0), row[RATIO] - 1)
+                for row in self.rows_for(name, format_name)
+                if are_opposite(own_changes.get(row["dataset"], 0), row[RATIO] - 1)
             ]
-            if turned:
-                said.append(f"{self.view.names.title(name)} for {listed(turned)}")
-        if said:
-            return f"Which of the two is cheaper is reversed on {'; on '.join(said)}."
+            if datasets:
+                clauses.append(f"{self.view.names.title(name)} for {listed(datasets)}")
+        if clauses:
+            return f"Which of the two is cheaper is reversed on {'; on '.join(clauses)}."
         return f"No {current_noun(self.view)} reverses which is cheaper." if others else ""
 
-    def upsets(self, tokenizer: str, dataset: str) -> str:
-        """Where a current tokenizer has another cheapest exact format."""
-        ours = self.winners[tokenizer, dataset]["format"]
+    def other_winners(self, tokenizer: str, dataset: str) -> str:
+        """Write a sentence on the current tokenizers on which another exact format is cheapest."""
+        winner = self.winners[tokenizer, dataset]["format"]
         others = [
             row
             for (name, each), row in self.winners.items()
             if each == dataset and name != tokenizer and name in self.current
         ]
         title = self.view.names.title
-        said = [
-            f"{spoken(form)} on {listed(marked(title(row['tokenizer']), row) for row in own)}"
-            for form, own in group(others, lambda row: row["format"]).items()
-            if form != ours
+        clauses = [
+            f"{spoken(format_name)} on "
+            + listed(marked(title(row["tokenizer"]), row) for row in rows)
+            for format_name, rows in group(others, lambda row: row["format"]).items()
+            if format_name != winner
         ]
-        if said:
-            return f"The cheapest is instead {', and '.join(said)}."
+        if clauses:
+            return f"The cheapest is instead {', and '.join(clauses)}."
         return f"It is the cheapest on every {current_noun(self.view)}." if others else ""
 
     def sentences(self) -> dict[str, dict[str, dict[str, str]]]:
-        """Those of every view, for the figures."""
-        found: dict[str, dict[str, dict[str, str]]] = {"reversals": {}, "upsets": {}}
-        for tokenizer, form in self._by_format:
-            found["reversals"].setdefault(tokenizer, {})[form] = self.reversals(tokenizer, form)
+        """Write both kinds of sentence for every choice, for the figures' scripts to display."""
+        sentences: dict[str, dict[str, dict[str, str]]] = {"reversals": {}, "otherWinners": {}}
+        for tokenizer, format_name in self._by_format:
+            sentences["reversals"].setdefault(tokenizer, {})[format_name] = self.reversals(
+                tokenizer, format_name
+            )
         for tokenizer, dataset in self.winners:
-            found["upsets"].setdefault(tokenizer, {})[dataset] = self.upsets(tokenizer, dataset)
-        return found
+            sentences["otherWinners"].setdefault(tokenizer, {})[dataset] = self.other_winners(
+                tokenizer, dataset
+            )
+        return sentences
 
 
-def of_dataset(costs: Costs, dataset: str) -> Iterator[Finding]:
+def _dataset_finding(costs: _FormatCosts, dataset: str) -> Iterator[Finding]:
+    """Report the cheapest exact format for one data set."""
     lead = costs.view.lead_of(where(costs.rows, dataset=dataset))
     best = costs.winners.get((lead, dataset))
     if not best:
         return
-    on, name = costs.view.names.tokenizer(lead), spoken(best["format"])
-    size = f"For {plural(best['records'], 'record')} of {dataset} on {on}"
+    lead_name, name = costs.view.names.tokenizer(lead), spoken(best["format"])
+    size = f"For {plural(best['records'], 'record')} of {dataset} on {lead_name}"
     figure = marked(times(best[RATIO]), best)
-    said = [f"{size}, no format that keeps the data exact costs less than compact JSON."]
+    sentences = [f"{size}, no format that keeps the data exact costs less than compact JSON."]
     if best[RATIO] < 1:
-        said = [
+        sentences = [
             f"{size}, the cheapest format that keeps the data exact is {name}, at {figure} the "
             "tokens of compact JSON."
         ]
-        rows = where(costs.of(lead, best["format"]), fidelity="exact")
+        rows = where(costs.rows_for(lead, best["format"]), fidelity="exact")
         if len(rows) > 1:
-            said.append(f"Over {len(rows)} data sets it takes {span(rows, RATIO, times)}.")
+            sentences.append(
+                f"Over {len(rows)} data sets it takes {format_range(rows, RATIO, times)}."
+            )
     choices = {"dataset": dataset, "records": str(best["records"]), "on": lead}
-    sentence = " ".join([*said, costs.upsets(lead, dataset)]).strip()
+    sentence = " ".join([*sentences, costs.other_winners(lead, dataset)]).strip()
     yield Finding(figure, sentence, "format-ranking", choices)
 
 
-def of_format(costs: Costs, form: str) -> Iterator[Finding]:
+def _format_finding(costs: _FormatCosts, format_name: str) -> Iterator[Finding]:
+    """Report how one format compares with compact JSON over all the data sets."""
     lead = costs.view.lead_of(costs.rows)
-    rows = costs.of(lead, form)
+    rows = costs.rows_for(lead, format_name)
     if len(rows) < 2:
         return
-    low, high = (f"{marked(times(r[RATIO]), r)} ({r['dataset']})" for r in ends(rows, RATIO))
-    cheaper = sum(row[RATIO] < 1 - LEVEL for row in rows)
-    sentence = (
-        f"On {costs.view.names.tokenizer(lead)}, {spoken(form)} takes from {low} to {high} the "
-        f"tokens of compact JSON, and is cheaper for {cheaper} of {len(rows)} data sets. "
-        f"{costs.reversals(lead, form)}"
+    low, high = (
+        f"{marked(times(r[RATIO]), r)} ({r['dataset']})" for r in extreme_rows(rows, RATIO)
     )
-    choices = {"focus": form, "on": lead}
-    yield Finding(span(rows, RATIO, times), sentence.strip(), "format-table", choices)
+    cheaper = sum(row[RATIO] < 1 - NEGLIGIBLE for row in rows)
+    sentence = (
+        f"On {costs.view.names.tokenizer(lead)}, {spoken(format_name)} takes from {low} to "
+        f"{high} the tokens of compact JSON, and is cheaper for {cheaper} of {len(rows)} "
+        "data sets. "
+        f"{costs.reversals(lead, format_name)}"
+    )
+    choices = {"focus": format_name, "on": lead}
+    yield Finding(format_range(rows, RATIO, times), sentence.strip(), "format-table", choices)
 
 
-def of_escaping(view: View) -> Iterator[Finding]:
+def _escaping_finding(view: View) -> Iterator[Finding]:
+    """Report the language that loses most when JSON is escaped to ASCII."""
     lead = view.lead_of(view.rows("format_languages"))
-    escaped = [
-        r
-        for r in where(view.rows("format_languages"), format="json_escaped", ranked=True)
-        if r[RATIO]
-    ]
-    sets = view.entries("translations", (r["dataset"] for r in where(escaped, tokenizer=lead)))
-    if not sets:
+    escaped = where(view.rows("format_languages"), format="json_escaped", ranked=True)
+    escaped = [row for row in escaped if row[RATIO]]
+    datasets = view.entries("translations", (r["dataset"] for r in where(escaped, tokenizer=lead)))
+    if not datasets:
         return
 
     def language(row: Row) -> str:
@@ -144,39 +163,33 @@ def of_escaping(view: View) -> Iterator[Finding]:
         texts = (each for each in view.languages if each.texts.get(corpus) == row["language"])
         return next((each.label for each in texts), str(row["name"]))
 
-    rows = where(escaped, tokenizer=lead, dataset=sets[0])
-    worst = ends(rows, RATIO)[1]
+    rows = where(escaped, tokenizer=lead, dataset=datasets[0])
+    worst = extreme_rows(rows, RATIO)[1]
     name = language(worst)
-    alike = [row for row in escaped if language(row) == name]
-    wider = [row for row in alike if row["tokenizer"] in (lead, *current(view))]
+    same_language = [row for row in escaped if language(row) == name]
+    comparable = [
+        row for row in same_language if row["tokenizer"] in (lead, *current_tokenizers(view))
+    ]
     figure = marked(times(worst[RATIO]), worst)
     among = f", the most of {plural(len(rows), 'language')}" if len(rows) > 1 else ""
     sentence = (
         f"On {view.names.tokenizer(lead)}, escaping JSON to ASCII takes {name} to {figure} its "
         f"tokens{among}."
     )
-    changes = [
-        words
-        for words, column in (
-            ("other text", "dataset"),
-            (f"another {current_noun(view)}", "tokenizer"),
-        )
-        if len({row[column] for row in wider}) > 1
-    ]
+    changes = []
+    if len({row["dataset"] for row in comparable}) > 1:
+        changes.append("other text")
+    if len({row["tokenizer"] for row in comparable}) > 1:
+        changes.append(f"another {current_noun(view)}")
     if changes:
-        sentence += f" With {' or '.join(changes)}, {name} takes {span(wider, RATIO, times)}."
-    choices = {"messages": sets[0], "format": "json_escaped", "on": lead}
+        sentence += (
+            f" With {' or '.join(changes)}, {name} takes {format_range(comparable, RATIO, times)}."
+        )
+    choices = {"messages": datasets[0], "format": "json_escaped", "on": lead}
     yield Finding(figure, sentence, "format-languages", choices)
 
 
-INTRO = (
-    "A cheap format is no use if it drops the data. Each rendering is parsed back and compared: "
-    "“exact” returns the same values, “untyped” returns them as text, and “lossy” loses something. "
-    "Ratios are to compact JSON, which is one argument away in any serializer."
-)
-
-
-def _figures_of_records(source: str) -> list[Figure]:
+def _record_figures(source: str) -> list[Figure]:
     return [
         Figure(
             "format-ranking",
@@ -219,16 +232,17 @@ def _figures_of_records(source: str) -> list[Figure]:
 def build(view: View) -> Section | None:
     datasets = view.entries("records", (row["dataset"] for row in view.rows("formats")))
     messages = view.entries("translations", (r["dataset"] for r in view.rows("format_languages")))
-    figures, findings = [], list(of_escaping(view))
-    first, costs = "", Costs(view)
+    figures, findings = [], list(_escaping_finding(view))
+    default_dataset, costs = "", _FormatCosts(view)
     if datasets:
-        usual = "penguins" in datasets and not view.is_own("records", datasets[0])
-        first = "penguins" if usual else datasets[0]
-        figures += _figures_of_records(view.credit("records", datasets))
-        of_records = [f for name in ("toon", "yaml") for f in of_format(costs, name)]
-        if view.is_own("records", first) or len(datasets) == 1:
-            of_records[:0] = of_dataset(costs, first)
-        findings = [*of_records[:1], *findings, *of_records[1:]]
+        use_penguins = "penguins" in datasets and not view.is_own("records", datasets[0])
+        default_dataset = "penguins" if use_penguins else datasets[0]
+        figures += _record_figures(view.credit("records", datasets))
+        record_findings = [f for name in ("toon", "yaml") for f in _format_finding(costs, name)]
+        if view.is_own("records", default_dataset) or len(datasets) == 1:
+            record_findings[:0] = _dataset_finding(costs, default_dataset)
+        # The finding on escaping comes second.
+        findings = [*record_findings[:1], *findings, *record_findings[1:]]
     corpora = {name: view.config["translations"][name]["corpus"] for name in messages}
     if messages:
         figures.append(
@@ -247,7 +261,7 @@ def build(view: View) -> Section | None:
     ]
     data = {
         "datasets": labels,
-        "first": first,
+        "first": default_dataset,
         "messages": list(corpora.items()),
     } | costs.sentences()
     return Section("Formats", INTRO, figures, findings, data) if figures else None

@@ -1,4 +1,4 @@
-"""Toy tokenizers: worked examples, budget curves, and the kinds side by side."""
+"""The "How BPE works" section: worked examples, and toy tokenizers at each number of merges."""
 
 from collections.abc import Iterator
 
@@ -6,15 +6,15 @@ from token_almanac.report.page.names import spoken
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 from token_almanac.report.page.words import plural
 
-EARLY = 1024
-SLIGHT = 0.1  # a share of a smaller saving than this says nothing
+EARLY_MERGES = 1024
+MIN_SAVING = 0.1  # if merges save less than this, the early merges' share is not reported
 INTRO = (
     "Byte-pair encoding starts from single symbols and merges the commonest adjacent pair, again "
     "and again. The number of merges is its budget, and the training text decides who gains."
 )
 SOURCE = "Toy tokenizers trained in this run, on the inputs listed under Methods"
 _FIRST_SEEN = "A tie goes to the pair that is met first in the text."
-# A run's tables don't hold the settings of the examples in data/examples.yaml.
+# The settings of the examples in data/examples.yaml, which a run's tables don't record.
 EXAMPLES = {
     "cache": {
         "ties": _FIRST_SEEN,
@@ -29,16 +29,17 @@ EXAMPLES = {
 
 
 def _findings(view: View, mix: str, evaluation: str) -> Iterator[Finding]:
+    """Report how much of the saving comes from the first merges, and one worked example."""
     curve = where(view.rows("budgets"), mix=mix, trainer="bpe", evaluation=evaluation)
     text = next((r["name"] for r in where(view.rows("budget_texts"), evaluation=evaluation)), "")
-    for early in where(curve[:-1], merges=EARLY):
+    for early in where(curve[:-1], merges=EARLY_MERGES):
         last = curve[-1]
-        if last["tokens"] <= (1 - SLIGHT) * last["bytes"]:
+        if last["tokens"] <= (1 - MIN_SAVING) * last["bytes"]:
             share = (early["bytes"] - early["tokens"]) / (last["bytes"] - last["tokens"])
             yield Finding(
                 f"{share:.0%}",
-                f"In a toy tokenizer trained on the {mix} mix, the first {EARLY:,} merges make "
-                f"{share:.0%} of the saving that all {last['merges']:,} make on "
+                f"In a toy tokenizer trained on the {mix} mix, the first {EARLY_MERGES:,} "
+                f"merges make {share:.0%} of the saving that all {last['merges']:,} make on "
                 f"{spoken(text or evaluation)} text.",
                 "budget-curves",
                 {"mix": mix, "evaluation": evaluation},
@@ -54,7 +55,8 @@ def _findings(view: View, mix: str, evaluation: str) -> Iterator[Finding]:
     )
 
 
-def _of_budgets(view: View) -> Iterator[Figure]:
+def _budget_figures(view: View) -> Iterator[Figure]:
+    """Yield the figures on the trained toys that this run has data for."""
     rows = view.rows("budgets")
     overlap = max((row["overlap"] or 0 for row in view.rows("budget_texts")), default=0)
     yield Figure(
@@ -135,13 +137,13 @@ def build(view: View) -> Section | None:
         "evaluation": evaluation,
         "compare": {name: view.config["mixes"][name].get("compare", []) for name in mixes},
         "examples": EXAMPLES,
-        "early": EARLY,
-        "slight": SLIGHT,
+        "earlyMerges": EARLY_MERGES,
+        "minSaving": MIN_SAVING,
     }
     return Section(
         "How BPE works",
         INTRO,
-        [example, *(_of_budgets(view) if mixes else [])],
+        [example, *(_budget_figures(view) if mixes else [])],
         list(_findings(view, mix, evaluation)),
         data,
     )

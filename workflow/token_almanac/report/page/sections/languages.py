@@ -1,4 +1,7 @@
-"""What each language costs."""
+"""The Languages section: each language's premium, and checks on how far it can be trusted.
+
+A premium is a language's tokens divided by the reference language's, for the same content.
+"""
 
 from token_almanac.report.page.sections import language_findings
 from token_almanac.report.page.view import Figure, Section, View
@@ -10,8 +13,8 @@ INTRO = (
     "count is divided by the reference's on one fixed tokenizer, the baseline. “Set against” "
     "chooses between the two."
 )
-_MINOR = ("spread", "groups", "scripts", "odd-texts")
-# The id, the table that it needs, the topic and the method.
+_MINOR_FIGURES = ("spread", "groups", "scripts", "odd-texts")
+# Each figure's id, the table that it needs, its topic and its method.
 _FIGURES = (
     (
         "published",
@@ -92,8 +95,8 @@ _FIGURES = (
         "and an odd one stays in the typical figure and its range.",
     ),
 )
-# The tables that a figure offers besides the one that it needs.
-_ALSO = {
+# The tables that a figure offers for download, besides the one that it needs.
+_EXTRA_TABLES = {
     "premiums": ("typical",),
     "premium-table": ("typical",),
     "summary": ("typical_summary",),
@@ -112,8 +115,8 @@ def build(view: View) -> Section | None:
             topic,
             method,
             view.corpus_credits(),
-            (table, *_ALSO.get(name, ())),
-            minor=name in _MINOR,
+            (table, *_EXTRA_TABLES.get(name, ())),
+            minor=name in _MINOR_FIGURES,
         )
         for name, table, topic, method in _FIGURES
         if view.run.rows(table) and (name != "migration" or len(view.tokenizers) > 1)
@@ -123,4 +126,4 @@ def build(view: View) -> Section | None:
         "migration": language_findings.migration_of(view, lead),
         "published": language_findings.published_on(view),
     }
-    return Section("Languages", INTRO, figures, language_findings.of(view, lead), data)
+    return Section("Languages", INTRO, figures, language_findings.findings(view, lead), data)

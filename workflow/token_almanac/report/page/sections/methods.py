@@ -1,4 +1,4 @@
-"""The citation, methods, limits, exclusions, licences and pins."""
+"""The Methods section: definitions, limits, the citation, exclusions, licences and pins."""
 
 from token_almanac.report.page.notices import context_of
 from token_almanac.report.page.view import Figure, Section, View

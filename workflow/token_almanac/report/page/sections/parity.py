@@ -1,4 +1,4 @@
-"""Parity-aware BPE beside plain BPE."""
+"""The section that compares parity-aware BPE, which trains for fairness, with plain BPE."""
 
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 
@@ -31,7 +31,8 @@ FIGURES = (
 )
 
 
-def _finding(view: View, corpus: str, *others: str) -> Finding:
+def _finding(view: View, corpus: str, *other_corpora: str) -> Finding:
+    """Report the worst premium under each trainer, at the largest number of merges."""
     plain, fair = (
         where(view.rows("parity"), corpus=corpus, trainer=trainer)[-1]
         for trainer in ("bpe", "parity_bpe")
@@ -43,7 +44,7 @@ def _finding(view: View, corpus: str, *others: str) -> Finding:
         f"{fair['max_premium']:.2f}×. {fair['reference_name']} then takes "
         f"{fair['reference_ratio']:.2f}× the tokens.",
         "parity-premium",
-        {"parity-merges": str(fair["merges"])} | ({"corpus": corpus} if others else {}),
+        {"parity-merges": str(fair["merges"])} | ({"corpus": corpus} if other_corpora else {}),
     )
 
 

@@ -1,4 +1,4 @@
-"""The budget planner, the prices, and how decoding rules change a distribution."""
+"""The Planner section: the cost of a planned workload, the price list, and sampling settings."""
 
 from token_almanac.report.page.view import Figure, Section, View
 

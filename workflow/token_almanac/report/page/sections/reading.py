@@ -1,6 +1,6 @@
-"""Whether a model still reads the records in each format."""
+"""The section on whether a model still answers correctly about records in a cheaper format."""
 
-from token_almanac.report.page.names import SPOKEN
+from token_almanac.report.page.names import spoken
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 
 TITLE = "Does the model still read it?"
@@ -14,18 +14,18 @@ METHOD = (
 
 
 def _findings(view: View) -> list[Finding]:
-    """The first model's, on the format that cost least."""
+    """Report the first model's accuracy on the cheapest format, against compact JSON."""
     first = view.rows("reading_advice")[0]
     rows = where(view.rows("reading"), model=first["model"], dataset=first["dataset"])
-    (base,) = where(rows, finding="baseline")
-    others = [row for row in rows if row is not base and row["difference_low"] is not None]
+    (baseline,) = where(rows, finding="baseline")
+    others = [row for row in rows if row is not baseline and row["difference_low"] is not None]
     if not others:
         return []
     row = min(others, key=lambda each: each["cost_ratio"])
     value, low, high = (100 * row[f"difference{end}"] for end in ("", "_low", "_high"))
     sentence = (
         f"of {first['model_id']}'s answers about {first['dataset']} were right in "
-        f"{SPOKEN.get(row['format'], row['format'])}, and {base['accuracy']:.0%} in compact JSON. "
+        f"{spoken(row['format'])}, and {baseline['accuracy']:.0%} in compact JSON. "
         f"That is {value:+z.0f} points, with a 95% interval from {low:+z.0f} to {high:+z.0f}."
     ).replace(" -", " −")
     choices = {"asked": first["model"], "asked-about": first["dataset"]}
@@ -34,7 +34,7 @@ def _findings(view: View) -> list[Finding]:
 
 def build(view: View) -> Section | None:
     rows = view.rows("reading")
-    if not rows:  # its template then says what is not known
+    if not rows:  # the template then says that this wasn't measured
         return Section(TITLE, within="formats") if view.rows("formats") else None
     source = view.credit("records", view.entries("records", (row["dataset"] for row in rows)))
     tables = ("reading", "reading_answers", "reading_advice")

@@ -1,12 +1,16 @@
-"""What whole requests cost: tool definitions, framing and history, and the user's own logs."""
+"""The Requests section: tokens for tool definitions, message overhead and history.
+
+It also shows what the user's own request logs cost.
+"""
 
 import math
 from collections.abc import Iterator
 
 from token_almanac.core.metrics import Row
-from token_almanac.report.page.view import Figure, Finding, Section, View, marked, where
+from token_almanac.report.page.view import Figure, Finding, Section, View, where
+from token_almanac.report.page.words import marked, plural
+from token_almanac.runs.tables.rows.requests import AS_LOGGED
 
-AS_LOGGED = "as logged"
 CHAT_CREDIT = "A model-written chat in English"
 INTRO = (
     "A bill is for the whole request. The provider writes the tools' definitions and the history "
@@ -26,37 +30,47 @@ BILL_METHOD = (
 )
 
 
-def _said(rows: list[Row]) -> tuple[str, str]:
-    """Some parts' tokens with their marks, and what a sentence must add."""
-    figure = "≥" * rows[0]["floor"] + marked(f"{sum(row['tokens'] for row in rows):,}", *rows)
-    return figure, " (extrapolated)" * rows[0]["extrapolated"]
+def _total_tokens(rows: list[Row]) -> tuple[str, str]:
+    """Format the total tokens of some parts of a request. Return that, and any caveat on it."""
+    figure = marked(f"{sum(row['tokens'] for row in rows):,}", *rows)
+    if rows[0]["floor"]:  # the count is a lower bound
+        figure = f"≥{figure}"
+    return figure, " (extrapolated)" if rows[0]["extrapolated"] else ""
 
 
-def _bills(rows: list[Row]) -> Iterator[Finding]:
+def _bill_findings(rows: list[Row]) -> Iterator[Finding]:
+    """Report what each log cost at list prices."""
     for request in dict.fromkeys(row["request"] for row in where(rows, model=AS_LOGGED)):
-        own = where(rows, request=request, model=AS_LOGGED)
-        usd = sum(row["usd"] for row in own)
-        # As the page's script writes dollars: cents, or two digits of a small sum.
+        parts = where(rows, request=request, model=AS_LOGGED)
+        usd = sum(row["usd"] for row in parts)
+        # Show cents, or two significant digits of a small sum, like `dollars` in text.js.
         places = min(8, 1 - math.floor(math.log10(usd))) if 0 < usd < 0.1 else 2
-        figure = ("≥" if own[0]["unpriced_requests"] else "") + marked(f"${usd:,.{places}f}", *own)
+        figure = ("≥" if parts[0]["unpriced_requests"] else "") + marked(
+            f"${usd:,.{places}f}", *parts
+        )
         sentence = f"The requests in {request.removeprefix('log:')} cost {figure} at list prices."
         yield Finding(figure, sentence, "request-bill", {"request-bill": request})
 
 
-def _findings(view: View, rows: list[Row]) -> Iterator[Finding]:
+def _token_findings(view: View, rows: list[Row]) -> Iterator[Finding]:
+    """Report each log's tokens, and the cost of about 20 tool definitions on a default model."""
     for request in dict.fromkeys(row["request"] for row in where(rows, model=AS_LOGGED)):
-        own = where(rows, request=request, model=AS_LOGGED)
-        (figure, doubt), top = _said(own), max(own, key=lambda row: row["tokens"])
+        parts = where(rows, request=request, model=AS_LOGGED)
+        figure, caveat = _total_tokens(parts)
+        largest = max(parts, key=lambda row: row["tokens"])
         sentence = (
-            f"The requests in {request.removeprefix('log:')} take {figure} tokens{doubt}. Their "
-            f"largest part is “{top['part'].replace('_', ' ')}”."
+            f"The requests in {request.removeprefix('log:')} take {figure} tokens{caveat}. Their "
+            f"largest part is “{largest['part'].replace('_', ' ')}”."
         )
         yield Finding(figure, sentence, "request-parts", {"request": request})
     defined = where(rows, request="tools", part="tool_definitions")
-    for model in [m for m in view.first_models if where(defined, model=m.id)][:1]:
+    for model in [m for m in view.default_models if where(defined, model=m.id)][:1]:
         row = min(where(defined, model=model.id), key=lambda row: abs(row["tools"] - 20))
-        (figure, doubt), tools = _said([row]), f"{row['tools']} tool{'s' * (row['tools'] > 1)}"
-        sentence = f"Defining {tools} adds {figure} tokens to each request on {model.label}{doubt}."
+        figure, caveat = _total_tokens([row])
+        tools = plural(row["tools"], "tool")
+        sentence = (
+            f"Defining {tools} adds {figure} tokens to each request on {model.label}{caveat}."
+        )
         choices = {"request-size": str(row["tools"]), "lead-model": model.id}
         yield Finding(figure, sentence, "request-tools", choices)
 
@@ -91,6 +105,6 @@ def build(view: View) -> Section | None:
     if view.rows("request_bills"):
         topic = "What your log costs"
         figures.insert(0, Figure("request-bill", topic, BILL_METHOD, logs, ("request_bills",)))
-    findings = [*_bills(view.rows("request_bills")), *_findings(view, rows)]
+    findings = [*_bill_findings(view.rows("request_bills")), *_token_findings(view, rows)]
     credits = {"log": logs, "chat": CHAT_CREDIT, "tools": tools}
     return Section("Requests", INTRO, figures, findings, {"credits": credits})

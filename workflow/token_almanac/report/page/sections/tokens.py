@@ -1,4 +1,4 @@
-"""Samples of text, cut as each tokenizer cuts them."""
+"""The "See the tokens" section: sample texts, as each tokenizer splits them."""
 
 from token_almanac.report.page.view import Figure, Section, View
 

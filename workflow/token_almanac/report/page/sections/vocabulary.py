@@ -1,4 +1,4 @@
-"""What the vocabularies hold: scripts, numbers, odd tokens, and one another."""
+"""The Vocabularies section: scripts, numbers, unusual tokens, and overlap between vocabularies."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The reader's own text, counted in the browser."""
+"""The "Your text" section, which counts the reader's own text in the browser."""
 
 from token_almanac.report.page.view import Figure, Section, View
 

@@ -1,4 +1,7 @@
-"""The tables of the languages study."""
+"""The row classes of the languages study's tables.
+
+Their docstrings and `About` texts are published as the tables' reference in docs/tables.md.
+"""
 
 from typing import Annotated
 

@@ -1,27 +1,32 @@
-// The page's kinds of chart, as Plotly figures. Every label passes through `escape`.
+// Build the page's charts as Plotly figures: bars, dots and stacked bars.
+//
+// Each takes a `canvas`: the width, and the theme's colours. Plotly reads text as HTML, so every
+// label from a run must go through `escape`.
 
 import { sorted } from "almanac/data";
 import { escape, number } from "almanac/text";
 
-const LABEL_HEIGHT = 13;
-const tips = (parts) => parts.filter(Boolean).map(escape).join("<br>");
-// The end of a long name often is what sets it apart, so the middle goes.
-const shorten = (text, most) =>
+/** Join the non-empty parts as escaped lines. */
+export const joinLines = (parts) => parts.filter(Boolean).map(escape).join("<br>");
+
+/** Cut a long name in the middle, since its end is often what sets it apart. */
+export const shorten = (text, most) =>
   text.length > most
     ? `${text.slice(0, Math.floor(most / 2))}…${text.slice(1 - Math.ceil(most / 2))}`
     : text;
 
-/** A label on one line, or on two if it is long. */
-export function wrapped(text, most) {
+/** Split a label into lines: one, or two if it is longer than `most` characters. */
+export function wrapLabel(text, most) {
   const spaces = [...text.matchAll(/ /g)].map(({ index }) => index);
-  const [cut] = sorted(spaces, (at) => Math.abs(at - text.length / 2));
+  const [cut] = sorted(spaces, (index) => Math.abs(index - text.length / 2));
   return (
     text.length <= most || cut === undefined ? [text] : [text.slice(0, cut), text.slice(cut + 1)]
   ).map((line) => shorten(line, most));
 }
 
+/** Build a Plotly axis. A `log` one gets round ticks, labelled by `format`. */
 function axis(canvas, { title, log, range, format = number, ...rest }) {
-  const made = {
+  const linear = {
     title: { text: escape(title ?? ""), standoff: 8, font: { size: canvas.narrow ? 11 : 14 } },
     gridcolor: canvas.rule,
     zerolinecolor: canvas.muted,
@@ -29,7 +34,7 @@ function axis(canvas, { title, log, range, format = number, ...rest }) {
     range,
     ...rest,
   };
-  if (!log) return made;
+  if (!log) return linear;
   const [low, high] = range.map(Math.log10);
   const span = high - low;
   const steps = span > 2.2 ? [1] : span > 0.9 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
@@ -40,14 +45,14 @@ function axis(canvas, { title, log, range, format = number, ...rest }) {
     type: "log",
     tickvals,
     ticktext: tickvals.map(format),
-    ...made,
+    ...linear,
     ...rest,
     range: [low, high],
   };
 }
 
-/** Colours and symbols for series that are not tokenizers. */
-export function seriesStyle(at) {
+/** Return the colour and symbol of the nth series, for series that are not tokenizers. */
+export function seriesStyle(index) {
   const colours = [
     "#0072b2",
     "#d55e00",
@@ -63,18 +68,19 @@ export function seriesStyle(at) {
     "#1aa7b8",
   ];
   const symbols = ["circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "star"];
-  return { colour: colours[at % colours.length], symbol: symbols[at % symbols.length] };
+  return { colour: colours[index % colours.length], symbol: symbols[index % symbols.length] };
 }
 
-export const plain = (value) => value.toLocaleString("en-US");
-export const multiple = (value) => `${plain(value)}×`;
+export const plainTick = (value) => value.toLocaleString("en-US");
+export const ratioTick = (value) => `${plainTick(value)}×`;
 
-/** A range that holds the values with a little room, for a logarithmic axis. */
-export function around(values, room = 1.12) {
+/** Return a range for a logarithmic axis that holds the values, with some padding. */
+export function paddedRange(values, room = 1.12) {
   const kept = values.filter((value) => value > 0);
   return kept.length ? [Math.min(...kept) / room, Math.max(...kept) * room] : [0.5, 2];
 }
 
+/** Build a Plotly figure from its traces and axes, in the page's style. */
 export function figure(canvas, data, { x, y, height, margin, ...layout }) {
   return {
     data,
@@ -99,16 +105,23 @@ export function figure(canvas, data, { x, y, height, margin, ...layout }) {
   };
 }
 
-/** A figure with one named row for each label, from the top down. */
+/**
+ * Build a figure with a row for each label, from the top down.
+ *
+ * `step` is a row's height in pixels, and `rule` is the x of a vertical reference line.
+ */
 export function byRow(canvas, labels, data, { x, step = 24, top = 12, rule, ...layout }) {
-  const names = labels.map((label) => wrapped(label, canvas.narrow ? 19 : 36));
+  const names = labels.map((label) => wrapLabel(label, canvas.narrow ? 19 : 36));
   const fitting = ((canvas.tallest ?? Infinity) - top - 56) / labels.length;
-  const pitch = Math.max(Math.min(step, fitting), names.some((name) => name.length > 1) ? 32 : 15);
+  const rowHeight = Math.max(
+    Math.min(step, fitting),
+    names.some((name) => name.length > 1) ? 32 : 15,
+  );
   const left =
     16 + Math.max(...names.flat().map((line) => line.length)) * (canvas.narrow ? 6.2 : 7.4);
   const y = {
-    tickvals: labels.map((_, at) => at),
-    ticktext: names.map(tips),
+    tickvals: labels.map((_, index) => index),
+    ticktext: names.map(joinLines),
     ticklabelstandoff: 6,
     range: [labels.length - 0.4, -0.6],
     zeroline: false,
@@ -133,13 +146,13 @@ export function byRow(canvas, labels, data, { x, step = 24, top = 12, rule, ...l
     x,
     y,
     shapes,
-    height: labels.length * pitch + top + 56,
+    height: labels.length * rowHeight + top + 56,
     margin: { l: left, t: top },
     ...layout,
   });
 }
 
-/** The height that a legend of these names takes above a plot, and the legend itself. */
+/** Return the layout of a legend above a plot, and in `top` the height that it needs. */
 export function legend(canvas, names) {
   const perLine = Math.max(
     1,
@@ -162,7 +175,8 @@ export function legend(canvas, names) {
   };
 }
 
-export function intervals(points, colour) {
+/** Build error bars from the `low` and `high` of each point. */
+export function errorBars(points, colour) {
   return {
     array: points.map((point) => (point.high ?? point.x) - point.x),
     arrayminus: points.map((point) => point.x - (point.low ?? point.x)),
@@ -173,10 +187,15 @@ export function intervals(points, colour) {
   };
 }
 
-/** Series of {name, colour, symbol, points: [{row, x, low, high, tip, sign}]}, on a logarithmic axis. A point with a sign is hollow. */
+/**
+ * Build a dot plot on a logarithmic axis.
+ *
+ * A series is {name, colour, symbol, points: [{row, x, low, high, tip, sign}]}. A point with a
+ * `sign`, such as ≈, is hollow.
+ */
 export function dots(canvas, labels, series, title) {
-  const spread = Math.min(0.16, 0.6 / series.length);
-  const data = series.map(({ name, colour, symbol, points }, at) => ({
+  const offset = Math.min(0.16, 0.6 / series.length);
+  const data = series.map(({ name, colour, symbol, points }, index) => ({
     type: "scatter",
     mode: "markers+text",
     name: escape(name),
@@ -184,17 +203,17 @@ export function dots(canvas, labels, series, title) {
     textposition: "middle right",
     textfont: { size: 10, color: colour },
     x: points.map((point) => point.x),
-    y: points.map((point) => point.row + (at - (series.length - 1) / 2) * spread),
-    error_x: intervals(points, colour),
+    y: points.map((point) => point.row + (index - (series.length - 1) / 2) * offset),
+    error_x: errorBars(points, colour),
     marker: {
       color: colour,
       symbol: points.map((point) => (point.sign ? `${symbol}-open` : symbol)),
       size: 8,
     },
-    hovertext: points.map((point) => tips(point.tip)),
+    hovertext: points.map((point) => joinLines(point.tip)),
     hoverinfo: "text",
   }));
-  const range = around([
+  const range = paddedRange([
     1,
     ...series.flatMap(({ points }) => points.flatMap((point) => [point.x, point.low, point.high])),
   ]);
@@ -202,31 +221,33 @@ export function dots(canvas, labels, series, title) {
     canvas,
     series.map(({ name }) => name),
   );
-  const made = byRow(canvas, labels, data, {
-    x: { title, log: true, range, format: multiple },
+  const chart = byRow(canvas, labels, data, {
+    x: { title, log: true, range, format: ratioTick },
     rule: 1,
     step: 13 + 3 * series.length,
     ...key,
   });
-  // Every second row is shaded, so that each point plainly lies in one row.
-  made.layout.yaxis.showgrid = false;
-  for (let at = 0; at < labels.length; at += 2)
-    made.layout.shapes.unshift({
+  // Shade every second row, to make clear which row a point is in.
+  chart.layout.yaxis.showgrid = false;
+  for (let index = 0; index < labels.length; index += 2)
+    chart.layout.shapes.unshift({
       type: "rect",
       xref: "paper",
       x0: 0,
       x1: 1,
-      y0: at - 0.5,
-      y1: at + 0.5,
+      y0: index - 0.5,
+      y1: index + 0.5,
       layer: "below",
       fillcolor: canvas.rule,
       opacity: 0.4,
       line: { width: 0 },
     });
-  return made;
+  return chart;
 }
 
-/** Bars of {label, x, text, colour, pattern, low, high}, each with its text at its end. */
+/**
+ * Build horizontal bars from {label, x, text, colour, pattern, low, high}. `text` goes at the end.
+ */
 export function bars(canvas, items, x) {
   const ends = items.flatMap((item) => [item.x, item.low ?? 0, item.high ?? 0]);
   const [least, most] = [Math.min(0, ...ends), Math.max(0, ...ends)];
@@ -234,9 +255,9 @@ export function bars(canvas, items, x) {
     type: "bar",
     orientation: "h",
     x: items.map((item) => item.x),
-    y: items.map((_, at) => at),
+    y: items.map((_, index) => index),
     error_x: {
-      ...intervals(items, canvas.ink),
+      ...errorBars(items, canvas.ink),
       visible: items.some((item) => item.low !== undefined),
     },
     marker: {
@@ -246,15 +267,15 @@ export function bars(canvas, items, x) {
     },
     hoverinfo: "skip",
   };
-  const annotations = items.map((item, at) => ({
+  const annotations = items.map((item, index) => ({
     x: (item.x < 0 ? item.low : item.high) ?? item.x,
-    y: at,
+    y: index,
     text: escape(item.text),
     showarrow: false,
     xanchor: item.x < 0 ? "right" : "left",
     xshift: item.x < 0 ? -3 : 3,
   }));
-  const made = byRow(
+  const chart = byRow(
     canvas,
     items.map((item) => item.label),
     [trace],
@@ -264,81 +285,36 @@ export function bars(canvas, items, x) {
   const pixels =
     12 + Math.max(...items.map((item) => item.text.length)) * (canvas.narrow ? 5.8 : 7);
   const [before, after] = [least < 0, items.some((item) => item.x >= 0)];
-  const free = Math.max(40, canvas.width - made.layout.margin.l - 16 - pixels * (before + after));
+  const free = Math.max(40, canvas.width - chart.layout.margin.l - 16 - pixels * (before + after));
   const room = ((most - least || 1) * pixels) / free;
-  made.layout.xaxis.range = [least - room * before, most + room * after];
-  return made;
+  chart.layout.xaxis.range = [least - room * before, most + room * after];
+  return chart;
 }
 
-/** Heights in pixels for labels that want these heights, moved apart so that none overlaps. */
-export function apart(wanted, height) {
-  const order = sorted(wanted.keys(), (at) => wanted[at]);
-  const placed = [...wanted];
-  let limit = -Infinity;
-  for (const at of order) limit = placed[at] = Math.max(placed[at], limit + LABEL_HEIGHT);
-  limit = height + LABEL_HEIGHT;
-  for (const at of order.reverse()) limit = placed[at] = Math.min(placed[at], limit - LABEL_HEIGHT);
-  return placed;
-}
-
-/**
- * Series of {name, colour, dash, width, symbol, points: [{x, y, tip}]}. Each is named in the right
- * margin, with a leader to its last point. The x axis is logarithmic.
- */
-export function lines(canvas, all, x, y, tall = 440) {
-  const series = all.filter(({ points }) => points.length);
-  if (!series.length) return undefined;
-  const values = (key) => series.flatMap(({ points }) => points.map((point) => point[key]));
-  const across = around(values("x"), 1.08);
-  const up = y.log
-    ? around(values("y"))
-    : [0.85 * Math.min(...values("y")), 1.08 * Math.max(...values("y"))];
-  // Printed, about three of these then fit on a page.
-  const wished = canvas.tallest ? 0.42 * canvas.tallest : tall - (canvas.narrow ? 60 : 0);
-  const height = Math.max(wished, series.length * LABEL_HEIGHT + 90);
-  const scale = y.log ? Math.log10 : (value) => value;
-  const inner = height - 58;
-  const wanted = series.map(
-    ({ points }) =>
-      (inner * (scale(points.at(-1).y) - scale(up[0]))) / (scale(up[1]) - scale(up[0])),
+/** Build bars of {label, x, text}, each divided among series of {name, at, x, format}. */
+export function stackedBars(view, totals, series, title) {
+  const chart = bars(view, totals, { title });
+  const { top, ...key } = legend(
+    view,
+    series.map(({ name }) => name),
   );
-  const placed = apart(wanted, inner);
-  const names = series.map(({ name }) => shorten(name, canvas.narrow ? 18 : 34));
-  const right = 24 + Math.max(...names.map((name) => name.length)) * (canvas.narrow ? 5.6 : 6.8);
-  const left = up[1] >= 10000 && !canvas.narrow ? 70 : 55; // the title must clear the widest number
-  const decade = (canvas.width - left - right) / Math.log10(across[1] / across[0]);
-  const annotations = series.map(({ points, colour, strong }, at) => ({
-    x: Math.log10(points.at(-1).x),
-    y: scale(points.at(-1).y),
-    ax: 12 + decade * Math.log10(across[1] / points.at(-1).x),
-    ay: wanted[at] - placed[at],
-    text: escape(names[at]),
-    font: {
-      size: canvas.narrow ? 10 : 12,
-      color: colour === canvas.faint ? canvas.muted : colour,
-      weight: strong ? 700 : 400,
+  const data = series.map(({ name, at: index, x, format }) => ({
+    type: "bar",
+    orientation: "h",
+    name,
+    x,
+    y: totals.map((_, place) => place),
+    marker: { color: seriesStyle(index).colour, line: { color: view.paper, width: 1 } },
+    hovertemplate: `${name}: %{x:${format}}<extra></extra>`,
+  }));
+  return {
+    data,
+    layout: {
+      ...chart.layout,
+      ...key,
+      barmode: "stack",
+      height: chart.layout.height + top,
+      margin: { ...chart.layout.margin, t: top },
     },
-    xanchor: "left",
-    arrowhead: 0,
-    arrowwidth: 0.6,
-    arrowcolor: canvas.faint,
-    standoff: 4,
-  }));
-  const data = series.map(({ points, colour, dash, strong, symbol }) => ({
-    type: "scatter",
-    mode: symbol || points.length === 1 ? "lines+markers" : "lines",
-    x: points.map((point) => point.x),
-    y: points.map((point) => point.y),
-    line: { color: colour, dash, width: strong ? 2.6 : 1.5 },
-    marker: { symbol, size: points.length === 1 ? 10 : 6 },
-    hovertext: points.map((point) => tips(point.tip)),
-    hoverinfo: "text",
-  }));
-  return figure(canvas, data, {
-    x: { log: true, format: plain, range: across, ...x },
-    y: { format: plain, range: up, ...y },
-    height,
-    annotations,
-    margin: { l: left, r: right },
-  });
+  };
 }

@@ -1,14 +1,17 @@
-// Shows the controls that a figure asked for. An element outlives a redraw, so focus stays in it.
+// Render the controls that a figure asked for.
 //
-// A kind of control is `make(set)`, which gives {root, update(control)}. `set(value, typing)` changes its choice.
+// Elements are reused between renders, so that they keep the focus. Each kind of control is a
+// function `make(set)` that returns {root, update(control)}. It calls `set(value, typing)` when the
+// reader changes it.
 
 import { groups } from "almanac/data";
 import { languagePicker, modelPicker } from "almanac/pickers";
 import { element } from "almanac/text";
 
+/** Wrap an input in a label, and return it as a control. */
 function labelled(input, update, ...after) {
   const caption = element("span");
-  input.autocomplete = "off"; // a value that the browser restores is not the address's
+  input.autocomplete = "off"; // the value must come from the URL, not from the browser's memory
   return {
     root: element("label", {}, caption, input, ...after),
     update(control) {
@@ -56,11 +59,11 @@ const field = (attributes) => (set) => {
 function toggle(set) {
   const box = element("input", { type: "checkbox" });
   box.addEventListener("change", () => set(box.checked ? "1" : null));
-  const made = labelled(box, ({ value }) => {
+  const control = labelled(box, ({ value }) => {
     box.checked = value;
   });
-  made.root.className = "toggle";
-  return made;
+  control.root.className = "toggle";
+  return control;
 }
 
 function slider(set) {
@@ -92,22 +95,27 @@ const KINDS = {
   models: modelPicker,
 };
 
-/** Make these the children, and leave alone those that are in place. */
+/** Set an element's children, without moving those that are already in place. */
 export function arrange(parent, children) {
   for (const child of [...parent.childNodes]) if (!children.includes(child)) child.remove();
   children.forEach(
-    (child, at) =>
-      parent.childNodes[at] === child || parent.insertBefore(child, parent.childNodes[at] ?? null),
+    (child, index) =>
+      parent.childNodes[index] === child ||
+      parent.insertBefore(child, parent.childNodes[index] ?? null),
   );
 }
 
-/** A function that shows controls in `parent`. `choose(changes, field)` is told of the reader's changes. */
+/**
+ * Return a function that renders a list of controls in `parent`.
+ *
+ * It calls `choose(changes, field)` when the reader changes one. `field` is set while they type.
+ */
 export function controlsIn(parent, choose) {
-  const made = new Map();
-  const once = (key, make) => made.get(key) ?? made.set(key, make()).get(key);
+  const cache = new Map();
+  const cached = (key, make) => cache.get(key) ?? cache.set(key, make()).get(key);
   const rootOf = (control) => {
     const { kind, key } = control;
-    const widget = once(`${kind} ${key}`, () =>
+    const widget = cached(`${kind} ${key}`, () =>
       KINDS[kind]((value, typing) => choose({ ...widget.also, [key]: value }, typing ? key : null)),
     );
     widget.also = control.also;
@@ -117,12 +125,12 @@ export function controlsIn(parent, choose) {
   return (controls) =>
     arrange(
       parent,
-      [...groups(controls, "group")].flatMap(([title, own]) => {
-        if (!title) return own.map(rootOf);
-        const set = once(`group ${title}`, () =>
+      [...groups(controls, "group")].flatMap(([title, members]) => {
+        if (!title) return members.map(rootOf);
+        const set = cached(`group ${title}`, () =>
           element("fieldset", { class: "group" }, element("legend", {}, title)),
         );
-        arrange(set, [set.firstChild, ...own.map(rootOf)]);
+        arrange(set, [set.firstChild, ...members.map(rootOf)]);
         return [set];
       }),
     );

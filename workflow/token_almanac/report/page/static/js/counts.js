@@ -1,13 +1,15 @@
-// What several sections ask of languages.csv, and of typical.csv in the same shape.
+// Look up a language's token counts, and ask the reader which languages a figure shows.
+//
+// A *count* is a row of languages.csv. The typical figures are offered as one more corpus, so a row
+// of typical.csv is returned in the same shape.
 
-import { least, rows, settings } from "almanac/data";
-import { textOf, textsOf } from "almanac/languages";
+import { rows, settings, winners } from "almanac/data";
 import { isValid, marked } from "almanac/marks";
 import { MILLION } from "almanac/money";
-import { corpusOf, isTypical, tokenizerName, tokenizerTitle } from "almanac/names";
+import { corpusOf, isTypical, textOf, textsOf, tokenizerName, tokenizerTitle } from "almanac/names";
 import { filter } from "almanac/search";
 
-/** A typical figure as the count of a text that is a million words long in the reference. */
+/** Return a typical figure as the count of a text whose reference is a million words long. */
 function typicalCount(tag, tokenizer) {
   const tokens = (of, on) =>
     rows("typical", { tag: of, tokenizer: on })[0]?.tokens_per_million_words;
@@ -27,51 +29,47 @@ function typicalCount(tag, tokenizer) {
   };
 }
 
-/** A text's count. If the text is odd, `odd` is its row of odd_texts.csv. */
+/** Return a text's count on a tokenizer. For an outlier, `odd` is its row of odd_texts.csv. */
 export function countOf(corpus, language, tokenizer) {
   if (isTypical(corpus)) return typicalCount(language, tokenizer);
-  const cell = { corpus, language, tokenizer };
-  const [row] = rows("languages", cell);
-  return row && { ...row, odd: rows("odd_texts", cell)[0] };
+  const key = { corpus, language, tokenizer };
+  const [row] = rows("languages", key);
+  return row && { ...row, odd: rows("odd_texts", key)[0] };
 }
 
 export const validCounts = (corpus, tokenizer) =>
   rows("languages", { corpus, tokenizer }).filter(isValid);
 export const everyTokenizer = () => settings.tokenizers.map(({ id }) => id);
-/** A text's counts on every tokenizer. */
+
+/** Return a text's counts on every tokenizer. */
 export const countsOf = (corpus, language) =>
   everyTokenizer()
     .map((tokenizer) => countOf(corpus, language, tokenizer))
     .filter(Boolean);
 
-/** A table's head for a tokenizer's column. */
-export const headOf = (id) => ({
+/** Return the header cell of a tokenizer's column or row. */
+export const tokenizerHeader = (id) => ({
   text: tokenizerTitle(id),
   note: tokenizerTitle(id) === id ? "" : id,
 });
 
-/** The rows with the fewest tokens for a text, among those that may be ranked: several if they tie. */
-export function fewest(corpus, language) {
-  const contenders = countsOf(corpus, language).filter(
-    (row) => row.ranked && row.ratio_to_baseline,
-  );
-  const best = least(contenders, (row) => row.tokens / row.baseline_tokens);
-  return contenders.filter((row) => row.tokens === best.tokens);
-}
+/** Return the counts with the fewest tokens for a text. There are several in a tie. */
+export const fewest = (corpus, language) => winners(countsOf(corpus, language));
 
-export const fewestNamed = (corpus, language) =>
+/** Name the tokenizers with the fewest tokens for a text. */
+export const fewestNames = (corpus, language) =>
   fewest(corpus, language)
     .map((row) => marked(tokenizerTitle(row.tokenizer), row))
     .join(", ");
 
-/** The tokenizer that a finding's link put first, if one did. The reader's models are left as they were. */
+/** Return the tokenizer that a finding's link is about, if any. The reader's models are kept. */
 export function askLead(view) {
   if (!view.get("lead")) return undefined;
   const options = everyTokenizer().map((id) => [id, tokenizerName(id)]);
   return view.menu("lead", "Heading on", [["", "Your first model"], ...options]) || undefined;
 }
 
-/** Likewise the language that a finding's link points out. */
+/** Return the language that a finding's link is about, as a list of one or none. */
 function askAbout(view) {
   const about = settings.languages.find(({ id }) => id === view.get("about"));
   if (!about) return [];
@@ -83,14 +81,18 @@ function askAbout(view) {
 }
 
 /**
- * The corpus and the texts of a figure of many languages, and the text that its heading is about, if
- * any. A figure that findings lead to says that it is `linked`.
+ * Ask which corpus and languages a figure shows, and return {corpus, texts, mine, subject}.
+ *
+ * `mine` are the reader's own among the texts, and `subject` is the one for the heading, if any.
+ * Pass `linked` if findings link to the figure, and `corpus` to fix the corpus.
  */
 export function chosenTexts(view, { linked = false, corpus: fixed } = {}) {
   const query = view.get("q")?.trim();
   const languages = view.languages();
   const corpus = fixed ?? view.corpus(undefined, { typical: true });
-  const mine = query ? [] : view.texts(corpus, [...(linked ? askAbout(view) : []), ...languages]);
+  const readers = query
+    ? []
+    : view.texts(corpus, [...(linked ? askAbout(view) : []), ...languages]);
   const set = query
     ? ""
     : view.menu("texts", "Beside yours", [
@@ -101,8 +103,8 @@ export function chosenTexts(view, { linked = false, corpus: fixed } = {}) {
   view.search("q", "Or only these", "Tamil, ja, Cyrillic");
   const { found, named, unknown } = filter(settings.languages, query ?? "");
   for (const term of unknown) view.warn(`This run has no language or script “${term}”.`);
-  // A script or part of a name finds many languages, and this corpus need not have them all.
-  // A variant that was not named needs no warning where its language is shown.
+  // A search may match many languages that this corpus lacks. Warn only if they are few, and
+  // not about a variant whose language is shown.
   const present = found.filter((language) => Object.hasOwn(language.texts, corpus));
   const sought = found.filter(
     (language) => present.includes(language) || !present.some(({ id }) => id === language.parent),
@@ -111,16 +113,18 @@ export function chosenTexts(view, { linked = false, corpus: fixed } = {}) {
     ? view.texts(corpus, sought.length - present.length > 5 ? present : sought)
     : {
         all: textsOf(corpus),
-        common: corpusOf(corpus).starts.map((code) => textOf(corpus, code)),
+        common: corpusOf(corpus).defaultTexts.map((code) => textOf(corpus, code)),
         mine: [],
       }[set];
-  const texts = [...new Map([...others, ...mine].map((text) => [text.code, text])).values()];
-  const asked = query ? view.texts(corpus, named) : mine;
-  const own = asked.map(({ code }) => texts.find((text) => text.code === code)).filter(Boolean);
+  const texts = [...new Map([...others, ...readers].map((text) => [text.code, text])).values()];
+  const asked = query ? view.texts(corpus, named) : readers;
+  const highlighted = asked
+    .map(({ code }) => texts.find((text) => text.code === code))
+    .filter(Boolean);
   return {
     corpus,
     texts,
-    mine: own,
-    subject: own.slice(0, 1).find(({ code }) => code !== corpusOf(corpus).reference),
+    mine: highlighted,
+    subject: highlighted.slice(0, 1).find(({ code }) => code !== corpusOf(corpus).reference),
   };
 }

@@ -1,12 +1,11 @@
-// A figure as CSV and as SVG. Both hold what is on screen, with its warnings, choices and run id.
+// Export a figure as CSV or SVG, and handle the buttons below each figure.
+//
+// Both formats hold what is on screen, with its warnings, the reader's choices and the run's id.
 
-import { changed } from "almanac/address";
-import { write } from "almanac/csv";
-import { file, settings } from "almanac/data";
-import { canvasOf, drawerOf, keyOf, sourceOf } from "almanac/figures";
-import { plotly } from "almanac/plotly";
+import { file, settings, writeCsv } from "almanac/data";
+import { canvasOf, drawFunctionOf, keyOf, plotly, sourceOf } from "almanac/figures";
 import { snapshot, withoutControls, xmlText } from "almanac/snapshot";
-import { addressOf, current } from "almanac/state";
+import { currentState, urlFor, withChanges } from "almanac/state";
 import { tableElement, tableRecords, tableText } from "almanac/tables";
 import { element } from "almanac/text";
 import { compute } from "almanac/view";
@@ -14,12 +13,13 @@ import { compute } from "almanac/view";
 const WIDTH = 800;
 const MARGIN = 14;
 
-function about(id) {
+function figureInfo(id) {
   const found = settings.figures.find((each) => each.id === id);
   if (!found) throw new Error(`This page has no figure “${id}”.`);
   return found;
 }
 
+/** Write a figure's values as CSV. Every row also says which view it is from. */
 function csvOf({ data, table, title, showing, choices, warnings }) {
   const records = data ?? (table ? tableRecords(table) : []);
   const context = {
@@ -28,7 +28,7 @@ function csvOf({ data, table, title, showing, choices, warnings }) {
     warnings: [...warnings, ...settings.notices].join(" "),
     run: settings.run,
   };
-  return write(records.map((record) => ({ ...record, ...context })));
+  return writeCsv(records.map((record) => ({ ...record, ...context })));
 }
 
 async function plotMarkup(plot) {
@@ -37,12 +37,12 @@ async function plotMarkup(plot) {
   return withoutControls(decodeURIComponent(url.slice(url.indexOf(",") + 1)));
 }
 
-/** Lay the result out on the stage, with its words above and below, and take its picture. */
+/** Lay a figure out on the stage, with its heading and notes, and convert that to SVG. */
 async function svgOf(stage, result, source, { title, notes }) {
   const { plot, table, warnings, body = [], after = [] } = result;
   const line = (kind) => (text) => element("p", { class: kind }, text);
-  const place = plot && element("div", { style: `height: ${plot.layout.height}px` });
-  const foot = [
+  const plotSpace = plot && element("div", { style: `height: ${plot.layout.height}px` });
+  const footnotes = [
     ...keyOf(result),
     ...settings.notices,
     result.choices.join(". "),
@@ -57,17 +57,18 @@ async function svgOf(stage, result, source, { title, notes }) {
         ]
       : []),
     ...[
-      place,
+      plotSpace,
       ...body.map((each) => each.cloneNode(true)),
       table && !plot && tableElement(table),
       ...after.map((each) => each.cloneNode(true)),
     ].filter(Boolean),
-    ...(notes ? [...(title ? [] : warnings), ...foot].filter(Boolean).map(line("note")) : []),
+    ...(notes ? [...(title ? [] : warnings), ...footnotes].filter(Boolean).map(line("note")) : []),
   );
-  stage.style.width = `${Math.max(stage.clientWidth, stage.scrollWidth + MARGIN * (stage.scrollWidth > stage.clientWidth))}px`;
+  // Widen the stage if a table overflows it.
+  if (stage.scrollWidth > stage.clientWidth) stage.style.width = `${stage.scrollWidth + MARGIN}px`;
   const { width, height, top } = stage.getBoundingClientRect();
   const picture = plot
-    ? `<g transform="translate(${MARGIN} ${place.getBoundingClientRect().top - top})">${await plotMarkup(plot)}</g>`
+    ? `<g transform="translate(${MARGIN} ${plotSpace.getBoundingClientRect().top - top})">${await plotMarkup(plot)}</g>`
     : "";
   const size = [width, height].map(Math.ceil);
   return (
@@ -76,8 +77,10 @@ async function svgOf(stage, result, source, { title, notes }) {
   );
 }
 
-/** Call `use(stage, result)` with a figure drawn on white, out of sight. */
-async function staged(id, choices, width, use) {
+/**
+ * Compute a figure, and call `use(stage, result)` with an off-screen white element to put it on.
+ */
+async function withStage(id, choices, width, use) {
   const stage = element("div", {
     class: "stage",
     "aria-hidden": "true",
@@ -89,16 +92,19 @@ async function staged(id, choices, width, use) {
       ...canvasOf(stage, width - 2 * MARGIN),
       font: getComputedStyle(stage).fontFamily,
     };
-    return await use(stage, compute(drawerOf(id), changed(current().choices, choices), canvas));
+    return await use(
+      stage,
+      compute(drawFunctionOf(id), withChanges(currentState().choices, choices), canvas),
+    );
   } finally {
     stage.remove();
   }
 }
 
-/** One figure, for the reader's choices with `choices` on top. */
+/** Export one figure, with `choices` overriding the reader's. `almanac export` calls this. */
 export async function figure(id, { choices = {}, width = WIDTH, title = true, notes = true } = {}) {
-  const { method } = about(id);
-  return staged(id, choices, width, async (stage, result) => ({
+  const { method } = figureInfo(id);
+  return withStage(id, choices, width, async (stage, result) => ({
     svg: await svgOf(stage, result, sourceOf(id, result), { title, notes }),
     csv: csvOf(result),
     table: result.table ? tableText(result.table) : null,
@@ -119,10 +125,11 @@ export async function figure(id, { choices = {}, width = WIDTH, title = true, no
   }));
 }
 
+/** List the page's figures, and whether each is a plot, a table or text. */
 export function figures() {
   const canvas = canvasOf(document.body, WIDTH);
   return settings.figures.map(({ id, section, topic }) => {
-    const { plot, table } = compute(drawerOf(id), current().choices, canvas);
+    const { plot, table } = compute(drawFunctionOf(id), currentState().choices, canvas);
     return { id, section, topic, kind: plot ? "plot" : table ? "table" : "text" };
   });
 }
@@ -147,21 +154,22 @@ async function copy(button, text) {
 }
 
 const ACTIONS = {
-  link: (button, id) => copy(button, new URL(addressOf(id), location.href).href),
+  link: (button, id) => copy(button, new URL(urlFor(id), location.href).href),
   copy: (button) => copy(button, document.getElementById(button.dataset.text).textContent),
   csv: (_, id) =>
-    staged(id, {}, WIDTH, (stage, result) =>
+    withStage(id, {}, WIDTH, (stage, result) =>
       save(`${id}-${settings.run}.csv`, csvOf(result), "text/csv"),
     ),
   svg: async (_, id) => save(`${id}-${settings.run}.svg`, (await figure(id)).svg, "image/svg+xml"),
   table: ({ dataset }) => save(`${dataset.table}.csv`, file(`${dataset.table}.csv`), "text/csv"),
 };
 
+/** Handle clicks on every button that has a `data-action`. */
 export function start() {
   document.addEventListener("click", (event) => {
     const button = event.target.closest("[data-action]");
     const { action, table } = button?.dataset ?? {};
-    // A table comes from the page, which may have travelled without its folder, unless it was too large to carry.
+    // A table that is too large to embed is an ordinary link to the run's folder.
     if (!Object.hasOwn(ACTIONS, action) || (table && !file(`${table}.csv`))) return;
     event.preventDefault();
     ACTIONS[action](button, button.closest(".figure")?.id);

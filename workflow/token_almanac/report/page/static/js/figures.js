@@ -1,18 +1,26 @@
-// Keeps the open figures in step with the state. A plot is painted when it comes into view.
+// Render the open figures, and render them again when the state changes.
 //
-// A figure's `draw(view)` returns {title, showing, warnings, plot, table, body, after, detail, data,
-// source}: its heading, a line that says what is drawn, and any of a Plotly figure, a table and
-// elements. `body` goes before the table, `after` after it, and `detail` below the controls. `data`
-// is the records of its CSV, and `source` a credit for only the inputs shown. The title is required;
-// `gist` is what of it a finding is about, if that is not all.
+// A section's script has a `draw(view)` for each figure. It returns an object, in which only the
+// title is required:
+//
+//   title      the heading
+//   gist       the part of the heading that a finding's link must preserve, if not all of it
+//   showing    a line that says what is shown
+//   warnings   a list of sentences; falsy ones are dropped
+//   plot       a Plotly figure (see charts.js)
+//   table      a table (see tables.js), which is collapsed if there is also a plot
+//   body       elements before the table
+//   after      elements after the table
+//   detail     elements below the controls
+//   data       the rows of its CSV, if not the table's
+//   source     its credit, if that is narrower than the figure's
+//   corpora    the corpora to credit
 
-import { joinList, splitList } from "almanac/address";
 import { arrange, controlsIn } from "almanac/controls";
-import { settings } from "almanac/data";
+import { file, settings } from "almanac/data";
 import { keyTo } from "almanac/marks";
 import { creditOf, everyCorpus } from "almanac/names";
-import { plotly } from "almanac/plotly";
-import { choose, current, record } from "almanac/state";
+import { choose, currentState, joinList, recordChanges, splitList } from "almanac/state";
 import { tableElement, tableText } from "almanac/tables";
 import { element, folded } from "almanac/text";
 import { compute } from "almanac/view";
@@ -22,7 +30,7 @@ const QUOTED = ".pieces, pre";
 const figures = new Map();
 const isPrinting = () => document.documentElement.classList.contains("printing");
 
-/** The width and the colours with which a chart is drawn inside an element. */
+/** Return the width and the theme's colours for a chart inside an element. */
 export function canvasOf(parent, width) {
   const css = getComputedStyle(parent);
   const colours = ["paper", "ink", "muted", "rule", "faint", "accent"].map((name) => [
@@ -32,9 +40,9 @@ export function canvasOf(parent, width) {
   return { width, narrow: width < 560, ...Object.fromEntries(colours) };
 }
 
-/** The key to the marks that a result shows. */
+/** Return the key to the marks, such as ≈, that a figure's result shows. */
 export function keyOf({ title, showing, plot, table, body = [], after = [] }) {
-  // A sign in a quoted text is not a mark, so of such an element only the headings count.
+  // A ≈ inside quoted text is not a mark, so check only the headings of such an element.
   const parts = [...body, ...after].flatMap((each) =>
     each.matches(QUOTED) || each.querySelector(QUOTED) ? [...each.querySelectorAll("h5")] : [each],
   );
@@ -49,14 +57,17 @@ export function keyOf({ title, showing, plot, table, body = [], after = [] }) {
   );
 }
 
-/** The credit for what a result shows, which may be less than all that its figure can. */
+/** Return the credit for a result, narrowed to the inputs that it shows. */
 export function sourceOf(id, { source, corpora }) {
   if (source) return source;
-  const whole = settings.figures.find((each) => each.id === id).source;
-  const all = creditOf("corpora", everyCorpus());
-  return all && corpora?.length ? whole.replace(all, () => creditOf("corpora", corpora)) : whole;
+  const credit = settings.figures.find((each) => each.id === id).source;
+  const everyCredit = creditOf("corpora", everyCorpus());
+  return everyCredit && corpora?.length
+    ? credit.replace(everyCredit, () => creditOf("corpora", corpora))
+    : credit;
 }
 
+/** Run Plotly for a figure. That is slow, so it waits until the figure scrolls into view. */
 function paint(figure) {
   const { plot } = figure.result ?? {};
   if (!plot || figure.painted === plot || !(figure.inView || isPrinting())) return;
@@ -72,32 +83,36 @@ function showPlot(figure, { plot, title }) {
   const holder = figure.part("plot");
   holder.hidden = !plot;
   if (!plot) return;
-  holder.classList.add("stale"); // an earlier view must not show under this heading
+  holder.classList.add("stale"); // hide the previous plot until the new one is painted
   holder.style.height = `${plot.layout.height}px`;
   holder.setAttribute("role", "img");
   holder.setAttribute("aria-label", `${title}. The numbers are in the CSV below.`);
   paint(figure);
 }
 
-// The address lists the open folds inside figures, such as "The numbers", by figure and place.
-const openFolds = () => splitList(current().choices.get("open") ?? "");
+/** List the open <details> inside figures. The URL names each by figure and position: "plan.1". */
+const openFolds = () => splitList(currentState().choices.get("open") ?? "");
 const foldsOf = ({ root, part }) =>
-  [...part("detail").querySelectorAll("details")].map((fold, at) => [`${root.id}.${at + 1}`, fold]);
+  [...part("detail").querySelectorAll("details")].map((fold, index) => [
+    `${root.id}.${index + 1}`,
+    fold,
+  ]);
 
 function recordFold(figure, clicked) {
   const [name, fold] = foldsOf(figure).find(([, each]) => each === clicked?.parentElement) ?? [];
   if (!fold) return;
   const others = openFolds().filter((each) => each !== name);
-  record({ open: joinList(fold.open ? others : [...others, name]) || null }); // it is about to turn
+  recordChanges({ open: joinList(fold.open ? others : [...others, name]) || null }); // the click hasn't toggled it yet
 }
 
-function update(figure) {
+/** Compute a figure for the current state and show the result, unless it is closed or hidden. */
+function renderFigure(figure) {
   const { root, part } = figure;
   if (!root.open || root.closest(".tab").hidden) return;
   const canvas = isPrinting()
     ? { ...canvasOf(root, PRINT.width), tallest: PRINT.height }
     : canvasOf(root, root.clientWidth);
-  const result = compute(figure.draw, current().choices, canvas);
+  const result = compute(figure.draw, currentState().choices, canvas);
   const { plot, table, body = [], after = [], detail = [] } = result;
   figure.result = result;
   figure.showControls(result.controls);
@@ -121,9 +136,9 @@ function update(figure) {
   showPlot(figure, result);
 }
 
-export const redraw = (id) => figures.has(id) && update(figures.get(id));
-export const redrawAll = () => figures.forEach(update);
-export const drawerOf = (id) => figures.get(id)?.draw;
+export const redraw = (id) => figures.has(id) && renderFigure(figures.get(id));
+export const renderAll = () => figures.forEach(renderFigure);
+export const drawFunctionOf = (id) => figures.get(id)?.draw;
 
 const observer =
   globalThis.IntersectionObserver &&
@@ -138,6 +153,7 @@ const observer =
     { rootMargin: "100px" },
   );
 
+/** Register a figure's `draw` function, and connect its controls to the state. */
 export function add(id, draw) {
   const root = document.getElementById(id);
   const part = (name) => root.querySelector(`figure > .${name}, figcaption > .${name}`);
@@ -145,7 +161,7 @@ export function add(id, draw) {
     controlsIn(parent, (changes, field) => {
       const { top } = parent.getBoundingClientRect();
       choose(id, changes, field);
-      scrollBy(0, parent.getBoundingClientRect().top - top); // what is above it may have changed height
+      scrollBy(0, parent.getBoundingClientRect().top - top); // keep the control under the pointer
     }),
   );
   const showControls = (controls) => {
@@ -159,15 +175,15 @@ export function add(id, draw) {
   observer.observe(part("plot"));
 }
 
-/** Draw again when the colours, the width or the medium change. Print has the whole section. */
-export function followTheWindow() {
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redrawAll);
+/** Render again when the theme or the width changes. For printing, open every figure of the tab. */
+export function watchWindow() {
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", renderAll);
   let width = innerWidth;
   addEventListener("resize", () => {
-    if (innerWidth !== width) redrawAll();
+    if (innerWidth !== width) renderAll();
     width = innerWidth;
   });
-  let opened = [];
+  let openedForPrint = [];
   for (const event of ["beforeprint", "afterprint"]) {
     addEventListener(event, () => {
       const printing = document.documentElement.classList.toggle(
@@ -176,13 +192,19 @@ export function followTheWindow() {
       );
       // The reader's text is counted in a worker, for which printing can't wait.
       if (printing)
-        opened = [
+        openedForPrint = [
           ...document.querySelectorAll(
             ".tab:not([hidden], #your_text) :is(.more, .figure, .tab > details):not([open])",
           ),
         ];
-      for (const fold of opened) fold.open = printing;
-      redrawAll();
+      for (const fold of openedForPrint) fold.open = printing;
+      renderAll();
     });
   }
+}
+
+/** Return Plotly. It is large, so its code is run only when the first plot needs it. */
+export function plotly() {
+  if (!globalThis.Plotly) document.head.append(element("script", {}, file("plotly.js")));
+  return globalThis.Plotly;
 }

@@ -1,18 +1,20 @@
+// The page's entry point, which templates/page.html calls.
+
 import { settings, unpack } from "almanac/data";
 import * as downloads from "almanac/downloads";
 import * as figures from "almanac/figures";
 import * as navigation from "almanac/navigation";
 import * as state from "almanac/state";
 
-/** Start the page, with the scripts of these sections. */
+/** Load the data and the scripts of the named sections, and show what the URL asks for. */
 export async function start(names) {
   await unpack();
   const sections = await Promise.all(names.map((name) => import(`almanac/sections/${name}`)));
-  const drawers = Object.assign({}, ...sections.map((section) => section.default));
-  for (const { id } of settings.figures) figures.add(id, drawers[id]);
+  const drawFunctions = Object.assign({}, ...sections.map((section) => section.default));
+  for (const { id } of settings.figures) figures.add(id, drawFunctions[id]);
   for (const section of sections) section.start?.();
   document.documentElement.classList.add("unpacked");
-  figures.followTheWindow();
+  figures.watchWindow();
   downloads.start();
   navigation.start();
   state.start(navigation.show);

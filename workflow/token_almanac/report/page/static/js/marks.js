@@ -1,4 +1,8 @@
-// What must be said beside a value. A mark comes from the value's rows, and goes wherever it goes.
+// Add *marks* to a value: the signs for its caveats, such as ≈ for an estimate.
+//
+// A value gets the marks of every row that it was computed from, wherever it is shown.
+
+import { least, most } from "almanac/data";
 
 const MARKS = [
   {
@@ -38,28 +42,37 @@ const MARKS = [
   { name: "lossy", has: (row) => row.fidelity === "lossy" },
 ];
 
-const found = (rows) => MARKS.filter((mark) => rows.flat().some((row) => row && mark.has(row)));
+const marksIn = (rows) => MARKS.filter((mark) => rows.flat().some((row) => row && mark.has(row)));
 
-/** The names of the marks of a value that was computed from these rows. */
-export const marksOf = (...rows) => found(rows).map((mark) => mark.name);
+/** List the names of the marks on some rows. Arrays of rows and missing rows are accepted. */
+export const marksOf = (...rows) => marksIn(rows).map((mark) => mark.name);
 
-/** A value's text with its marks: "≈1.20× †". */
+/** Add the marks of some rows to a value's text, as in "≈1.20× †". */
 export function marked(text, ...rows) {
-  return found(rows).reduce(
-    (made, { name, sign }) => (sign === "≈" ? sign + made : `${made} ${sign ?? name}`),
+  return marksIn(rows).reduce(
+    (result, { name, sign }) => (sign === "≈" ? sign + result : `${result} ${sign ?? name}`),
     text,
   );
 }
 
-/** A row that was counted on `tokenizerOf(model)`, as it holds for that model. */
+/** Mark a row as an unranked guess, if it was counted on the model's fallback tokenizer. */
 export const forModel = (row, model) =>
-  row && !model.tokenizer ? { ...row, estimate: true, guess: true, ranked: false } : row;
+  row && !model.tokenizer
+    ? { ...row, estimate: true, guess: true, ranked: false, rank: null }
+    : row;
 
-/** Whether a value means anything at all. Whether it may be ranked is the row's `ranked`. */
+/** Check that a row's values mean anything. Whether it may be ranked is its `ranked` column. */
 export const isValid = (row) => Boolean(row) && !marksOf(row).includes("invalid");
 
-/** The key to the signs that occur in a text. */
+/** Explain each sign that occurs in a text. */
 export const keyTo = (text) =>
   MARKS.filter(({ sign }) => sign && text.includes(sign)).map(
     ({ sign, means }) => `${sign} ${means}`,
   );
+
+/** Return the rows with the lowest and the highest value in a column. */
+export const endsOf = (rows, column) => [least, most].map((end) => end(rows, (row) => row[column]));
+
+/** Format a column's range, as in "0.43× to 1.17×". sections/ranges.py must do the same. */
+export const span = (rows, column, format) =>
+  [...new Set(endsOf(rows, column).map((row) => marked(format(row[column]), row)))].join(" to ");

@@ -1,29 +1,38 @@
-// The arithmetic of costs and windows.
+// Compute prices, and whether a request fits a context window.
 
 import { sorted } from "almanac/data";
 
 export const MILLION = 1e6;
-export const SENT = ["input", "cache_read", "cache_write"];
 
-/** The amount of content in a row of languages.csv: the reference's words, or its characters if it has no words. */
+/** The types of token that a request sends. */
+export const INPUT_TYPES = ["input", "cache_read", "cache_write"];
+
+/**
+ * Return the size of a count's content: the reference's words, or characters if it has no spaces.
+ */
 export const sizeOf = (row) =>
   row.reference_words
     ? { size: row.reference_words, unit: "word" }
     : { size: row.reference_chars, unit: "character" };
 
-/** Tokens and dollars for what the reference says in a million words. */
+/** Scale a count to a million reference words, in tokens and dollars. */
 export function perMillion(row, price, column = "tokens") {
   const tokens = (MILLION * row[column]) / sizeOf(row).size;
   return { tokens, usd: (tokens * (price ?? NaN)) / MILLION };
 }
 
-/** Of a model's rows of prices.csv, the one that holds for a request that sends so many tokens. */
+/** Choose among a model's rows of prices.csv, for a request that sends `sent` tokens. */
 export function tierFor(tiers, sent) {
-  const rising = sorted(tiers, (tier) => tier.above_tokens);
-  return rising.findLast((tier) => sent > tier.above_tokens) ?? rising[0];
+  const ascending = sorted(tiers, (tier) => tier.above_tokens);
+  return ascending.findLast((tier) => sent > tier.above_tokens) ?? ascending[0];
 }
 
-/** Lines of {each, price} with their totals over some requests. A line with no tokens needs no price. */
+/**
+ * Total a bill over some requests.
+ *
+ * A line is {each, price}: tokens per request, and dollars per million. A line with no tokens needs
+ * no price.
+ */
 export function bill(lines, requests) {
   const costed = lines.map((line) => ({
     ...line,
@@ -34,8 +43,8 @@ export function bill(lines, requests) {
   return { lines: costed, total: { each: sum("each"), all: sum("all"), usd: sum("usd") } };
 }
 
-/** The tokens that may be sent, and why a request doesn't fit if it doesn't. */
-export function room({ window, reserve, limit, sent, answer }) {
+/** Return {usable, over}: how many tokens may be sent, and which limit is exceeded, if any. */
+export function checkFit({ window, reserve, limit, sent, answer }) {
   const usable = Math.max(
     0,
     Math.min(Number.isNaN(window) ? Infinity : window - reserve, limit ?? Infinity),
@@ -44,11 +53,11 @@ export function room({ window, reserve, limit, sent, answer }) {
   return { usable, over };
 }
 
-/** What one request of so many tokens costs as input, or NaN where there is no price. */
+/** Return the price of one request's input, or NaN if there is no price. */
 export const inputCost = (tiers, tokens) =>
   (tokens * (tierFor(tiers, tokens)?.input_price ?? NaN)) / MILLION;
 
-/** The most tokens that a model takes as input, or NaN. */
+/** Return the most input tokens that a model accepts, or NaN if that is unknown. */
 export function inputWindow([row]) {
   const limits = [row?.context_window, row?.input_limit].filter((limit) => limit > 0);
   return limits.length ? Math.min(...limits) : NaN;

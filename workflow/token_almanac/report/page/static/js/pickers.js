@@ -1,21 +1,21 @@
-// The controls for the reader's languages and models.
+// The controls for choosing the reader's languages and models.
 
-import { joinList } from "almanac/address";
 import { groups, settings } from "almanac/data";
 import { modelOf, style, tokenizerName, tokenizerOf } from "almanac/names";
 import { suggest, termsOf } from "almanac/search";
+import { joinList } from "almanac/state";
 import { element, listed } from "almanac/text";
 
 const SUGGESTIONS = 30;
 let pickers = 0;
 
-function button(attributes, text, act) {
-  const made = element("button", { type: "button", ...attributes }, text);
-  made.addEventListener("click", act);
-  return made;
+function button(attributes, text, onClick) {
+  const node = element("button", { type: "button", ...attributes }, text);
+  node.addEventListener("click", onClick);
+  return node;
 }
 
-/** A search box with suggestions. What is picked goes first, before the reader's other languages. */
+/** Make a search box with suggestions. A picked language goes before the reader's others. */
 export function languagePicker(set) {
   const id = `languages-${++pickers}`;
   const input = element("input", {
@@ -37,8 +37,8 @@ export function languagePicker(set) {
   });
   const message = element("small", { class: "problem", role: "status" });
   const chips = element("div", { class: "chips" });
-  let [own, offered, active] = [[], [], 0];
-  const keep = (languages) =>
+  let [chosen, offered, active] = [[], [], 0];
+  const setLanguages = (languages) =>
     set(languages.length ? joinList([...new Set(languages.map((language) => language.id))]) : null);
   const terms = () => termsOf(settings.languages, input.value);
 
@@ -46,10 +46,10 @@ export function languagePicker(set) {
     offered = languages;
     list.hidden = !offered.length;
     list.replaceChildren(
-      ...offered.map(({ label, script }, at) =>
+      ...offered.map(({ label, script }, index) =>
         element(
           "li",
-          { id: `${id}-${at}`, role: "option", "aria-selected": String(at === active) },
+          { id: `${id}-${index}`, role: "option", "aria-selected": String(index === active) },
           label,
           " ",
           !label.includes(script) && element("small", {}, script),
@@ -61,7 +61,7 @@ export function languagePicker(set) {
     list.children[active]?.scrollIntoView({ block: "nearest" });
   }
 
-  function offer() {
+  function suggestForInput() {
     const last = terms().at(-1);
     active = 0;
     show(
@@ -73,21 +73,21 @@ export function languagePicker(set) {
     message.textContent = offered.length ? "" : `This run has no language “${last}”.`;
   }
 
-  /** Take the suggestion for the last term, and the likeliest for each before it. */
+  /** Accept a suggestion for the last typed term, and the best match for each earlier one. */
   function pick(last) {
     const typed = terms();
     const found = [...typed.slice(0, -1).map((term) => suggest(settings.languages, term)[0]), last];
-    const unknown = typed.filter((_, at) => !found[at]);
+    const unknown = typed.filter((_, index) => !found[index]);
     input.value = unknown.join(", ");
     message.textContent = unknown.length
       ? `This run has no language ${listed(unknown.map((term) => `“${term}”`))}.`
       : "";
     show([]);
-    if (found.some(Boolean)) keep([...found.filter(Boolean), ...own]);
+    if (found.some(Boolean)) setLanguages([...found.filter(Boolean), ...chosen]);
   }
 
-  input.addEventListener("input", offer);
-  input.addEventListener("click", offer);
+  input.addEventListener("input", suggestForInput);
+  input.addEventListener("click", suggestForInput);
   // The box must not name one language while the answer is about another.
   input.addEventListener("blur", () => {
     if (input.value.trim() && offered.length && document.hasFocus()) pick(offered[active]);
@@ -95,7 +95,7 @@ export function languagePicker(set) {
   });
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step && !offered.length) offer();
+    if (step && !offered.length) suggestForInput();
     else if (step) {
       active = (active + step + offered.length) % offered.length;
       show(offered);
@@ -115,24 +115,24 @@ export function languagePicker(set) {
     input.blur(); // a phone's keyboard would hide the answer
   });
 
-  const chip = (language, at) => {
+  const chip = (language, index) => {
     const then = (languages) => () => {
-      keep(languages);
+      setLanguages(languages);
       (chips.querySelector("button") ?? input).focus({ preventScroll: true });
     };
     return element(
       "span",
       { class: "chip" },
       button(
-        { "aria-pressed": String(!at), title: "Show this one first" },
+        { "aria-pressed": String(!index), title: "Show this one first" },
         language.label,
-        then([language, ...own]),
+        then([language, ...chosen]),
       ),
-      own.length > 0 &&
+      chosen.length > 0 &&
         button(
           { "aria-label": `Remove ${language.label}` },
           "×",
-          then(own.filter((each) => each !== language)),
+          then(chosen.filter((each) => each !== language)),
         ),
     );
   };
@@ -150,16 +150,16 @@ export function languagePicker(set) {
       chips,
     ),
     update(control) {
-      own = control.own;
+      chosen = control.own;
       chips.replaceChildren(...control.value.map(chip));
     },
   };
 }
 
-/** Every model by its maker, and every tokenizer, under a line that names the chosen ones. */
+/** Make a collapsed list of checkboxes: the models by maker, and then the tokenizers. */
 export function modelPicker(set) {
   let chosen = [];
-  const box = (model) =>
+  const checkbox = (model) =>
     element(
       "label",
       { style: `--colour: ${style(tokenizerOf(model)).colour}` },
@@ -168,12 +168,12 @@ export function modelPicker(set) {
       !model.tokenizer &&
         element("small", {}, model.stand_in ? " (a guess)" : " (can't be counted)"),
     );
-  const sets = [
+  const fieldsets = [
     ...groups(settings.models, (model) =>
       model.priced ? model.maker : "Tokenizers, with no price",
     ),
   ].map(([maker, models]) =>
-    element("fieldset", {}, element("legend", {}, maker), ...models.map(box)),
+    element("fieldset", {}, element("legend", {}, maker), ...models.map(checkbox)),
   );
   const summary = element("summary");
   const actions = element(
@@ -188,7 +188,7 @@ export function modelPicker(set) {
     { class: "models", "data-key": "models" },
     summary,
     actions,
-    ...sets,
+    ...fieldsets,
   );
   root.addEventListener("change", ({ target }) =>
     set(

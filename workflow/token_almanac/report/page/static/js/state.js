@@ -1,64 +1,123 @@
-// The page's one state. It is read from the address, and every change is written there first.
+// The page's state, which lives in the URL's fragment: #anchor?key=value&key=value.
+//
+// A state is {anchor, choices}: the id of a figure or section, and a Map of the reader's choices.
+// Every change is written to the URL first, so a link, a reload and Back all restore the same view.
 
-import { changed, format, parse } from "almanac/address";
-import { upgrade } from "almanac/old-links";
+/** Parse a URL's fragment, "#anchor?key=value", into a state. */
+export function parseUrl(hash) {
+  const [, anchor, query] = hash.match(/^#?([^?]*)\??(.*)$/s);
+  return {
+    anchor: new URLSearchParams(`a=${anchor.replace(/[&+]/g, encodeURIComponent)}`).get("a"),
+    choices: new Map(new URLSearchParams(query)),
+  };
+}
+
+/** Write a state as a URL's fragment. */
+export function formatUrl({ anchor, choices }) {
+  // Unescape commas and colons, for a readable URL. Not a final one, which a chat app would drop.
+  const query = String(new URLSearchParams([...choices])).replace(
+    /%(2C|3A)(?!$)/g,
+    decodeURIComponent,
+  );
+  return `#${encodeURIComponent(anchor)}${query && `?${query}`}`;
+}
+
+/** Return a copy of the choices with some changes. A change to null removes the key. */
+export function withChanges(choices, changes) {
+  const result = new Map(choices);
+  for (const [key, value] of Object.entries(changes)) {
+    if (value === null) result.delete(key);
+    else result.set(key, String(value));
+  }
+  return result;
+}
+
+/**
+ * Merge the reader's choices into a link's, so that following it changes as little as possible.
+ *
+ * A choice of the reader's is kept if `outcome(choices)` stays what the link's choices give.
+ */
+export function mergeChoices(readers, linked, outcome) {
+  const wanted = outcome(linked);
+  let kept = linked;
+  const removals = [...linked.keys()].filter((key) => !readers.has(key)).map((key) => [key, null]);
+  for (const [key, value] of [...readers, ...removals]) {
+    const candidate = withChanges(kept, { [key]: value });
+    if (outcome(candidate) === wanted) kept = candidate;
+  }
+  return kept;
+}
+
+/** Join a list into one value. Commas inside its items are escaped. */
+export const joinList = (items) =>
+  items.map((item) => item.replace(/[%,]/g, encodeURIComponent)).join(",");
+export const splitList = (value) =>
+  value
+    .split(",")
+    .filter(Boolean)
+    .map((item) => item.replace(/%2[5C]/g, decodeURIComponent));
 
 let state = { anchor: "", choices: new Map() };
 let listener = () => {};
 let typingIn = null;
 
-export const current = () => state;
-export const addressOf = (anchor, changes = {}) =>
-  format({ anchor, choices: changed(state.choices, changes) });
+export const currentState = () => state;
 
-/** Keep the reader's place with this step of the history, for Back. */
-const keepPlace = () => history.replaceState({ top: globalThis.scrollY }, "");
+/** Return the fragment that opens an anchor with the current choices and some changes. */
+export const urlFor = (anchor, changes = {}) =>
+  formatUrl({ anchor, choices: withChanges(state.choices, changes) });
 
-function write(next, push) {
-  if (push) keepPlace();
+/** Save the scroll position in the current history entry, for Back to restore. */
+const saveScroll = () => history.replaceState({ top: globalThis.scrollY }, "");
+
+function writeUrl(next, push) {
+  if (push) saveScroll();
   state = next;
-  history[push ? "pushState" : "replaceState"](null, "", format(state));
+  history[push ? "pushState" : "replaceState"](null, "", formatUrl(state));
 }
 
-/** Change choices at a figure. Each change is a step for Back; a run of keystrokes in one field is one. */
+/** Change choices at a figure, as a new history entry. Typing in one `field` makes only one. */
 export function choose(anchor, changes, field = null) {
-  write({ anchor, choices: changed(state.choices, changes) }, field === null || field !== typingIn);
+  writeUrl(
+    { anchor, choices: withChanges(state.choices, changes) },
+    field === null || field !== typingIn,
+  );
   typingIn = field;
   listener({ arrived: false });
 }
 
-/** Note where the reader is, without a step for Back. */
+/** Record which figure the reader is at, without a new history entry. */
 export function moveTo(anchor) {
-  write({ ...state, anchor }, false);
+  writeUrl({ ...state, anchor }, false);
   listener({ arrived: false });
 }
 
-/** Note a change that is already on screen, such as an opened fold, without a step for Back. */
-export function record(changes) {
-  write({ ...state, choices: changed(state.choices, changes) }, false);
+/** Record a change that is already on screen, such as an opened <details>, without re-rendering. */
+export function recordChanges(changes) {
+  writeUrl({ ...state, choices: withChanges(state.choices, changes) }, false);
   listener({ drawn: true });
 }
 
-function read(top) {
-  const given = parse(location.hash);
-  state = upgrade(given);
-  if (format(state) !== format(given)) write(state, false);
+function readUrl(top) {
+  state = parseUrl(location.hash);
   typingIn = null;
   listener({ arrived: true, top });
 }
 
 /**
- * `onChange({arrived, top, drawn})` is called at once and on every change. `arrived` is for a link,
- * Back or Forward, and `top` is how far the reader had scrolled if they were here before.
+ * Call `onChange({arrived, top, drawn})` now, and after every change.
+ *
+ * `arrived` is set for a link, Back or Forward. `top` is the scroll position to restore, if any.
+ * `drawn` means that the change is already on screen.
  */
 export function start(onChange) {
   listener = onChange;
   history.scrollRestoration = "manual";
-  addEventListener("hashchange", () => read(history.state?.top));
+  addEventListener("hashchange", () => readUrl(history.state?.top));
   document.addEventListener("click", ({ target }) => {
     const link = target.closest("a[href^='#']");
-    if (link) keepPlace();
-    if (link?.hash === location.hash) read(); // no hashchange comes
+    if (link) saveScroll();
+    if (link?.hash === location.hash) readUrl(); // this fires no hashchange event
   });
-  read();
+  readUrl();
 }

@@ -1,10 +1,19 @@
-// A table is {header, rows, text, stacked, total, kind}. Its first column names the rows, and `text`
-// lists the other columns that hold prose. A `stacked` one becomes a list of cards on a phone;
-// a `total` one ends with its sum; `kind` is a CSS class.
+// Render a figure's table as HTML, as plain text or as rows for a CSV.
 //
-// A cell is a string or {text, value, note, heat, bar, colour, row, strong, link}. `heat` is a ratio,
-// shaded by how far it is from 1; `bar` is a share of the cell's width; `row` gives its marks;
-// `link` is [a figure, changes to the choices].
+// A table is {header, rows, text, stacked, total, kind}. Its first column names the rows.
+//
+//   text      the other columns that hold prose, which are left-aligned
+//   stacked   on a phone, show each row as a card
+//   total     the last row is a sum
+//   kind      a CSS class
+//
+// A cell is a string, or {text, value, note, heat, bar, colour, row, strong, link}.
+//
+//   value     what goes into a CSV in place of the text
+//   heat      a ratio, shaded by how far it is from 1
+//   bar       a bar's length, as a share of the cell's width
+//   row       the row or rows whose marks the cell gets
+//   link      [a figure's id, changes to the choices]
 
 import { marked, marksOf } from "almanac/marks";
 import { element, linkTo } from "almanac/text";
@@ -14,8 +23,9 @@ const HOTTEST = 8; // this ratio and its inverse get the full shade
 
 const cellOf = (cell) =>
   typeof cell === "object" && cell !== null ? cell : { text: String(cell ?? "") };
-const shown = (cell) => marked(cell.text, cell.row);
+const markedText = (cell) => marked(cell.text, cell.row);
 
+/** Return a cell's background. A count that may not be ranked gets none, lest it look cheap. */
 function shade({ heat, row }) {
   if (!(heat > 0) || [row].flat().some((each) => each?.ranked === false)) return "";
   const strength = Math.min(1, Math.abs(Math.log(heat) / Math.log(HOTTEST))) ** 0.7;
@@ -23,7 +33,7 @@ function shade({ heat, row }) {
 }
 
 function contents(cell) {
-  const words = cell.link ? linkTo(...cell.link, shown(cell)) : shown(cell);
+  const words = cell.link ? linkTo(...cell.link, markedText(cell)) : markedText(cell);
   return [
     cell.strong ? element("strong", {}, words) : words,
     cell.note && " ",
@@ -42,23 +52,23 @@ export function tableElement({
   text = [],
   stacked = false,
   total = false,
-  kind: sort,
+  kind: className,
 }) {
   const heads = header.map(cellOf);
-  const kind = (at) => (text.includes(at) ? "text" : "");
-  const line = (cells) =>
+  const kind = (index) => (text.includes(index) ? "text" : "");
+  const rowElement = (cells) =>
     element(
       "tr",
       {},
-      ...cells.map(cellOf).map((cell, at) =>
-        at
+      ...cells.map(cellOf).map((cell, index) =>
+        index
           ? element(
               "td",
               {
-                class: kind(at),
+                class: kind(index),
                 style: shade(cell),
                 title: marksOf(cell.row).join(", "),
-                "data-label": stacked && heads[at].text,
+                "data-label": stacked && heads[index].text,
               },
               ...contents(cell),
             )
@@ -68,12 +78,12 @@ export function tableElement({
   const head = element(
     "tr",
     {},
-    ...heads.map((cell, at) =>
-      element("th", { scope: "col", class: kind(at) }, element("span", {}, ...contents(cell))),
+    ...heads.map((cell, index) =>
+      element("th", { scope: "col", class: kind(index) }, element("span", {}, ...contents(cell))),
     ),
   );
   const classes = [
-    sort,
+    className,
     stacked && "stacked",
     total && "total",
     !text.length && heads.length > MANY_COLUMNS && "many",
@@ -87,30 +97,31 @@ export function tableElement({
       "table",
       { class: classes },
       element("thead", {}, head),
-      element("tbody", {}, ...rows.map(line)),
+      element("tbody", {}, ...rows.map(rowElement)),
     ),
   );
 }
 
-/** The table as it reads, in plain strings. */
+/** Return a table's header and rows as the strings that the reader sees. */
 export function tableText({ header, rows }) {
-  const plain = (given) => [shown(cellOf(given)), cellOf(given).note].filter(Boolean).join(" ");
+  const plain = (given) =>
+    [markedText(cellOf(given)), cellOf(given).note].filter(Boolean).join(" ");
   return { header: header.map(plain), rows: rows.map((cells) => cells.map(plain)) };
 }
 
-/** The table as records for a CSV: values as numbers, with their marks in columns beside them. */
+/** Return a table as rows for a CSV. A column with marks gets a second column that names them. */
 export function tableRecords(table) {
   const { header, rows } = tableText(table);
-  const hasMarks = header.map((_, at) =>
-    table.rows.some((cells) => marksOf(cellOf(cells[at]).row).length),
+  const hasMarks = header.map((_, index) =>
+    table.rows.some((cells) => marksOf(cellOf(cells[index]).row).length),
   );
   return table.rows.map((cells, line) =>
     Object.fromEntries(
       cells
         .map(cellOf)
-        .flatMap((cell, at) => [
-          [header[at], "value" in cell ? cell.value : rows[line][at]],
-          ...(hasMarks[at] ? [[`${header[at]}: marks`, marksOf(cell.row)]] : []),
+        .flatMap((cell, index) => [
+          [header[index], "value" in cell ? cell.value : rows[line][index]],
+          ...(hasMarks[index] ? [[`${header[index]}: marks`, marksOf(cell.row)]] : []),
         ]),
     ),
   );

@@ -1,16 +1,15 @@
-// Numbers as text, and elements built so that users' text stays text.
+// Format numbers and lists, and build elements in a way that never parses a user's text as HTML.
 
-/** As Python's format rounds: the double's exact value, and a true tie to the even digit. */
+/** Round as Python does, with an exact tie going to the even digit. `toFixed` rounds it up. */
 function fixed(size, digits) {
-  const [kept, rest] =
-    size
-      .toFixed(digits + 30)
-      .match(/^(.*)(\d{30})$/)
-      ?.slice(1) ?? [];
-  const down = kept?.replace(/\.$/, "");
-  return /^50*$/.test(rest) && /[02468]$/.test(down) ? down : size.toFixed(digits);
+  // With 30 more digits, a tie shows as a 5 followed by zeros.
+  const [, kept, rest] = size.toFixed(digits + 30).match(/^(.*)(\d{30})$/) ?? [];
+  const truncated = kept?.replace(/\.$/, "");
+  const isTie = /^50*$/.test(rest);
+  return isTie && /[02468]$/.test(truncated) ? truncated : size.toFixed(digits);
 }
 
+/** Format a number with thousands separators, or as a dash if it is missing. */
 export function number(value, digits = 0) {
   if (!Number.isFinite(value)) return "–";
   const size = fixed(Math.abs(value), digits).replace(/^\d+/, (whole) =>
@@ -19,16 +18,18 @@ export function number(value, digits = 0) {
   return value < 0 && /[1-9]/.test(size) ? `−${size}` : size;
 }
 
-const unless = (value, text) => (Number.isFinite(value) ? text : "–");
-export const times = (value) => unless(value, `${number(value, value < 10 ? 2 : 1)}×`);
-export const percent = (share, digits = 0) => unless(share, `${number(100 * share, digits)}%`);
+const orDash = (value, text) => (Number.isFinite(value) ? text : "–");
+export const times = (value) => orDash(value, `${number(value, value < 10 ? 2 : 1)}×`);
+export const percent = (share, digits = 0) => orDash(share, `${number(100 * share, digits)}%`);
 export const signed = (share, digits = 0) =>
   percent(share, digits).replace(/^(?=\d.*[1-9]|[1-9])/, "+");
 
-/** Cents, or as many more places as show two digits of a small sum. */
+/** Format a price in cents, or with two significant digits if it is small. */
 export function dollars(value) {
   if (!Number.isFinite(value)) return "no price";
-  return `$${number(value, value > 0 && value < 0.1 ? Math.min(8, 1 - Math.floor(Math.log10(value))) : 2)}`;
+  const isSmall = value > 0 && value < 0.1;
+  const digits = isSmall ? Math.min(8, 1 - Math.floor(Math.log10(value))) : 2;
+  return `$${number(value, digits)}`;
 }
 
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -37,14 +38,15 @@ export const listed = (items) =>
 export const escape = (text) =>
   String(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
+/** Create an element. Falsy attributes and children are skipped, except for the child 0. */
 export function element(tag, attributes = {}, ...children) {
-  const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) if (value) made.setAttribute(name, value);
-  made.append(...children.filter((child) => child || child === 0));
-  return made;
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) if (value) node.setAttribute(name, value);
+  node.append(...children.filter((child) => child || child === 0));
+  return node;
 }
 
-/** A link to a figure, with the reader's choices and these changes. */
+/** Create a link to a figure, with the reader's choices and these changes. */
 export const linkTo = (anchor, changes, ...children) =>
   element(
     "a",
@@ -52,5 +54,6 @@ export const linkTo = (anchor, changes, ...children) =>
     ...children,
   );
 
+/** Create a collapsed <details> element. */
 export const folded = (summary, ...children) =>
   element("details", {}, element("summary", {}, summary), ...children);

@@ -1,4 +1,7 @@
-// What is said beside a figure of one language: its range, the kinds of text behind it, and its doubts.
+// Describe a typical figure: its range, the corpora behind it, and its caveats.
+//
+// studies/languages/typical.py computes the figures. On the page a corpus is a "kind of text", and
+// an outlier is an "odd text".
 
 import { countOf } from "almanac/counts";
 import { rows, settings, sorted } from "almanac/data";
@@ -11,20 +14,21 @@ const NOTABLE_GAP = 0.05;
 export const kindsOfText = (count) =>
   count === 1 ? "one kind of text" : `${number(count)} kinds of text`;
 
-/** Whether a count is a typical figure of several kinds of text, other than the reference's own. */
+/** Check whether a count is a typical figure of several corpora. The reference has no range. */
 export const hasRange = (row) => row?.corpora > 1 && row.tag !== row.reference;
-/** Whether it is a typical figure that rests on one. */
-export const isSingle = (row) => row?.corpora === 1 && row.tag !== row.reference;
 
-/** A typical figure's lowest and highest, for a value that is in proportion to its premium. */
+/** Check whether a count is a typical figure of only one corpus. */
+export const isFromOneCorpus = (row) => row?.corpora === 1 && row.tag !== row.reference;
+
+/** Return [low, high] for any value that is proportional to a typical figure's premium. */
 export const rangeOf = (row, value = row.premium) =>
   value === row.premium
     ? [row.premium_min, row.premium_max]
     : [row.premium_min, row.premium_max].map((end) => (value * end) / row.premium);
 
-/** "1.49× to 1.88×", "one kind of text", or nothing for a count that is not a typical figure. */
+/** Format a range as "1.49× to 1.88×" or "one kind of text". Other counts give "". */
 export function rangeText(row, value, format = times, between = " to ") {
-  if (isSingle(row)) return kindsOfText(1);
+  if (isFromOneCorpus(row)) return kindsOfText(1);
   return hasRange(row)
     ? rangeOf(row, value)
         .map((end) => format(end))
@@ -32,7 +36,7 @@ export function rangeText(row, value, format = times, between = " to ") {
     : "";
 }
 
-/** A range as it stands under its value in a table: "≈1.33–1.42". */
+/** Format a range to go under its value in a table, as in "≈1.33–1.42". */
 export const rangeNote = (row, value) =>
   hasRange(row)
     ? marked(
@@ -41,7 +45,7 @@ export const rangeNote = (row, value) =>
       )
     : "";
 
-/** The columns that a typical figure adds to a CSV. */
+/** Return the columns that a typical figure adds to a CSV. */
 export const typicalRecord = (row) =>
   isTypical(row?.corpus) && {
     corpora: row.corpora,
@@ -50,36 +54,36 @@ export const typicalRecord = (row) =>
     single_error: row.single_error,
   };
 
-/** The counts behind a language's typical figure, the lowest premium first. */
+/** List the counts behind a language's typical figure, the lowest premium first. */
 export const pooledCounts = (tag, tokenizer) =>
   sorted(rows("languages", { tag, tokenizer, pooled: true }), (row) => row.premium).map((row) =>
     countOf(row.corpus, row.language, tokenizer),
   );
 
-/** What must be known of a figure that rests on one corpus, or on an odd text. */
-export function doubtAbout(row, label) {
-  if (row?.odd) return oddNote(row);
-  if (!isSingle(row)) return "";
+/** Return the warning for a count that is an outlier or rests on one corpus, or "". */
+export function caveatFor(row, label) {
+  if (row?.odd) return outlierNote(row);
+  if (!isFromOneCorpus(row)) return "";
   const checked = row.single_error
     ? `Where other kinds of text could check it, that corpus was off by ${percent(row.single_error)} for the median language, and by ${percent(row.single_error_p90)} or less for nine in ten. Expect at least that: a language with little text can be further off.`
     : "Too few of its languages are in another to say how far off it may be.";
   return `Only one kind of text has a count of ${label}: ${corpusName(row.corpus_names)}. ${checked}`;
 }
 
-function oddNote({ odd }) {
+function outlierNote({ odd }) {
   const cause = odd.cause ? `A likely cause: ${odd.cause}.` : "No simple check finds a cause.";
   return `§ ${odd.name} in ${corpusName(odd.corpus)} is odd: ${signed(odd.gap)} against its other kinds of text. ${cause}`;
 }
 
-/** How a corpus stands to the others, if it is well above or below them. */
+/** Write a sentence if a corpus's premiums are well above or below the other corpora's. */
 function gapNote({ corpus, tokenizer }) {
   const check = rows("typical_checks", { corpus, tokenizer }).at(-1);
   if (!(Math.abs(check?.median_gap) >= NOTABLE_GAP)) return "";
   return ` For the median language, the premium in ${corpusName(corpus)} is ${percent(Math.abs(check.median_gap))} ${check.median_gap > 0 ? "above" : "below"} the other kinds of text.`;
 }
 
-/** The typical figure of a count's language and each kind of text behind it, as links that open them. */
-export function kindsBehind(anchor, row, modelLabel) {
+/** Render a language's typical premium and its premium in each corpus, as links to those views. */
+export function corpusBreakdown(anchor, row, modelLabel) {
   const typical =
     settings.typical && row?.tag && countOf(settings.typical.id, row.tag, row.tokenizer);
   if (!isValid(typical) || !hasRange(typical)) return [];
@@ -91,22 +95,25 @@ export function kindsBehind(anchor, row, modelLabel) {
       ? element("strong", {}, text)
       : linkTo(anchor, { corpus: count.corpus }, text);
   };
-  const odd = counts.filter((count) => count.odd && count.corpus !== row.corpus);
+  const outliers = counts.filter((count) => count.odd && count.corpus !== row.corpus);
   return [
     element(
       "p",
       { class: "kinds" },
       link(typical, "Typical"),
       ` on ${modelLabel}, of ${kindsOfText(counts.length)}: `,
-      ...counts.flatMap((count, at) => [at > 0 && ", ", link(count, corpusOf(count.corpus).kind)]),
+      ...counts.flatMap((count, index) => [
+        index > 0 && ", ",
+        link(count, corpusOf(count.corpus).kind),
+      ]),
       ".",
       gapNote(row),
     ),
-    ...odd.map((count) => element("p", { class: "note" }, oddNote(count))),
+    ...outliers.map((count) => element("p", { class: "note" }, outlierNote(count))),
   ];
 }
 
-/** What a run says of the tokenizers whose counts are estimates: whose they are, and what they were checked on. */
+/** Render a note for each estimated tokenizer: who made the estimate, and how accurate it is. */
 export const accuracyNotes = (tokenizers) =>
   [...new Set(tokenizers)]
     .flatMap((tokenizer) => rows("tokenizers", { tokenizer }))

@@ -1,19 +1,22 @@
-// What a figure sees of the state. Asking for a choice also records its control, so the controls,
-// the figure and the choices named in a download can't disagree.
+// The `view` that a figure's `draw` function receives, through which it reads the reader's choices.
+//
+// Asking for a choice, as in `view.menu(...)`, both returns its value and adds its control to the
+// figure. So the controls, the figure and the choices listed in a download can't disagree.
 
-import { changed, splitList } from "almanac/address";
 import { groups, settings } from "almanac/data";
-import { firstLanguage, textFor } from "almanac/languages";
 import {
   corpusName,
+  defaultLanguage,
   everyCorpus,
   guessNote,
   isTypical,
+  languageNamed,
   modelOf,
+  textFor,
   tokenizerName,
   tokenizerOf,
 } from "almanac/names";
-import { identify } from "almanac/search";
+import { splitList, withChanges } from "almanac/state";
 
 const LARGEST_AMOUNT = 1e12;
 
@@ -21,8 +24,9 @@ const THOUSANDS = /^[1-9]\d{0,2}([, '’]\d{2,3})*[, '’]\d{3}(\.\d*)?$/;
 const DOTTED_THOUSANDS = /^[1-9]\d{0,2}(\.\d{3})+$/;
 
 /**
- * A typed amount, with or without separators of thousands; NaN if it is not one, or negative.
- * In a `whole` number a dot can only be such a separator, so "300.000" is 300,000.
+ * Parse a typed amount, with or without thousands separators. Return NaN if invalid or negative.
+ *
+ * In a `whole` number a dot can only separate thousands, so "300.000" is 300,000.
  */
 export function readAmount(text, whole = false) {
   let plain = text.normalize("NFKC").trim();
@@ -35,7 +39,7 @@ export function readAmount(text, whole = false) {
 export class View {
   controls = [];
   warnings = [];
-  corpora = []; // those behind what is shown, for its credit
+  corpora = []; // the corpora to credit
   #choices;
   #group = "";
   #below = false;
@@ -46,7 +50,7 @@ export class View {
     Object.assign(this, canvas);
   }
 
-  /** A choice that has no control here. */
+  /** Read a choice without adding a control for it. */
   get(key) {
     return this.#choices.get(key);
   }
@@ -71,7 +75,12 @@ export class View {
       this.controls.push({ group: this.#group, below: this.#below, ...control });
   }
 
-  /** Options are values, or [value, label, heading]. A change makes the changes in `also` too. */
+  /**
+   * Ask for one of some options, each a value or [value, label, heading].
+   *
+   * The default is the first available of `preferred`. When the reader changes the menu, the
+   * changes in `also` are made too.
+   */
   menu(key, label, given, preferred, { also } = {}) {
     const options = given.map((option) =>
       (Array.isArray(option) ? option : [option, option]).map(String),
@@ -89,7 +98,7 @@ export class View {
     return chosen[0];
   }
 
-  /** A number of zero or more, or NaN. An `optional` one may be left empty. */
+  /** Ask for a number of zero or more, or get NaN. An `optional` one may be left empty. */
   amount(key, label, preset, { whole = false, optional = false, also } = {}) {
     const value = this.get(key) ?? String(preset ?? "");
     const read = readAmount(value, whole);
@@ -121,43 +130,42 @@ export class View {
 
   // The choices below are shared by all sections.
 
-  /** A figure that can show the typical figures says so, and may then get their id. */
+  /** Ask for a corpus. With `typical`, the typical figures are offered as one. */
   corpus(among = everyCorpus(), { typical = false } = {}) {
     const options = among.map((id) => [id, corpusName(id)]);
     const { id, pooled } = settings.typical ?? {};
     if (typical && id) options.unshift([id, `Typical of ${pooled.length} kinds`]);
     else if (isTypical(this.get("corpus")))
-      this.#choices = changed(this.#choices, { corpus: null });
-    const chosen = this.menu("corpus", "Kind of text", options, typical && settings.firstCorpus, {
+      this.#choices = withChanges(this.#choices, { corpus: null });
+    const chosen = this.menu("corpus", "Kind of text", options, typical && settings.defaultCorpus, {
       also: { coverage: null },
     });
     this.corpora = isTypical(chosen) ? pooled : [chosen];
     return chosen;
   }
 
-  /** The reader's languages, the latest first. The address may give any name or tag. */
+  /** Ask for the reader's languages, the latest first. The URL may give any name or tag. */
   languages() {
     const terms = splitList(this.get("lang") ?? "");
-    const found = terms.map(
-      (term) =>
-        settings.languages.find(({ id }) => id === term) ?? identify(settings.languages, term),
+    const found = terms.map(languageNamed);
+    terms.forEach(
+      (term, index) => found[index] || this.warn(`This run has no language “${term}”.`),
     );
-    terms.forEach((term, at) => found[at] || this.warn(`This run has no language “${term}”.`));
-    const own = [...new Set(found.filter(Boolean))];
-    const value = terms.length ? own : [firstLanguage()];
+    const chosen = [...new Set(found.filter(Boolean))];
+    const value = terms.length ? chosen : [defaultLanguage()];
     this.#show({
       kind: "languages",
       key: "lang",
       label: "Language",
       value,
-      own,
+      own: chosen,
       also: { q: null, about: null },
       said: value.map(({ label }) => label).join(", "),
     });
     return value;
   }
 
-  /** A corpus's texts of some languages, with a warning for each that it lacks. */
+  /** Return a corpus's texts of some languages, and warn about each that it lacks. */
   texts(corpus, languages = this.languages()) {
     const found = languages.map((language) => textFor(corpus, language));
     for (const { note } of found) this.warn(note);
@@ -168,14 +176,14 @@ export class View {
 
   #models() {
     const ids =
-      this.get("models") === undefined ? settings.firstModels : splitList(this.get("models"));
+      this.get("models") === undefined ? settings.defaultModels : splitList(this.get("models"));
     return {
       found: [...new Set(ids)].map(modelOf).filter(Boolean),
       unknown: ids.filter((id) => !modelOf(id)),
     };
   }
 
-  /** The reader's models, without showing their control. */
+  /** Return the reader's models, without adding their control. */
   chosenModels() {
     return this.#models().found;
   }
@@ -194,7 +202,7 @@ export class View {
     return found;
   }
 
-  /** The tokenizers of the reader's models, with a warning for each stand-in. */
+  /** Ask for the reader's models and return their tokenizers. Warn about each fallback. */
   tokenizers() {
     const models = this.models();
     for (const model of models)
@@ -206,7 +214,7 @@ export class View {
     return [...new Set(models.map(tokenizerOf).filter(Boolean))];
   }
 
-  /** One tokenizer: at first that of the reader's first model, or its stand-in. */
+  /** Ask for one tokenizer. The default is that of the reader's first model. */
   tokenizer(among = settings.tokenizers.map(({ id }) => id)) {
     const first = this.chosenModels().find((model) => among.includes(tokenizerOf(model)));
     if (first && this.get("on") === undefined) this.warn(guessNote(first));
@@ -219,26 +227,26 @@ export class View {
   }
 }
 
-/** Run a figure's `draw`, and complete what it returns. */
+/** Call a figure's `draw`, and add to its result the controls and warnings that it asked for. */
 export function compute(draw, choices, canvas) {
   const view = new View(choices, canvas);
   const result = draw(view);
-  const said = [
+  const descriptions = [
     ...groups(
       view.controls.filter((control) => control.said),
       "group",
     ),
-  ].flatMap(([group, own]) =>
+  ].flatMap(([group, controls]) =>
     group
-      ? `${group}: ${own.map((control) => `${control.label.toLowerCase()} ${control.said}`).join("; ")}`
-      : own.map((control) => `${control.label}: ${control.said}`),
+      ? `${group}: ${controls.map((control) => `${control.label.toLowerCase()} ${control.said}`).join("; ")}`
+      : controls.map((control) => `${control.label}: ${control.said}`),
   );
   return {
     showing: "",
     corpora: view.corpora,
     ...result,
     controls: view.controls,
-    choices: said,
+    choices: descriptions,
     warnings: [...view.warnings, ...(result.warnings ?? [])].filter(Boolean),
   };
 }

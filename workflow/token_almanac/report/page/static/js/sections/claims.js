@@ -1,4 +1,4 @@
-// Published claims beside fresh measurements.
+// The Claims section: published claims beside this run's measurements.
 
 import { distinct, groups, rows, sorted } from "almanac/data";
 import { element, plural } from "almanac/text";
@@ -11,22 +11,23 @@ const KINDS = {
   inferred: "inferred-input figure",
 };
 
+/** Summarize the verdicts on one kind of claim. */
 function tally([kind, claims]) {
   const count = (verdict) => claims.filter((row) => row.verdict === verdict).length;
   return `${count("reproduced")} of ${plural(claims.length, KINDS[kind] ?? kind)} reproduced, ${count("close")} close, ${count("differs")} different`;
 }
 
-const haystack = (row) =>
+const searchText = (row) =>
   [row.id, row.claim, row.published, row.measured, row.cause, row.method].join(" ").toLowerCase();
 
-/** The sources of some claims, each with the author, date and address that it gives. */
+/** Render the sources of some claims, with their authors, dates and URLs. */
 function sourcesOf(claims) {
   const item = ([{ source, source_author: author, source_date: date, source_url: url }]) =>
     element(
       "li",
       {},
       `${[source, author, date && `as of ${date}`].filter(Boolean).join(", ")}.`,
-      ...(url?.startsWith("https://") ? [" It links ", element("a", { href: url }, url)] : []),
+      ...(url.startsWith("https://") ? [" It links ", element("a", { href: url }, url)] : []),
     );
   return element(
     "ul",
@@ -54,6 +55,7 @@ const tableOf = (claims) => ({
   ]),
 });
 
+/** Show the single claim that a link names. */
 function oneClaim(view, claim) {
   view.menu("claim", "List", [
     [claim.id, `The claim ${claim.id}`],
@@ -68,6 +70,7 @@ function oneClaim(view, claim) {
   };
 }
 
+/** List the claims that match the reader's search and menus. */
 function ledger(view) {
   const all = rows("claims");
   const linked = all.find(({ id }) => id === view.get("claim"));
@@ -79,7 +82,7 @@ function ledger(view) {
     .toLowerCase()
     .replace(/(?<=\d),(?=\d{3})/g, "")
     .split(/[\s,]+/);
-  const narrow = (claims, column, label, everything) => {
+  const filterBy = (claims, column, label, everything) => {
     const values = distinct(all, column).filter(Boolean);
     const value =
       values.length > 1
@@ -87,9 +90,9 @@ function ledger(view) {
         : "";
     return claims.filter((row) => !value || row[column] === value);
   };
-  const found = all.filter((row) => words.every((word) => haystack(row).includes(word)));
-  const chosen = narrow(
-    narrow(found, "source", "Source", "All sources"),
+  const found = all.filter((row) => words.every((word) => searchText(row).includes(word)));
+  const chosen = filterBy(
+    filterBy(found, "source", "Source", "All sources"),
     "kind",
     "Kind",
     "All kinds",
@@ -110,11 +113,11 @@ function ledger(view) {
       title: query ? `No claim here matches “${query}”` : "No claim is of this kind and source",
     };
   const listed = chosen.filter((row) => !verdict || row.verdict === verdict);
-  // Kinds of claim are counted apart, and the heading is of the hardest one that is shown.
+  // Tally each kind of claim separately. Published figures, the hardest test, get the heading.
   const [first = "This run measures none of these claims", ...rest] = sorted(
     groups(
       chosen.filter((row) => row.verdict !== "not measured"),
-      (row) => row.kind ?? "figure",
+      "kind",
     ),
     ([kind]) => kind !== "figure",
   ).map(tally);

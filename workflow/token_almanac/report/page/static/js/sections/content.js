@@ -1,23 +1,35 @@
-// What identifiers, code and prose cost, and where len/4 goes wrong.
+// The "Code and ids" section: tokens for identifiers, code and prose.
+//
+// It also tests the rule of thumb that a token is four characters, called "len4" here.
 
 import { bars } from "almanac/charts";
-import { countOf, everyTokenizer, headOf } from "almanac/counts";
+import { countOf, everyTokenizer, tokenizerHeader } from "almanac/counts";
 import { groups, least, most, rows, settings, sorted } from "almanac/data";
-import { referenceOf, textFor } from "almanac/languages";
-import { marked, marksOf } from "almanac/marks";
-import { corpusOf, everyCorpus, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
-import { endsOf, span } from "almanac/sections/ranges";
+import { endsOf, marked, marksOf, span } from "almanac/marks";
+import {
+  corpusOf,
+  everyCorpus,
+  referenceOf,
+  spoken,
+  style,
+  textFor,
+  tokenizerName,
+  tokenizerTitle,
+} from "almanac/names";
 import { listed, number, signed } from "almanac/text";
 
-const TEXTS = ["code", "prose", "documents"];
-const WHOLE = [...TEXTS, "identifier_per_line"];
+const TEXT_KINDS = ["code", "prose", "documents"];
+const WHOLE_FILE_KINDS = [...TEXT_KINDS, "identifier_per_line"];
 const ERROR = "len4_error";
-const FOLKLORE = 4;
+const RULE_OF_THUMB = 4;
 
-const cellsOf = (kinds, wanted) =>
+/** Select the rows of content.csv that are of some kinds, and give each a label. */
+const contentRows = (kinds, wanted) =>
   rows("content", wanted)
     .filter((row) => kinds.includes(row.kind) && row.tokens)
     .map((row) => ({ ...row, label: spoken(row.name) }));
+
+/** Make a function that converts a row for the CSV, keeping these columns. */
 const record =
   (...columns) =>
   (row) => ({
@@ -26,9 +38,10 @@ const record =
     ...Object.fromEntries(columns.map((column) => [column, row[column]])),
     marks: marksOf(row),
   });
-const nothingOn = (tokenizer) => `None of this can be ranked on ${tokenizerTitle(tokenizer)}`;
+const unrankedTitle = (tokenizer) => `None of this can be ranked on ${tokenizerTitle(tokenizer)}`;
 
-function ranking(view, tokenizer, cells, column, format, x) {
+/** Plot one column as bars, highest first, and say which rows are left out for losing text. */
+function barChart(view, tokenizer, cells, column, format, x) {
   const contenders = sorted(
     cells.filter((cell) => cell.ranked),
     (cell) => -cell[column],
@@ -48,12 +61,12 @@ function ranking(view, tokenizer, cells, column, format, x) {
   };
 }
 
-/** The reference and the reader's languages, each with its rows in every corpus that has it. */
+/** Return the reference and the reader's languages, each with its counts in every corpus. */
 function inEveryCorpus(view, tokenizer) {
   const references = everyCorpus().map((corpus) =>
     countOf(corpus, corpusOf(corpus).reference, tokenizer),
   );
-  const own = view.languages().map((language) => ({
+  const readers = view.languages().map((language) => ({
     label: language.label,
     counts: everyCorpus().map((corpus) =>
       countOf(corpus, textFor(corpus, language).text?.code, tokenizer),
@@ -61,9 +74,9 @@ function inEveryCorpus(view, tokenizer) {
   }));
   const reference = {
     label: referenceOf(everyCorpus()[0]).label,
-    counts: references.filter((row) => row?.iso639_3 === references[0]?.iso639_3),
+    counts: references.filter((row) => row?.tag === references[0]?.tag),
   };
-  const found = [reference, ...own.filter(({ label }) => label !== reference.label)].map(
+  const found = [reference, ...readers.filter(({ label }) => label !== reference.label)].map(
     ({ label, counts }) => ({ label, counts: counts.filter((row) => row?.tokens) }),
   );
   for (const { label, counts } of found)
@@ -72,48 +85,49 @@ function inEveryCorpus(view, tokenizer) {
   return found.filter(({ counts }) => counts.length);
 }
 
-/** A language's bar is of the chosen corpus, if that has it. Its whisker spans them all. */
+/** Build a language's bar from the chosen corpus, with a whisker that spans all the corpora. */
 function barOf({ label, counts }, corpus) {
-  const sound = counts.filter((row) => row.ranked);
-  const row = sound.find((each) => each.corpus === corpus) ?? sound[0] ?? counts[0];
-  const [low, high] = sound.length > 1 ? endsOf(sound, ERROR).map((end) => end[ERROR]) : [];
+  const ranked = counts.filter((row) => row.ranked);
+  const row = ranked.find((each) => each.corpus === corpus) ?? ranked[0] ?? counts[0];
+  const [low, high] = ranked.length > 1 ? endsOf(ranked, ERROR).map((end) => end[ERROR]) : [];
   return { ...row, label: `${label}, ${corpusOf(row.corpus).kind}`, low, high };
 }
 
+/** Show the error of dividing characters by four, for each language and kind of content. */
 function len4(view) {
   const tokenizer = view.tokenizer();
   const languages = settings.corpora.length ? inEveryCorpus(view, tokenizer) : [];
   const corpus = settings.corpora.length ? view.corpus() : undefined;
   view.corpora = []; // every corpus is behind the ranges, and is credited
-  const content = cellsOf(WHOLE, { tokenizer });
+  const content = contentRows(WHOLE_FILE_KINDS, { tokenizer });
   const cells = [...content, ...languages.map((language) => barOf(language, corpus))];
-  const { showing, plot } = ranking(view, tokenizer, cells, ERROR, signed, {
+  const { showing, plot } = barChart(view, tokenizer, cells, ERROR, signed, {
     title: "The error of characters ÷ 4",
     tickformat: ".0%",
   });
   const ranges = [
     ...languages,
-    { label: "your documents", counts: cellsOf(["documents"], { tokenizer }) },
+    { label: "your documents", counts: contentRows(["documents"], { tokenizer }) },
     {
       label: "code and identifiers",
-      counts: cellsOf(["code", "identifier_per_line"], { tokenizer }),
+      counts: contentRows(["code", "identifier_per_line"], { tokenizer }),
     },
   ]
     .map(({ label, counts }) => [label, counts.filter((row) => row.ranked)])
     .filter(([, counts]) => counts.length)
     .map(([label, counts]) => `${span(counts, ERROR, signed)} for ${label}`);
-  const spans = cells.some(({ low }) => low !== undefined);
+  const hasWhiskers = cells.some(({ low }) => low !== undefined);
   const texts = languages.flatMap(({ label, counts }) =>
     counts.map((row) => ({ ...row, label: `${label}, ${corpusOf(row.corpus).kind}` })),
   );
   return {
     title: ranges.length
       ? `On ${tokenizerTitle(tokenizer)}, dividing characters by four is off by ${listed(ranges)}`
-      : nothingOn(tokenizer),
+      : unrankedTitle(tokenizer),
     gist: tokenizer, // the reader's languages only add to the heading
     showing: [
       showing,
-      spans && "A language's whisker is its range over the kinds of text.",
+      hasWhiskers && "A language's whisker is its range over the kinds of text.",
       settings.sections.content.reversals[tokenizer],
     ]
       .filter(Boolean)
@@ -132,18 +146,19 @@ function len4(view) {
   };
 }
 
+/** Show the tokens for each kind of identifier. */
 function identifiers(view) {
   const tokenizer = view.tokenizer();
   const kind = view.menu("lines", "Counted", [
     ["identifier", "Alone"],
     ["identifier_per_line", "One per line"],
   ]);
-  const cells = cellsOf([kind], { tokenizer }).map((cell) => ({
+  const cells = contentRows([kind], { tokenizer }).map((cell) => ({
     ...cell,
     label: `${cell.label}, ${number(cell.chars / cell.items)} characters`,
     example: rows("samples", { kind: "identifier", name: cell.name })[0]?.text ?? "",
   }));
-  const { showing, plot } = ranking(
+  const { showing, plot } = barChart(
     view,
     tokenizer,
     cells,
@@ -152,10 +167,11 @@ function identifiers(view) {
     { title: "Tokens for one identifier" },
   );
   const uuid = cells.find((cell) => cell.name === "uuid4" && cell.ranked);
-  const each = (cell) => ({ text: number(cell.tokens_per_item, 1), row: cell });
+  const tokensCell = (cell) => ({ text: number(cell.tokens_per_item, 1), row: cell });
+  const subject = kind === "identifier" ? "a UUID takes" : "a UUID and its line break take";
   return {
     title: uuid
-      ? `On ${tokenizerTitle(tokenizer)}, a UUID${kind === "identifier" ? "" : " and its line break"} ${kind === "identifier" ? "takes" : "take"} ${marked(each(uuid).text, uuid)} tokens`
+      ? `On ${tokenizerTitle(tokenizer)}, ${subject} ${marked(tokensCell(uuid).text, uuid)} tokens`
       : `What identifiers take on ${tokenizerTitle(tokenizer)}`,
     showing,
     plot,
@@ -164,7 +180,7 @@ function identifiers(view) {
       text: [2],
       rows: sorted(cells, (cell) => -cell.tokens_per_item).map((cell) => [
         cell.label,
-        each(cell),
+        tokensCell(cell),
         cell.example,
       ]),
     },
@@ -172,10 +188,11 @@ function identifiers(view) {
   };
 }
 
+/** Show the tokens per line, word and character of code and prose. */
 function rates(view) {
   const tokenizer = view.tokenizer();
-  const cells = cellsOf(TEXTS, { tokenizer });
-  const own = cells.find((cell) => cell.kind === "documents");
+  const cells = contentRows(TEXT_KINDS, { tokenizer });
+  const documents = cells.find((cell) => cell.kind === "documents");
   const code = cells.find((cell) => cell.name === "python") ?? cells[0];
   const columns = [
     ["tokens", "Tokens", 0],
@@ -184,8 +201,11 @@ function rates(view) {
     ["chars_per_token", "Characters a token", 2],
   ];
   if (!code) return { title: `${tokenizerTitle(tokenizer)} didn't count these files` };
+  const clause = documents
+    ? `the documents in ${documents.name} take ${marked(number(documents.tokens), documents)}`
+    : `a line of ${code.label} takes ${marked(number(code.tokens_per_line, 1), code)}`;
   return {
-    title: `On ${tokenizerTitle(tokenizer)}, ${own ? `the documents in ${own.name} take ${marked(number(own.tokens), own)}` : `a line of ${code.label} takes ${marked(number(code.tokens_per_line, 1), code)}`} tokens`,
+    title: `On ${tokenizerTitle(tokenizer)}, ${clause} tokens`,
     showing: `Counted on ${tokenizerName(tokenizer)}.`,
     table: {
       header: ["Content", "Files", ...columns.map(([, label]) => label)],
@@ -199,23 +219,24 @@ function rates(view) {
   };
 }
 
-/** A heat map of one column, with a row for each content and a column for each tokenizer. */
+/** Build a heat map of one column, with a row per content and a column per tokenizer. */
 function matrix(corner, cells, column, heat) {
   const cell = (row) => (row ? { text: number(row[column], 2), heat: heat(row), row } : "–");
   return {
     table: {
-      header: [corner, ...everyTokenizer().map(headOf)],
-      rows: [...groups(cells, (row) => `${row.kind} ${row.name}`).values()].map((own) => [
-        own[0].label,
-        ...everyTokenizer().map((name) => cell(own.find((row) => row.tokenizer === name))),
+      header: [corner, ...everyTokenizer().map(tokenizerHeader)],
+      rows: [...groups(cells, (row) => `${row.kind} ${row.name}`).values()].map((sameContent) => [
+        sameContent[0].label,
+        ...everyTokenizer().map((name) => cell(sameContent.find((row) => row.tokenizer === name))),
       ]),
     },
     data: cells.map(record(column)),
   };
 }
 
+/** Show the characters per token of each content on every tokenizer. */
 function everyRate() {
-  const cells = cellsOf(WHOLE);
+  const cells = contentRows(WHOLE_FILE_KINDS);
   const ends = [least, most]
     .map((end) =>
       end(
@@ -234,25 +255,26 @@ function everyRate() {
       : "No count of this content can be ranked",
     showing:
       "Characters per token. Orange is dearer than four characters a token, and blue cheaper.",
-    ...matrix("Content", cells, "chars_per_token", (row) => FOLKLORE / row.chars_per_token),
+    ...matrix("Content", cells, "chars_per_token", (row) => RULE_OF_THUMB / row.chars_per_token),
   };
 }
 
+/** Show how letter case, a leading space and naming style change a word's tokens. */
 function spelling(view) {
   const tokenizer = view.tokenizer();
-  const cells = cellsOf(["spelling"]).map((cell) => ({
+  const cells = contentRows(["spelling"]).map((cell) => ({
     ...cell,
     label: cell.name.replace(/_after_space$/, ", after a space"),
   }));
   const [upper, lower] = ["upper_after_space", "lower_after_space"].map((name) =>
     cells.find((cell) => cell.name === name && cell.tokenizer === tokenizer),
   );
-  const said = (cell) => marked(number(cell.tokens_per_item, 2), cell);
+  const tokensText = (cell) => marked(number(cell.tokens_per_item, 2), cell);
   return {
     title:
       upper && lower
-        ? `On ${tokenizerTitle(tokenizer)}, a common word after a space takes ${said(upper)} tokens in capitals and ${said(lower)} in lower case`
-        : nothingOn(tokenizer),
+        ? `On ${tokenizerTitle(tokenizer)}, a common word after a space takes ${tokensText(upper)} tokens in capitals and ${tokensText(lower)} in lower case`
+        : unrankedTitle(tokenizer),
     showing: "Mean tokens for one word or name.",
     ...matrix("Spelling", cells, "tokens_per_item", (row) => row.tokens_per_item),
   };

@@ -1,8 +1,7 @@
-// What the same content costs in the reader's language, in tokens and dollars.
+// The first section: what the same content costs in the reader's language, in tokens and dollars.
 
 import { chosenTexts, countOf, countsOf, everyTokenizer, fewest } from "almanac/counts";
-import { least, most, rows, settings, sorted } from "almanac/data";
-import { referenceOf } from "almanac/languages";
+import { least, most, rankOf, rows, settings, sorted } from "almanac/data";
 import { forModel, isValid, marked, marksOf } from "almanac/marks";
 import { perMillion, sizeOf } from "almanac/money";
 import {
@@ -10,6 +9,7 @@ import {
   corpusOf,
   guessNote,
   isTypical,
+  referenceOf,
   style,
   tokenizerName,
   tokenizerOf,
@@ -18,10 +18,10 @@ import {
 import { dollars, element, listed, number, plural, times } from "almanac/text";
 import {
   accuracyNotes,
-  doubtAbout,
+  caveatFor,
+  corpusBreakdown,
   hasRange,
-  isSingle,
-  kindsBehind,
+  isFromOneCorpus,
   kindsOfText,
   rangeNote,
   rangeOf,
@@ -31,7 +31,9 @@ import {
 
 const EQUAL_TEXT = "Prices are of equal text, not of equal quality or equally long answers.";
 const hasPrices = () => rows("prices").length > 0;
-const laneOf = (view) =>
+
+/** Ask whether to price the text as input or as output. */
+const askTokenType = (view) =>
   hasPrices()
     ? view.menu("lane", "Priced as", [
         ["input", "Input"],
@@ -39,11 +41,11 @@ const laneOf = (view) =>
       ])
     : "input";
 
-/** A model's tokens and dollars for a text, and for the reference on the same units. */
-function costOf(model, corpus, text, lane) {
+/** Return a model's tokens and dollars for a text (`own`), and for the reference's same content. */
+function costOf(model, corpus, text, tokenType) {
   const row = forModel(countOf(corpus, text.code, tokenizerOf(model)), model);
   const price = model.priced
-    ? rows("prices", { model: model.id, above_tokens: 0 })[0]?.[`${lane}_price`]
+    ? rows("prices", { model: model.id, above_tokens: 0 })[0]?.[`${tokenType}_price`]
     : null;
   return {
     model,
@@ -56,7 +58,8 @@ function costOf(model, corpus, text, lane) {
   };
 }
 
-function record({ model, text, row, own, reference }, lane) {
+/** Convert a cost to a row for the CSV. */
+function record({ model, text, row, own, reference }, tokenType) {
   const per = `per_million_reference_${row ? sizeOf(row).unit : "word"}s`;
   return {
     model: model.id,
@@ -64,15 +67,18 @@ function record({ model, text, row, own, reference }, lane) {
     language: text.label,
     code: text.code,
     [`tokens_${per}`]: own?.tokens,
-    [`${lane}_usd_${per}`]: own?.usd,
+    [`${tokenType}_usd_${per}`]: own?.usd,
     [`reference_tokens_${per}`]: reference?.tokens,
-    [`reference_${lane}_usd_${per}`]: reference?.usd,
+    [`reference_${tokenType}_usd_${per}`]: reference?.usd,
     premium: own && row.premium,
     ratio_to_baseline: own && row.ratio_to_baseline,
     ...typicalRecord(row),
     ...(hasRange(row) &&
       Object.fromEntries(
-        rangeOf(row, own.usd).map((usd, at) => [`${lane}_usd_${at ? "max" : "min"}`, usd]),
+        rangeOf(row, own.usd).map((usd, index) => [
+          `${tokenType}_usd_${index ? "max" : "min"}`,
+          usd,
+        ]),
       )),
     stand_in: model.tokenizer ? "" : model.stand_in,
     marks: row ? marksOf(row) : ["not counted"],
@@ -81,9 +87,10 @@ function record({ model, text, row, own, reference }, lane) {
 
 const unitOf = (corpus) =>
   isTypical(corpus) ? "word" : sizeOf(rows("languages", { corpus })[0]).unit;
-const scale = (corpus) =>
+const scaleText = (corpus) =>
   `what ${referenceOf(corpus).label} says in a million ${unitOf(corpus)}s of ${corpusName(corpus)}`;
 
+/** Name the tokenizer with the fewest tokens, and any that count fewer only by losing text. */
 function fewestSentence(corpus, text) {
   const best = fewest(corpus, text.code);
   if (!best.length || everyTokenizer().length < 2) return null;
@@ -105,6 +112,7 @@ function fewestSentence(corpus, text) {
   );
 }
 
+/** Build a model's table row. `longest` is the number of tokens that fills a bar. */
 function answerRow({ model, row, own, reference }, longest, isReference) {
   const name = {
     text: model.label,
@@ -161,11 +169,11 @@ function answerTitle(costs, text, reference) {
   const comparison = `${verb} ${marked(times(row.premium), row)} as ${much} in ${text.label} as in ${reference.label}`;
   if (hasRange(row))
     return `On ${model.label}, the same content typically ${comparison} (${rangeText(row)})`;
-  return `On ${model.label}, the same content ${comparison}${isSingle(row) ? ", in one kind of text" : ""}`;
+  return `On ${model.label}, the same content ${comparison}${isFromOneCorpus(row) ? ", in one kind of text" : ""}`;
 }
 
-/** How much text is behind the figures, since they are scaled up from it. */
-function basisOf(costs, reference) {
+/** Say how much text the figures are scaled up from. */
+function sampleSizeNote(costs, reference) {
   const { model, row, text } = costs.find(({ own }) => own) ?? {};
   if (!row || isTypical(row.corpus)) return [];
   const size = row.reference_words
@@ -185,12 +193,21 @@ function basisOf(costs, reference) {
   ];
 }
 
+/** List every priced model, and every tokenizer that no priced model uses. */
+function everyModel() {
+  const priced = settings.models.filter((model) => model.priced);
+  return settings.models.filter(
+    (model) => model.priced || !priced.some(({ tokenizer }) => tokenizer === model.tokenizer),
+  );
+}
+
+/** Show one language's cost on each of the reader's models, beside the reference's. */
 function answer(view) {
   const languages = view.languages();
   view.below();
-  const every = view.toggle("every-model", "Show every model");
+  const showAll = view.toggle("every-model", "Show every model");
   const corpus = view.corpus(undefined, { typical: true });
-  const lane = laneOf(view);
+  const tokenType = askTokenType(view);
   const chosen = view.models();
   const [text] = view.texts(corpus, languages.slice(0, 1));
   if (!text)
@@ -199,26 +216,13 @@ function answer(view) {
         ? `There is no ${languages[0].label} in ${corpusName(corpus)}`
         : "Choose a language",
     };
-  const models = every
-    ? [
-        ...new Set([
-          ...chosen,
-          ...settings.models.filter(
-            (model) =>
-              model.priced ||
-              !settings.models.some((other) => other.priced && other.tokenizer === model.tokenizer),
-          ),
-        ]),
-      ]
-    : chosen;
+  const models = showAll ? [...new Set([...chosen, ...everyModel()])] : chosen;
   if (!models.length) return { title: "Choose a model" };
 
   const reference = referenceOf(corpus);
   const isReference = text.code === reference.code;
-  const costs = models.map((model) => costOf(model, corpus, text, lane));
-  const ordered = sorted(costs, ({ row }) =>
-    row?.ranked ? (row.ratio_to_baseline ?? 0) : Infinity,
-  );
+  const costs = models.map((model) => costOf(model, corpus, text, tokenType));
+  const ordered = sorted(costs, ({ row }) => rankOf(row));
   const longest = Math.max(
     ...costs.flatMap((cost) => (cost.own ? [cost.own.tokens, cost.reference.tokens] : [])),
   );
@@ -228,13 +232,13 @@ function answer(view) {
   const ranges = hasRange(first?.row) ? ` Ranges are over ${kindsOfText(first.row.corpora)}.` : "";
   return {
     title: answerTitle(costs, text, reference),
-    showing: `Tokens${hasPrices() ? ` and US dollars of ${lane}` : ""} for ${scale(corpus)}.${ranges} ${hasPrices() ? EQUAL_TEXT : "This run has no prices."}`,
+    showing: `Tokens${hasPrices() ? ` and US dollars of ${tokenType}` : ""} for ${scaleText(corpus)}.${ranges} ${hasPrices() ? EQUAL_TEXT : "This run has no prices."}`,
     warnings: [
-      doubtAbout(first?.row, text.label),
-      ...(every ? [] : models.map((model) => guessNote(model))),
+      caveatFor(first?.row, text.label),
+      ...(showAll ? [] : models.map((model) => guessNote(model))),
     ],
     ...(first?.row.corpus_names && !isReference && { corpora: first.row.corpus_names.split(", ") }),
-    after: kindsBehind("answer", first?.row, first?.model.label),
+    after: corpusBreakdown("answer", first?.row, first?.model.label),
     body: [fewestSentence(corpus, text)].filter(Boolean),
     table: {
       kind: "costs",
@@ -249,7 +253,7 @@ function answer(view) {
       rows: ordered.map((cost) => answerRow(cost, longest, isReference)),
     },
     detail: [
-      ...basisOf(costs, reference),
+      ...sampleSizeNote(costs, reference),
       element(
         "p",
         { class: "note" },
@@ -257,47 +261,54 @@ function answer(view) {
       ),
       ...accuracyNotes(models.map(tokenizerOf)),
     ],
-    data: ordered.map((cost) => record(cost, lane)),
+    data: ordered.map((cost) => record(cost, tokenType)),
   };
 }
 
+/** Show many languages' costs on the reader's models. */
 function costTable(view) {
   const { corpus, texts, mine, subject } = chosenTexts(view);
-  const lane = laneOf(view);
+  const tokenType = askTokenType(view);
   const models = view.models();
   if (!texts.length || !models.length)
     return { title: models.length ? "No language matches" : "Choose a model" };
   const grid = sorted(texts, (text) => !mine.includes(text)).map((text) =>
-    models.map((model) => costOf(model, corpus, text, lane)),
+    models.map((model) => costOf(model, corpus, text, tokenType)),
   );
-  const shown = ({ usd, tokens }) =>
+  const amountText = ({ usd, tokens }) =>
     Number.isFinite(usd) ? dollars(usd) : `${number(tokens)} tokens`;
   const cell = ({ row, own }) =>
-    own ? { text: shown(own), heat: row.premium, row } : { text: "–", row };
+    own ? { text: amountText(own), heat: row.premium, row } : { text: "–", row };
   const nameOf = ({ text, row }) => ({
     text: text.label,
     note: row?.corpora && kindsOfText(row.corpora),
     strong: mine.includes(text),
   });
-  const firsts = grid.map(([cost]) => cost).filter(({ own }) => own);
-  const about = firsts.find(({ text }) => text === subject);
-  const ends = about
-    ? [about]
-    : [...new Set([least, most].map((end) => end(firsts, ({ own }) => own.tokens)))].filter(
+  const onFirstModel = grid.map(([cost]) => cost).filter(({ own }) => own);
+  const subjectCost = onFirstModel.find(({ text }) => text === subject);
+  const ends = subjectCost
+    ? [subjectCost]
+    : [...new Set([least, most].map((end) => end(onFirstModel, ({ own }) => own.tokens)))].filter(
         Boolean,
       );
-  const said = ends.map(({ own, row, text }) => `${marked(shown(own), row)} in ${text.label}`);
+  const amounts = ends.map(
+    ({ own, row, text }) => `${marked(amountText(own), row)} in ${text.label}`,
+  );
+  const amount = amounts.length > 1 ? `between ${listed(amounts)}` : amounts[0];
+  const inReference = subjectCost
+    ? `, and ${marked(amountText(subjectCost.reference), subjectCost.row)} in ${referenceOf(corpus).label}`
+    : "";
   return {
-    title: said.length
-      ? `On ${models[0].label}, the same content comes to ${said.length > 1 ? `between ${listed(said)}` : said}${about ? `, and ${marked(shown(about.reference), about.row)} in ${referenceOf(corpus).label}` : ""}`
+    title: amounts.length
+      ? `On ${models[0].label}, the same content comes to ${amount}${inReference}`
       : `${models[0].label} has no valid count for these languages`,
-    showing: `${hasPrices() ? `US dollars of ${lane}` : "Tokens"} for ${scale(corpus)}. The shade is the language's premium on that model. ${hasPrices() ? EQUAL_TEXT : ""}`,
+    showing: `${hasPrices() ? `US dollars of ${tokenType}` : "Tokens"} for ${scaleText(corpus)}. The shade is the language's premium on that model. ${hasPrices() ? EQUAL_TEXT : ""}`,
     warnings: models.map((model) => guessNote(model)),
     table: {
       header: ["Language", ...models.map(({ label }) => label)],
       rows: grid.map((costs) => [nameOf(costs[0]), ...costs.map(cell)]),
     },
-    data: grid.flat().map((cost) => record(cost, lane)),
+    data: grid.flat().map((cost) => record(cost, tokenType)),
   };
 }
 

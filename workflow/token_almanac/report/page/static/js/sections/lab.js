@@ -1,10 +1,13 @@
-// Toy tokenizers: what each budget of merges buys, and the kinds side by side.
+// The "How BPE works" section: toy tokenizers at each number of merges.
+//
+// A *mix* is a training text, an *evaluation* is a text to measure on, and a *budget* is a number
+// of merges.
 
-import { bars, lines, multiple, seriesStyle } from "almanac/charts";
+import { bars, ratioTick, seriesStyle } from "almanac/charts";
 import { distinct, groups, most, rows, settings, sorted } from "almanac/data";
-import { languageOf } from "almanac/languages";
+import { lines } from "almanac/line-charts";
 import { marked, marksOf } from "almanac/marks";
-import { spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { languageOf, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
 import { firstMerges, workedExample } from "almanac/sections/lab/example";
 import { listed, number, percent, plural, times } from "almanac/text";
 
@@ -33,45 +36,48 @@ const askEvaluation = (view) =>
   );
 const curveOf = (mix, evaluation) => rows("budgets", { trainer: "bpe", mix, evaluation });
 
-/** One line for each text, with its records for the CSV. */
+/** Choose a line's dash. The 12 colours repeat, so each further dozen texts gets another dash. */
+function dashOf(evaluation, chosen) {
+  if (evaluation === "training") return "dash";
+  if (evaluation === chosen) return "solid";
+  const dozen = Math.floor(evaluations().indexOf(evaluation) / 12);
+  return DASHES[(2 * dozen) % DASHES.length];
+}
+
+/** Build a series for each evaluation, and the same values as rows for the CSV. */
 function curves(view, mix, names, { chosen, column, value, format }) {
-  const own = names.map((evaluation) => [
+  const pointsByText = names.map((evaluation) => [
     evaluation,
     curveOf(mix, evaluation).filter((row) => row.merges && value(row)),
   ]);
   return {
-    series: own.map(([evaluation, points]) => ({
+    series: pointsByText.map(([evaluation, points]) => ({
       name: nameOf(evaluation),
       strong: evaluation === chosen,
       colour:
         evaluation === "training"
           ? view.ink
           : seriesStyle(evaluations().indexOf(evaluation)).colour,
-      dash:
-        evaluation === "training"
-          ? "dash"
-          : evaluation === chosen
-            ? "solid"
-            : DASHES[(2 * Math.floor(evaluations().indexOf(evaluation) / 12)) % DASHES.length],
+      dash: dashOf(evaluation, chosen),
       points: points.map((row) => ({
         x: row.merges,
         y: value(row),
         tip: [nameOf(evaluation), `${plural(row.merges, "merge")}: ${format(value(row))}`],
       })),
     })),
-    data: own.flatMap(([evaluation, points]) =>
+    data: pointsByText.flatMap(([evaluation, points]) =>
       points.map((row) => ({ mix, evaluation, merges: row.merges, [column]: value(row) })),
     ),
   };
 }
 
-/** What a curve's merges save. Before any merge, each byte is a token. */
+/** Describe what a curve's merges save. Before any merge, each byte is a token. */
 function savingOf(curve) {
-  const { early: budget, slight } = settings.sections.lab;
+  const { earlyMerges: budget, minSaving } = settings.sections.lab;
   const [early, last] = [curve.slice(0, -1).find((row) => row.merges === budget), curve.at(-1)];
   const saved = (row) => row.bytes - row.tokens;
   const all = plural(last.merges, "merge");
-  if (saved(last) < slight * last.bytes)
+  if (saved(last) < minSaving * last.bytes)
     return `${all} save only ${number(saved(last))} of ${plural(last.bytes, "token")}`;
   const whole = `${all} save ${percent(saved(last) / last.bytes)} of the tokens`;
   return early
@@ -79,6 +85,7 @@ function savingOf(curve) {
     : whole;
 }
 
+/** Show the bytes per token at each number of merges. */
 function budgetCurves(view) {
   const [mix, chosen] = [askMix(view), askEvaluation(view)];
   const { series, data } = curves(view, mix, evaluations(), {
@@ -88,15 +95,18 @@ function budgetCurves(view) {
     format: (value) => `${number(value, 2)} bytes per token`,
   });
   // A corpus's languages would crowd the rest out, and have a figure of their own.
-  const drawn = series.filter(({ strong }, at) => strong || !evaluations()[at].includes(":"));
+  const plotted = series.filter(
+    ({ strong }, index) => strong || !evaluations()[index].includes(":"),
+  );
   return {
     title: `On ${nameOf(chosen)}, ${savingOf(curveOf(mix, chosen))}`,
-    showing: `BPE trained on the ${mix} mix. Higher is cheaper.${drawn.length < series.length ? " A language is drawn when it is chosen." : ""}`,
-    plot: lines(view, drawn, MERGES, PER_TOKEN),
+    showing: `BPE trained on the ${mix} mix. Higher is cheaper.${plotted.length < series.length ? " A language is drawn when it is chosen." : ""}`,
+    plot: lines(view, plotted, MERGES, PER_TOKEN),
     data,
   };
 }
 
+/** Show the tokens that one more merge saves. */
 function marginalSaving(view) {
   const [mix, chosen] = [askMix(view), askEvaluation(view)];
   const value = (row) => (1e6 * row.saved_per_merge) / row.bytes;
@@ -120,6 +130,7 @@ function marginalSaving(view) {
   };
 }
 
+/** Show each language's premium at each number of merges. */
 function budgetPremiums(view) {
   const mix = askMix(view);
   const names = evaluations().filter((evaluation) =>
@@ -139,12 +150,13 @@ function budgetPremiums(view) {
     plot: lines(view, series, MERGES, {
       title: "Premium (log scale)",
       log: true,
-      format: multiple,
+      format: ratioTick,
     }),
     data,
   };
 }
 
+/** Show the toy tokenizers beside the run's real ones. */
 function references(view) {
   const evaluation = askEvaluation(view);
   const toys = [...groups(rows("budgets", { trainer: "bpe", evaluation }), "mix")].map(
@@ -161,7 +173,9 @@ function references(view) {
   }));
   const real = all.filter((row) => row.ranked);
   const absent = all.filter((row) => !row.ranked).map((row) => marked(row.label, row));
-  const [toy, best] = [toys, real].map((own) => most(own, (row) => row.bytes_per_token));
+  const [toy, best] = [toys, real].map((candidates) =>
+    most(candidates, (row) => row.bytes_per_token),
+  );
   const cells = sorted([...toys, ...real], (row) => -row.bytes_per_token);
   const rate = (row) => marked(number(row.bytes_per_token, 2), row);
   return {
@@ -190,7 +204,8 @@ function references(view) {
 
 const hasNoBudget = (row) => ["bytes", "characters"].includes(row.trainer);
 
-function kinds(view) {
+/** Show BPE, WordPiece and Unigram at one vocabulary size. */
+function compareTrainers(view) {
   const mix = askMix(
     view,
     settings.sections.lab.mixes.filter((name) =>
@@ -211,11 +226,11 @@ function kinds(view) {
       [4096, asked[0]],
     ),
   );
-  // A small text runs out of entries, so a kind is shown at the most that it reached within the budget.
-  const reached = [...trainers].map(([trainer, own]) => ({
+  // A small text may not fill the vocabulary, so take the largest size that each trainer reached.
+  const reached = [...trainers].map(([trainer, results]) => ({
     trainer,
     row: most(
-      own.filter((row) => row.vocabulary <= size),
+      results.filter((row) => row.vocabulary <= size),
       (row) => row.vocabulary,
     ),
   }));
@@ -264,6 +279,6 @@ export default {
   "marginal-saving": marginalSaving,
   "budget-references": references,
   "budget-premiums": budgetPremiums,
-  kinds,
+  kinds: compareTrainers,
   "first-merges": firstMerges,
 };

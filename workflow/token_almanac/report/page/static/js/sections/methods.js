@@ -1,6 +1,6 @@
-// The tokenizers, and what was left out of the corpora.
+// The tables of the Methods section: the tokenizers, and what was left out of the corpora.
 
-import { everyTokenizer, headOf } from "almanac/counts";
+import { everyTokenizer, tokenizerHeader } from "almanac/counts";
 import { groups, rows } from "almanac/data";
 import { corpusName } from "almanac/names";
 import { number, plural } from "almanac/text";
@@ -22,7 +22,7 @@ function tokenizers() {
       text: [1, 4, 5],
       stacked: true,
       rows: all.map((row) => [
-        { ...headOf(row.tokenizer), row },
+        { ...tokenizerHeader(row.tokenizer), row },
         row.algorithm,
         number(row.size),
         number(row.special_tokens),
@@ -36,28 +36,29 @@ function tokenizers() {
 
 function exclusions() {
   const all = rows("exclusions");
-  const what = (own) =>
-    own[0].excluded
-      ? own.map((row) => row.language).join(", ")
-      : `${plural(
-          own.reduce((sum, row) => sum + row.units, 0),
-          "unit",
-        )} in ${plural(own.length, "text")}`;
-  return {
-    title: `Left out: ${plural(all.filter((row) => row.excluded).length, "whole text")}, and ${plural(
-      all.reduce((sum, row) => sum + (row.excluded ? 0 : row.units), 0),
+  const units = (dropped) =>
+    plural(
+      dropped.reduce((sum, row) => sum + row.units, 0),
       "unit",
-    )} of others`,
+    );
+  const what = (sameReason) =>
+    sameReason[0].excluded
+      ? sameReason.map((row) => row.language).join(", ")
+      : `${units(sameReason)} in ${plural(sameReason.length, "text")}`;
+  const wholeTexts = all.filter((row) => row.excluded);
+  const partialTexts = all.filter((row) => !row.excluded);
+  return {
+    title: `Left out: ${plural(wholeTexts.length, "whole text")}, and ${units(partialTexts)} of others`,
     table: {
       header: ["Corpus", "Why", "What"],
       text: [1, 2],
       stacked: true,
       rows: [
         ...groups(all, (row) => [row.corpus, row.excluded, row.reason].join("\n")).values(),
-      ].map((own) => [
-        corpusName(own[0].corpus),
-        `${own[0].excluded ? "Whole texts" : "Units"}: ${own[0].reason}`,
-        what(own),
+      ].map((sameReason) => [
+        corpusName(sameReason[0].corpus),
+        `${sameReason[0].excluded ? "Whole texts" : "Units"}: ${sameReason[0].reason}`,
+        what(sameReason),
       ]),
     },
     data: all,

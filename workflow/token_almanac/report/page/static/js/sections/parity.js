@@ -1,9 +1,9 @@
-// Parity-aware BPE beside plain BPE, across budgets.
+// The section that compares parity-aware BPE, which trains for fairness, with plain BPE.
 
-import { lines, seriesStyle } from "almanac/charts";
+import { seriesStyle } from "almanac/charts";
 import { rows, settings } from "almanac/data";
+import { fromZero, lines } from "almanac/line-charts";
 import { corpusName, creditOf } from "almanac/names";
-import { fromZero } from "almanac/sections/extensions/axis";
 import { number, plural, signed, times } from "almanac/text";
 
 const TRAINERS = [
@@ -11,8 +11,13 @@ const TRAINERS = [
   ["parity_bpe", "parity-aware"],
 ];
 
-/** `drawn` has a line's {column, format, name, tip, dash}; each is drawn for both trainers. */
-function figure(view, drawn, axis, title) {
+/**
+ * Plot some measures for both trainers, against the number of merges.
+ *
+ * A measure is {column, format, name, tip, dash}. `title(plain, fair)` writes the heading from the
+ * two trainers' rows.
+ */
+function compareTrainers(view, measures, axis, title) {
   const corpus = view.corpus(settings.sections.parity.corpora);
   const curves = TRAINERS.map(([trainer]) => rows("parity", { corpus, trainer }));
   const budgets = curves[0].map(({ merges }) => merges);
@@ -25,13 +30,13 @@ function figure(view, drawn, axis, title) {
     ),
   );
   const [plain, fair] = curves.map((curve) => curve.find(({ merges }) => merges === budget));
-  const series = drawn.flatMap(({ column, format, name, tip = name, dash }) =>
-    TRAINERS.map(([, label], at) => ({
+  const series = measures.flatMap(({ column, format, name, tip = name, dash }) =>
+    TRAINERS.map(([, label], index) => ({
       name: name ? `${name(plain)}, ${label}` : label,
-      colour: seriesStyle(at).colour,
+      colour: seriesStyle(index).colour,
       strong: !dash,
       dash,
-      points: curves[at].map((row) => ({
+      points: curves[index].map((row) => ({
         x: row.merges,
         y: row[column],
         tip: [`${label} BPE`, `${plural(row.merges, "merge")}: ${format(row[column])}`, tip?.(row)],
@@ -55,7 +60,7 @@ function figure(view, drawn, axis, title) {
             "corpus",
             "trainer",
             "merges",
-            ...drawn.map(({ column }) => column),
+            ...measures.map(({ column }) => column),
             "worst_language",
           ].map((key) => [key, row[key]]),
         ),
@@ -66,7 +71,7 @@ function figure(view, drawn, axis, title) {
 const worst = (row) => row.worst_name;
 
 const premium = (view) =>
-  figure(
+  compareTrainers(
     view,
     [{ column: "max_premium", format: times, tip: worst }],
     { title: "Worst premium", ticksuffix: "×" },
@@ -75,7 +80,7 @@ const premium = (view) =>
   );
 
 const gini = (view) =>
-  figure(
+  compareTrainers(
     view,
     [{ column: "gini", format: (value) => number(value, 3) }],
     { title: "Gini coefficient", rangemode: "tozero", range: undefined },
@@ -86,7 +91,7 @@ const gini = (view) =>
 const change = (plain, fair, column) => signed(fair[column] / plain[column] - 1);
 
 const price = (view) =>
-  figure(
+  compareTrainers(
     view,
     [
       { column: "reference_tokens", format: number, name: (row) => row.reference_name },

@@ -1,4 +1,7 @@
-// The planner: a request described in the reference's words, as a bill on each of the reader's models.
+// The Planner section: the cost of a planned workload on each of the reader's models.
+//
+// planner/questions.js asks for the plan, planner/bills.js prices it, and this file shows the
+// bills.
 
 import { settings, sorted } from "almanac/data";
 import { marked, marksOf } from "almanac/marks";
@@ -11,30 +14,32 @@ import {
   tokenizerOf,
   tokenizerTitle,
 } from "almanac/names";
-import { LANES, priced, request } from "almanac/sections/planner/bills";
+import { TOKEN_TYPES, priced, request } from "almanac/sections/planner/bills";
 import { askEdits, askModel, askPlan } from "almanac/sections/planner/questions";
 import { prices, sampling } from "almanac/sections/planner/references";
 import { tableElement } from "almanac/tables";
 import { dollars, element, listed, number, plural, times } from "almanac/text";
-import { accuracyNotes, doubtAbout, kindsBehind, typicalRecord } from "almanac/typical";
+import { accuracyNotes, caveatFor, corpusBreakdown, typicalRecord } from "almanac/typical";
 
 const amountOf = ({ usd, all }) => (Number.isFinite(usd) ? dollars(usd) : `${number(all)} tokens`);
 
+/** Say which prices the reader typed, and which come from the price list. */
 function priceSource({ model, tier }, typed) {
-  const lanes = typed.map((lane) => lane.replace("_", " "));
+  const typedNames = typed.map((tokenType) => tokenType.replace("_", " "));
   const listedPrices =
     tier &&
-    typed.length < Object.keys(LANES).length &&
+    typed.length < Object.keys(TOKEN_TYPES).length &&
     `${typed.length ? "Other prices" : "Prices"} are from ${settings.sections.planner.priceList}${tier.above_tokens ? `; those of ${model.label} are for over ${number(tier.above_tokens)} input tokens` : ""}.`;
   return [
     typed.length &&
-      `Typed in, not from a price list: the price of ${listed(lanes)} on ${model.label}.`,
+      `Typed in, not from a price list: the price of ${listed(typedNames)} on ${model.label}.`,
     listedPrices,
   ]
     .filter(Boolean)
     .join(" ");
 }
 
+/** Build the table of one bill, line by line. */
 function itemised({ lines, total }) {
   const cells = ({ label, each, all, usd, price, from }) => [
     label,
@@ -51,6 +56,7 @@ function itemised({ lines, total }) {
   };
 }
 
+/** Build the cell that says whether the request fits the model. */
 function fitOf({ over, mayNotFit, window, limit }) {
   if (over)
     return {
@@ -62,8 +68,8 @@ function fitOf({ over, mayNotFit, window, limit }) {
   return Number.isNaN(window) && !limit ? "unknown" : "yes";
 }
 
-function comparisonRow(made, dearest) {
-  const { model, row, counted, total, range, window, limit, lacksOverhead } = made;
+function comparisonRow(bill, highestCost) {
+  const { model, row, counted, total, range, window, limit, lacksOverhead } = bill;
   const name = {
     text: model.label,
     note: row?.guess && `guessed on ${tokenizerTitle(row.tokenizer)}`,
@@ -78,31 +84,31 @@ function comparisonRow(made, dearest) {
       note: [spread, lacksOverhead && "text only"].filter(Boolean).join(", "),
       row: total.from,
       strong: true,
-      bar: total.usd / dearest,
+      bar: total.usd / highestCost,
       colour: style(row.tokenizer).colour,
     },
-    fitOf(made),
-    { text: number(made.sent), row: total.from },
+    fitOf(bill),
+    { text: number(bill.sent), row: total.from },
     number(window),
     number(limit),
   ];
 }
 
-/** The cheapest first. A bill that may not be named the cheapest comes after them, in the reader's order. */
+/** Build the table of all the bills, cheapest first. Those that can't be ranked come last. */
 function comparison(bills) {
-  const contends = ({ counted, row, total, lacksOverhead }) =>
+  const isComparable = ({ counted, row, total, lacksOverhead }) =>
     counted && row.ranked && !lacksOverhead && Number.isFinite(total.usd);
-  const dearest = Math.max(...bills.map(({ total }) => total?.usd || 0));
+  const highestCost = Math.max(...bills.map(({ total }) => total?.usd || 0));
   return {
     kind: "bills",
     header: ["Model", "Cost", "Fits", "Input a request", "Window", "Input limit"],
-    rows: sorted(bills, (made) => (contends(made) ? made.total.usd : Infinity)).map((made) =>
-      comparisonRow(made, dearest),
+    rows: sorted(bills, (bill) => (isComparable(bill) ? bill.total.usd : Infinity)).map((bill) =>
+      comparisonRow(bill, highestCost),
     ),
   };
 }
 
-/** How much of the reader's language the usable tokens hold. */
+/** Say how much text in the reader's language fits the usable tokens. */
 function fitSentence({ text, reference, unit }, { row, usable }) {
   if (!Number.isFinite(usable)) return "";
   const holds = (count) =>
@@ -115,15 +121,15 @@ function fitSentence({ text, reference, unit }, { row, usable }) {
   );
 }
 
-function warningsOf(plan, own, bills) {
-  const { model, sent, answer, window, limit, usable, over } = own;
-  const named = (test) => listed(bills.filter(test).map((made) => made.model.label));
-  const textOnly = named((made) => made.lacksOverhead);
-  const extrapolated = named((made) => made.overhead.some((each) => each.extrapolated));
+function warningsOf(plan, itemisedBill, bills) {
+  const { model, sent, answer, window, limit, usable, over } = itemisedBill;
+  const named = (test) => listed(bills.filter(test).map((bill) => bill.model.label));
+  const textOnly = named((bill) => bill.lacksOverhead);
+  const extrapolated = named((bill) => bill.overhead.some((each) => each.extrapolated));
   const why = usable === limit ? "its input limit" : "its window, less what is kept for output";
   return [
-    doubtAbout(own.row, plan.text.label),
-    ...bills.map((made) => guessNote(made.model)),
+    caveatFor(itemisedBill.row, plan.text.label),
+    ...bills.map((bill) => guessNote(bill.model)),
     textOnly &&
       `This run has no count of framing and tools for ${textOnly}, so there the bill is for the text only.`,
     extrapolated &&
@@ -138,31 +144,31 @@ function warningsOf(plan, own, bills) {
   ];
 }
 
-const records = (plan) => (made) =>
-  [...made.lines, made.total].map((line) => ({
+const records = (plan) => (bill) =>
+  [...bill.lines, bill.total].map((line) => ({
     line: line.label,
     usd: line.usd,
     tokens_per_request: line.each,
     tokens: line.all,
     usd_per_million_tokens: line.price,
     marks: marksOf(line.from),
-    window: fitSentence(plan, made),
-    model: made.model.id,
-    context_window: made.window,
-    input_limit: made.limit,
-    fits: fitOf(made).text ?? fitOf(made),
-    ...(line === made.total && { usd_min: made.range[0]?.usd, usd_max: made.range[1]?.usd }),
-    ...typicalRecord(made.row),
+    window: fitSentence(plan, bill),
+    model: bill.model.id,
+    context_window: bill.window,
+    input_limit: bill.limit,
+    fits: fitOf(bill).text ?? fitOf(bill),
+    ...(line === bill.total && { usd_min: bill.range[0]?.usd, usd_max: bill.range[1]?.usd }),
+    ...typicalRecord(bill.row),
   }));
 
-/** Why the itemised model has no bill, if it has none. */
-function obstacle(view, { text, languages, corpus }, { model, row, counted }) {
+/** Say why the itemised model has no bill, or return "" if it has one. */
+function reasonForNoBill(view, { text, languages, corpus }, { model, row, counted }) {
   if (!text)
     return languages.length
       ? `There is no ${languages[0].label} in ${corpusName(corpus)}`
       : "Choose a language";
-  const wrong = view.controls.filter(({ problem }) => problem).map(({ label }) => `“${label}”`);
-  if (wrong.length) return `Correct ${listed(wrong)} to see the bill`;
+  const invalid = view.controls.filter(({ problem }) => problem).map(({ label }) => `“${label}”`);
+  if (invalid.length) return `Correct ${listed(invalid)} to see the bill`;
   if (!tokenizerOf(model)) {
     view.warn("It doesn't have that model's tokenizer. Choose a stand-in for a rough guess.");
     return `This run can't count for ${model.label}`;
@@ -172,37 +178,38 @@ function obstacle(view, { text, languages, corpus }, { model, row, counted }) {
     : `${text.label} has no valid count on ${tokenizerName(tokenizerOf(model))}${marked("", row)}`;
 }
 
-function draw(view) {
+/** Price the plan on each of the reader's models, and itemise one bill. */
+function showPlan(view) {
   const plan = askPlan(view);
   view.below();
   const asked = request(plan, askModel(view, plan.models));
   const edits = askEdits(view, asked);
-  const title = obstacle(view, plan, asked);
+  const title = reasonForNoBill(view, plan, asked);
   if (title) return { title };
 
-  const own = priced(plan, asked, edits);
-  const { model, row, total, range, over } = own;
+  const itemisedBill = priced(plan, asked, edits);
+  const { model, row, total, range, over } = itemisedBill;
   const others = plan.models
     .filter(({ id }) => id !== model.id)
     .map((each) => request(plan, each))
     .map((each) => (each.counted ? priced(plan, each) : each));
-  const bills = [own, ...others];
-  const fit = fitSentence(plan, own);
+  const bills = [itemisedBill, ...others];
+  const fit = fitSentence(plan, itemisedBill);
   const spread = range.length ? ` (${range.map(amountOf).join(" to ")})` : "";
   return {
     title: `${plural(plan.requests, "request")} in ${plan.text.label} on ${model.label}: ${range.length ? "typically " : ""}${marked(amountOf(total), total.from)}${spread}${over ? ", but the request doesn't fit" : ""}`,
-    showing: `${plan.text.label} takes ${marked(number(row.tokens / sizeOf(row).size, 3), row)} tokens for each ${plan.reference.label} ${plan.unit} of ${corpusName(plan.corpus)} on ${tokenizerName(row.tokenizer)}, a premium of ${marked(times(row.premium), row)}. ${priceSource(own, edits.typed)}`,
-    warnings: warningsOf(plan, own, bills),
+    showing: `${plan.text.label} takes ${marked(number(row.tokens / sizeOf(row).size, 3), row)} tokens for each ${plan.reference.label} ${plan.unit} of ${corpusName(plan.corpus)} on ${tokenizerName(row.tokenizer)}, a premium of ${marked(times(row.premium), row)}. ${priceSource(itemisedBill, edits.typed)}`,
+    warnings: warningsOf(plan, itemisedBill, bills),
     table: comparison(bills),
     after: [
-      ...kindsBehind("plan", row, model.label),
+      ...corpusBreakdown("plan", row, model.label),
       element("h5", {}, `The bill on ${model.label}`),
-      tableElement(itemised(own)),
+      tableElement(itemised(itemisedBill)),
       ...(fit ? [element("p", { class: "answer" }, fit)] : []),
     ],
-    detail: accuracyNotes(bills.map((made) => tokenizerOf(made.model))),
-    data: [...others.filter(({ counted }) => counted), own].flatMap(records(plan)),
+    detail: accuracyNotes(bills.map((bill) => tokenizerOf(bill.model))),
+    data: [...others.filter(({ counted }) => counted), itemisedBill].flatMap(records(plan)),
   };
 }
 
-export default { plan: draw, prices, sampling };
+export default { plan: showPlan, prices, sampling };

@@ -1,4 +1,4 @@
-// How well a model read each format, against the tokens that it took.
+// The section on whether a model still answers correctly about records in a cheaper format.
 
 import { figure, seriesStyle } from "almanac/charts";
 import { distinct, rows, settings, sorted } from "almanac/data";
@@ -10,20 +10,22 @@ import { dollars, element, escape, folded, number, percent, plural } from "alman
 const FINDINGS = { baseline: "", as_good: "as good", worse: "worse", unclear: "can't tell" };
 const SHOWN_REPLIES = 40;
 
-const points = (share) => `${share > 0 ? "+" : ""}${number(100 * share, 1)}`;
+const percentagePoints = (share) => `${share > 0 ? "+" : ""}${number(100 * share, 1)}`;
 const isKnown = (value) => Number.isFinite(value);
 const orDash = (value, format) => ({ text: isKnown(value) ? format(value) : "–", value });
-// A format without types loses nothing that a question asks for, so only a lossy one is marked.
+
+/** Return a row for marking only if it is lossy. No question depends on the values' types. */
 const lossy = (row) => (row.fidelity === "lossy" ? row : undefined);
 
+/** Format a format's difference in accuracy from compact JSON, with its interval. */
 function difference(row) {
   if (row.finding === "baseline" || !isKnown(row.difference)) return "";
   const { difference_low: low, difference_high: high } = row;
-  return `${points(row.difference)} (${isKnown(low) ? `${points(low)} to ${points(high)}` : "too few samples"})`;
+  return `${percentagePoints(row.difference)} (${isKnown(low) ? `${percentagePoints(low)} to ${percentagePoints(high)}` : "too few samples"})`;
 }
 
-function point(row, at, side) {
-  const { colour, symbol } = seriesStyle(at);
+function point(row, index, side) {
+  const { colour, symbol } = seriesStyle(index);
   const name = marked(spoken(row.format), lossy(row));
   return {
     type: "scatter",
@@ -49,35 +51,36 @@ function point(row, at, side) {
   };
 }
 
+/** Plot accuracy against tokens. The band is the `margin` within which a format is as good. */
 function plot(view, cells, margin) {
-  const drawn = sorted(
+  const plotted = sorted(
     cells.filter((row) => isKnown(row.tokens_per_question) && isKnown(row.accuracy)),
     (row) => row.tokens_per_question,
   );
-  if (!drawn.length) return undefined;
-  const base = drawn.find((row) => row.finding === "baseline");
-  const [fewest, most] = [drawn[0], drawn.at(-1)].map((row) => row.tokens_per_question);
-  const room = 0.3 * (most - fewest) || 0.1 * most;
-  const band = base && {
+  if (!plotted.length) return undefined;
+  const baseline = plotted.find((row) => row.finding === "baseline");
+  const [fewest, most] = [plotted[0], plotted.at(-1)].map((row) => row.tokens_per_question);
+  const padding = 0.3 * (most - fewest) || 0.1 * most;
+  const band = baseline && {
     type: "rect",
     xref: "paper",
     x0: 0,
     x1: 1,
-    y0: 100 * base.accuracy - margin,
-    y1: 100 * base.accuracy,
+    y0: 100 * baseline.accuracy - margin,
+    y1: 100 * baseline.accuracy,
     layer: "below",
     fillcolor: view.rule,
     line: { width: 0 },
   };
-  // Neighbours' names go to different corners, since formats often lie close together.
+  // Formats often lie close together, so put neighbouring labels in different corners.
   const sides = ["top left", "bottom right", "top right", "bottom left"];
   return figure(
     view,
-    drawn.map((row, at) =>
-      point(row, at, at === drawn.length - 1 ? "bottom center" : sides[at % 4]),
+    plotted.map((row, index) =>
+      point(row, index, index === plotted.length - 1 ? "bottom center" : sides[index % 4]),
     ),
     {
-      x: { title: "Input tokens for a question", range: [fewest - room, most + room] },
+      x: { title: "Input tokens for a question", range: [fewest - padding, most + padding] },
       y: { title: "Right answers", ticksuffix: "%", range: [0, 105] },
       height: 380,
       shapes: band ? [band] : [],
@@ -107,6 +110,7 @@ function table(cells) {
   };
 }
 
+/** Render the first replies, if the run kept their text. */
 function replies(answers) {
   const quoted = answers.filter((row) => row.request).slice(0, SHOWN_REPLIES);
   if (!quoted.length) return [];
@@ -129,28 +133,29 @@ function accuracy(view) {
   const model = view.menu("asked", "Model", distinct(rows("reading"), "model"));
   const dataset = view.menu("asked-about", "Data", distinct(rows("reading", { model }), "dataset"));
   const cells = sorted(rows("reading", { model, dataset }), (row) => row.tokens_per_question);
-  const [about] = rows("reading_advice", { model, dataset });
-  const [verdict, ...more] = about.advice.replace(/\w+/g, spokenIfIn(cells)).split(/(?<=\.) /);
-  const drawn = plot(view, cells, about.margin);
+  const [advice] = rows("reading_advice", { model, dataset });
+  const [verdict, ...more] = advice.advice.replace(/\w+/g, nameFormats(cells)).split(/(?<=\.) /);
+  const chart = plot(view, cells, advice.margin);
   return {
     title: verdict.replace(/\.$/, ""),
     showing:
-      `${about.model_id} on ${dataset}: ${plural(cells[0].asked, "question")} in each format, on ` +
-      `${plural(about.samples, "sample")} of ${about.sample_sizes.replace(/, (\d+)$/, " or $1")} records.` +
-      (drawn
-        ? ` A format is as good if its line stays above the foot of the band, ${plural(about.margin, "point")} below compact JSON.`
+      `${advice.model_id} on ${dataset}: ${plural(cells[0].asked, "question")} in each format, on ` +
+      `${plural(advice.samples, "sample")} of ${advice.sample_sizes.replace(/, (\d+)$/, " or $1")} records.` +
+      (chart
+        ? ` A format is as good if its line stays above the foot of the band, ${plural(advice.margin, "point")} below compact JSON.`
         : ""),
-    warnings: [settings.sections.reading.notes[model], about.warning],
+    warnings: [settings.sections.reading.notes[model], advice.warning],
     source: creditOf("records", dataset),
-    plot: drawn,
+    plot: chart,
     table: table(cells),
     after: more.length ? [element("p", {}, more.join(" "))] : [],
     detail: replies(rows("reading_answers", { model, dataset })),
-    data: cells.map((row) => ({ model_id: about.model_id, ...row, marks: marksOf(row) })),
+    data: cells.map((row) => ({ model_id: advice.model_id, ...row, marks: marksOf(row) })),
   };
 }
 
-const spokenIfIn = (cells) => (word) =>
+/** Make a replacer that turns the id of any of these rows' formats into its display name. */
+const nameFormats = (cells) => (word) =>
   cells.some((row) => row.format === word) ? spoken(word) : word;
 
 export default { "reading-accuracy": accuracy };

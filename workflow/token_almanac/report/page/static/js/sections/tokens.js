@@ -1,27 +1,36 @@
-// Samples of text, cut as each tokenizer cuts them.
+// The "See the tokens" section: sample texts, as each tokenizer splits them.
 
 import { groups, rows, settings } from "almanac/data";
-import { referenceOf } from "almanac/languages";
 import { marked, marksOf } from "almanac/marks";
-import { corpusName, creditOf, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import {
+  corpusName,
+  creditOf,
+  referenceOf,
+  spoken,
+  style,
+  tokenizerName,
+  tokenizerTitle,
+} from "almanac/names";
 import { directionOf, pieces, unpackCuts } from "almanac/pieces";
 import { element, listed, plural } from "almanac/text";
 
-function cutOf({ kind, source, name, unit }, tokenizer) {
-  const [cut] = rows("cuts", { kind, source, name, unit, tokenizer });
+/** Return a sample's row of cuts.csv on a tokenizer, with whether the text is preserved. */
+function splitOf({ kind, source, name, unit }, tokenizer) {
+  const [split] = rows("cuts", { kind, source, name, unit, tokenizer });
   return (
-    cut && {
-      ...cut,
+    split && {
+      ...split,
       preserves_text:
-        !cut.decoded ||
-        cut.decoded.normalize("NFKC") ===
+        !split.decoded ||
+        split.decoded.normalize("NFKC") ===
           rows("samples", { kind, source, name, unit })[0].text.normalize("NFKC"),
     }
   );
 }
 
+/** Render one sample on one tokenizer. */
 function panel(view, { sample, label }, tokenizer) {
-  const cut = cutOf(sample, tokenizer);
+  const split = splitOf(sample, tokenizer);
   const prose = ["corpus", "prose"].includes(sample.kind);
   return element(
     "div",
@@ -34,20 +43,20 @@ function panel(view, { sample, label }, tokenizer) {
       element(
         "small",
         {},
-        `· ${marked(plural(cut.tokens, "token"), cut)}${cut.decoded ? " · text changed" : ""}`,
+        `· ${marked(plural(split.tokens, "token"), split)}${split.decoded ? " · text changed" : ""}`,
       ),
     ),
     element(
       "p",
       { class: prose ? "pieces" : "pieces code", dir: prose ? directionOf(sample.text) : "ltr" },
-      ...pieces(view, unpackCuts(cut.decoded || sample.text, cut.cuts)),
+      ...pieces(view, unpackCuts(split.decoded || sample.text, split.cuts)),
     ),
   );
 }
 
-/** Each sample on each of the reader's tokenizers that has pieces. */
+/** Show each sample on each chosen tokenizer whose tokens are known. */
 function grid(view, chosen, shown, title) {
-  const names = chosen.filter((name) => shown.every(({ sample }) => cutOf(sample, name)));
+  const names = chosen.filter((name) => shown.every(({ sample }) => splitOf(sample, name)));
   const without = chosen.filter((name) => !names.includes(name));
   const estimates = without.filter((tokenizer) => rows("tokenizers", { tokenizer })[0]?.estimate);
   const others = without.filter((name) => !estimates.includes(name));
@@ -60,8 +69,8 @@ function grid(view, chosen, shown, title) {
     .join(" ");
   if (!names.length) return { title: "Choose a model whose pieces are known", showing };
   const counts = shown
-    .map(({ sample }) => cutOf(sample, names[0]))
-    .map((cut) => marked(plural(cut.tokens, "token"), cut));
+    .map(({ sample }) => splitOf(sample, names[0]))
+    .map((split) => marked(plural(split.tokens, "token"), split));
   return {
     title: `On ${tokenizerTitle(names[0])}, ${title(...counts)}`,
     showing,
@@ -74,20 +83,21 @@ function grid(view, chosen, shown, title) {
     ),
     data: names.flatMap((tokenizer) =>
       shown.map(({ sample, label }) => {
-        const cut = cutOf(sample, tokenizer);
+        const split = splitOf(sample, tokenizer);
         return {
           sample: label,
           tokenizer,
-          tokens: cut.tokens,
+          tokens: split.tokens,
           text: sample.text,
-          pieces: JSON.stringify(unpackCuts(cut.decoded || sample.text, cut.cuts)),
-          marks: marksOf(cut),
+          pieces: JSON.stringify(unpackCuts(split.decoded || sample.text, split.cuts)),
+          marks: marksOf(split),
         };
       }),
     ),
   };
 }
 
+/** Show one passage in the reader's languages, beside the reference's. */
 function passage(view) {
   const languages = view.languages();
   const source = view.corpus(settings.sections.tokens.corpora);
@@ -96,12 +106,12 @@ function passage(view) {
   const texts = view.texts(source, languages);
   for (const text of texts.filter((each) => !samplesOf(each).length))
     view.warn(`There is no sample of ${text.label} in ${corpusName(source)}.`);
-  const own = texts.flatMap((text) =>
+  const samples = texts.flatMap((text) =>
     samplesOf(text)
       .slice(0, 1)
       .map((sample) => ({ sample, label: text.label })),
   );
-  if (!own.length)
+  if (!samples.length)
     return {
       title: languages.length
         ? `There is no sample of ${listed(languages.map(({ label }) => label))} in ${corpusName(source)}`
@@ -109,29 +119,33 @@ function passage(view) {
     };
   // Texts differ in the units that they have, so each passage that is shown gets its own reference.
   const reference = referenceOf(source);
-  const translated = own.filter(({ sample }) => sample.name !== reference.code);
-  const passages = [...groups(translated.length ? translated : own, ({ sample }) => sample.unit)];
-  const shown = passages.flatMap(([unit, members], at) => {
-    const beside = translated.length
+  const translated = samples.filter(({ sample }) => sample.name !== reference.code);
+  const passages = [
+    ...groups(translated.length ? translated : samples, ({ sample }) => sample.unit),
+  ];
+  const shown = passages.flatMap(([unit, members], index) => {
+    const referenceSamples = translated.length
       ? samplesOf(reference).filter((each) => each.unit === unit)
       : [];
-    return [...members, ...beside.map((sample) => ({ sample, label: reference.label }))].map(
-      ({ sample, label }) => ({
-        sample,
-        label: at ? `${label} (passage ${at + 1})` : label,
-        first: !at,
-      }),
-    );
+    return [
+      ...members,
+      ...referenceSamples.map((sample) => ({ sample, label: reference.label })),
+    ].map(({ sample, label }) => ({
+      sample,
+      label: index ? `${label} (passage ${index + 1})` : label,
+      first: !index,
+    }));
   });
   return grid(view, names, shown, (...counts) => {
-    const said = shown.flatMap(({ label, first }, at) =>
-      first ? `${counts[at]} in ${label}` : [],
+    const clauses = shown.flatMap(({ label, first }, index) =>
+      first ? `${counts[index]} in ${label}` : [],
     );
-    const last = said.length > 1 ? `, and ${said.pop()}` : "";
-    return `this passage takes ${said.join(", ")}${last}`;
+    const last = clauses.length > 1 ? `, and ${clauses.pop()}` : "";
+    return `this passage takes ${clauses.join(", ")}${last}`;
   });
 }
 
+/** Show one sample of code, JSON or identifiers. */
 function excerpt(view) {
   const samples = new Map(
     rows("samples")

@@ -1,13 +1,13 @@
-// What the vocabularies hold: scripts, numbers, odd tokens, and one another.
+// The Vocabularies section: scripts, numbers, unusual tokens, and overlap between vocabularies.
 
 import { bars } from "almanac/charts";
-import { everyTokenizer, headOf } from "almanac/counts";
+import { everyTokenizer, tokenizerHeader } from "almanac/counts";
 import { distinct, most, rows, settings, sorted } from "almanac/data";
 import { marked, marksOf } from "almanac/marks";
 import { corpusName, creditOf, style, tokenizerName, tokenizerTitle } from "almanac/names";
 import { listed, number, percent, plural, times } from "almanac/text";
 
-const BYTES = 256; // vocabularies that were trained apart may list these alike
+const BYTES = 256; // unrelated vocabularies may give the single bytes the same ids
 const LARGEST_SCRIPTS = 15;
 const INDENTS = [
   ["space", 4, "4 spaces"],
@@ -21,14 +21,17 @@ const KINDS = {
   longest_word: "Longest with letters",
   longest: "Longest",
 };
-const NOTHING = { title: "No tokenizer of this run shows its tokens" };
+const NO_VOCABULARY = { title: "No tokenizer of this run shows its tokens" };
 
-const about = (tokenizer) => rows("vocabularies", { tokenizer })[0];
-const studied = () => everyTokenizer().filter((name) => !about(name).left_out);
-const whose = (tokenizer) => `The vocabulary of ${tokenizerTitle(tokenizer)}`;
+const vocabularyOf = (tokenizer) => rows("vocabularies", { tokenizer })[0];
+
+/** List the tokenizers whose vocabularies could be read. */
+const studied = () => everyTokenizer().filter((name) => !vocabularyOf(name).left_out);
+const vocabularyTitle = (tokenizer) => `The vocabulary of ${tokenizerTitle(tokenizer)}`;
 const share = (value) =>
   value > 0 && value < 0.0001 ? "<0.01%" : percent(value, value > 0 && value < 0.01 ? 2 : 1);
 
+/** Write a sentence on each reason that tokenizers were left out. */
 function leftOut() {
   const absent = rows("vocabularies").filter((row) => row.left_out);
   return distinct(absent, "left_out")
@@ -42,7 +45,7 @@ function leftOut() {
 const creditFor = (tokenizer) =>
   `The vocabulary of ${settings.sections.vocabulary.credits[tokenizer]}`;
 
-/** A named row for every script of the corpus, so that the same ones show on each tokenizer. */
+/** Plot a bar for every script of the corpus, so that each tokenizer shows the same rows. */
 const premiums = (view, tokenizer, cells) =>
   bars(
     view,
@@ -55,31 +58,32 @@ const premiums = (view, tokenizer, cells) =>
     { title: "Median premium", ticksuffix: "×" },
   );
 
+/** Show how many tokens each script has, beside its median premium. */
 function scripts(view) {
   const tokenizer = view.tokenizer(studied());
-  if (!tokenizer) return { ...NOTHING, showing: leftOut().trim() };
+  if (!tokenizer) return { ...NO_VOCABULARY, showing: leftOut().trim() };
   const corpus = settings.corpora.length ? view.corpus() : undefined;
-  const [held, paid] = [
+  const [tokenRows, premiumRows] = [
     rows("vocabulary_scripts", { tokenizer }),
     rows("scripts", { corpus, tokenizer }),
   ];
   const cells = sorted(
-    distinct([...held, ...paid], "script").map((script) => {
-      const { tokens = 0, share: part = 0 } = held.find((row) => row.script === script) ?? {};
-      const summary = paid.find((row) => row.script === script);
-      const whole = summary && summary.valid_texts === summary.texts;
+    distinct([...tokenRows, ...premiumRows], "script").map((script) => {
+      const { tokens = 0, share: part = 0 } = tokenRows.find((row) => row.script === script) ?? {};
+      const summary = premiumRows.find((row) => row.script === script);
+      const isComplete = summary && summary.valid_texts === summary.texts;
       return {
         script,
         tokens,
         share: part,
-        median_premium: whole ? summary.median_premium : null,
+        median_premium: isComplete ? summary.median_premium : null,
         counts: rows("languages", { corpus, tokenizer, script }),
       };
     }),
     (cell) => -cell.tokens,
   );
-  const priced = cells.filter((cell) => cell.median_premium);
-  const dearest = most(priced, (cell) => cell.median_premium);
+  const withPremium = cells.filter((cell) => cell.median_premium);
+  const highest = most(withPremium, (cell) => cell.median_premium);
   const largest = cells.slice(0, LARGEST_SCRIPTS).map((cell) => ({
     label: cell.script,
     x: cell.share,
@@ -88,24 +92,24 @@ function scripts(view) {
   }));
   return {
     title:
-      `${whose(tokenizer)} gives ${share(cells[0].share)} of its tokens to ${cells[0].script}` +
-      (dearest && dearest !== cells[0]
-        ? `, and ${dearest.tokens ? number(dearest.tokens) : "none"} to ${dearest.script}, which pays ${marked(times(dearest.median_premium), dearest.counts)}`
+      `${vocabularyTitle(tokenizer)} gives ${share(cells[0].share)} of its tokens to ${cells[0].script}` +
+      (highest && highest !== cells[0]
+        ? `, and ${highest.tokens ? number(highest.tokens) : "none"} to ${highest.script}, which pays ${marked(times(highest.median_premium), highest.counts)}`
         : ""),
     showing:
-      `The ${number(about(tokenizer).size)} tokens of ${tokenizerName(tokenizer)}${priced.length ? `. Each script has its number of them in brackets, and a bar for its premium in ${corpusName(corpus)}` : ""}.` +
-      (priced.length < paid.length
+      `The ${number(vocabularyOf(tokenizer).size)} tokens of ${tokenizerName(tokenizer)}${withPremium.length ? `. Each script has its number of them in brackets, and a bar for its premium in ${corpusName(corpus)}` : ""}.` +
+      (withPremium.length < premiumRows.length
         ? " A script has no premium where any of its texts is invalid."
         : "") +
       leftOut(),
-    source: [creditFor(tokenizer), priced.length && `text from ${creditOf("corpora", corpus)}`]
+    source: [creditFor(tokenizer), withPremium.length && `text from ${creditOf("corpora", corpus)}`]
       .filter(Boolean)
       .join("; "),
-    plot: priced.length
+    plot: withPremium.length
       ? premiums(
           view,
           tokenizer,
-          cells.filter(({ script }) => paid.some((row) => row.script === script)),
+          cells.filter(({ script }) => premiumRows.some((row) => row.script === script)),
         )
       : bars(view, largest, { title: "Share of the vocabulary", tickformat: ".0%" }),
     table: {
@@ -121,6 +125,7 @@ function scripts(view) {
   };
 }
 
+/** Show how much of each vocabulary a corpus uses. */
 function use(view) {
   const corpus = view.corpus(
     settings.corpora.length ? undefined : distinct(rows("vocabulary_use"), "corpus"),
@@ -133,8 +138,8 @@ function use(view) {
     table: {
       header: ["Tokenizer", "Vocabulary", "Tokens used", "Use", "Rényi efficiency"],
       rows: cells.map((row) => [
-        headOf(row.tokenizer),
-        number(about(row.tokenizer).size),
+        tokenizerHeader(row.tokenizer),
+        number(vocabularyOf(row.tokenizer).size),
         { text: number(row.tokens_used), row },
         {
           text: percent(row.vocabulary_use, 1),
@@ -149,6 +154,7 @@ function use(view) {
   };
 }
 
+/** Describe how a tokenizer splits numbers. */
 function ruleOf({ digit_rule: rule, digit_group: group }) {
   return group > 1
     ? `in groups of ${group}, ${rule}`
@@ -159,9 +165,10 @@ function ruleOf({ digit_rule: rule, digit_group: group }) {
       }[rule];
 }
 
+/** Show how each tokenizer splits numbers and indentation. */
 function numbers(view) {
   const tokenizer = view.tokenizer(studied());
-  if (!tokenizer) return { ...NOTHING, showing: leftOut().trim() };
+  if (!tokenizer) return { ...NO_VOCABULARY, showing: leftOut().trim() };
   const indent =
     (name) =>
     ([kind, width]) =>
@@ -171,7 +178,7 @@ function numbers(view) {
         row,
       }))[0];
   return {
-    title: `On ${tokenizerTitle(tokenizer)}, numbers are cut ${ruleOf(about(tokenizer))}`,
+    title: `On ${tokenizerTitle(tokenizer)}, numbers are cut ${ruleOf(vocabularyOf(tokenizer))}`,
     showing: `The last columns are the tokens that an indent adds to a line of code.${leftOut()}`,
     table: {
       header: [
@@ -183,9 +190,9 @@ function numbers(view) {
       ],
       text: [1, 2],
       rows: studied()
-        .map(about)
+        .map(vocabularyOf)
         .map((row) => [
-          headOf(row.tokenizer),
+          tokenizerHeader(row.tokenizer),
           ruleOf(row),
           row.digit_example.replaceAll(" ", "·"),
           { text: number(row.tokens_per_digit, 2), value: row.tokens_per_digit },
@@ -195,38 +202,39 @@ function numbers(view) {
   };
 }
 
-/** A token with its whitespace and control characters in sight, and a long run of one character cut short. */
+/** Make a token's whitespace and control characters visible, and shorten long runs. */
 export function visible(token) {
-  const spelt = (character) =>
+  const escapeCharacter = (character) =>
     ({ " ": "␣", "\n": "\\n", "\r": "\\r", "\t": "\\t" })[character] ??
     `\\u{${character.codePointAt(0).toString(16)}}`;
   return token
     .replace(/(.)\1{11,}/gsu, (run, each) => `${each}${each}${each}…(${[...run].length})`)
-    .replace(/[\p{C}\p{Z}]/gu, spelt);
+    .replace(/[\p{C}\p{Z}]/gu, escapeCharacter);
 }
 
+/** List a vocabulary's unreachable or longest tokens. */
 function notable(view) {
   const tokenizer = view.tokenizer(studied());
-  if (!tokenizer) return { ...NOTHING, showing: leftOut().trim() };
-  const own = about(tokenizer);
+  if (!tokenizer) return { ...NO_VOCABULARY, showing: leftOut().trim() };
+  const vocabulary = vocabularyOf(tokenizer);
   const kind =
-    own.quoted &&
+    vocabulary.quoted &&
     view.menu(
       "vocabulary-list",
       "Tokens",
       Object.entries(KINDS),
-      own.unreachable ? "unreachable" : "longest_word",
+      vocabulary.unreachable ? "unreachable" : "longest_word",
     );
   const found = rows("vocabulary_tokens", { tokenizer, kind });
   const counts = studied()
     .filter((name) => name !== tokenizer)
-    .map((name) => `${number(about(name).unreachable)} on ${tokenizerTitle(name)}`);
-  const said = !own.quoted
+    .map((name) => `${number(vocabularyOf(name).unreachable)} on ${tokenizerTitle(name)}`);
+  const sentence = !vocabulary.quoted
     ? "Its tokens are not quoted, since its entry doesn't have samples: true."
-    : `${KINDS[kind]}: ${kind === "unreachable" ? `${found.length} of ${number(own.unreachable)}` : plural(found.length, "token")}.`;
+    : `${KINDS[kind]}: ${kind === "unreachable" ? `${found.length} of ${number(vocabulary.unreachable)}` : plural(found.length, "token")}.`;
   return {
-    title: `${whose(tokenizer)} has ${own.unreachable ? plural(own.unreachable, "token") : "no token"} that ${own.unreachable > 1 ? "their" : "its"} own text doesn't encode to, and its longest is ${number(own.longest_bytes)} bytes`,
-    showing: `${said}${counts.length ? ` Unreachable elsewhere: ${counts.join("; ")}.` : ""}${leftOut()}`,
+    title: `${vocabularyTitle(tokenizer)} has ${vocabulary.unreachable ? plural(vocabulary.unreachable, "token") : "no token"} that ${vocabulary.unreachable > 1 ? "their" : "its"} own text doesn't encode to, and its longest is ${number(vocabulary.longest_bytes)} bytes`,
+    showing: `${sentence}${counts.length ? ` Unreachable elsewhere: ${counts.join("; ")}.` : ""}${leftOut()}`,
     source: creditFor(tokenizer),
     table: found.length
       ? {
@@ -236,9 +244,15 @@ function notable(view) {
         }
       : {
           header: ["Tokenizer", "Unreachable tokens", "Longest, in bytes"],
-          rows: [[headOf(tokenizer), number(own.unreachable), number(own.longest_bytes)]],
+          rows: [
+            [
+              tokenizerHeader(tokenizer),
+              number(vocabulary.unreachable),
+              number(vocabulary.longest_bytes),
+            ],
+          ],
         },
-    data: found.length ? found : [own],
+    data: found.length ? found : [vocabulary],
   };
 }
 
@@ -248,39 +262,46 @@ const MATCHES = {
   spelling: { label: "Spelling alone", column: "shared_tokens", words: "" },
 };
 
-function partOf(row, match) {
+/** Return the share of one vocabulary that another matches, by order, id or spelling. */
+function overlapShare(row, match) {
   if (match === "spelling") return row.share;
-  const { size } = about(row.tokenizer);
+  const { size } = vocabularyOf(row.tokenizer);
   // Order is that of a token and the next, which the last token lacks.
   return row[MATCHES[match].column] / (match === "order" ? size - 1 : size);
 }
-// 100% means all, and 0% none.
-const whole = (value) =>
+
+/** Format a share so that "100%" means all of it and "0%" none. */
+const wholePercent = (value) =>
   value > 0 && value < 0.01 ? "<1%" : percent(value > 0.99 && value < 1 ? 0.99 : value);
 
-/** `telling` is the match that stands beside one by spelling, which alone would mislead. */
-function descent(tokenizer, match, telling) {
+/**
+ * Say whether a vocabulary descends from another.
+ *
+ * Unrelated ones share many spellings, so a match by spelling is given with a stronger one.
+ */
+function overlapHeading(tokenizer, match, strongerMatch) {
   const pairs = rows("vocabulary_overlap").filter((row) =>
     [row.tokenizer, row.other_tokenizer].includes(tokenizer),
   );
-  const nearest = (among) => most(among, (row) => partOf(row, match));
-  const has = (row) =>
-    `${whose(row.other_tokenizer)} has ${whole(partOf(row, match))} of the tokens of ${tokenizerTitle(row.tokenizer)}${MATCHES[match].words}`;
+  const nearest = (among) => most(among, (row) => overlapShare(row, match));
+  const describe = (row) =>
+    `${vocabularyTitle(row.other_tokenizer)} has ${wholePercent(overlapShare(row, match))} of the tokens of ${tokenizerTitle(row.tokenizer)}${MATCHES[match].words}`;
   if (match === "spelling")
-    return `${has(nearest(pairs))}, and ${whole(partOf(nearest(pairs), telling))}${MATCHES[telling].words}`;
-  const kin = pairs.filter(
-    (row) => row[MATCHES[match].column] - BYTES > (about(row.tokenizer).size - BYTES) / 2,
+    return `${describe(nearest(pairs))}, and ${wholePercent(overlapShare(nearest(pairs), strongerMatch))}${MATCHES[strongerMatch].words}`;
+  const related = pairs.filter(
+    (row) => row[MATCHES[match].column] - BYTES > (vocabularyOf(row.tokenizer).size - BYTES) / 2,
   );
-  return kin.length
-    ? `${has(nearest(kin))}, so the two are related`
-    : `By ${match}, no other vocabulary is close to that of ${tokenizerTitle(tokenizer)}: the best match is ${whole(partOf(nearest(pairs), match))}`;
+  return related.length
+    ? `${describe(nearest(related))}, so the two are related`
+    : `By ${match}, no other vocabulary is close to that of ${tokenizerTitle(tokenizer)}: the best match is ${wholePercent(overlapShare(nearest(pairs), match))}`;
 }
 
+/** Tabulate the overlap of every pair of vocabularies. */
 function overlap(view) {
   const tokenizer = view.tokenizer(studied());
-  // The first runs have no `same_order`.
+  // Offer only what the run measured.
   const offered = Object.entries(MATCHES).filter(
-    ([, { column }]) => column in rows("vocabulary_overlap")[0],
+    ([, { column }]) => rows("vocabulary_overlap")[0][column] !== null,
   );
   const match = view.menu(
     "vocabulary-match",
@@ -289,15 +310,15 @@ function overlap(view) {
   );
   const cell = (one) => (other) =>
     rows("vocabulary_overlap", { tokenizer: one, other_tokenizer: other }).map((row) => ({
-      text: whole(partOf(row, match)),
-      heat: 8 ** -(partOf(row, match) ** 2),
+      text: wholePercent(overlapShare(row, match)),
+      heat: 8 ** -(overlapShare(row, match) ** 2),
     }))[0] ?? "";
   return {
-    title: descent(tokenizer, match, offered[0][0]),
+    title: overlapHeading(tokenizer, match, offered[0][0]),
     showing: `The share of each row's tokens that the column also has${MATCHES[match].words}.${match === "id" ? " A descendant that was renumbered doesn't show here." : ""}${leftOut()}`,
     table: {
-      header: ["Tokens of", ...studied().map(headOf)],
-      rows: studied().map((name) => [headOf(name), ...studied().map(cell(name))]),
+      header: ["Tokens of", ...studied().map(tokenizerHeader)],
+      rows: studied().map((name) => [tokenizerHeader(name), ...studied().map(cell(name))]),
     },
     data: rows("vocabulary_overlap"),
   };

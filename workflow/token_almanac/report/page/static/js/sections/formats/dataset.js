@@ -1,8 +1,9 @@
-// One data set in every format: the ranking, the sizes and the renderings.
+// The figures on one data set: its formats ranked, at each size, and as text.
 
-import { bars, lines, multiple, plain, seriesStyle } from "almanac/charts";
+import { bars, plainTick, ratioTick, seriesStyle } from "almanac/charts";
 import { distinct, groups, rows, settings, sorted } from "almanac/data";
-import { marked } from "almanac/marks";
+import { lines } from "almanac/line-charts";
+import { marked, span } from "almanac/marks";
 import { creditOf, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
 import {
   PATTERNS,
@@ -12,10 +13,9 @@ import {
   formatsOf,
   ratio,
   record,
-  unranked,
+  unrankedNote,
   withoutLoss,
 } from "almanac/sections/formats/cells";
-import { span } from "almanac/sections/ranges";
 import { tableElement } from "almanac/tables";
 import { element, folded, listed, number, plural, times } from "almanac/text";
 
@@ -30,21 +30,22 @@ const askDataset = (view) =>
     { also: { records: null } },
   );
 
-/** How far a data set's winner holds, over the other data sets and the current tokenizers. */
-function reach(best, isLargest) {
+/** Say whether a data set's cheapest format also wins on other data sets and tokenizers. */
+function winnerCaveats(best, isLargest) {
   const { tokenizer, dataset, format } = best;
   const all = withoutLoss(atLargest(tokenizer), format).filter((row) => row.fidelity === "exact");
   return [
     all.length > 1 &&
       format !== "json_compact" &&
       `Over the ${all.length} data sets that it holds exactly, ${spoken(format)} takes ${span(all, RATIO, times)}.`,
-    isLargest && settings.sections.formats.upsets[tokenizer]?.[dataset],
+    isLargest && settings.sections.formats.otherWinners[tokenizer]?.[dataset],
   ]
     .filter(Boolean)
     .map((sentence) => ` ${sentence}`)
     .join("");
 }
 
+/** Show a data set's tokens in each format, at one size. */
 export function ranking(view) {
   const dataset = askDataset(view);
   const sizes = distinct(rows("renderings", { dataset }), "records");
@@ -93,7 +94,7 @@ export function ranking(view) {
       : best[RATIO] < 1
         ? `For ${size}, the cheapest exact format on ${tokenizerTitle(tokenizer)} is ${spoken(best.format)}, at ${ratio(best)} compact JSON`
         : `For ${size}, no exact format costs less than compact JSON on ${tokenizerTitle(tokenizer)}`,
-    showing: `Tokens on ${tokenizerName(tokenizer)}, with the ratio to compact JSON. Solid bars are exact.${best ? reach(best, records === sizes.at(-1)) : ""}${unranked(cells, tokenizer)}`,
+    showing: `Tokens on ${tokenizerName(tokenizer)}, with the ratio to compact JSON. Solid bars are exact.${best ? winnerCaveats(best, records === sizes.at(-1)) : ""}${unrankedNote(cells, tokenizer)}`,
     source: creditOf("records", dataset),
     plot: items.length ? bars(view, items, { title: "Tokens" }) : undefined,
     table: {
@@ -108,6 +109,7 @@ export function ranking(view) {
   };
 }
 
+/** Show how each format's ratio to compact JSON changes with the number of records. */
 export function bySize(view) {
   const dataset = askDataset(view);
   const tokenizer = view.tokenizer();
@@ -140,7 +142,7 @@ export function bySize(view) {
     text: spoken(format),
     row: cells.find((cell) => cell.format === format && cell.records === records),
   });
-  const swaps = sorted(
+  const crossovers = sorted(
     rows("format_crossovers", { dataset, tokenizer }),
     (row) => row.records_below,
   ).map((row) => [
@@ -152,21 +154,21 @@ export function bySize(view) {
     title: ends.length
       ? `The cheapest exact format for ${dataset} is ${listed(ends.map((cell) => `${marked(spoken(cell.format), cell)} at ${plural(cell.records, "record")}`))}`
       : `No exact format can be ranked for ${dataset}`,
-    showing: `Counted on ${tokenizerName(tokenizer)}. Solid lines are exact at the largest size, dashed ones untyped and dotted ones lossy.${unranked(cells, tokenizer)}`,
+    showing: `Counted on ${tokenizerName(tokenizer)}. Solid lines are exact at the largest size, dashed ones untyped and dotted ones lossy.${unrankedNote(cells, tokenizer)}`,
     source: creditOf("records", dataset),
     plot: lines(
       view,
       series,
-      { title: "Records (log scale)", tickvals, ticktext: tickvals.map(plain) },
-      { title: "Tokens over compact JSON's", log: true, format: multiple },
+      { title: "Records (log scale)", tickvals, ticktext: tickvals.map(plainTick) },
+      { title: "Tokens over compact JSON's", log: true, format: ratioTick },
     ),
-    detail: swaps.length
+    detail: crossovers.length
       ? [
           folded(
-            `Where two formats change places (${swaps.length})`,
+            `Where two formats change places (${crossovers.length})`,
             tableElement({
               header: ["Between records", "Cheaper before", "Cheaper after"],
-              rows: swaps,
+              rows: crossovers,
               text: [1, 2],
             }),
           ),
@@ -176,6 +178,7 @@ export function bySize(view) {
   };
 }
 
+/** Show the start of a data set in two formats, side by side. */
 export function renderings(view) {
   const dataset = askDataset(view);
   const formats = [
@@ -186,11 +189,11 @@ export function renderings(view) {
   const records = rows("renderings", { dataset }).find((row) => row.excerpt)?.records;
   if (!records) return { title: `${dataset} is private, so the run holds only its counts` };
   const sides = formats.map((format) => {
-    const [made] = rows("renderings", { dataset, records, format });
+    const [rendering] = rows("renderings", { dataset, records, format });
     const [cell] = rows("formats", { dataset, records, format, tokenizer });
-    const text = made?.fidelity
-      ? made.excerpt + ([...made.excerpt].length < made.chars ? " …" : "")
-      : (made?.note ?? "");
+    const text = rendering?.fidelity
+      ? rendering.excerpt + ([...rendering.excerpt].length < rendering.chars ? " …" : "")
+      : (rendering?.note ?? "");
     return {
       format,
       cell,

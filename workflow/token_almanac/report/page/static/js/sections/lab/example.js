@@ -1,10 +1,11 @@
-// BPE by hand: a small text, one merge at a time.
+// The figures that show BPE's merges themselves: a worked example, and each mix's first merges.
 
 import { distinct, groups, rows, settings } from "almanac/data";
 import { element, plural } from "almanac/text";
 
 const FIRST_MERGES = 32;
 
+/** Step through BPE on a small text, one merge at a time. */
 export function workedExample(view) {
   const example = view.menu(
     "example",
@@ -21,7 +22,7 @@ export function workedExample(view) {
   const counted = words
     .filter((row) => row.occurrences)
     .map((row) => (row.occurrences > 1 ? `${row.word} ×${row.occurrences}` : row.word));
-  const cut = (row) =>
+  const wordElement = (row) =>
     element(
       "p",
       { class: "pieces code" },
@@ -45,29 +46,29 @@ export function workedExample(view) {
     ]
       .filter(Boolean)
       .join(" "),
-    body: [element("div", { class: "words" }, ...words.map(cut))],
+    body: [element("div", { class: "words" }, ...words.map(wordElement))],
     data: words,
   };
 }
 
 export function firstMerges() {
-  const mixes = [...groups(rows("merges"), "mix")].map(([mix, own]) => [
+  const mixes = [...groups(rows("merges"), "mix")].map(([mix, merges]) => [
     mix,
-    own.slice(0, FIRST_MERGES),
+    merges.slice(0, FIRST_MERGES),
   ]);
-  const shown = ({ token }) => token.replaceAll(" ", "␣").replaceAll("\n", "↵");
+  const visible = ({ token }) => token.replaceAll(" ", "␣").replaceAll("\n", "↵");
   const [[mix, [first]]] = mixes;
   return {
-    title: `Trained on the ${mix} mix, BPE first learns “${shown(first)}”`,
+    title: `Trained on the ${mix} mix, BPE first learns “${visible(first)}”`,
     showing: "The first merges, in order.",
-    body: mixes.flatMap(([name, own]) => [
+    body: mixes.flatMap(([name, merges]) => [
       element("h5", {}, name),
       element(
         "p",
         { class: "pieces code merges" },
-        ...own.map((row) => element("bdi", { class: "piece" }, shown(row))),
+        ...merges.map((row) => element("bdi", { class: "piece" }, visible(row))),
       ),
     ]),
-    data: mixes.flatMap(([, own]) => own),
+    data: mixes.flatMap(([, merges]) => merges),
   };
 }

@@ -1,29 +1,29 @@
-// How far the figures can be trusted: corpora held out, odd texts, and what others have published.
+// The figures that check the premiums: held-out corpora, outliers, and published premiums.
 
-import { askLead, chosenTexts, countOf, headOf } from "almanac/counts";
+import { askLead, chosenTexts, countOf, tokenizerHeader } from "almanac/counts";
 import { distinct, most, rows, settings, sorted } from "almanac/data";
-import { textName } from "almanac/languages";
 import { isValid, marked, marksOf } from "almanac/marks";
-import { corpusName, corpusOf, tokenizerName, tokenizerTitle } from "almanac/names";
+import { corpusName, corpusOf, textName, tokenizerName, tokenizerTitle } from "almanac/names";
 import { element, listed, number, percent, plural, signed, times } from "almanac/text";
 import { accuracyNotes } from "almanac/typical";
 
-const DEAREST = 5; // of the published languages, this many of the costliest are always listed
+const ALWAYS_LISTED = 5; // how many of the highest published premiums to list by default
 
 const record = (row) => ({ ...row, marks: marksOf(row) });
 
+/** Show how well the other corpora predict each one. */
 export function heldOut(view) {
   const tokenizer = view.tokenizer();
-  const own = rows("typical_checks", { tokenizer });
-  const options = sorted(distinct(own, "min_others"), (count) => -count).map((count) => [
+  const allChecks = rows("typical_checks", { tokenizer });
+  const options = sorted(distinct(allChecks, "min_others"), (count) => -count).map((count) => [
     count,
     `in ${count} or more other corpora`.replace("1 or more other corpora", "any other corpus"),
   ]);
-  if (!own.length)
+  if (!allChecks.length)
     return { title: `No language is valid in two corpora on ${tokenizerTitle(tokenizer)}` };
-  const least = Number(view.menu("others", "Languages", options));
+  const minOthers = Number(view.menu("others", "Languages", options));
   const checks = sorted(
-    own.filter((row) => row.min_others === least),
+    allChecks.filter((row) => row.min_others === minOthers),
     (row) => row.median_error,
   );
   const ends = [
@@ -57,7 +57,8 @@ export function heldOut(view) {
   };
 }
 
-export function oddTexts(view) {
+/** List the texts whose premium is far from the same language's in the other corpora. */
+export function outliers(view) {
   const tokenizer = view.tokenizer();
   const odd = sorted(rows("odd_texts", { tokenizer }), (row) => -Math.abs(Math.log(1 + row.gap)));
   if (!odd.length) return { title: `No text is odd on ${tokenizerTitle(tokenizer)}` };
@@ -81,29 +82,31 @@ export function oddTexts(view) {
   };
 }
 
+/** Show published premiums beside this run's, on their tokenizer and on the reader's. */
 export function published(view) {
   const all = rows("published_premiums");
   const ids = distinct(all, "tokenizer");
-  const then = view.menu(
+  const publishedOn = view.menu(
     "published-on",
     "Published for",
     ids.map((id) => [id, tokenizerName(id)]),
     settings.sections.languages.published,
   );
-  const own = all.filter((row) => row.tokenizer === then);
-  const { corpus, source, url } = own[0];
+  const onTokenizer = all.filter((row) => row.tokenizer === publishedOn);
+  const { corpus, source, url } = onTokenizer[0];
   const { texts, mine, subject } = chosenTexts(view, { corpus, linked: true });
   const names = [...new Set([askLead(view), ...view.tokenizers()])].filter(
-    (name) => name && name !== then,
+    (name) => name && name !== publishedOn,
   );
   const has = (list, row) => list.some(({ code }) => code === row.language);
   const cited = sorted(
-    own.filter((row) => row.corpus === corpus),
+    onTokenizer.filter((row) => row.corpus === corpus),
     (row) => -row.published_premium,
   );
   const shown = sorted(
     cited.filter(
-      (row, at) => has(texts, row) || (at < DEAREST && !view.get("q") && !view.get("texts")),
+      (row, index) =>
+        has(texts, row) || (index < ALWAYS_LISTED && !view.get("q") && !view.get("texts")),
     ),
     (row) => !has(mine, row),
   );
@@ -114,10 +117,10 @@ export function published(view) {
   if (absent.length)
     view.warn(`This run cites no figure for ${listed(absent.map(({ label }) => label))}.`);
   if (!shown.length) return { title: "No figure is cited for these languages" };
-  const about =
+  const headline =
     shown.find((row) => row.language === subject?.code) ??
     most(shown, (row) => row.published_premium);
-  const today = names.map((name) => countOf(corpus, about.language, name)).find(isValid);
+  const today = names.map((name) => countOf(corpus, headline.language, name)).find(isValid);
   const furthest = most(cited, (row) => Math.abs(row.gap));
   const cell = (row) => ({
     text: isValid(row) ? times(row.premium) : "–",
@@ -125,20 +128,20 @@ export function published(view) {
     row,
   });
   return {
-    title: `${source} put ${textName(corpus, about.language)} at ${times(about.published_premium)} on ${tokenizerTitle(then)}. It ${today ? `takes ${marked(times(today.premium), today)} on ${tokenizerTitle(today.tokenizer)}` : `is ${times(about.premium)} here`}`,
-    showing: `Premiums in ${corpusName(corpus)}. On ${tokenizerName(then)}, this run is within ${percent(Math.abs(furthest.gap), 2)} of all ${plural(cited.length, "cited figure")}. Each column is against its own tokenizer's reference, so the columns are not a ranking.`,
+    title: `${source} put ${textName(corpus, headline.language)} at ${times(headline.published_premium)} on ${tokenizerTitle(publishedOn)}. It ${today ? `takes ${marked(times(today.premium), today)} on ${tokenizerTitle(today.tokenizer)}` : `is ${times(headline.premium)} here`}`,
+    showing: `Premiums in ${corpusName(corpus)}. On ${tokenizerName(publishedOn)}, this run is within ${percent(Math.abs(furthest.gap), 2)} of all ${plural(cited.length, "cited figure")}. Each column is against its own tokenizer's reference, so the columns are not a ranking.`,
     source: `the published column, ${source}${url ? `, ${url}` : ""}; the text, ${corpusOf(corpus).credit}`,
     table: {
       header: [
         "Language",
-        { text: "Published", note: then },
-        { text: "This run", note: then },
-        ...names.map(headOf),
+        { text: "Published", note: publishedOn },
+        { text: "This run", note: publishedOn },
+        ...names.map(tokenizerHeader),
       ],
       rows: shown.map((row) => [
         { text: textName(corpus, row.language), strong: has(mine, row) },
         { text: times(row.published_premium), heat: row.published_premium },
-        ...[then, ...names].map((name) => cell(countOf(corpus, row.language, name))),
+        ...[publishedOn, ...names].map((name) => cell(countOf(corpus, row.language, name))),
       ]),
     },
     detail: [
@@ -148,14 +151,18 @@ export function published(view) {
       ...accuracyNotes(names),
     ],
     data: shown.flatMap((row) =>
-      [then, ...names].map((tokenizer) => {
+      [publishedOn, ...names].map((tokenizer) => {
         const count = countOf(corpus, row.language, tokenizer);
         return {
           name: textName(corpus, row.language),
           language: row.language,
           tokenizer,
           premium: isValid(count) ? count.premium : null,
-          ...(tokenizer === then && { published_premium: row.published_premium, source, url }),
+          ...(tokenizer === publishedOn && {
+            published_premium: row.published_premium,
+            source,
+            url,
+          }),
           marks: marksOf(count),
         };
       }),

@@ -1,14 +1,13 @@
-// The set of languages that a summary is over. Each gives {cells, showing, among, detail}: a row of
-// language_summary.csv for each tokenizer with the `counts` behind it, and which languages those are.
+// Ask which set of languages a summary is over. Tokenizers compare only on the same set.
 
 import { countOf, everyTokenizer, validCounts } from "almanac/counts";
 import { distinct, groups, rows, sorted } from "almanac/data";
-import { textName } from "almanac/languages";
-import { corpusName, isTypical, tokenizerName, tokenizerTitle } from "almanac/names";
+import { corpusName, isTypical, textName, tokenizerName, tokenizerTitle } from "almanac/names";
 import { element, folded, listed, number, plural } from "almanac/text";
 
 const inOrder = (cells) => sorted(cells, (cell) => everyTokenizer().indexOf(cell.tokenizer));
 
+/** Write a sentence on the tokenizers that have no summary for this set. */
 function leftOut(cells) {
   const absent = everyTokenizer().filter((name) => !cells.some((cell) => cell.tokenizer === name));
   return absent.length
@@ -23,25 +22,28 @@ function namesOf(corpus, codes) {
   return [folded("Which languages", element("p", { class: "note" }, `${names.join("; ")}.`))];
 }
 
-function ofTypical(view, corpus) {
-  const sets = sorted(groups(rows("typical_summary"), "min_corpora"), ([least]) => -least);
-  const whole = (cells) => cells.filter((cell) => cell.complete);
-  const describe = ([least, cells]) =>
-    `${least > 1 ? "the" : "all"} ${plural(Math.max(...cells.map((cell) => cell.languages)), "language")}${least > 1 ? ` in ${least} or more kinds of text` : ""}`;
-  const least = Number(
+function typicalCoverage(view, corpus) {
+  const sets = sorted(
+    groups(rows("typical_summary"), "min_corpora"),
+    ([minCorpora]) => -minCorpora,
+  );
+  const complete = (cells) => cells.filter((cell) => cell.complete);
+  const describe = ([minCorpora, cells]) =>
+    `${minCorpora > 1 ? "the" : "all"} ${plural(Math.max(...cells.map((cell) => cell.languages)), "language")}${minCorpora > 1 ? ` in ${minCorpora} or more kinds of text` : ""}`;
+  const minCorpora = Number(
     view.menu(
       "coverage",
       "Languages",
       sets.map((set) => [set[0], describe(set)]),
     ),
   );
-  const set = sets.find(([each]) => each === least);
+  const set = sets.find(([each]) => each === minCorpora);
   const tags = distinct(
-    rows("typical").filter((row) => row.corpora >= least),
+    rows("typical").filter((row) => row.corpora >= minCorpora),
     "tag",
   );
   const single = tags.filter((tag) => rows("typical", { tag }).every((row) => row.corpora === 1));
-  const cells = inOrder(whole(set[1])).map((cell) => ({
+  const cells = inOrder(complete(set[1])).map((cell) => ({
     ...cell,
     corpus,
     worst_language: cell.worst_tag,
@@ -55,7 +57,7 @@ function ofTypical(view, corpus) {
   };
 }
 
-function ofCorpus(view, corpus) {
+function corpusCoverage(view, corpus) {
   const coverages = sorted(
     groups(rows("language_summary", { corpus }), "coverage"),
     ([, cells]) => -cells[0].texts,
@@ -81,5 +83,10 @@ function ofCorpus(view, corpus) {
   };
 }
 
+/**
+ * Ask for a set of languages, and return {cells, showing, among, detail}.
+ *
+ * `cells` has each tokenizer's summary row, with the `counts` behind it. The rest describe the set.
+ */
 export const askCoverage = (view, corpus) =>
-  (isTypical(corpus) ? ofTypical : ofCorpus)(view, corpus);
+  (isTypical(corpus) ? typicalCoverage : corpusCoverage)(view, corpus);

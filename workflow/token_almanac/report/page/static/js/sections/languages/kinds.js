@@ -1,23 +1,25 @@
-// How a premium depends on the kind of text: in every corpus, and in one corpus against another.
+// The figure on how a language's premium differs between corpora.
 
-import { around, figure, multiple } from "almanac/charts";
+import { figure, paddedRange, ratioTick } from "almanac/charts";
 import { chosenTexts, countOf } from "almanac/counts";
 import { groups, rows, settings, sorted } from "almanac/data";
-import { languageOf, textFor, textName } from "almanac/languages";
 import { isValid, marked, marksOf } from "almanac/marks";
 import {
   corpusName,
   corpusOf,
   everyCorpus,
+  languageOf,
   style,
+  textFor,
+  textName,
   tokenizerName,
   tokenizerTitle,
 } from "almanac/names";
 import { escape, number, percent, plural, times } from "almanac/text";
-import { doubtAbout, isSingle, kindsOfText } from "almanac/typical";
+import { caveatFor, isFromOneCorpus, kindsOfText } from "almanac/typical";
 
-/** Each language's premium in each corpus that has the same reference as those compared. */
-function everyKind(view, tokenizer, compared) {
+/** Tabulate each language's premium in each of the `compared` corpora. */
+function allCorpora(view, tokenizer, compared) {
   const typical = settings.typical?.id;
   const corpora = everyCorpus().filter((id) => compared.has(id));
   const widest = sorted(corpora, (corpus) => -rows("languages", { corpus, tokenizer }).length)[0];
@@ -40,27 +42,27 @@ function everyKind(view, tokenizer, compared) {
       return { text, counts, kinds };
     });
   const spread = ({ kinds }) => (kinds.length ? kinds.at(-1).premium / kinds[0].premium : 0);
-  const about =
+  const headline =
     lines.find(({ text }) => text === subject) ?? sorted(lines, (line) => -spread(line))[0];
-  if (!about) return { title: "No language matches" };
-  const said = (row) => `${marked(times(row.premium), row)} in ${corpusOf(row.corpus).kind}`;
-  const [on, { text, kinds }] = [`On ${tokenizerTitle(tokenizer)}`, about];
+  if (!headline) return { title: "No language matches" };
+  const premiumText = (row) => `${marked(times(row.premium), row)} in ${corpusOf(row.corpus).kind}`;
+  const [on, { text, kinds }] = [`On ${tokenizerTitle(tokenizer)}`, headline];
   let title = `${on}, ${text.label} has no valid count`;
   if (kinds.length === 1)
-    title = `${on}, ${text.label} has only ${kindsOfText(1)}: ${said(kinds[0])}`;
+    title = `${on}, ${text.label} has only ${kindsOfText(1)}: ${premiumText(kinds[0])}`;
   if (kinds.length > 1)
-    title = `${on}, the premium of ${text.label} runs from ${said(kinds[0])} to ${said(kinds.at(-1))}`;
-  const cell = (row, at) => ({
+    title = `${on}, the premium of ${text.label} runs from ${premiumText(kinds[0])} to ${premiumText(kinds.at(-1))}`;
+  const cell = (row, index) => ({
     text: isValid(row) ? times(row.premium) : "–",
     heat: row?.premium,
     row,
-    strong: Boolean(typical) && !at,
-    note: isSingle(row) && "1 kind",
+    strong: Boolean(typical) && !index,
+    note: isFromOneCorpus(row) && "1 kind",
   });
   return {
     title,
     showing: `Premiums on ${tokenizerName(tokenizer)}. A dash is a corpus that lacks the language.`,
-    warnings: about.counts.map((row) => doubtAbout(row, text.label)),
+    warnings: headline.counts.map((row) => caveatFor(row, text.label)),
     corpora,
     table: {
       header: [
@@ -88,6 +90,7 @@ function everyKind(view, tokenizer, compared) {
   };
 }
 
+/** Show all the corpora as a table, or the reader's pair of them as a scatter plot. */
 export function agreement(view) {
   const summaries = rows("agreement_summary");
   const pairs = groups(summaries, (row) => `${row.corpus} and ${row.other_corpus}`);
@@ -98,22 +101,30 @@ export function agreement(view) {
   const preferred = settings.typical ? "" : options[0][0];
   const pair = view.menu("pair", "Kinds of text", [["", "All, as a table"], ...options], preferred);
   const tokenizer = view.tokenizer();
-  if (pair) return twoKinds(view, tokenizer, pairs.get(pair));
-  return everyKind(
+  if (pair) return twoCorpora(view, tokenizer, pairs.get(pair));
+  return allCorpora(
     view,
     tokenizer,
     new Set(summaries.flatMap((row) => [row.corpus, row.other_corpus])),
   );
 }
 
-function twoKinds(view, tokenizer, summaries) {
+/** Plot each language's premium in one corpus against another. */
+function twoCorpora(view, tokenizer, summaries) {
   const overall = summaries.find((row) => row.tokenizer === tokenizer);
   if (!overall) return { title: `No language is valid in both on ${tokenizerName(tokenizer)}` };
   const { corpus, other_corpus: other } = overall;
-  const countsOf = ({ iso639_3, script }) =>
-    [corpus, other]
-      .flatMap((each) => rows("languages", { corpus: each, tokenizer, iso639_3, script }))
-      .filter(isValid);
+  // A row that names no text is a blend of all the corpus's texts with its code and script.
+  const countsIn = (each, language, { iso639_3, script }) =>
+    rows("languages", {
+      corpus: each,
+      tokenizer,
+      ...(language ? { language } : { iso639_3, script }),
+    }).filter(isValid);
+  const countsOf = (row) => [
+    ...countsIn(corpus, row.language, row),
+    ...countsIn(other, row.other_language, row),
+  ];
   const points = rows("agreement", { corpus, other_corpus: other, tokenizer }).map((row) => ({
     ...row,
     name: row.language ? textName(corpus, row.language) : row.name,
@@ -126,7 +137,7 @@ function twoKinds(view, tokenizer, summaries) {
         row.counts.some((each) => each.corpus === corpus && each.language === code),
       ),
     );
-  const range = around([1, ...points.flatMap((row) => [row.premium, row.other_premium])], 1.2);
+  const range = paddedRange([1, ...points.flatMap((row) => [row.premium, row.other_premium])], 1.2);
   const isNear = (a, b) =>
     Math.abs(Math.log(a.other_premium / b.other_premium)) < Math.log(range[1] / range[0]) / 16;
   const furthest = sorted(
@@ -134,7 +145,8 @@ function twoKinds(view, tokenizer, summaries) {
     (row) => -Math.abs(Math.log(row.premium / row.other_premium)),
   ).slice(0, view.narrow ? 2 : 5);
   const named = [...mine, ...furthest].filter(
-    (row, at, all) => at < mine.length || !all.slice(0, at).some((each) => isNear(each, row)),
+    (row, index, all) =>
+      index < mine.length || !all.slice(0, index).some((each) => isNear(each, row)),
   );
   const { colour, symbol } = style(tokenizer);
   const traces = [
@@ -183,14 +195,14 @@ function twoKinds(view, tokenizer, summaries) {
     title: `Premium in ${corpusName(name)}`,
     log: true,
     range,
-    format: multiple,
+    format: ratioTick,
   });
   const counts = points.flatMap((row) => row.counts);
-  const [about] = mine;
-  const yours = about
-    ? `${about.name} takes ${marked(times(about.premium), about.counts)} in ${corpusOf(corpus).kind} and ${marked(times(about.other_premium), about.counts)} in ${corpusOf(other).kind}; `
+  const [headline] = mine;
+  const yours = headline
+    ? `${headline.name} takes ${marked(times(headline.premium), headline.counts)} in ${corpusOf(corpus).kind} and ${marked(times(headline.other_premium), headline.counts)} in ${corpusOf(other).kind}; `
     : "";
-  const between = about ? "" : ` between ${corpusOf(corpus).kind} and ${corpusOf(other).kind}`;
+  const between = headline ? "" : ` between ${corpusOf(corpus).kind} and ${corpusOf(other).kind}`;
   return {
     title: `On ${tokenizerTitle(tokenizer)}, ${yours}the median language's premium differs by ${marked(percent(overall.median_gap), counts)}${between}`,
     showing:
@@ -214,6 +226,6 @@ function twoKinds(view, tokenizer, summaries) {
         })),
       ]),
     },
-    data: points.map(({ counts: own, ...row }) => ({ ...row, marks: marksOf(own) })),
+    data: points.map(({ counts: pairCounts, ...row }) => ({ ...row, marks: marksOf(pairCounts) })),
   };
 }

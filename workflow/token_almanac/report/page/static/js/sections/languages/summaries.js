@@ -1,14 +1,15 @@
-// Figures over many languages at once. A summary has the marks of the counts that went into it.
+// The figures that summarize many languages. A summary has the marks of the counts behind it.
 
-import { around, byRow, dots, legend, multiple } from "almanac/charts";
-import { askLead, everyTokenizer, headOf, validCounts } from "almanac/counts";
-import { distinct, groups, most, rows, settings, sorted } from "almanac/data";
-import { referenceOf, textName } from "almanac/languages";
+import { byRow, dots, legend, paddedRange, ratioTick } from "almanac/charts";
+import { askLead, everyTokenizer, tokenizerHeader, validCounts } from "almanac/counts";
+import { distinct, groups, most, rankOf, rows, settings, sorted, winners } from "almanac/data";
 import { marked, marksOf } from "almanac/marks";
 import {
   corpusName,
   guessNote,
+  referenceOf,
   style,
+  textName,
   tokenizerName,
   tokenizerOf,
   tokenizerTitle,
@@ -16,8 +17,8 @@ import {
 import { askCoverage } from "almanac/sections/languages/coverage";
 import { escape, listed, number, percent, plural, times } from "almanac/text";
 
-/** The summary that a heading is about: at first that of the reader's first model, or its stand-in. */
-function leading(view, cells) {
+/** Choose the summary for the heading: a finding's tokenizer, or the reader's first model's. */
+function headlineSummary(view, cells) {
   const on = (tokenizer) => cells.find((cell) => cell.tokenizer === tokenizer);
   const linked = on(askLead(view));
   if (linked) return linked;
@@ -27,7 +28,9 @@ function leading(view, cells) {
   return on(tokenizerOf(model));
 }
 
-/** The medians of the languages' lowest and highest premiums, where a summary is of typical figures. */
+/**
+ * Format the medians of the languages' lowest and highest premiums. Only typical figures have them.
+ */
 const rangeOfMedian = (cell) =>
   cell.median_premium_min < cell.median_premium_max
     ? `${times(cell.median_premium_min)} to ${times(cell.median_premium_max)}`
@@ -37,24 +40,20 @@ const record = ({ counts, ...cell }) => ({
   worst_language_name: textName(cell.corpus, cell.worst_language),
   marks: marksOf(counts),
 });
-const NOTHING = { title: "No text of this corpus is valid on any tokenizer" };
+const NO_VALID_TEXT = { title: "No text of this corpus is valid on any tokenizer" };
 
+/** Rank the tokenizers by the median language. */
 export function summary(view) {
   const corpus = view.corpus(undefined, { typical: true });
   const { cells, showing, among = "", detail } = askCoverage(view, corpus);
-  if (!cells.length) return NOTHING;
-  const isRanked = (cell) =>
-    cell.median_ratio_to_baseline && cell.counts.every((row) => row.ranked);
-  const ordered = sorted(cells, (cell) =>
-    isRanked(cell) ? cell.median_ratio_to_baseline : Infinity,
-  );
-  const best = ordered.filter(
-    (cell) =>
-      isRanked(cell) && cell.median_ratio_to_baseline === ordered[0].median_ratio_to_baseline,
-  );
-  const yardstick = `${referenceOf(corpus).label} on ${tokenizerTitle(settings.baseline)}`;
+  if (!cells.length) return NO_VALID_TEXT;
+  // A ranking is shown only with the median behind it, which a run may not have measured.
+  const hasMedian = cells.some((cell) => cell.median_ratio_to_baseline);
+  const ordered = hasMedian ? sorted(cells, rankOf) : cells;
+  const best = hasMedian ? winners(cells) : [];
+  const baseline = `${referenceOf(corpus).label} on ${tokenizerTitle(settings.baseline)}`;
   const ratios = [
-    ["median_ratio_to_baseline", `Median over ${yardstick}`],
+    ["median_ratio_to_baseline", `Median over ${baseline}`],
     ["median_premium", "Median premium"],
     ["weighted_premium", "Weighted by speakers"],
     ["p90_premium", "90th percentile"],
@@ -64,10 +63,10 @@ export function summary(view) {
     ["gini", "Gini", 3],
     ["reference_tokens", "Reference's tokens", 0],
   ].filter(([column]) => column in cells[0]);
-  const lead = leading(view, cells);
+  const lead = headlineSummary(view, cells);
   return {
     title: best.length
-      ? `The median language takes the fewest tokens on ${listed(best.map((cell) => tokenizerName(cell.tokenizer)))}: ${marked(times(best[0].median_ratio_to_baseline), best[0].counts)} those of ${yardstick}${among}`
+      ? `The median language takes the fewest tokens on ${listed(best.map((cell) => tokenizerName(cell.tokenizer)))}: ${marked(times(best[0].median_ratio_to_baseline), best[0].counts)} those of ${baseline}${among}`
       : `On ${tokenizerTitle(lead.tokenizer)}, the median premium is ${marked(times(lead.median_premium), lead.counts)}`,
     showing:
       `${showing} ${best.length ? "Only the first column ranks tokenizers" : "These rows are not a ranking"}: a premium is low on a tokenizer that is bad at the reference.` +
@@ -83,7 +82,7 @@ export function summary(view) {
       ],
       text: [ratios.length + 1],
       rows: ordered.map((cell) => [
-        headOf(cell.tokenizer),
+        tokenizerHeader(cell.tokenizer),
         ...ratios.map(([column]) => ({
           text: times(cell[column]),
           note: column === "median_premium" && rangeOfMedian(cell),
@@ -102,26 +101,27 @@ export function summary(view) {
   };
 }
 
+/** Plot each tokenizer's median, 90th percentile and highest premium. */
 export function spread(view) {
   const corpus = view.corpus(undefined, { typical: true });
   const { cells, showing, among = "", detail } = askCoverage(view, corpus);
-  if (!cells.length) return NOTHING;
-  const kinds = [
+  if (!cells.length) return NO_VALID_TEXT;
+  const statistics = [
     ["Median", "median_premium", "circle", 12],
     ["90th percentile", "p90_premium", "line-ns-open", 12],
     ["Worst text", "worst_premium", "x-thin-open", 8],
   ];
   const traces = [
-    ...cells.map((cell, at) => ({
+    ...cells.map((cell, index) => ({
       type: "scatter",
       mode: "lines",
       x: [cell.median_premium, cell.worst_premium],
-      y: [at, at],
+      y: [index, index],
       line: { color: style(cell.tokenizer).colour, width: 2 },
       hoverinfo: "skip",
       showlegend: false,
     })),
-    ...kinds.flatMap(([name, column, symbol, size]) => {
+    ...statistics.flatMap(([name, column, symbol, size]) => {
       const line = { width: symbol === "circle" ? 0 : 2 };
       const tip = (cell) =>
         `${name}: ${marked(times(cell[column]), cell.counts)}${column === "worst_premium" ? ` (${textName(corpus, cell.worst_language)})` : ""}`;
@@ -130,7 +130,7 @@ export function spread(view) {
           type: "scatter",
           mode: "markers",
           x: cells.map((cell) => cell[column]),
-          y: cells.map((_, at) => at),
+          y: cells.map((_, index) => index),
           showlegend: false,
           hoverinfo: "text",
           marker: { symbol, size, color: cells.map((cell) => style(cell.tokenizer).colour), line },
@@ -147,8 +147,11 @@ export function spread(view) {
       ];
     }),
   ];
-  const range = around([1, ...cells.flatMap((cell) => [cell.median_premium, cell.worst_premium])]);
-  const lead = leading(view, cells);
+  const range = paddedRange([
+    1,
+    ...cells.flatMap((cell) => [cell.median_premium, cell.worst_premium]),
+  ]);
+  const lead = headlineSummary(view, cells);
   return {
     title: `On ${tokenizerTitle(lead.tokenizer)}, premiums run from ${marked(times(lead.median_premium), lead.counts)} for the median language to ${marked(times(lead.worst_premium), lead.counts)} for ${textName(corpus, lead.worst_language)}${among}`,
     showing: `${showing} Each row is against its own ${referenceOf(corpus).label}, so the rows are not a ranking.${rangeOfMedian(lead) && ` On ${tokenizerTitle(lead.tokenizer)}, the median is ${rangeOfMedian(lead)} if each language is taken at its lowest or its highest.`}`,
@@ -157,12 +160,12 @@ export function spread(view) {
       cells.map((cell) => marked(tokenizerName(cell.tokenizer), cell.counts)),
       traces,
       {
-        x: { title: "Premium (log scale)", log: true, range, format: multiple },
+        x: { title: "Premium (log scale)", log: true, range, format: ratioTick },
         rule: 1,
         step: 28,
         ...legend(
           view,
-          kinds.map(([name]) => name),
+          statistics.map(([name]) => name),
         ),
       },
     ),
@@ -171,6 +174,7 @@ export function spread(view) {
   };
 }
 
+/** Tabulate one of the config's language groups on each tokenizer. */
 export function languageGroups(view) {
   const corpus = view.corpus();
   const all = rows("language_groups", { corpus });
@@ -189,7 +193,7 @@ export function languageGroups(view) {
     all.filter((row) => row.group === group),
     (row) => everyTokenizer().indexOf(row.tokenizer),
   ).map((cell) => ({ ...cell, counts: validCounts(corpus, cell.tokenizer) }));
-  const lead = leading(
+  const lead = headlineSummary(
     view,
     cells.filter((cell) => cell.median_premium),
   );
@@ -204,7 +208,7 @@ export function languageGroups(view) {
       header: ["Tokenizer", ...columns.map(([, label]) => label), "Languages", "Missing"],
       text: [6],
       rows: cells.map((cell) => [
-        headOf(cell.tokenizer),
+        tokenizerHeader(cell.tokenizer),
         ...columns.map(([column]) => ({
           text: times(cell[column]),
           heat: cell[column],
@@ -218,24 +222,25 @@ export function languageGroups(view) {
   };
 }
 
+/** Plot each script's median premium on the reader's models. */
 export function scripts(view) {
   const corpus = view.corpus();
   const names = view.tokenizers();
   const all = names.flatMap((tokenizer) => rows("scripts", { corpus, tokenizer }));
   // A median over fewer texts than the others' doesn't compare with them.
-  const whole = all
+  const complete = all
     .filter((cell) => cell.valid_texts === cell.texts && cell.median_premium)
     .map((cell) => ({
       ...cell,
       counts: rows("languages", { corpus, tokenizer: cell.tokenizer, script: cell.script }),
     }));
-  if (!whole.length)
+  if (!complete.length)
     return {
       title: names.length ? "No script is valid throughout on these models" : "Choose a model",
     };
-  const { tokenizer } = whole[0];
+  const { tokenizer } = complete[0];
   const ordered = sorted(
-    groups(whole, "script").values(),
+    groups(complete, "script").values(),
     (cells) => -(cells.find((cell) => cell.tokenizer === tokenizer)?.median_premium ?? 0),
   );
   const series = names.map((name) => ({
@@ -256,14 +261,14 @@ export function scripts(view) {
     ),
   }));
   const top = most(
-    whole.filter((cell) => cell.tokenizer === tokenizer),
+    complete.filter((cell) => cell.tokenizer === tokenizer),
     (cell) => cell.median_premium,
   );
   return {
     title: `On ${tokenizerTitle(tokenizer)}, ${top.script} has the highest median premium: ${marked(times(top.median_premium), top.counts)}`,
     showing:
       `Median premium by script in ${corpusName(corpus)}. Each model is against its own ${referenceOf(corpus).label}, so this compares scripts, not models.` +
-      (whole.length < all.length
+      (complete.length < all.length
         ? " A point is left out where any of the script's texts is invalid."
         : ""),
     plot: dots(

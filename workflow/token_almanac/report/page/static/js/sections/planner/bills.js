@@ -1,20 +1,21 @@
-// One plan on one model: its tokens, its bill, and whether it fits.
+// Price a plan on one model, and check that its requests fit.
 
 import { countOf } from "almanac/counts";
 import { rows, settings } from "almanac/data";
 import { forModel, isValid } from "almanac/marks";
-import { SENT, bill, room, sizeOf, tierFor } from "almanac/money";
+import { INPUT_TYPES, bill, checkFit, sizeOf, tierFor } from "almanac/money";
 import { tokenizerOf } from "almanac/names";
 import { hasRange, rangeOf } from "almanac/typical";
 
-export const LANES = {
+/** The types of token that have their own price, with their labels. */
+export const TOKEN_TYPES = {
   input: "New input",
   cache_read: "Cached reads",
   cache_write: "Cache writes",
   output: "Output",
 };
 
-/** The rows of requests.csv that say what a request adds to its text. */
+/** Select the rows of requests.csv for message overhead and tool definitions. */
 export const overheads = (wanted = {}) =>
   rows("requests", wanted).filter(
     (row) =>
@@ -22,19 +23,25 @@ export const overheads = (wanted = {}) =>
       ["framing", "tool_definitions"].includes(row.part),
   );
 
-/** What so many tools add on a model. A guess takes them from a model of its stand-in, its maker's if it can. */
+/**
+ * Return the rows for what a request with so many tools adds on a model.
+ *
+ * A model with a fallback tokenizer borrows them from a model that uses it, by its own maker if
+ * any.
+ */
 function overheadOf(model, tools) {
   if (tools === "") return [];
-  const of = ({ id }) => overheads({ model: id, tools });
-  if (model.tokenizer) return of(model);
-  const alike = settings.models.filter(
-    (each) => each.tokenizer === model.stand_in && of(each).length,
+  const rowsOf = ({ id }) => overheads({ model: id, tools });
+  if (model.tokenizer) return rowsOf(model);
+  const sameTokenizer = settings.models.filter(
+    (each) => each.tokenizer === model.stand_in && rowsOf(each).length,
   );
-  const lender = alike.findLast(({ maker }) => maker === model.maker) ?? alike.at(-1);
-  return lender ? of(lender).map((row) => forModel(row, model)) : [];
+  const lender =
+    sameTokenizer.findLast(({ maker }) => maker === model.maker) ?? sameTokenizer.at(-1);
+  return lender ? rowsOf(lender).map((row) => forModel(row, model)) : [];
 }
 
-/** A tier's prices by lane. A lane with none of its own for the cache costs as input does. */
+/** Return a tier's price for each type of token. A missing cache price is the input price. */
 export function listPrices(tier, input = tier?.input_price) {
   return {
     input: input ?? NaN,
@@ -44,16 +51,19 @@ export function listPrices(tier, input = tier?.input_price) {
   };
 }
 
-/** The tokens of each lane of a request, if the text's count were `count`. */
-function laneTokens(plan, row, count, added) {
+/** Convert a plan's words to tokens, supposing that the whole text took `count` tokens. */
+function tokensByType(plan, row, count, added) {
   const { size } = sizeOf(row);
   const tokens = Object.fromEntries(
-    Object.keys(LANES).map((lane) => [lane, Math.round((plan.words[lane] * count) / size)]),
+    Object.keys(TOKEN_TYPES).map((tokenType) => [
+      tokenType,
+      Math.round((plan.words[tokenType] * count) / size),
+    ]),
   );
-  return { tokens, sent: SENT.reduce((sum, lane) => sum + tokens[lane], added) };
+  return { tokens, sent: INPUT_TYPES.reduce((sum, tokenType) => sum + tokens[tokenType], added) };
 }
 
-/** What a plan sends to a model, and the tier of its prices that this falls in. */
+/** Work out what a plan sends to a model, and which price tier that falls in. */
 export function request(plan, model) {
   const tiers = model.priced ? rows("prices", { model: model.id }) : [];
   const count = plan.text && countOf(plan.corpus, plan.text.code, tokenizerOf(model));
@@ -61,13 +71,14 @@ export function request(plan, model) {
   const counted = isValid(row) && row.tokens > 0;
   const overhead = overheadOf(model, plan.tools);
   const added = overhead.reduce((sum, each) => sum + each.tokens, 0);
-  const { sent } = counted ? laneTokens(plan, row, row.tokens, added) : { sent: 0 };
+  const { sent } = counted ? tokensByType(plan, row, row.tokens, added) : { sent: 0 };
   return { model, tiers, row, counted, overhead, added, sent, tier: tierFor(tiers, sent) };
 }
 
 /**
- * A counted request with its bill. `edits` has what the reader typed for this model: any of
- * `pricesAt(tier)`, `window` and `limit`.
+ * Add the bill to a result of `request`.
+ *
+ * `edits` is what the reader typed for this model: any of `pricesAt(tier)`, `window` and `limit`.
  */
 export function priced(plan, asked, edits = {}) {
   const { row, overhead, added, tiers, tier } = asked;
@@ -77,13 +88,13 @@ export function priced(plan, asked, edits = {}) {
     limit = tier?.input_limit,
   } = edits;
   const billAt = (count) => {
-    const { tokens, sent } = laneTokens(plan, row, count, added);
+    const { tokens, sent } = tokensByType(plan, row, count, added);
     const price = pricesAt(tierFor(tiers, sent));
     const lines = [
-      ...Object.entries(LANES).map(([lane, label]) => ({
+      ...Object.entries(TOKEN_TYPES).map(([tokenType, label]) => ({
         label,
-        each: tokens[lane],
-        price: price[lane],
+        each: tokens[tokenType],
+        price: price[tokenType],
         from: [row],
       })),
       { label: "Reasoning", each: plan.reasoning, price: price.output, from: [] },
@@ -91,17 +102,17 @@ export function priced(plan, asked, edits = {}) {
     if (added)
       lines.push({ label: "Framing and tools", each: added, price: price.input, from: overhead });
     const answer = tokens.output + plan.reasoning;
-    const fit = room({ window, reserve: plan.reserve, limit, sent, answer });
+    const fit = checkFit({ window, reserve: plan.reserve, limit, sent, answer });
     return { ...bill(lines, plan.requests), ...fit, answer };
   };
-  const made = billAt(row.tokens);
+  const expected = billAt(row.tokens);
   const ends = hasRange(row) ? rangeOf(row, row.tokens).map(billAt) : [];
   return {
     ...asked,
-    ...made,
-    total: { ...made.total, label: "Total", from: [row, ...overhead] },
+    ...expected,
+    total: { ...expected.total, label: "Total", from: [row, ...overhead] },
     range: ends.map(({ total }) => total),
-    mayNotFit: !made.over && ends.some(({ over }) => over),
+    mayNotFit: !expected.over && ends.some(({ over }) => over),
     lacksOverhead: plan.tools !== "" && !overhead.length,
     window,
     limit,

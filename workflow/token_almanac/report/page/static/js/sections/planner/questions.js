@@ -1,18 +1,18 @@
-// The planner's controls. The plan is the same for every model; prices and limits are one model's.
+// The planner's controls. The plan applies to every model. Prices and limits apply to one.
 
 import { everyTokenizer } from "almanac/counts";
 import { distinct, rows, settings, sorted } from "almanac/data";
-import { referenceOf } from "almanac/languages";
 import { sizeOf } from "almanac/money";
-import { isTypical, modelOf, tokenizerName } from "almanac/names";
-import { LANES, listPrices, overheads } from "almanac/sections/planner/bills";
+import { isTypical, modelOf, referenceOf, tokenizerName } from "almanac/names";
+import { TOKEN_TYPES, listPrices, overheads } from "almanac/sections/planner/bills";
 import { plural } from "almanac/text";
 
-const USUAL_WORDS = { input: 1000, cache_read: 2000, cache_write: 0, output: 300 };
-const USUAL_WINDOW = 128000;
-// One model's edited figures must not pass for another's.
-const OF_ONE_MODEL = [
-  ...Object.keys(LANES).map((lane) => `${lane}_price`),
+const DEFAULT_WORDS = { input: 1000, cache_read: 2000, cache_write: 0, output: 300 };
+const DEFAULT_WINDOW = 128000;
+
+/** The choices to clear when another model is itemised, so that its edits don't carry over. */
+const PER_MODEL_KEYS = [
+  ...Object.keys(TOKEN_TYPES).map((tokenType) => `${tokenType}_price`),
   "window",
   "input_limit",
   "stand-in",
@@ -27,6 +27,7 @@ function askTools(view) {
   return view.menu("tools", "Add to each request", [["", "Nothing"], ...options], "");
 }
 
+/** Ask for the language, the models, and the size and number of the requests. */
 export function askPlan(view) {
   const languages = view.languages();
   const corpus = view.corpus(undefined, { typical: true });
@@ -38,7 +39,10 @@ export function askPlan(view) {
   view.group(`Each request, in ${reference.label} ${unit}s`);
   const count = (key, label, preset) => view.amount(key, label, preset, { whole: true });
   const words = Object.fromEntries(
-    Object.entries(LANES).map(([lane, label]) => [lane, count(lane, label, USUAL_WORDS[lane])]),
+    Object.entries(TOKEN_TYPES).map(([tokenType, label]) => [
+      tokenType,
+      count(tokenType, label, DEFAULT_WORDS[tokenType]),
+    ]),
   );
   const reasoning = count("reasoning", "Reasoning, in tokens", 500);
   const reserve = count("reserve", "Tokens kept for output", 8000);
@@ -58,12 +62,12 @@ export function askPlan(view) {
   };
 }
 
-/** The model whose bill is itemised, with the stand-in that the reader chose if it needs one. */
+/** Ask which model's bill to itemise, and for a fallback tokenizer if it needs one. */
 export function askModel(view, chosen) {
   const options = settings.models.map(({ id, label, maker, priced, tokenizer }) =>
     priced ? [id, label, maker] : [id, tokenizerName(tokenizer), "Tokenizers, with no price"],
   );
-  const also = Object.fromEntries(OF_ONE_MODEL.map((key) => [key, null]));
+  const also = Object.fromEntries(PER_MODEL_KEYS.map((key) => [key, null]));
   const model = modelOf(
     view.menu(
       "model",
@@ -74,14 +78,14 @@ export function askModel(view, chosen) {
     ),
   );
   if (model.tokenizer) return model;
-  const standIns = [["", "None"], ...everyTokenizer().map((id) => [id, tokenizerName(id)])];
-  const standIn = view.menu("stand-in", "Stand-in tokenizer", standIns, model.stand_in, {
+  const fallbacks = [["", "None"], ...everyTokenizer().map((id) => [id, tokenizerName(id)])];
+  const fallback = view.menu("stand-in", "Stand-in tokenizer", fallbacks, model.stand_in, {
     also: { model: model.id },
   });
-  return { ...model, stand_in: standIn };
+  return { ...model, stand_in: fallback };
 }
 
-/** That model's prices and limits, as `priced` takes them. */
+/** Ask for that model's prices and limits, and return them as the `edits` of `priced`. */
 export function askEdits(view, { model, tier }) {
   const options = { optional: true, also: { model: model.id } };
   const known = (value) => (Number.isFinite(value) ? value : "");
@@ -93,14 +97,14 @@ export function askEdits(view, { model, tier }) {
     output: "Output",
   };
   const typed = {};
-  for (const [lane, label] of Object.entries(labels)) {
-    const key = `${lane}_price`;
-    const price = view.amount(key, label, known(listPrices(tier, typed.input)[lane]), options);
-    if (view.get(key) !== undefined) typed[lane] = price;
+  for (const [tokenType, label] of Object.entries(labels)) {
+    const key = `${tokenType}_price`;
+    const price = view.amount(key, label, known(listPrices(tier, typed.input)[tokenType]), options);
+    if (view.get(key) !== undefined) typed[tokenType] = price;
   }
   view.group(`${model.label}, in tokens`);
   const size = (key, label, preset) => view.amount(key, label, preset, { ...options, whole: true });
-  const window = size("window", "Window", model.priced ? tier.context_window : USUAL_WINDOW);
+  const window = size("window", "Window", model.priced ? tier.context_window : DEFAULT_WINDOW);
   const limit = size("input_limit", "Input limit, if lower", tier?.input_limit);
   return {
     typed: Object.keys(typed),

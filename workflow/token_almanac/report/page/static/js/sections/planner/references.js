@@ -1,4 +1,4 @@
-// What stands under the planner: the price list, and the decoding rules.
+// The figures below the planner: the price list, and sampling settings.
 
 import { byRow } from "almanac/charts";
 import { distinct, groups, rows, settings, sorted } from "almanac/data";
@@ -25,16 +25,16 @@ export function prices() {
         "Sold by",
         "Tokenizer",
         "Notes",
-      ].slice(0, "evidence" in all[0] ? 10 : 9),
+      ],
       text: [7, 8, 9],
-      kind: "evidence" in all[0] ? "prices noted" : "prices",
+      kind: "prices noted",
       rows: all.map((row) => [
         {
           text: modelOf(row.model).label,
           note: row.above_tokens ? `over ${number(row.above_tokens)} input tokens` : row.model,
         },
-        ...["input", "cache_read", "cache_write", "output"].map((lane) =>
-          price(row[`${lane}_price`]),
+        ...["input", "cache_read", "cache_write", "output"].map((tokenType) =>
+          price(row[`${tokenType}_price`]),
         ),
         number(row.context_window),
         number(row.input_limit),
@@ -43,20 +43,17 @@ export function prices() {
           text: row.tokenizer || (row.stand_in ? `guessed on ${row.stand_in}` : "not in this run"),
           row,
         },
-        ...("evidence" in row
-          ? [
-              {
-                text: "",
-                note: row.above_tokens ? "" : [row.evidence, row.note].filter(Boolean).join(". "),
-              },
-            ]
-          : []),
+        {
+          text: "",
+          note: row.above_tokens ? "" : [row.evidence, row.note].filter(Boolean).join(". "),
+        },
       ]),
     },
     data: all,
   };
 }
 
+/** Show how temperature, top-k and top-p change one distribution. */
 export function sampling(view) {
   const rules = sorted(groups(rows("sampling"), "rule").values(), ([first]) =>
     first.rule === "unchanged" ? -1 : first.probability,
@@ -65,7 +62,7 @@ export function sampling(view) {
     type: "bar",
     orientation: "h",
     x: cells.map((cell) => cell.probability),
-    y: cells.map((_, at) => at),
+    y: cells.map((_, index) => index),
     text: cells.map((cell) =>
       cell.probability > (view.narrow ? 0.11 : 0.04) ? percent(cell.probability) : "",
     ),

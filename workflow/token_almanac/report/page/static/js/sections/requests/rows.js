@@ -1,4 +1,4 @@
-// The rows of the requests' tables: their names, their flags and the reader's models among them.
+// Name and format the rows of the request tables, for all the figures of the Requests section.
 
 import { distinct } from "almanac/data";
 import { marked, marksOf } from "almanac/marks";
@@ -7,6 +7,8 @@ import { dollars, listed, percent, plural } from "almanac/text";
 
 export const AS_LOGGED = { id: "as logged", label: "As logged" };
 const EXAMPLES = { message: "One message", chat: "The tenth request of a chat" };
+
+/** One request costs too little to read, so prices are shown for this many. */
 export const BATCH = 1000;
 
 export const isLog = (request) => request.startsWith("log:");
@@ -14,7 +16,9 @@ export const nameOf = (row) =>
   isLog(row.request)
     ? `The log “${row.request.slice(4)}”`
     : (EXAMPLES[row.request] ?? `One message with ${plural(row.tools, "tool")}`);
-export const sum = (own, column) => own.reduce((total, row) => total + (row[column] ?? NaN), 0);
+export const sum = (table, column) => table.reduce((total, row) => total + (row[column] ?? NaN), 0);
+
+/** Add a count's marks, with ≥ for a lower bound and * for an extrapolation. */
 export const flagged = (text, row) =>
   `${row.floor ? "≥" : ""}${marked(text, row)}${row.extrapolated ? "*" : ""}`;
 export const money = (usd, row) =>
@@ -24,13 +28,14 @@ export const flags = (row) => [
   ...["extrapolated", "floor"].filter((flag) => row[flag]),
 ];
 
-export function expected(row) {
+export function expectedError(row) {
   if (!row.estimate) return "exact";
   return Number.isFinite(row.p90_error)
     ? `90% of recordings within ${percent(row.p90_error, 1)}`
     : "unknown";
 }
 
+/** Explain the ≥ and * that some rows have. */
 export const cautions = (shown) => [
   shown.some((row) => row.extrapolated) &&
     "* Extrapolated: no recorded bill is like it, so its error is unknown.",
@@ -38,7 +43,7 @@ export const cautions = (shown) => [
     "≥ A floor: the request also holds something that can't be counted, or that the model's template drops.",
 ];
 
-/** The reader's models that have some of these rows, or else all that have. */
+/** Ask for the reader's models, and return those in these rows. If none is, return all that are. */
 export function modelsIn(view, all) {
   const present = distinct(all, "model").filter((id) => id !== AS_LOGGED.id);
   const chosen = present.some(modelOf) ? view.models() : []; // a run without prices has none to choose

@@ -1,4 +1,4 @@
-// What tool definitions cost: in the run's set of tools, and in the reader's logs.
+// The figures on what tool definitions cost, in the run's set of tools and in the user's logs.
 
 import { bars } from "almanac/charts";
 import { distinct, rows, sorted } from "almanac/data";
@@ -7,7 +7,7 @@ import {
   AS_LOGGED,
   BATCH,
   cautions,
-  expected,
+  expectedError,
   flagged,
   flags,
   modelsIn,
@@ -16,13 +16,14 @@ import {
 } from "almanac/sections/requests/rows";
 import { number, plural } from "almanac/text";
 
-/** The model that a finding's link is about, if one is. The reader's models are left as they were. */
+/** Return the model that a finding's link is about, if any. The reader's models are kept. */
 function askLeadModel(view, ids) {
   if (!view.get("lead-model")) return undefined;
   const options = ids.filter(modelOf).map((id) => [id, modelOf(id).label]);
   return modelOf(view.menu("lead-model", "Heading on", [["", "Your models"], ...options]));
 }
 
+/** Show the tokens that a number of tool definitions add on each model. */
 export function tools(view) {
   const all = rows("requests", { request: "tools" });
   const defined = all.filter((row) => row.part === "tool_definitions");
@@ -69,7 +70,7 @@ export function tools(view) {
         ...sizes
           .map((count) => rowOf(model, count))
           .map((each) => (each ? flagged(number(each.tokens), each) : "–")),
-        expected(row),
+        expectedError(row),
       ]),
     },
     data: shown.map((row) => ({
@@ -83,6 +84,7 @@ export function tools(view) {
   };
 }
 
+/** Show the tokens of each tool in a log, and which tools are never called. */
 export function logTools(view) {
   const request = view.menu(
     "request-log",
@@ -94,14 +96,14 @@ export function logTools(view) {
     rows("request_tools", { request }),
     (row) => -columns.reduce((total, column) => total + row[column], 0),
   );
-  const idle = all.filter((row) => !row.called);
-  const whole = { ...rows("requests", { request, model: AS_LOGGED.id })[0], floor: false };
+  const uncalled = all.filter((row) => !row.called);
+  const logRow = { ...rows("requests", { request, model: AS_LOGGED.id })[0], floor: false };
   return {
-    title: idle.length
-      ? `No call is seen of ${number(idle.length)} of ${plural(all.length, "tool")}, whose definitions take ${flagged(number(sum(idle, "definition_tokens")), whole)} tokens`
+    title: uncalled.length
+      ? `No call is seen of ${number(uncalled.length)} of ${plural(all.length, "tool")}, whose definitions take ${flagged(number(sum(uncalled, "definition_tokens")), logRow)} tokens`
       : `Every tool in ${request.slice(4)} is called`,
     showing: "Input tokens over the whole log, and their price with nothing cached.",
-    warnings: cautions([whole]),
+    warnings: cautions([logRow]),
     table: {
       header: ["Tool", "Requests", "Definition", "Calls", "Results", "Price", "Call seen"],
       rows: all.map((row) => [
@@ -117,7 +119,7 @@ export function logTools(view) {
       ...Object.fromEntries(
         [...columns, "input_usd", "called"].map((column) => [column, row[column]]),
       ),
-      marks: flags(whole),
+      marks: flags(logRow),
     })),
   };
 }

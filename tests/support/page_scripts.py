@@ -1,0 +1,55 @@
+"""Run the page's scripts under node, which is much quicker than a browser."""
+
+import base64
+import gzip
+import json
+import shutil
+import subprocess
+
+from support.browser import require
+from token_almanac.report.page import payload
+from token_almanac.report.page.payload import SCRIPTS
+
+NODE = shutil.which("node")
+
+
+def node(*arguments, given=None):
+    require(NODE, "node")
+    done = subprocess.run(
+        [NODE, *arguments], input=json.dumps(given), cwd=SCRIPTS, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    return done.stdout
+
+
+def evaluate(module, expression, given):
+    """Evaluate an expression that uses a module, as `m`, and some JSON, as `given`."""
+    script = f"""import * as m from "almanac/{module}"; import {{ readFileSync }} from "node:fs";
+      const given = JSON.parse(readFileSync(0)); console.log(JSON.stringify({expression}));"""
+    return json.loads(node("--input-type=module", "-e", script, given=given))
+
+
+def figure_texts(view, sections, requests):
+    """Compute figures from what the page embeds. A request is a section, a figure and choices."""
+    files = [
+        (name, gzip.decompress(base64.b64decode(packed)).decode())
+        for name, packed in payload.files(view, sections, []).items()
+        if name not in ("plotly.js", "migration.csv")
+    ]
+    script = """
+      import { readFileSync } from "node:fs";
+      import { load } from "almanac/data";
+      import { tableText } from "almanac/tables";
+      import { compute } from "almanac/view";
+      globalThis.document = { createElement: () => ({ setAttribute() {}, append() {} }) };
+      const { files, requests } = JSON.parse(readFileSync(0));
+      load(files);
+      const results = [];
+      for (const [section, id, choices] of requests) {
+        const draw = (await import(`almanac/sections/${section}`)).default[id];
+        const { title, table } = compute(draw, new Map(Object.entries(choices)), { width: 800 });
+        results.push({ title, ...(table && tableText(table)) });
+      }
+      console.log(JSON.stringify(results));"""
+    given = {"files": files, "requests": requests}
+    return json.loads(node("--input-type=module", "-e", script, given=given))
