@@ -1,4 +1,4 @@
-"""Break the workflow in many ways. After each, every run must verify and the next must finish.
+"""Inject faults into the workflow. After each, every run must verify and the next must finish.
 
 Linux only. It works in a mount namespace of its own, to make full and read-only disks, and its
 inputs come from a loopback server into a cache of its own.
@@ -8,6 +8,7 @@ import argparse
 import hashlib
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -18,16 +19,19 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from support import project
+from support import project, sequences
 from support.server import serving
 from token_almanac import train
 from token_almanac.runs.verify import problems
 from token_almanac.tokenization import rank_file
 
 KILLS = 20
+SEQUENCES = 6
 
 
 class Trials:
+    """Each fault is a method, which returns a line about how the project recovered."""
+
     def __init__(self, work, url, vocabulary):
         self.work = work
         entry = {"url": url, "sha256": hashlib.sha256(vocabulary).hexdigest()}
@@ -40,7 +44,7 @@ class Trials:
         self.seconds = time.monotonic() - start
 
     def project(self, name, **changes):
-        """A fresh project, which already holds one published run."""
+        """Create a project that already holds one published run."""
         folder = project.lay_out(self.work / name, **self.settings | changes)
         if name != "earlier":
             shutil.copytree(self.earlier, folder / "reports" / self.earlier.name)
@@ -53,6 +57,7 @@ class Trials:
         return project.run(folder, *options, env=self.environment(folder))
 
     def recovers(self, folder):
+        """Check that no run was harmed, and that running again gives the expected digest."""
         assert self.earlier.name in [run.name for run in project.runs_in(folder)]
         assert not [problem for run in project.runs_in(folder) for problem in problems(run)]
         done = self.run(folder)
@@ -66,8 +71,8 @@ class Trials:
         return "recovered after --unlock" if locked else "recovered"
 
     def kill(self, seed):
-        """Every fourth kill waits for publishing to begin; the rest come at any time."""
-        folder, draw = self.project(f"kill-{seed}"), random.Random(seed)
+        """Kill a run. Every fourth kill waits for publishing; the rest come at any time."""
+        folder, rng = self.project(f"kill-{seed}"), random.Random(seed)
         process = subprocess.Popen(
             project.command(),
             cwd=folder,
@@ -79,14 +84,14 @@ class Trials:
         if seed % 4 == 0:
             while process.poll() is None and not (folder / "reports/.lock").exists():
                 time.sleep(0.0005)
-            time.sleep(0.4 * draw.random() ** 4)
+            time.sleep(0.4 * rng.random() ** 4)
         else:
-            time.sleep(0.85 * self.seconds * draw.random())
+            time.sleep(0.85 * self.seconds * rng.random())
         if process.poll() is not None:
             return f"finished before the kill, {self.recovers(folder)}"
         os.killpg(process.pid, signal.SIGKILL)
         process.wait()
-        stage = "while staging" if (folder / "reports/.unpublished").exists() else "elsewhere"
+        stage = "while staging" if any(folder.glob("reports/.staging-*/run")) else "elsewhere"
         return f"killed {stage} with {len(project.runs_in(folder))} run(s), {self.recovers(folder)}"
 
     def bad_disk(self, place, read_only):
@@ -111,6 +116,51 @@ class Trials:
         finally:
             subprocess.run(["umount", disk], check=True)
 
+    def full_project_disk(self, spare_kb):
+        """Put the whole project, Snakemake's own records included, on a disk that fills up."""
+        disk = self.work / f"full-{spare_kb}"
+        disk.mkdir()
+        subprocess.run(["mount", "-t", "tmpfs", "-o", "size=32m", "tmpfs", disk], check=True)
+        try:
+            folder = self.project(disk.name)
+            (disk / "ballast").write_bytes(bytes(shutil.disk_usage(disk).free - spare_kb * 1024))
+            done = self.run(folder, "--quiet", "rules")
+            assert done.returncode and "No space left" in done.stderr, done.stderr[-3000:]
+            assert "Traceback" not in done.stderr and 'File "' not in done.stderr, done.stderr
+            (disk / "ballast").unlink()
+            return f"exit {done.returncode}, {self.recovers(folder)}"
+        finally:
+            subprocess.run(["umount", disk], check=True)
+
+    def closed_pipe(self, stage):
+        """Stop reading the output of plain `snakemake` at a stage, as `grep -m1` does."""
+        folder = self.project(f"pipe-{stage}")
+        command = [sys.executable, "-m", "snakemake", "-s", project.CLONE / "Snakefile", "-c2"]
+        with subprocess.Popen(
+            [*command, "--configfile", "config.yaml", "--quiet", "rules"],
+            cwd=folder,
+            env=os.environ | self.environment(folder),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        ) as process:
+            assert any(stage in line for line in process.stdout)
+            process.stdout.close()
+            try:
+                assert process.wait(timeout=300) == 0
+            finally:
+                process.kill()
+        assert len(project.runs_in(folder)) == 2
+        return self.recovers(folder)
+
+    def stale_sequence(self, seed):
+        """Edit, switch config, interrupt, copy and damage, in a seeded order, three times over."""
+        finished = self.work / "sequences"
+        if not finished.exists():
+            project.published(project.run(sequences.lay_out(finished)), finished)
+        refusals = sequences.play(finished, self.work / f"sequence-{seed}", seed, rounds=3)
+        return f"a clean folder's digest each time, after {refusals} refusal(s)"
+
     def damaged_cache(self):
         folder = self.project("damaged")
         assert self.run(folder, "--until", "fetch").returncode == 0
@@ -133,7 +183,8 @@ class Trials:
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="a subset")
+    parser.add_argument("--quick", action="store_true", help="run a subset")
+    parser.add_argument("--only", default="", metavar="REGEX", help="run the faults of this name")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     args = parser.parse_args()
     if not args.inside:
@@ -152,6 +203,8 @@ def main():
             "a full disk for reports": partial(trials.bad_disk, "reports", False),
             "read-only reports": partial(trials.bad_disk, "reports", True),
             "two runs that share reports": partial(trials.two_at_once, "reports"),
+            "a full disk for the project": partial(trials.full_project_disk, 0),
+            "a pipe closed at publishing": partial(trials.closed_pipe, "Publishing"),
         }
         if not args.quick:
             faults |= {
@@ -160,11 +213,18 @@ def main():
                 "a read-only cache": partial(trials.bad_disk, "cache", True),
                 "a read-only data folder": partial(trials.bad_disk, "data", True),
                 "two runs that share a cache": partial(trials.two_at_once, "cache"),
+                "a pipe closed at fetching": partial(trials.closed_pipe, "Fetching"),
             }
+            for spare_kb in (100, 300, 900):
+                name = f"a full disk for the project after {spare_kb} KB"
+                faults[name] = partial(trials.full_project_disk, spare_kb)
+        for seed in range(1, 2 if args.quick else SEQUENCES + 1):
+            faults[f"stale sequence {seed}"] = partial(trials.stale_sequence, seed)
         kills = range(3, 6) if args.quick else range(1, KILLS + 1)
         faults |= {f"kill {seed}": partial(trials.kill, seed) for seed in kills}
         for name, fault in faults.items():
-            print(f"{name}: {fault()}", flush=True)
+            if re.search(args.only, name):
+                print(f"{name}: {fault()}", flush=True)
 
 
 if __name__ == "__main__":

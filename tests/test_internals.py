@@ -28,14 +28,18 @@ class Listener(logging.Filter):
 
 say(internals.configfiles, internals.prefix, internals.is_module, internals.hides_rules)
 internals.listen(Listener())
+assert not internals.is_running_jobs
 
 onstart:
     assert workflow.scheduler.job_rate_limiter
     internals.lift_rate_limit()
     assert not workflow.scheduler.job_rate_limiter
+    assert internals.is_running_jobs
+    assert internals.jobs_behind({"a.txt"}) == [([{"key": 1}], [], ["a.txt"])]
 
 rule a:
     output: touch("a.txt")
+    params: lambda wildcards: {"key": 1}
 
 rule b:
     output: touch("b.txt")
@@ -44,7 +48,7 @@ HOST = 'module m:\n    snakefile: "Snakefile"\n    prefix: "inner"\n\nuse rule *
 
 
 def test_each_internal_answers_as_we_expect(tmp_path):
-    def said(*words):
+    def printed(*words):
         done = project.call([sys.executable, "-m", "snakemake", "-c1", *words], tmp_path)
         assert done.returncode == 0, done.stderr
         return [
@@ -54,13 +58,13 @@ def test_each_internal_answers_as_we_expect(tmp_path):
     (tmp_path / "Snakefile").write_text(SNAKEFILE)
     (tmp_path / "host.smk").write_text(HOST)
     (tmp_path / "c.yaml").write_text("a: 1")
-    assert said("--configfile", "c.yaml", "--quiet", "rules") == [
+    assert printed("--configfile", "c.yaml", "--quiet", "rules") == [
         [[str(tmp_path / "c.yaml")], "", False, True],
         ["jobs by rule", {"a": 1, "total": 1}, False, True, False],
         ["job of rule", "a", False, True, False],
     ]
-    assert said("-n") == [[[], "", False, False], ["nothing to do", None, True, True, False]]
-    assert said("-s", "host.smk", "--list-rules") == [[[], "inner/", True, False]]
+    assert printed("-n") == [[[], "", False, False], ["nothing to do", None, True, True, False]]
+    assert printed("-s", "host.smk", "--list-rules") == [[[], "inner/", True, False]]
 
 
 def test_no_other_file_reaches_into_snakemake():

@@ -23,10 +23,12 @@ from token_almanac.tokenization import rank_file
 SMALL = yaml.safe_load((CLONE / "tests/data/small.yaml").read_text())
 
 
+def files_of(run_folder):
+    return [*run_folder.glob("[!.]*.*"), *run_folder.glob("tables/*")]
+
+
 def snapshot(folder):
-    return {
-        p: (hash(p.read_bytes()), p.stat().st_mtime_ns) for p in folder.rglob("*") if p.is_file()
-    }
+    return {path: (hash(path.read_bytes()), path.stat().st_mtime_ns) for path in files_of(folder)}
 
 
 def test_the_counts_are_tiktokens(finished_project, tokenizer):
@@ -93,7 +95,7 @@ def test_an_entry_is_pinned_once_and_follows_the_lock(tmp_path, empty_cache):
     assert "r,1,json_compact,b,13,13," in (tmp_path / "results/tables/formats.csv").read_text()
 
 
-def test_the_stages_are_said_in_order_and_ctrl_c_is_one_line(tmp_path):
+def test_the_stages_are_printed_in_order_and_ctrl_c_is_one_line(tmp_path):
     folder = project.lay_out(
         tmp_path, studies=["content"], tokenizers={"r50k_base": True}, models={}
     )
@@ -110,8 +112,9 @@ def test_the_stages_are_said_in_order_and_ctrl_c_is_one_line(tmp_path):
             pass
         time.sleep(0.15)  # while the job is starting
         os.killpg(process.pid, signal.SIGINT)
-        said = process.stderr.read().splitlines()
-    assert process.returncode and said == ["almanac: interrupted. Run it again to go on from here."]
+        printed = process.stderr.read().splitlines()
+    assert process.returncode
+    assert printed == ["almanac: interrupted. Run it again to go on from here."]
     done = project.call(words, folder)
     stages = [line for line in done.stderr.splitlines() if not line.startswith("note: ")]
     rest = ["Counting tokens", "Making the tables", "Publishing the run"]
@@ -153,8 +156,10 @@ def test_a_corrected_credit_is_kept_beside_the_run(small):
     (folder,) = runs_in(small)
     before = snapshot(folder)
     configure(small, corpora={"tickets": SMALL["corpora"]["tickets"] | {"credit": "The help desk"}})
-    for left_by_a_kill in (small / "reports/.staging-1", folder / ".staging-2"):
+    for parent in (small / "reports", folder):
+        left_by_a_kill = parent / f".staging-{'0' * 32}"
         left_by_a_kill.mkdir()
+        (left_by_a_kill / "made-by-almanac").touch()
     done = run(small)
     assert jobs_run(done) == set() and "corrections.yaml corrects it" in done.stderr
     assert published(done, small) == folder and not list(small.rglob(".staging-*"))
@@ -184,7 +189,7 @@ def test_private_text_and_paths_stay_out_of_a_run(tmp_path):
         evaluations={"e": {"corpus": "c"}},
     )
     made = open_run(published(run(folder), folder))
-    text = "".join(path.read_text() for path in made.folder.rglob("*.*"))
+    text = "".join(path.read_text() for path in files_of(made.folder))
     carried = re.findall(r">(H4sI[^<]+)<", text)  # gzip, in base64
     assert len(carried) > 20
     for packed in carried:

@@ -1,4 +1,4 @@
-# Snakemake applies this by itself. A job that was killed is simply run again.
+# Snakemake applies this profile by default. A job that was killed is simply run again.
 rerun-incomplete: true
-# Every job takes one core, so there is nothing for a solver to pack.
+# Every job takes one core, so the ILP scheduler would gain nothing.
 scheduler: greedy

@@ -5,19 +5,19 @@ from token_almanac.studies.budgets import settings as budgets
 
 rule prepare_evaluations:
     input:
-        almanac.fetched(),
-        texts=almanac.texts(budgets.sources(settings.evaluations.values())),
+        almanac.fetch_markers(),
+        texts=almanac.text_sets(budgets.sources(settings.evaluations.values())),
     output:
         directory("data/prepared/texts/evaluations-set"),
     params:
-        **almanac.call("studies.budgets.texts.prepare", evaluations=settings.evaluations),
+        **almanac.call_params("studies.budgets.texts.prepare", evaluations=settings.evaluations),
     log:
         "results/logs/prepare/evaluations.log",
     benchmark:
         "results/benchmarks/prepare/evaluations.tsv"
     priority: 2
     resources:
-        mem_mb=almanac.memory(""),
+        mem_mb=almanac.memory_mb(""),
         runtime=240,
     conda:
         "../../environment.yml"
@@ -25,15 +25,15 @@ rule prepare_evaluations:
         "../scripts/call.py"
 
 
-# Early, since these are the longest jobs.
+# These jobs have priority, since they take the longest.
 rule train:
     input:
         evaluations="data/prepared/texts/evaluations-set",
-        texts=lambda wildcards: almanac.texts(budgets.sources(settings.mixes[wildcards.mix].train)),
+        texts=lambda wildcards: almanac.text_sets(budgets.sources(settings.mixes[wildcards.mix].train)),
     output:
         "results/trained/{mix}/toys.json",
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.budgets.toys.train",
             name=lambda wildcards: wildcards.mix,
             mix=lambda wildcards: settings.mixes[wildcards.mix],
@@ -45,7 +45,7 @@ rule train:
         "results/benchmarks/train/{mix}.tsv"
     priority: 1
     resources:
-        mem_mb=almanac.memory("", 40),
+        mem_mb=almanac.memory_mb("", 40),
         runtime=240,
     conda:
         "../../environment.yml"
@@ -55,14 +55,14 @@ rule train:
 
 rule budgets:
     input:
-        almanac.chosen("budgets"),
-        texts=almanac.texts(project.labels("budgets")),
-        counts=almanac.counts("budgets"),
+        almanac.study_marker("budgets"),
+        texts=almanac.text_sets(project.labels("budgets")),
+        counts=almanac.count_folders("budgets"),
         trained=expand("results/trained/{mix}/toys.json", mix=settings.mixes),
     output:
-        almanac.tables("budgets"),
+        almanac.table_files("budgets"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.budgets.tables.write",
             mixes=list(settings.mixes),
             labels=project.labels("budgets"),

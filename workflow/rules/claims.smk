@@ -5,13 +5,13 @@ from token_almanac.studies.claims import settings as claims
 
 rule claims:
     input:
-        almanac.chosen("claims"),
-        almanac.fetched(*[f"tokenizers.{name}" for name in claims.tokenizers(settings)]),
-        texts=almanac.texts(claims.texts(project)),
+        almanac.study_marker("claims"),
+        almanac.fetch_markers(*[f"tokenizers.{name}" for name in claims.tokenizers(settings)]),
+        texts=almanac.text_sets(claims.texts(project)),
     output:
-        almanac.tables("claims"),
+        almanac.table_files("claims"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.claims.tables.write",
             tokenizers=project.inputs("tokenizers", claims.tokenizers(settings)),
             texts=claims.texts(project),

@@ -1,13 +1,13 @@
-"""What the rules with the wildcard `tokenizer` share."""
+"""Functions of the wildcards, for the rules that have a `tokenizer` wildcard."""
 
 
-def tokenizer_of(wildcards):
+def tokenizer_input(wildcards):
     return project.input(f"tokenizers.{wildcards.tokenizer}")
 
 
-def fetched_tokenizer(wildcards):
-    return almanac.fetched(f"tokenizers.{wildcards.tokenizer}")
+def tokenizer_fetch_markers(wildcards):
+    return almanac.fetch_markers(f"tokenizers.{wildcards.tokenizer}")
 
 
-def sets_of(wildcards):
+def sets_in_batch(wildcards):
     return project.batches(wildcards.tokenizer)[wildcards.batch]

@@ -1,13 +1,13 @@
-"""Reads the counts of documents, identifiers and spellings. Writes what each kind costs."""
+"""Reads the counts of documents, identifiers and spellings. Writes the token cost of each."""
 
 
 rule prepare_generated:
     input:
-        almanac.fetched(),
+        almanac.fetch_markers(),
     output:
         directory("data/prepared/texts/generated-set"),
     params:
-        **almanac.call("studies.content.texts.generate"),
+        **almanac.call_params("studies.content.texts.generate"),
     log:
         "results/logs/prepare/generated.log",
     benchmark:
@@ -24,13 +24,13 @@ rule prepare_generated:
 
 rule content:
     input:
-        almanac.chosen("content"),
-        texts=almanac.texts(project.labels("content")),
-        counts=almanac.counts("content"),
+        almanac.study_marker("content"),
+        texts=almanac.text_sets(project.labels("content")),
+        counts=almanac.count_folders("content"),
     output:
-        almanac.tables("content"),
+        almanac.table_files("content"),
     params:
-        **almanac.call("studies.content.tables.write", labels=project.labels("content")),
+        **almanac.call_params("studies.content.tables.write", labels=project.labels("content")),
     log:
         "results/logs/content.log",
     benchmark:

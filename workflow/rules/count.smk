@@ -1,15 +1,16 @@
 """Reads a tokenizer and a batch of text sets. Writes a count for each text."""
 
 
-# A batch is `corpora`, `others`, `added`, a corpus, or a shard, as in documents.logs@3.
+# A batch is `corpora`, `others`, `added`, one corpus, or a shard such as documents.logs@3.
+# `Project.batches` explains them.
 rule count:
     input:
-        fetched_tokenizer,
-        texts=lambda wildcards: almanac.texts(sets_of(wildcards)),
+        tokenizer_fetch_markers,
+        texts=lambda wildcards: almanac.text_sets(sets_in_batch(wildcards)),
     output:
         directory("results/counts/{tokenizer}/{batch}"),
     params:
-        **almanac.call("pipeline.count.count", tokenizer=tokenizer_of, sets=sets_of),
+        **almanac.call_params("pipeline.count.count", tokenizer=tokenizer_input, sets=sets_in_batch),
     log:
         "results/logs/count/{tokenizer}/{batch}.log",
     benchmark:
@@ -26,15 +27,15 @@ rule count:
         "../scripts/call.py"
 
 
-# Local, since it needs the network and a key.
+# The same job for a provider's counting API. Local, since it needs the network and an API key.
 rule ask_provider:
     input:
-        fetched_tokenizer,
-        texts=lambda wildcards: almanac.texts(sets_of(wildcards)),
+        tokenizer_fetch_markers,
+        texts=lambda wildcards: almanac.text_sets(sets_in_batch(wildcards)),
     output:
         directory("results/counts/{tokenizer}/{batch}"),
     params:
-        **almanac.call("pipeline.count.count", tokenizer=tokenizer_of, sets=sets_of),
+        **almanac.call_params("pipeline.count.count", tokenizer=tokenizer_input, sets=sets_in_batch),
     log:
         "results/logs/count/{tokenizer}/{batch}.log",
     benchmark:

@@ -1,17 +1,17 @@
-"""Reads corpora and tokenizers. Adds tokens for costly languages, and writes the curves."""
+"""Reads corpora and tokenizers. Adds tokens for expensive languages, and writes the curves."""
 
 from token_almanac.studies.extensions import settings as extensions
 
 
 rule extensions:
     input:
-        almanac.chosen("extensions"),
-        almanac.fetched(*[f"tokenizers.{name}" for name in extensions.tokenizers(settings)]),
-        texts=almanac.texts(extensions.STUDY.reads(settings)),
+        almanac.study_marker("extensions"),
+        almanac.fetch_markers(*[f"tokenizers.{name}" for name in extensions.tokenizers(settings)]),
+        texts=almanac.text_sets(extensions.STUDY.reads(settings)),
     output:
-        almanac.tables("extensions"),
+        almanac.table_files("extensions"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.extensions.tables.write",
             extensions=settings.extensions,
             bases={
@@ -27,7 +27,7 @@ rule extensions:
         "results/benchmarks/extensions.tsv"
     priority: 1
     resources:
-        mem_mb=almanac.memory("corpora", 60),
+        mem_mb=almanac.memory_mb("corpora", 60),
         runtime=240,
     conda:
         "../../environment.yml"

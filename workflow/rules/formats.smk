@@ -3,11 +3,11 @@
 
 rule prepare_translations:
     input:
-        lambda wildcards: almanac.texts([f"corpora.{settings.translations[wildcards.name].corpus}"]),
+        lambda wildcards: almanac.text_sets([f"corpora.{settings.translations[wildcards.name].corpus}"]),
     output:
         directory("data/prepared/texts/translations.{name}-set"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.formats.texts.translate",
             name=lambda wildcards: wildcards.name,
             wanted=lambda wildcards: settings.translations[wildcards.name],
@@ -18,7 +18,7 @@ rule prepare_translations:
         "results/benchmarks/prepare/translations.{name}.tsv"
     priority: 2
     resources:
-        mem_mb=almanac.memory(""),
+        mem_mb=almanac.memory_mb(""),
         runtime=240,
     conda:
         "../../environment.yml"
@@ -28,13 +28,13 @@ rule prepare_translations:
 
 rule formats:
     input:
-        almanac.chosen("formats"),
-        texts=almanac.texts(project.labels("formats")),
-        counts=almanac.counts("formats"),
+        almanac.study_marker("formats"),
+        texts=almanac.text_sets(project.labels("formats")),
+        counts=almanac.count_folders("formats"),
     output:
-        almanac.tables("formats"),
+        almanac.table_files("formats"),
     params:
-        **almanac.call("studies.formats.tables.write", labels=project.labels("formats")),
+        **almanac.call_params("studies.formats.tables.write", labels=project.labels("formats")),
     log:
         "results/logs/formats.log",
     benchmark:

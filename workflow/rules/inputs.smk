@@ -4,14 +4,14 @@
 # Local, since a cluster's compute nodes may have no network.
 rule fetch_entry:
     input:
-        almanac.fetched(),
+        almanac.fetch_markers(),
     output:
         "data/prepared/fetched/{label}.txt",
     params:
-        **almanac.call(
+        **almanac.call_params(
             "pipeline.inputs.fetch_entry",
             label=lambda wildcards: wildcards.label,
-            wanted=lambda wildcards: almanac.alone(wildcards.label),
+            wanted=lambda wildcards: almanac.config_with_only(wildcards.label),
         ),
     log:
         "results/logs/fetch/{label}.log",
@@ -27,9 +27,10 @@ rule fetch_entry:
         "../scripts/call.py"
 
 
+# A target that fetches every remote entry of the run.
 rule fetch:
     input:
-        almanac.fetched(*project.entries),
+        almanac.fetch_markers(*project.entries),
     output:
         "data/prepared/fetched.txt",
     log:
@@ -44,14 +45,14 @@ rule fetch:
         "cat {input:q} | tee {log:q} > {output:q}"
 
 
-# Preparing comes first, so that a fault in a user's file shows before any long work.
+# Preparing has priority, so that a mistake in a user's file shows before any long work.
 rule prepare_corpus:
     input:
-        lambda wildcards: almanac.fetched(f"corpora.{wildcards.name}"),
+        lambda wildcards: almanac.fetch_markers(f"corpora.{wildcards.name}"),
     output:
         directory("data/prepared/texts/corpora.{name}-set"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.languages.texts.prepare",
             source=lambda wildcards: project.input(f"corpora.{wildcards.name}"),
         ),
@@ -61,7 +62,7 @@ rule prepare_corpus:
         "results/benchmarks/prepare/corpora.{name}.tsv"
     priority: 2
     resources:
-        mem_mb=almanac.memory("corpora"),
+        mem_mb=almanac.memory_mb("corpora"),
         runtime=240,
     conda:
         "../../environment.yml"
@@ -71,11 +72,11 @@ rule prepare_corpus:
 
 rule prepare_records:
     input:
-        lambda wildcards: almanac.fetched(f"records.{wildcards.name}"),
+        lambda wildcards: almanac.fetch_markers(f"records.{wildcards.name}"),
     output:
         directory("data/prepared/texts/records.{name}-set"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.formats.texts.prepare",
             records=lambda wildcards: project.input(f"records.{wildcards.name}"),
         ),
@@ -85,7 +86,7 @@ rule prepare_records:
         "results/benchmarks/prepare/records.{name}.tsv"
     priority: 2
     resources:
-        mem_mb=almanac.memory("records"),
+        mem_mb=almanac.memory_mb("records"),
         runtime=240,
     conda:
         "../../environment.yml"
@@ -95,11 +96,11 @@ rule prepare_records:
 
 rule prepare_documents:
     input:
-        lambda wildcards: almanac.fetched(f"documents.{wildcards.name}"),
+        lambda wildcards: almanac.fetch_markers(f"documents.{wildcards.name}"),
     output:
         directory("data/prepared/texts/documents.{name}-set"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.content.texts.prepare",
             documents=lambda wildcards: project.input(f"documents.{wildcards.name}"),
         ),

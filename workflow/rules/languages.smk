@@ -5,16 +5,16 @@ from token_almanac.studies.languages import settings as languages
 
 rule languages:
     input:
-        almanac.chosen("languages"),
-        texts=almanac.texts(project.labels("languages")),
-        counts=almanac.counts("languages"),
+        almanac.study_marker("languages"),
+        texts=almanac.text_sets(project.labels("languages")),
+        counts=almanac.count_folders("languages"),
     output:
-        almanac.tables("languages"),
+        almanac.table_files("languages"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.languages.tables.write",
             labels=project.labels("languages"),
-            baseline=settings.yardstick,
+            baseline=settings.baseline_tokenizer,
             migrations=languages.migrations(settings),
             groups=settings.groups,
             per_unit={name: e.samples for name, e in settings.corpora.items() if e.per_unit},
@@ -24,7 +24,7 @@ rule languages:
     benchmark:
         "results/benchmarks/languages.tsv"
     resources:
-        mem_mb=almanac.memory("corpora"),
+        mem_mb=almanac.memory_mb("corpora"),
         runtime=240,
     conda:
         "../../environment.yml"

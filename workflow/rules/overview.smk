@@ -1,17 +1,17 @@
-"""Reads every count. Writes the list of tokenizers, and how each cuts the samples."""
+"""Reads every count. Writes the list of tokenizers, and how each tokenizes the samples."""
 
 from token_almanac.studies.overview import settings as overview
 
 
 rule overview:
     input:
-        almanac.chosen("overview"),
-        texts=almanac.texts(project.labels()),
-        counts=almanac.counts(),
+        almanac.study_marker("overview"),
+        texts=almanac.text_sets(project.labels()),
+        counts=almanac.count_folders(),
     output:
-        almanac.tables("overview"),
+        almanac.table_files("overview"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.overview.tables.write",
             tokenizers=overview.worded(settings),
             labels=project.labels(),

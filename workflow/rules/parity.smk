@@ -3,12 +3,12 @@
 
 rule parity:
     input:
-        almanac.chosen("parity"),
-        texts=almanac.texts(f"corpora.{name}" for name in settings.parity),
+        almanac.study_marker("parity"),
+        texts=almanac.text_sets(f"corpora.{name}" for name in settings.parity),
     output:
-        almanac.tables("parity"),
+        almanac.table_files("parity"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.parity.tables.write",
             parity=settings.parity,
             shipped=project.shipped("parity"),
@@ -19,7 +19,7 @@ rule parity:
         "results/benchmarks/parity.tsv"
     priority: 1
     resources:
-        mem_mb=almanac.memory("corpora", 60),
+        mem_mb=almanac.memory_mb("corpora", 60),
         runtime=240,
     conda:
         "../../environment.yml"

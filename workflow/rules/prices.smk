@@ -3,13 +3,13 @@
 
 rule prices:
     input:
-        almanac.chosen("prices"),
-        almanac.fetched("tokenizers"),
+        almanac.study_marker("prices"),
+        almanac.fetch_markers("tokenizers"),
         languages="results/tables/languages.csv",
     output:
-        almanac.tables("prices"),
+        almanac.table_files("prices"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.prices.tables.write",
             models=settings.models,
             prices_date=settings.prices_date,

@@ -1,23 +1,28 @@
-"""Reads the tables. Writes a run folder, its page and the index of runs."""
+"""Reads and checks the tables. Writes a run folder, its page and the index of runs."""
 
 from token_almanac.core import code
 
 
-# Its outputs only name the page, because Snakemake deletes outputs and a run must never go.
+# The run folder is not an output, because Snakemake deletes outputs and a run must never be lost.
 rule publish:
     input:
         fetched="data/prepared/fetched.txt",
-        tables=almanac.tables(),
+        tables=almanac.table_files(),
     output:
         "results/published.txt",
         "results/reports.json",
     params:
-        **almanac.call(
+        planned_jobs=almanac.planned_jobs_param,
+        **almanac.call_params(
             "report.publishing.write",
             identity=code.identity(),
             configfiles=internals.configfiles,
-            edits=almanac.edits_to_reports(),
-            outside=lambda wildcards: {"folder": os.getcwd(), "pins": almanac.pins()},
+            reports_changed_at=almanac.reports_changed_at(),
+            rerun_on=lambda wildcards: {
+                "folder": os.getcwd(),
+                "pins": almanac.pin_states(),
+                "chat": almanac.chat_states(),
+            },
             **dict(settings),
         ),
     log:

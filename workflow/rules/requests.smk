@@ -1,21 +1,21 @@
 """Reads the config's models, tool definitions and logs. Writes what whole requests cost."""
 
-from token_almanac.studies.requests import settings as whole_requests
+from token_almanac.studies.requests import settings as requests_study
 
 
 rule requests:
     input:
-        almanac.chosen("requests"),
-        almanac.fetched("tokenizers", "tools", "requests"),
+        almanac.study_marker("requests"),
+        almanac.fetch_markers("tokenizers", "tools", "requests"),
     output:
-        almanac.tables("requests"),
+        almanac.table_files("requests"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.requests.tables.write",
             models=settings.models,
             prices_date=settings.prices_date,
-            tokenizers=project.inputs("tokenizers", whole_requests.tokenizers(settings)),
-            templates=lambda wildcards: whole_requests.templates(settings),
+            tokenizers=project.inputs("tokenizers", requests_study.tokenizers(settings)),
+            templates=lambda wildcards: almanac.chat_states(),
             tools=project.inputs("tools", sorted(settings.tools)),
             logs=project.inputs("requests"),
         ),

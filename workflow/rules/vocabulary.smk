@@ -5,11 +5,11 @@ from token_almanac.studies.vocabulary import settings as vocabulary
 
 rule profile_vocabulary:
     input:
-        fetched_tokenizer,
+        tokenizer_fetch_markers,
     output:
         directory("results/vocabularies/{tokenizer}"),
     params:
-        **almanac.call("studies.vocabulary.profile.write", tokenizer=tokenizer_of),
+        **almanac.call_params("studies.vocabulary.profile.write", tokenizer=tokenizer_input),
     log:
         "results/logs/vocabulary/{tokenizer}.log",
     benchmark:
@@ -25,14 +25,14 @@ rule profile_vocabulary:
 
 rule vocabulary:
     input:
-        almanac.chosen("vocabulary"),
+        almanac.study_marker("vocabulary"),
         profiles=expand("results/vocabularies/{name}", name=vocabulary.profiled(settings)),
-        texts=almanac.texts(project.labels("vocabulary")),
-        counts=almanac.counts("vocabulary"),
+        texts=almanac.text_sets(project.labels("vocabulary")),
+        counts=almanac.count_folders("vocabulary"),
     output:
-        almanac.tables("vocabulary"),
+        almanac.table_files("vocabulary"),
     params:
-        **almanac.call(
+        **almanac.call_params(
             "studies.vocabulary.tables.write",
             labels=project.labels("vocabulary"),
             tokenizers=vocabulary.profiled(settings),
@@ -43,7 +43,7 @@ rule vocabulary:
     benchmark:
         "results/benchmarks/vocabulary.tsv"
     resources:
-        mem_mb=almanac.memory("corpora"),
+        mem_mb=almanac.memory_mb("corpora"),
         runtime=240,
     conda:
         "../../environment.yml"

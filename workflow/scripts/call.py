@@ -1,4 +1,4 @@
-"""Call the function that the rule's params name, with the settings that they give."""
+"""The script of every rule: call the function that the rule's params name, with their settings."""
 
 import sys
 from pathlib import Path
@@ -6,10 +6,12 @@ from pathlib import Path
 
 def main() -> int:
     rule = globals()["snakemake"]
-    sys.path.insert(0, str(Path(rule.scriptdir).resolve().parent))  # as in the Snakefile
+    # As in the Snakefile, prefer the package beside this script to any installed copy.
+    sys.path.insert(0, str(Path(rule.scriptdir).resolve().parent))
     from token_almanac.core import startup
 
     startup.tune()
+    startup.ignore_write_errors(sys.stdout)
     from token_almanac.pipeline.runner import run
 
     return run(rule.params, rule.input, rule.output, rule.log[0])

@@ -1,9 +1,8 @@
-"""Choose the subcommand, and turn a user's mistake into one line and exit status 2."""
+"""The `almanac` command: run a subcommand, and show a user's mistake as one line with status 2."""
 
 import argparse
 import importlib
 import io
-import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -15,20 +14,20 @@ from token_almanac.core.errors import UserError, describe, suggest
 COMMANDS = {
     "run": "Run the workflow in this folder, with any Snakemake options",
     "count": "Count the tokens in files, folders or standard input",
-    "split": "Cut a text into parts of at most N tokens",
-    "request": "Count whole requests or a log of them, and show where the bill goes",
-    "show": "Show how a text is cut into tokens",
-    "formats": "Rank the formats for a JSON, JSON Lines or CSV file",
+    "split": "Split a text into chunks of at most N tokens",
+    "request": "Count the tokens in API requests or a log of them, and break down the bill",
+    "show": "Show how a text is tokenized",
+    "formats": "Rank serialization formats by token count for a JSON, JSON Lines or CSV file",
     "card": "Write a report card for a tokenizer",
     "train": "Train a BPE tokenizer",
     "tokenizers": "List the configured tokenizers",
     "fetch": "Download the inputs ahead of a run, or supply one by hand",
-    "update": "Move the pins in almanac.lock",
+    "update": "Update the pinned versions in almanac.lock",
     "verify": "Check a run folder against its manifest",
-    "render": "Draw a run's page again",
-    "share": "Write the vocabularies that the pages count a reader's text with",
+    "render": "Render a run's page again",
+    "share": "Write the vocabularies that the pages need to count a reader's own text",
     "cite": "Print a run's citation",
-    "diff": "Say what changed between two runs",
+    "diff": "Show what changed between two runs",
     "export": "Write a run's figure or table for a paper",
 }
 
@@ -39,9 +38,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
+    """Run a subcommand. Only its own module is imported, so that every command starts quickly."""
     if not arguments or arguments[0] in ("-h", "--help"):
         listing = "".join(f"  {name:<12}{about}\n" for name, about in COMMANDS.items())
-        print(f"usage: almanac COMMAND ...\n\n{listing}\n`almanac COMMAND --help` tells more.")
+        print(f"usage: almanac COMMAND ...\n\n{listing}\nSee `almanac COMMAND --help`.")
         return 0
     name, *rest = arguments
     if name == "--version":
@@ -52,12 +52,13 @@ def _dispatch(arguments: Sequence[str]) -> int:
     command = importlib.import_module(f"token_almanac.cli.{name}")
     parser = _Parser(prog=f"almanac {name}", description=f"{COMMANDS[name]}.", allow_abbrev=False)
     command.add_arguments(parser)
-    if name == "run":  # whatever it doesn't know is Snakemake's
+    if name == "run":  # options that it doesn't know go to Snakemake
         return int(command.run(parser.parse_known_args(rest)[0], rest))
     return int(command.run(parser.parse_intermixed_args(rest)))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status. Without `arguments`, the process is ours."""
     if arguments is None:
         startup.tune()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -66,10 +67,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status = _dispatch(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as in `almanac ... | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        startup.discard_output(sys.stdout)
         return 141
     except (UserError, OSError) as error:
         print(describe(error), file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:  # standard output is what failed, as on a full disk
+            startup.discard_output(sys.stdout)
         return 2
     except KeyboardInterrupt:
         print("almanac: interrupted", file=sys.stderr)

@@ -1,1 +1,1 @@
-"""The config: its schema, and how a user's file is laid over the defaults."""
+"""The config: its schema, and how a user's file is merged over the defaults."""

@@ -1,4 +1,4 @@
-"""What every entry has in common: its source, its pin and its credit."""
+"""The building blocks of the config's schema, and the keys that every input entry has."""
 
 import re
 from typing import Annotated, Any, Self
@@ -9,6 +9,8 @@ SOURCE_KINDS = ("path", "url", "pypi", "npm", "hub")
 
 
 def shaped(pattern: str, wanted: str) -> AfterValidator:
+    """Return a validator for text that must match a pattern. `wanted` describes it to users."""
+
     def check(value: str) -> str:
         if not re.fullmatch(pattern, value):
             raise ValueError(f"{value!r} is not {wanted}")
@@ -18,6 +20,7 @@ def shaped(pattern: str, wanted: str) -> AfterValidator:
 
 
 def one_of(model: BaseModel, keys: tuple[str, ...]) -> None:
+    """Raise a ValueError unless exactly one of the keys is set."""
     given = [key for key in keys if getattr(model, key)]
     if len(given) != 1:
         raise ValueError(f"give exactly one of {', '.join(keys)}; it has {len(given)}")
@@ -26,9 +29,11 @@ def one_of(model: BaseModel, keys: tuple[str, ...]) -> None:
 Name = Annotated[
     str, shaped(r"\w[\w.+-]{0,63}", "a name: use up to 64 letters, digits, '_', '.', '+' or '-'")
 ]
-Strings = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+# A list, which may also be written as its only item.
+STRING_AS_LIST = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Strings = Annotated[list[str], STRING_AS_LIST]
 Positive = Annotated[int, Field(gt=0)]
-# Only a name and a version: the clients would also take a URL or a folder, and build it.
+# Only a name and a version: pip and npm would also accept a URL or a folder, and run its build.
 Wheel = Annotated[str, shaped(r"\w[\w.-]*(==[\w.!+]+)?", "NAME or NAME==VERSION")]
 Tarball = Annotated[str, shaped(r"(@\w[\w.-]*/)?\w[\w.-]*(@\d[\w.+-]*)?", "NAME or NAME@VERSION")]
 Url = Annotated[str, shaped(r"https?://\S+", "an http or https address")]
@@ -38,14 +43,18 @@ Sha256 = Annotated[
 
 
 class Strict(BaseModel):
+    """A frozen model that refuses unknown keys and converts no types."""
+
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
     def plain(self) -> dict[str, Any]:
-        """As it would be written in a config."""
+        """Return the keys that differ from their defaults, as a config would write them."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
 class Source(Strict):
+    """One place to get files from."""
+
     path: str | None = None
     url: Url | None = None
     pypi: Wheel | None = None
@@ -57,18 +66,20 @@ class Source(Strict):
 
     @property
     def via(self) -> str:
+        """The kind of source, such as "url"."""
         return next(kind for kind in SOURCE_KINDS if getattr(self, kind))
 
     @property
     def address(self) -> str:
         return str(getattr(self, self.via))
 
-    def _origins(self) -> tuple[str, ...]:
+    def _source_keys(self) -> tuple[str, ...]:
+        """Return the keys of which exactly one must be set."""
         return SOURCE_KINDS
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        one_of(self, self._origins())
+        one_of(self, self._source_keys())
         if (self.pypi or self.npm) and not self.files:
             raise ValueError("a package needs `files:`, the members to read")
         if self.revision and not self.hub:
@@ -77,12 +88,14 @@ class Source(Strict):
 
 
 class Entry(Source):
+    """An input: one source or a list of alternatives, with the hash of its files and a credit."""
+
     sources: list[Source] = []
     sha256: Sha256 | None = None
     licence: str = ""
     credit: str = ""
 
-    def _origins(self) -> tuple[str, ...]:
+    def _source_keys(self) -> tuple[str, ...]:
         return (*SOURCE_KINDS, "sources")
 
     @property

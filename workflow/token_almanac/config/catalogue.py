@@ -1,4 +1,4 @@
-"""The entries that we ship: the defaults, and the catalogue of those that a name turns on."""
+"""The built-in entries: the default config, and the catalogue that `NAME: true` draws on."""
 
 import functools
 from pathlib import Path
@@ -11,6 +11,7 @@ from token_almanac.core.parsers.yaml_text import read_yaml
 
 
 def read_settings(path: Path) -> dict[str, Any]:
+    """Read a config file, without validating its keys."""
     settings = read_yaml(path) or {}
     if not isinstance(settings, dict):
         raise UserError(f"{path} must hold keys and values, such as `studies: [languages]`.")
@@ -28,7 +29,7 @@ def _catalogue() -> dict[str, Any]:
 
 
 def offered(section: str) -> dict[str, Any]:
-    """The settings of each entry of a section that `NAME: true` can turn on."""
+    """Return the settings of each entry that `NAME: true` can turn on in a section."""
     return {**default_settings().get(section, {}), **_catalogue().get(section, {})}
 
 
@@ -38,12 +39,15 @@ def our_tokenizers() -> dict[str, TokenizerEntry]:
     return {name: TokenizerEntry.model_validate(entry) for name, entry in entries.items()}
 
 
-def _same(entry: TokenizerEntry, ours: TokenizerEntry) -> bool:
+def _counts_alike(entry: TokenizerEntry, built_in: TokenizerEntry) -> bool:
     keys = ["tiktoken", "ctok", "pattern", "normalize", "lowercase"]
-    keys += ["sha256"] if ours.sha256 else ["hub"]
-    return all(getattr(entry, key) == getattr(ours, key) for key in keys)
+    keys += ["sha256"] if built_in.sha256 else ["hub"]
+    return all(getattr(entry, key) == getattr(built_in, key) for key in keys)
 
 
 def our_name(entry: TokenizerEntry) -> str | None:
-    """Which of our tokenizers this is, whatever the config calls it. None for a user's own."""
-    return next((name for name, ours in our_tokenizers().items() if _same(entry, ours)), None)
+    """Return the built-in name of a tokenizer, whatever the config calls it, or None."""
+    for name, built_in in our_tokenizers().items():
+        if _counts_alike(entry, built_in):
+            return name
+    return None

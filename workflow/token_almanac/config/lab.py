@@ -1,4 +1,4 @@
-"""The keys of what toy tokenizers are trained and measured on."""
+"""The config's keys for the training studies: mixes, evaluations, extensions and parity."""
 
 from typing import Annotated, Literal, Self
 
@@ -12,7 +12,7 @@ Identifier = Literal[
 
 
 class Slice(Strict):
-    """Some of the configured text, to train or evaluate a toy tokenizer on."""
+    """A part of a configured text, to train or evaluate a toy tokenizer on."""
 
     corpus: Name | None = None
     documents: Name | None = None
@@ -36,6 +36,8 @@ class Slice(Strict):
 
 
 class Mix(Strict):
+    """The training data of a toy tokenizer, and the sizes at which to measure it."""
+
     train: Annotated[list[Slice], Field(min_length=1)]
     merges: Annotated[int, Field(ge=0, le=1_000_000)] = 32_000
     budgets: list[Annotated[int, Field(ge=0)]] = []
@@ -43,24 +45,29 @@ class Mix(Strict):
 
 
 class Experiment(Strict):
-    """Training on some units of a corpus, and measuring on the rest. It has the corpus's name."""
+    """Trains on some units of a corpus and measures on the rest. It is named after the corpus."""
 
     languages: Strings = []
     held_out: Annotated[
-        list[str | int], BeforeValidator(lambda v: [v] if isinstance(v, str | int) else v)
+        list[str | int],
+        BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value),
     ] = []
 
     @model_validator(mode="before")
     @classmethod
-    def _turned_on(cls, value: object) -> object:
+    def _accept_true(cls, value: object) -> object:
         return {} if value is True else value
 
 
 class Extensions(Experiment):
+    """Adds merges to real tokenizers."""
+
     tokenizers: Strings = []
     test: Strings | None = None  # other corpora to measure on; None for all of them
     merges: Annotated[int, Field(gt=0, le=100_000)] = 2000
 
 
 class Parity(Experiment):
+    """Compares plain BPE with parity-aware BPE."""
+
     merges: Annotated[int, Field(gt=0, le=100_000)] = 8192

@@ -1,4 +1,4 @@
-"""Lay a user's config over the defaults, entry by entry, and validate the result."""
+"""Merge a user's config over the defaults, entry by entry, and validate the result."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -7,16 +7,15 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from token_almanac.config.base import Strict
-from token_almanac.config.catalogue import default_settings as default_settings
-from token_almanac.config.catalogue import offered
+from token_almanac.config.catalogue import default_settings, offered
 from token_almanac.config.catalogue import read_settings as read_settings
 from token_almanac.config.lab import Mix, Slice
 from token_almanac.config.schema import BY_CORPUS, SECTIONS, Config
 from token_almanac.config.texts import Translations
 from token_almanac.core.errors import UserError, suggest
 
-_ABOUT = ("title", "description")
-_NOT_MEASURED = {*_ABOUT, "citation", "reports", "defaults"}
+_DESCRIPTION_KEYS = ("title", "description")
+_KEYS_THAT_CHANGE_NO_TABLE = {*_DESCRIPTION_KEYS, "citation", "reports", "defaults"}
 
 
 def load_files(paths: Iterable[str | Path]) -> Config:
@@ -24,32 +23,40 @@ def load_files(paths: Iterable[str | Path]) -> Config:
 
 
 def load(*layers: Mapping[str, Any]) -> Config:
-    """The defaults, with each layer laid over them in turn."""
+    """Merge each layer over the defaults in turn, and validate the result."""
     defaults = default_settings()
     merged = {} if any(layer.get("defaults") is False for layer in layers) else dict(defaults)
     for layer in layers:
         for key, value in layer.items():
             if key in SECTIONS and isinstance(value, Mapping):
-                merged[key] = _overlay(key, merged.get(key, {}), value)
+                merged[key] = _merge_section(key, merged.get(key, {}), value)
             elif value is None and key in Config.model_fields:
                 merged.pop(key, None)
             else:
                 merged[key] = value
-    # What the defaults say of their run would be untrue of any other.
-    if any(merged.get(key) != defaults.get(key) for key in {*merged, *defaults} - _NOT_MEASURED):
-        for key in _ABOUT:
+    # The default title and description are true only of the default run.
+    measured = {*merged, *defaults} - _KEYS_THAT_CHANGE_NO_TABLE
+    if any(merged.get(key) != defaults.get(key) for key in measured):
+        for key in _DESCRIPTION_KEYS:
             if not any(key in layer for layer in layers):
                 merged.pop(key, None)
     try:
         config = Config.model_validate(merged)
     except ValidationError as error:
         raise UserError(_explain(error)) from None
-    own = {(s, name) for layer in layers for s in SECTIONS for name in layer.get(s) or {}}
+    own = {
+        (section, name)
+        for layer in layers
+        for section in SECTIONS
+        for name in layer.get(section) or {}
+    }
     return _without_dangling(config, own)
 
 
-def _overlay(section: str, base: Mapping[str, Any], layer: Mapping[str, Any]) -> dict[str, Any]:
-    """`NAME: true` turns one of our entries on, and `null` or `false` drops an entry."""
+def _merge_section(
+    section: str, base: Mapping[str, Any], layer: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Merge one section. `NAME: true` turns on a built-in entry, and null or false drops one."""
     merged = dict(base)
     for name, entry in layer.items():
         if entry is None or entry is False:
@@ -66,15 +73,15 @@ def _overlay(section: str, base: Mapping[str, Any], layer: Mapping[str, Any]) ->
             # data/models.yaml knows more models than the defaults list.
             if name not in offered(section) and section not in ("models", *BY_CORPUS):
                 raise UserError(
-                    f"config: {section}.{name} is true, which turns on an entry of ours, but none "
+                    f"config: {section}.{name} is true, which turns on a built-in entry, but none "
                     f"has that name. {suggest(str(name), offered(section))}"
                 )
             merged[name] = offered(section).get(name, True)
     return merged
 
 
-def references(entry: Translations | Mix | Slice) -> Iterator[tuple[str, str]]:
-    """The section and name of each input that an entry is built on."""
+def _inputs_of(entry: Translations | Mix | Slice) -> Iterator[tuple[str, str]]:
+    """Yield the section and name of each input that an entry is built on."""
     if isinstance(entry, Translations):
         yield "corpora", entry.corpus
     else:
@@ -83,9 +90,13 @@ def references(entry: Translations | Mix | Slice) -> Iterator[tuple[str, str]]:
 
 
 def _without_dangling(config: Config, own: set[tuple[str, str]]) -> Config:
-    """A default goes with an input that it needs; a user's own entry must name real ones."""
+    """Drop each default entry that refers to a missing one.
+
+    For an entry in `own`, which the user wrote, a missing reference is an error instead.
+    """
 
     def present(section: str, name: str, target: str, wanted: str) -> bool:
+        """Return whether `wanted`, which `section.name` refers to, is in the section `target`."""
         entries = getattr(config, target)
         if wanted not in entries and (section, name) in own:
             raise UserError(
@@ -98,13 +109,15 @@ def _without_dangling(config: Config, own: set[tuple[str, str]]) -> Config:
         section: {
             name: entry
             for name, entry in getattr(config, section).items()
-            if all(present(section, name, *needed) for needed in references(entry))
+            if all(present(section, name, *needed) for needed in _inputs_of(entry))
         }
         for section in ("translations", "mixes", "evaluations")
     }
     for section in BY_CORPUS:
         entries = getattr(config, section).items()
-        update[section] = {n: entry for n, entry in entries if present(section, n, "corpora", n)}
+        update[section] = {
+            name: entry for name, entry in entries if present(section, name, "corpora", name)
+        }
     update["models"] = {
         name: model
         if model.tokenizer and present("models", name, "tokenizers", model.tokenizer)
@@ -115,7 +128,7 @@ def _without_dangling(config: Config, own: set[tuple[str, str]]) -> Config:
 
 
 def _keys_at(location: tuple[int | str, ...]) -> Iterable[str]:
-    """The keys that are allowed beside the last one of `location`."""
+    """List the keys that are allowed where the last one of `location` stands."""
     model: type[Strict] = Config
     steps = iter(location[:-1])
     for step in steps:
@@ -128,6 +141,7 @@ def _keys_at(location: tuple[int | str, ...]) -> Iterable[str]:
 
 
 def _explain(error: ValidationError) -> str:
+    """Turn pydantic's errors into one line about the likeliest cause."""
     # A misspelt key also leaves a required one missing; the misspelling is the cause.
     problem = min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
     location, value, kind = problem["loc"], problem["input"], problem["type"]

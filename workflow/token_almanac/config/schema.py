@@ -1,21 +1,17 @@
-"""The config's top-level keys. config/README.md describes them.
-
-The keys of a run's citation.
-"""
+"""The config's top-level keys. config/README.md describes them."""
 
 import datetime
 from typing import Annotated, Self
 
 from pydantic import (
     AfterValidator,
-    BeforeValidator,
     Field,
     ValidationInfo,
     field_validator,
     model_validator,
 )
 
-from token_almanac.config.base import Name, Strict, Strings, Url, shaped
+from token_almanac.config.base import STRING_AS_LIST, Name, Strict, Strings, Url, shaped
 from token_almanac.config.lab import Extensions, Mix, Parity, Slice
 from token_almanac.config.reading import ReadingEntry
 from token_almanac.config.texts import (
@@ -30,35 +26,10 @@ from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
 from token_almanac.core.errors import suggest
 from token_almanac.core.study_names import ON_REQUEST, STUDIES
 
-_AUTHOR = "The Token Almanac contributors"
-_PART = r"\s*[^,;\s][^,;]*"
-_SUFFIX = r"\s*[^,;\s]+\s*"  # one word, so that two names in one string are not taken for one
-_Name = Annotated[
-    str,
-    shaped(
-        rf"\s*\{{\s*\S.*\}}\s*|{_PART}((,{_SUFFIX})?,{_PART})?",
-        'one name: write "Family, Given" for each person, or "{Any, Name}" to keep it whole',
-    ),
-]
-
-
-class Citation(Strict):
-    author: str = _AUTHOR  # one name, which is kept whole
-    authors: Annotated[
-        list[_Name], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
-    ] = []
-    title: Annotated[str, shaped(r"(?s).*\S.*", "a title")] | None = None
-    base_url: Url | None = None
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.authors and self.author != _AUTHOR:
-            raise ValueError("give `author` or `authors`, not both")
-        return self
-
-
+# The sections whose entries are files with a hash.
 INPUT_SECTIONS = ("tokenizers", "corpora", "records", "documents", "tools", "requests")
-BY_CORPUS = ("extensions", "parity")  # an entry of these has the name of its corpus
+BY_CORPUS = ("extensions", "parity")  # an entry of these is named after its corpus
+# Every section that maps names to entries.
 SECTIONS = (
     *INPUT_SECTIONS,
     "translations",
@@ -69,22 +40,49 @@ SECTIONS = (
     "reading",
 )
 
+_DEFAULT_AUTHOR = "The Token Almanac contributors"
+_NAME_PART = r"\s*[^,;\s][^,;]*"
+# Such as "Jr.". It is one word, so that two names in one string are not taken for one name.
+_NAME_SUFFIX = r"\s*[^,;\s]+\s*"
+_AuthorName = Annotated[
+    str,
+    shaped(
+        rf"\s*\{{\s*\S.*\}}\s*|{_NAME_PART}((,{_NAME_SUFFIX})?,{_NAME_PART})?",
+        'one name: write "Family, Given" for each person, or "{Any, Name}" to keep it whole',
+    ),
+]
+
+
+class Citation(Strict):
+    """How a run is to be cited."""
+
+    author: str = _DEFAULT_AUTHOR  # one name, which is kept whole
+    authors: Annotated[list[_AuthorName], STRING_AS_LIST] = []
+    title: Annotated[str, shaped(r"(?s).*\S.*", "a title")] | None = None
+    base_url: Url | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.authors and self.author != _DEFAULT_AUTHOR:
+            raise ValueError("give `author` or `authors`, not both")
+        return self
+
 
 def _known_study(name: str) -> str:
     if name not in STUDIES:
-        raise ValueError(f"{name!r} is no study. {suggest(name, STUDIES).rstrip('.')}")
+        raise ValueError(f"{name!r} is not a study. {suggest(name, STUDIES).rstrip('.')}")
     return name
 
 
-Study = Annotated[str, AfterValidator(_known_study)]
+_StudyName = Annotated[str, AfterValidator(_known_study)]
 
 
 class Config(Strict):
     defaults: bool = True
     title: Annotated[str, Field(max_length=120)] = ""
     description: Annotated[str, Field(max_length=600)] = ""
-    studies: Annotated[list[Study], Field(min_length=1)] = [
-        s for s in STUDIES if s not in ON_REQUEST
+    studies: Annotated[list[_StudyName], Field(min_length=1)] = [
+        name for name in STUDIES if name not in ON_REQUEST
     ]
     tokenizers: dict[Name, TokenizerEntry] = {}
     corpora: dict[Name, CorpusEntry] = {}
@@ -116,6 +114,10 @@ class Config(Strict):
 
     @property
     def yardstick(self) -> str:
-        """The baseline, or the first tokenizer if that one is absent."""
+        return self.baseline_tokenizer
+
+    @property
+    def baseline_tokenizer(self) -> str:
+        """The name under `baseline`, or the first tokenizer's if that one is not configured."""
         first = next(iter(self.tokenizers), self.baseline)
         return self.baseline if self.baseline in self.tokenizers else first

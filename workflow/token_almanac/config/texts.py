@@ -1,7 +1,4 @@
-"""The keys of a corpus, a set of records and a set of documents.
-
-The keys of a set of tool definitions, and of a log of requests.
-"""
+"""The config's entries that hold text: corpora, records, documents, tools and request logs."""
 
 from typing import Annotated, Literal
 
@@ -11,6 +8,8 @@ from token_almanac.config.base import Entry, Name, Positive, Strict, Strings, Ur
 
 
 class TextEntry(Entry):
+    """The keys that corpora, records and documents share."""
+
     title: str = ""
     samples: bool = False
     send_to_providers: bool = False
@@ -21,7 +20,8 @@ class TextEntry(Entry):
 Container = Literal["json", "jsonl", "csv", "tsv", "yaml", "xlsx", "parquet"]
 
 
-def _columns(value: object) -> object:
+def _check_columns(value: object) -> object:
+    """Accept a column's name or a list of names."""
     if isinstance(value, dict) or value == []:
         raise ValueError("give a column's name, or a list of them")
     # Checked here, since pydantic would name the union's members in its message.
@@ -31,11 +31,11 @@ def _columns(value: object) -> object:
     return value
 
 
-Columns = Annotated[str | list[str], BeforeValidator(_columns)]
+Columns = Annotated[str | list[str], BeforeValidator(_check_columns)]
 
 
 class TableEntry(TextEntry):
-    """An entry whose files may be tables. What is None is found from the file."""
+    """An entry whose files may be tables. A key that is None is detected from the file."""
 
     delimiter: str | None = None
     quotes: bool | None = None
@@ -52,6 +52,8 @@ class PublishedPremiums(Strict):
 
 
 class CorpusEntry(TableEntry):
+    """A parallel corpus: the same texts in several languages."""
+
     reference: str
     reader: Literal["udhr", "django", "lighthouse", "scratch", "osm_help", "mgsm"] | None = None
     format: Literal[Container, "lines", "po", "xliff", "tmx"] | None = None
@@ -72,11 +74,13 @@ class CorpusEntry(TableEntry):
     rows: Positive = 100_000
 
     def gives(self, key: str) -> bool:
-        """Whether the key has other than its default value."""
+        """Return whether a key is set to something other than its default."""
         return bool(getattr(self, key) != type(self).model_fields[key].default)
 
 
 class RecordsEntry(TableEntry):
+    """Structured data, to be measured in every format."""
+
     format: Literal[Container, "lines", "files"] | None = None
     select: Annotated[str, shaped(r"(/.*)?", "a JSON Pointer such as /data/items")] = ""
 
@@ -87,17 +91,23 @@ class DocumentsEntry(TextEntry):
 
 
 class Translations(Strict):
+    """Some languages of a corpus, to be measured as records in every format."""
+
     corpus: Name
     languages: Annotated[Strings, Field(min_length=1)]
 
 
 class ToolsEntry(Entry):
+    """A set of tool definitions."""
+
     title: str = ""
     encoding: str = "utf-8"
 
 
 class RequestsEntry(Entry):
+    """A log of API requests."""
+
     title: str = ""
     encoding: str = "utf-8"
     samples: bool = False  # whether the run may name its tools
-    model: str | None = None  # in place of each request's own
+    model: str | None = None  # replaces the model that each request names

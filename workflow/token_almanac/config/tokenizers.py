@@ -1,10 +1,10 @@
-"""The keys of a tokenizer, and of a model that uses one."""
+"""The config's entries for tokenizers, and for the models that use them."""
 
 from typing import Literal
 
 from pydantic import model_validator
 
-from token_almanac.config.base import Entry, Name, Positive, Strict, Strings
+from token_almanac.config.base import Entry, Name, Positive, Sha256, Strict, Strings
 
 
 class TokenizerEntry(Entry):
@@ -16,6 +16,7 @@ class TokenizerEntry(Entry):
     normalize: Literal["NFC", "NFKC"] | None = None
     lowercase: bool | None = None
     chat: Entry | None = None
+    chat_sha256: Sha256 | None = None  # of the chat template and settings beside the vocabulary
     title: str = ""
     models: Strings = []
     note: str = ""
@@ -26,20 +27,22 @@ class TokenizerEntry(Entry):
     max_requests: Positive = 1000
     requests_per_minute: Positive | None = None
 
-    def _origins(self) -> tuple[str, ...]:
-        return ("tiktoken", "ctok", *super()._origins(), "anthropic", "openai")
+    def _source_keys(self) -> tuple[str, ...]:
+        return ("tiktoken", "ctok", *super()._source_keys(), "anthropic", "openai")
 
     @property
     def provider(self) -> str | None:
+        """The provider whose API counts for this tokenizer, if any."""
         return "anthropic" if self.anthropic else "openai" if self.openai else None
 
     @property
     def estimate(self) -> bool:
+        """Whether its counts are estimates, because its vocabulary is not public."""
         return bool(self.provider or self.ctok)
 
 
 class ModelEntry(Strict):
-    """Whatever is left out comes from data/models.yaml."""
+    """A model to price. Any key that is left out comes from data/models.yaml."""
 
     provider: str | None = None
     model: str | None = None
@@ -52,5 +55,5 @@ class ModelEntry(Strict):
 
     @model_validator(mode="before")
     @classmethod
-    def _by_name_alone(cls, settings: object) -> object:
+    def _accept_true(cls, settings: object) -> object:
         return {} if settings is True else settings

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # Libraries that can change a table. Installing another version of one reruns every job.
 TABLE_LIBRARIES = (
     *("fonttools", "genai-prices", "gigatoken", "iso639-lang", "babel", "pyyaml", "regex"),
-    *("sentencepiece", "simplejson", "tiktoken", "tokenizers", "tomlkit", "toon-format"),
+    *("sentencepiece", "simplejson", "tiktoken", "tokenizers", "toon-format"),
     *("unicodedata2", "langcodes", "language-data", "lxml", "openpyxl"),
 )
 # Libraries whose versions a run's manifest lists.

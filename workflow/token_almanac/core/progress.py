@@ -1,4 +1,4 @@
-"""A progress bar on standard error, shown only once work has taken a while."""
+"""A progress bar on standard error, shown only once the work has taken a while."""
 
 import sys
 from typing import TYPE_CHECKING, NoReturn
@@ -8,9 +8,10 @@ if TYPE_CHECKING:
 
 
 def bar(label: str, total: int | None, unit: str, hidden: bool = False) -> "tqdm[NoReturn]":
+    """Return a progress bar. It updates rarely if standard error is not a terminal."""
     from tqdm import tqdm
 
-    live = sys.stderr.isatty()
+    is_terminal = sys.stderr.isatty()
     return tqdm(
         desc=label,
         total=total,
@@ -18,6 +19,6 @@ def bar(label: str, total: int | None, unit: str, hidden: bool = False) -> "tqdm
         unit_scale=True,
         leave=False,
         disable=hidden,
-        delay=1 if live else 3,
-        mininterval=0.2 if live else 3,  # a log keeps every update
+        delay=1 if is_terminal else 3,
+        mininterval=0.2 if is_terminal else 3,  # a log file keeps every update
     )

@@ -1,5 +1,11 @@
-"""The studies. Each is a folder of token_almanac/studies, with a rule file of the same name."""
+"""The names of the studies. Each has a rule file of that name in workflow/rules/.
 
+The config and the page need the names without the studies' code, so they are kept down here. Two
+lists in higher layers must have the same names: studies/registry.py (what each study needs) and
+runs/tables/schema.py (its tables). A test compares the three.
+"""
+
+# Those that `studies:` may list.
 STUDIES = (
     "languages",
     "formats",
@@ -12,7 +18,7 @@ STUDIES = (
     "claims",
     "reading",
 )
-ON_REQUEST = ("reading",)  # off unless `studies:` names it
-# Folders that `studies:` doesn't name, since they come with a study, or with every run.
+ON_REQUEST = ("reading",)  # off unless `studies:` lists it
+# Those that `studies:` doesn't list. Each runs with another study, or with every run (None).
 COMPANIONS = {"prices": "languages", "overview": None}
 FOLDERS = (*STUDIES, *COMPANIONS)

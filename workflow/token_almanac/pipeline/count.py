@@ -1,9 +1,13 @@
-"""The job that has one tokenizer count each line of a batch of text sets."""
+"""The counting job: one tokenizer counts every line of a batch of text sets.
+
+Its output folder holds info.json, about the tokenizer, and LABEL.json for each text set. A corpus
+also gets LABEL.tokens, with how often each token id occurs. count_results.py reads them back.
+"""
 
 import json
 import string
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -17,83 +21,26 @@ from token_almanac.tokenization.base import Measure, Piece, Tokenizer, Vocabular
 from token_almanac.tokenization.counting import Repeats, StreamCounter
 from token_almanac.tokenization.load import load_entry
 
-_LENGTHS = string.ascii_lowercase + string.ascii_uppercase
-_BAR_FROM_BYTES = 32 << 20
-_dump = json.JSONEncoder(separators=(",", ":")).encode
+_LENGTH_LETTERS = string.ascii_lowercase + string.ascii_uppercase
+_PROGRESS_BAR_FROM_BYTES = 32 << 20
+_to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def pack(pieces: Sequence[Piece]) -> str:
-    """A letter for each piece's length in characters, then its number of tokens if not one."""
-    return "".join(
-        (_LENGTHS[size - 1] if 0 < (size := len(piece.text)) <= len(_LENGTHS) else f"({size})")
-        + (str(len(piece.ids)) if len(piece.ids) > 1 else "")
-        for piece in pieces
-    )
+def count(job: Job, tokenizer: Input[TokenizerEntry], sets: dict[str, tuple[int, int]]) -> None:
+    """Count the text sets. `sets` maps each one's label to (shard, number of shards)."""
+    loaded = load_entry(tokenizer.name, tokenizer.pinned())
+    (job.folder() / "info.json").write_text(json.dumps(asdict(loaded.info)))
+    if tokenizer.entry.provider:
+        from token_almanac.tokenization.providers import ProviderTokenizer
+
+        assert isinstance(loaded, ProviderTokenizer)
+        loaded.announce(_sendable_texts(job, sets))
+    for label, shard in sets.items():
+        _count_set(job, loaded, label, shard)
 
 
-def _measure(
-    tokenizer: Tokenizer,
-    measure: Callable[[str], Measure],
-    blocks: Iterator[str],
-    lines: int,
-    sample: bool,
-    met: Counter[int] | None,
-) -> Sequence[Any]:
-    if lines > 1:
-        tally = StreamCounter(tokenizer)
-        for _ in range(lines):
-            tally.feed(next(blocks))
-        return tally.finish()
-    text = next(blocks)
-    if met is not None and isinstance(tokenizer, Vocabulary):
-        met.update(ids := tokenizer.encode(text))
-        found = tokenizer.measure_encoded(text, ids)
-    else:
-        found = measure(text)
-    if not sample or not tokenizer.info.has_pieces:
-        return found
-    pieces = tokenizer.pieces(text)
-    spelled = "".join(piece.text for piece in pieces)
-    return *found, pack(pieces), "" if spelled == text else spelled
-
-
-def _count_set(job: Job, tokenizer: Tokenizer, label: str, shard: tuple[int, int]) -> None:
-    """A text that runs over several lines has its counts on the last of them."""
-    folder = job.texts(label)
-    labels = text_set.columns(folder)
-    lines = text_set.shard_lines(labels["more"], *shard)
-    keys, sends, samples = labels["key"], labels["send"], labels["sample"]
-    met: Counter[int] | None = Counter() if label.startswith("corpora.") else None
-    repeats = label.startswith("records.") and isinstance(tokenizer, Vocabulary)
-    measure = Repeats(tokenizer).measure if repeats else tokenizer.measure
-    results: list[Sequence[Any]] = []
-    withheld, waiting = [], 0
-    blocks = text_set.stream(folder, lines)
-    quick = sum(labels["bytes"]) < _BAR_FROM_BYTES and not tokenizer.info.asks_provider
-    with bar(f"{tokenizer.name} on {label}", len(lines), " texts", quick) as progress:
-        for line in lines:
-            waiting += 1
-            if tokenizer.info.asks_provider and not sends[line]:
-                withheld.append(line)
-                results.append(Measure())
-                next(blocks)
-                waiting = 0
-            elif keys[line]:
-                results.append(_measure(tokenizer, measure, blocks, waiting, samples[line], met))
-                waiting = 0
-            else:
-                results.append(Measure())
-            progress.update()
-    stored = {name: [found[at] for found in results] for at, name in enumerate(Measure._fields)}
-    stored["withheld"] = withheld
-    stored["cuts"] = [[n, *each[4:]] for n, each in zip(lines, results, strict=True) if each[4:]]
-    (job.folder() / f"{label}.json").write_text(_dump(stored))
-    if met is not None:
-        (job.folder() / f"{label}.tokens").write_text(_dump(sorted(met.items())))
-    job.log(f"{label}: {len(lines):,} lines counted, {sum(stored['tokens']):,} tokens")
-
-
-def _sendable(job: Job, labels: Iterable[str]) -> Iterator[str]:
+def _sendable_texts(job: Job, labels: Iterable[str]) -> Iterator[str]:
+    """Yield the texts that may be sent to a provider, and name the sets that withhold some."""
     for label in labels:
         withheld = 0
         for text in text_set.whole_texts(text_set.read(job.texts(label), text_set.Text)):
@@ -105,14 +52,88 @@ def _sendable(job: Job, labels: Iterable[str]) -> Iterator[str]:
             note(f"{label} is not sent to providers without `send_to_providers: true`")
 
 
-def count(job: Job, tokenizer: Input[TokenizerEntry], sets: dict[str, tuple[int, int]]) -> None:
-    """`sets` has, for each label, which shard of how many."""
-    loaded = load_entry(tokenizer.name, tokenizer.pinned())
-    (job.folder() / "info.json").write_text(json.dumps(asdict(loaded.info)))
-    if tokenizer.entry.provider:
-        from token_almanac.tokenization.providers import ProviderTokenizer
+class _TextMeasurer:
+    """Measures the texts of one set, in the way that suits its section of the config."""
 
-        assert isinstance(loaded, ProviderTokenizer)
-        loaded.announce(_sendable(job, sets))
-    for label, shard in sets.items():
-        _count_set(job, loaded, label, shard)
+    def __init__(self, tokenizer: Tokenizer, label: str) -> None:
+        self._tokenizer = tokenizer
+        self._measure = tokenizer.measure
+        if label.startswith("records.") and isinstance(tokenizer, Vocabulary):
+            self._measure = Repeats(tokenizer).measure  # the formats share most of their text
+        self.frequencies: Counter[int] | None = Counter() if label.startswith("corpora.") else None
+
+    def one_line(self, text: str) -> Measure:
+        if self.frequencies is not None and isinstance(self._tokenizer, Vocabulary):
+            ids = self._tokenizer.encode(text)
+            self.frequencies.update(ids)
+            return self._tokenizer.measure_encoded(text, ids)
+        return self._measure(text)
+
+    def several_lines(self, blocks: Iterator[str], lines: int) -> Measure:
+        counter = StreamCounter(self._tokenizer)
+        for _ in range(lines):
+            counter.feed(next(blocks))
+        return counter.finish()
+
+
+def _count_set(job: Job, tokenizer: Tokenizer, label: str, shard: tuple[int, int]) -> None:
+    """Count one shard of a set. A text of several lines has its counts on the last of them."""
+    labels = job.label_columns(label)
+    lines = text_set.shard_lines(labels["more"], *shard)
+    texts = job.stream_texts(label, lines)
+    measurer = _TextMeasurer(tokenizer, label)
+    measures: list[Measure] = []
+    withheld: list[int] = []
+    samples: list[tuple[int, str, str]] = []
+    unread = 0  # the lines of the current text so far
+    is_quick = sum(labels["bytes"]) < _PROGRESS_BAR_FROM_BYTES and not tokenizer.info.asks_provider
+    with bar(f"{tokenizer.name} on {label}", len(lines), " texts", is_quick) as progress:
+        for line in lines:
+            unread += 1
+            measure = Measure()
+            if tokenizer.info.asks_provider and not labels["send"][line]:
+                withheld.append(line)
+                next(texts)
+                unread = 0
+            elif not labels["more"][line]:
+                if unread > 1:
+                    measure = measurer.several_lines(texts, unread)
+                else:
+                    text = next(texts)
+                    measure = measurer.one_line(text)
+                    if labels["sample"][line] and tokenizer.info.has_pieces:
+                        samples.append((line, *_token_boundaries(tokenizer, text)))
+                unread = 0
+            measures.append(measure)
+            progress.update()
+
+    stored: dict[str, list[Any]] = {
+        field: [getattr(measure, field) for measure in measures] for field in Measure._fields
+    }
+    stored |= {"withheld": withheld, "cuts": samples}
+    (job.folder() / f"{label}.json").write_text(_to_json(stored))
+    if (frequencies := measurer.frequencies) is not None:
+        (job.folder() / f"{label}.tokens").write_text(_to_json(sorted(frequencies.items())))
+    job.log(f"{label}: {len(lines):,} lines counted, {sum(stored['tokens']):,} tokens")
+
+
+def _token_boundaries(tokenizer: Tokenizer, text: str) -> tuple[str, str]:
+    """Return a sample's packed pieces, and the text that they spell if it differs from `text`."""
+    pieces = tokenizer.pieces(text)
+    decoded = "".join(piece.text for piece in pieces)
+    return pack(pieces), "" if decoded == text else decoded
+
+
+def pack(pieces: Sequence[Piece]) -> str:
+    """Encode each piece as a letter for its length in characters, then its tokens if not one.
+
+    "Hello" as one token and "é" as two give "ea2". A length that has no letter is written "(60)".
+    """
+    packed = []
+    for piece in pieces:
+        length = len(piece.text)
+        has_letter = 0 < length <= len(_LENGTH_LETTERS)
+        packed.append(_LENGTH_LETTERS[length - 1] if has_letter else f"({length})")
+        if len(piece.ids) > 1:
+            packed.append(str(len(piece.ids)))
+    return "".join(packed)

@@ -1,4 +1,4 @@
-"""One tokenizer's counts of a text set, line for line, and the table cells that they add up to."""
+"""Read back what the counting job wrote, and add it up for a study's tables."""
 
 import json
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from token_almanac.tokenization.base import Info, Measure
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """Some texts' total on one tokenizer, and how far to trust it."""
+    """The totals of some texts on one tokenizer, and how far they can be trusted."""
 
     tokenizer: str
     chars: int
@@ -23,23 +23,28 @@ class Cell:
     tokens: int
     estimate: bool
     valid: bool = True
-    preserves_text: bool | None = None  # these three are unknown without the pieces
+    # These are None if the tokenizer gives only counts, as a provider's API does.
+    preserves_text: bool | None = None
     unknown_rate: float | None = None
     fragment_rate: float | None = None
 
 
 @dataclass(frozen=True)
 class Counts:
+    """One tokenizer's counts of a text set. Each list has an item for each line of the set."""
+
     info: Info
     tokens: list[int] = field(default_factory=list)
     unknown: list[int] = field(default_factory=list)
     fragments: list[int] = field(default_factory=list)
     preserved: list[bool] = field(default_factory=list)
-    withheld: set[int] = field(default_factory=set)  # lines that may not go to a provider
-    cuts: dict[int, tuple[str, str]] = field(default_factory=dict)  # of samples, with their text
+    withheld: set[int] = field(default_factory=set)  # lines that may not be sent to a provider
+    # For each sample's line: its packed token boundaries, and its decoded text if that differs.
+    cuts: dict[int, tuple[str, str]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, shards: Sequence[Path], info: Info) -> "Counts":
+        """Join the files of a text set's shards, which must be in order."""
         counts = cls(info)
         for shard in shards:
             stored = json.loads(shard.read_bytes())
@@ -52,6 +57,7 @@ class Counts:
         return counts
 
     def of(self, texts: Sequence[Text]) -> list[int]:
+        """Return the number of tokens in each text."""
         return [self.tokens[text.index] for text in texts]
 
     def total(self, lines: Sequence[int]) -> Measure:
@@ -72,7 +78,7 @@ class Counted(Generic[T]):
     counts: dict[str, Counts]
 
     def cells(self, texts: Sequence[T]) -> dict[str, Cell]:
-        """A cell for each tokenizer that counted the texts."""
+        """Total the texts on each tokenizer, except on those from which any was withheld."""
         lines = [text.index for text in texts]
         sizes = (
             sum(text.chars for text in texts),
@@ -84,15 +90,15 @@ class Counted(Generic[T]):
         for name, counts in sorted(self.counts.items()):
             if counts.withheld and not counts.withheld.isdisjoint(lines):
                 continue
-            total, known = counts.total(lines), counts.info.has_pieces
+            total, has_pieces = counts.total(lines), counts.info.has_pieces
             cells[name] = Cell(
                 name,
                 *sizes,
                 total.tokens,
                 counts.info.estimate,
                 total.valid,
-                total.preserved if known else None,
-                ratio(total.unknown, total.tokens) if known else None,
-                ratio(total.fragments, total.tokens) if known else None,
+                total.preserved if has_pieces else None,
+                ratio(total.unknown, total.tokens) if has_pieces else None,
+                ratio(total.fragments, total.tokens) if has_pieces else None,
             )
         return cells

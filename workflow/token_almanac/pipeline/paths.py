@@ -1,12 +1,16 @@
-"""Where the workflow's files are, below the working directory or a module's prefix."""
+"""The paths of the workflow's files, relative to the working directory or to a module's prefix."""
 
+SCRATCH_FOLDERS = ("data/prepared", "results")
 COUNTS = "results/counts"
-PUBLISHED = "results/published.txt"  # the path of the page
-REPORTS_LEFT = "results/reports.json"  # how publishing left the reports' folder
-FAILURE = "results/logs/failure.txt"
+RECEIPTS = "results/receipts"
+PUBLISHED = "results/published.txt"  # holds the path of the run's page
+REPORTS_STATE = "results/reports.json"  # how publishing left the reports folder
+FAILURE = "results/logs/failure.txt"  # the message of the job that failed
+DAMAGE_FOUND = "results/logs/.damage-found"  # exists after a job failed on a damaged input
 
 
 def fetched(label: str) -> str:
+    """Return the marker file that says that a remote entry is in the cache."""
     return f"data/prepared/fetched/{label}.txt"
 
 

@@ -1,119 +1,81 @@
-"""What the rule files call: the names of a rule's files, and its params."""
+"""The helper that the rule files call, as `almanac`, to get a rule's files and params."""
 
 import json
 import os
 import sys
+import tempfile
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from token_almanac.config.load import load, read_settings
+from token_almanac.config.catalogue import read_settings
+from token_almanac.config.load import load
 from token_almanac.config.schema import Config
-from token_almanac.core import code
+from token_almanac.core import code, outputs
 from token_almanac.core.errors import UserError, describe
+from token_almanac.core.files import errors_naming
 from token_almanac.download.fetch import is_local
-from token_almanac.pipeline import paths
-from token_almanac.pipeline.inputs import Input, pin_state
+from token_almanac.pipeline import paths, receipts, scratch
+from token_almanac.pipeline.inputs import Input, chat_state, pin_state
 from token_almanac.pipeline.internals import Internals
-from token_almanac.pipeline.project import Project, Study
+from token_almanac.pipeline.project import Project, Study, tokenizers_with_chat
+from token_almanac.pipeline.receipts import RERUN_MARKER
 from token_almanac.runs.run import listing
 from token_almanac.runs.tables.schema import BY_STUDY
 
 Wildcards = Mapping[str, str]
-# Without its records, Snakemake takes every result for current. This file is lost with them, and
-# made anew it is newer than every result.
-_MARKER = Path(".snakemake/almanac.marker")
+_BASE_MEMORY_MB = 1500  # enough for any job on the default inputs
+_ROOM_TO_START_BYTES = 64 << 10
 
 
-@contextmanager
-def _one_line() -> Iterator[None]:
-    """A user's mistake ends in one line and exit status 2."""
-    try:
-        yield
-    except (UserError, OSError) as error:
-        print(describe(error), file=sys.stderr, flush=True)
-        os._exit(2)  # Snakemake would show any exception as a traceback; it holds no lock yet
+class RuleHelper:
+    """Creating one loads the config, and exits with one line if the run can't start."""
 
-
-def _json(value: object) -> object:
-    if isinstance(value, Input):
-        detail = value.detail + pin_state(value.label, value.entry)
-        return {"label": value.label, "entry": _json(value.entry), "detail": detail}
-    if isinstance(value, BaseModel):
-        return value.model_dump(mode="json", exclude_defaults=True)
-    if isinstance(value, Mapping):
-        return {key: _json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_json(item) for item in value]
-    return to_jsonable_python(value)
-
-
-def _setting(name: str, value: Any) -> Callable[[Wildcards], dict[str, object]]:
-    """Snakemake asks again just before the job runs, so the param has a pin that a fetch made."""
-
-    def param(wildcards: Wildcards) -> dict[str, object]:
-        with _one_line():
-            return {name: _json(value(wildcards) if callable(value) else value)}
-
-    return param
-
-
-def _missing(wildcards: Wildcards, **job: Any) -> dict[str, list[str]]:
-    """Empty whenever a job runs, so a job that has lost an input differs from its record.
-
-    Or else, once the job before it had failed, Snakemake would keep its old result. Snakemake
-    doesn't compare a param whose function has an argument named `input`.
-    """
-    return {"missing": [path for path in job["input"] if not os.path.exists(path)]}
-
-
-class Almanac:
     def __init__(
         self, settings: Mapping[str, Any], registry: Mapping[str, Study], snakemake: Internals
     ) -> None:
-        self._prefix = snakemake.prefix
-        with _one_line():
+        self._snakemake = snakemake
+        self._root = Path(snakemake.prefix)
+        with _exit_on_user_error():
             for path in snakemake.configfiles:
-                read_settings(Path(path))  # Snakemake lets a repeated key pass
+                read_settings(Path(path))  # refuses a repeated key, which Snakemake accepts
             self.project = Project(load(settings), registry)
-            if not _MARKER.exists():
-                _MARKER.parent.mkdir(exist_ok=True)
-                _MARKER.touch()
-        self._marker = str(_MARKER.absolute() if self._prefix else _MARKER)
+            self._reports = Path(self.project.config.reports).expanduser()
+            outputs.check_outside_runs(self._reports / "index.html")
+            is_shared = snakemake.is_module and not snakemake.prefix
+            scratch.check(self._root, self._reports, self.table_files(), is_shared=is_shared)
+            # If .snakemake/ is deleted, Snakemake takes every result for current. The marker is
+            # deleted with it and is an input of the first rules, so a new one reruns everything.
+            if not RERUN_MARKER.exists():
+                RERUN_MARKER.parent.mkdir(exist_ok=True)
+                RERUN_MARKER.touch()
+            _check_disk_has_room(RERUN_MARKER.parent)
+        # Snakemake would put a module's prefix before a relative path.
+        self._marker = str(RERUN_MARKER.absolute() if snakemake.prefix else RERUN_MARKER)
 
-    def call(self, function: str, /, **settings: object) -> dict[str, object]:
-        """The params of a rule that calls a function of the package: `function(job, **settings)`.
+    # Inputs and outputs
 
-        A setting may be a function of the wildcards. Snakemake compares params as an unnamed set
-        and drops those of other types than Python's own, so each is a dict of one key and JSON.
-        """
-        files = code.dependency_digests(function.rpartition(".")[0])
-        return {
-            "runs": {"runs": function},
-            **{name: _setting(name, value) for name, value in settings.items()},
-            **{file: {"code": {file: digest}} for file, digest in files.items()},
-            "libraries": {"libraries": code.versions(code.TABLE_LIBRARIES)},
-            "root": {"root": self._prefix},
-            "missing": _missing,
-        }
-
-    def chosen(self, study: str) -> Callable[[Wildcards], list[str]]:
-        """An input of each rule that writes tables. It refuses a study that the config lacks."""
+    def study_marker(self, study: str) -> Callable[[Wildcards], list[str]]:
+        """Return the first input of a study's rule, which refuses a study that is turned off."""
 
         def files(wildcards: Wildcards) -> list[str]:
-            with _one_line():
-                if study not in self.project.folders:
+            with _exit_on_user_error():
+                if study not in self.project.studies:
                     raise UserError(f"config: `studies:` leaves out {study}. Add it there.")
             return [self._marker]
 
         return files
 
-    def fetched(self, *wanted: str) -> list[str]:
-        """What a job waits for if it opens entries, given by their labels or their sections."""
+    def fetch_markers(self, *wanted: str) -> list[str]:
+        """List the inputs that make a job wait until some entries are in the cache.
+
+        Give the entries by label ("corpora.udhr") or by section ("corpora").
+        """
         remote = [
             label
             for label, entry in self.project.entries.items()
@@ -121,16 +83,11 @@ class Almanac:
         ]
         return [self._marker, *map(paths.fetched, remote)]
 
-    def alone(self, label: str) -> Config:
-        """A config of one entry as it is written, since a fetch makes the pin itself."""
-        section, _, name = label.partition(".")
-        return Config().model_copy(update={section: {name: self.project.input(label).entry}})
-
-    def texts(self, labels: Iterable[str]) -> list[str]:
+    def text_sets(self, labels: Iterable[str]) -> list[str]:
         return [paths.texts(label) for label in labels]
 
-    def counts(self, study: str | None = None) -> list[str]:
-        """Every tokenizer's counts of a study's text sets, or of all."""
+    def count_folders(self, study: str | None = None) -> list[str]:
+        """List every tokenizer's counts of a study's text sets, or of all text sets."""
         labels = self.project.labels(study)
         return [
             paths.counts(tokenizer, batch)
@@ -139,37 +96,145 @@ class Almanac:
             if not study or sets.keys() & labels
         ]
 
-    def tables(self, study: str | None = None) -> list[str]:
-        """A study's tables, or all of the run's."""
-        studies = [study] if study else self.project.folders
+    def table_files(self, study: str | None = None) -> list[str]:
+        """List a study's tables, or all the tables of the run."""
+        studies = [study] if study else self.project.studies
         return [paths.table(table.name) for name in studies for table in BY_STUDY[name]]
 
-    def pins(self) -> dict[str, str]:
+    # Params and resources
+
+    def call_params(self, function: str, /, **settings: object) -> dict[str, object]:
+        """Return the params of a rule that runs `function(job, **settings)`.
+
+        A setting may be a function of the wildcards. Snakemake compares params as an unnamed set,
+        and drops any that is not of a built-in type. So each is a dict of one key, holding JSON.
+        """
+        code_digests = code.dependency_digests(function.rpartition(".")[0])
+        return {
+            "runs": {"runs": function},
+            **{name: _setting_param(name, value) for name, value in settings.items()},
+            **{file: {"code": {file: digest}} for file, digest in code_digests.items()},
+            "libraries": {"libraries": code.versions(code.TABLE_LIBRARIES)},
+            "root": {"root": self._snakemake.prefix},
+            "missing": _missing_inputs,
+        }
+
+    def config_with_only(self, label: str) -> Config:
+        """Return a config of one entry, without its pin, since the fetch job makes the pin."""
+        section, _, name = label.partition(".")
+        return Config().model_copy(update={section: {name: self.project.input(label).entry}})
+
+    def pin_states(self) -> dict[str, str]:
+        """Return the state of each entry whose content its own keys don't decide."""
         entries = self.project.entries.items()
         return {label: state for label, entry in entries if (state := pin_state(label, entry))}
 
-    def edits_to_reports(self) -> int:
-        """How often reports/ was found otherwise than publishing left it: a page lost, a run added.
+    def chat_states(self) -> dict[str, str]:
+        """Return the state of each tokenizer's chat template and settings files."""
+        tokenizers = tokenizers_with_chat(self.project.config)
+        return {name: chat_state(name, entry) for name, entry in tokenizers.items()}
 
-        Its listing can't be a param, since publishing changes it.
+    def reports_changed_at(self) -> int:
+        """Return when the reports folder was last found changed since publishing, in nanoseconds.
+
+        A new value reruns `publish`, as after a page was deleted or a run was added. The folder's
+        listing can't be the param itself, because publishing changes it.
         """
-        try:
-            left = json.loads(Path(self._prefix, paths.REPORTS_LEFT).read_bytes())
-        except FileNotFoundError:
-            return 0
-        edits: int = left["edits"]
-        is_as_left = left["listing"] == listing(Path(self.project.config.reports).expanduser())
-        return edits if is_as_left else edits + 1
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            state = json.loads((self._root / paths.REPORTS_STATE).read_bytes())
+            page = os.fsdecode((self._root / paths.PUBLISHED).read_bytes())
+            if (state["listing"], state["page"]) == (listing(self._reports), page):
+                return int(state["changed_at"])
+        return time.time_ns()
 
-    def memory(self, section: str, times: int = 20) -> Callable[[Wildcards], int]:
-        """In MB: enough for the default inputs, and more for a job that holds large local ones.
+    def memory_mb(self, section: str, factor: int = 20) -> Callable[[Wildcards], int]:
+        """Estimate a job's memory: a base amount, plus `factor` times the size of its local files.
 
-        It holds the section's entry that the wildcard `name` gives, or else any of them.
+        Those are the section's entry that the wildcard `name` gives, or else the whole section.
         """
 
         def megabytes(wildcards: Wildcards) -> int:
-            name, sizes = wildcards.get("name"), self.project.sizes
-            held = [f"{section}.{name}"] if name else [k for k in sizes if k.startswith(section)]
-            return 1500 + times * (sum(sizes.get(label, 0) for label in held) >> 20)
+            sizes = self.project.sizes
+            if name := wildcards.get("name"):
+                size = sizes.get(f"{section}.{name}", 0)
+            else:
+                size = sum(sizes[label] for label in sizes if label.startswith(section))
+            return _BASE_MEMORY_MB + factor * (size >> 20)
 
         return megabytes
+
+    # Checking results against their receipts
+
+    def planned_jobs_param(self, wildcards: Wildcards, input: Iterable[str]) -> dict[str, object]:
+        """Return the param that tells `publish` which jobs should have made the tables.
+
+        Snakemake doesn't compare a param whose function takes `input`, so this one reruns nothing.
+        """
+        jobs = self._planned_jobs(input) if self._snakemake.is_running_jobs else []
+        return {"planned_jobs": to_jsonable_python(jobs)}
+
+    def remove_stale_after_damage(self) -> None:
+        """If a job failed on a damaged input, check the other results, so that one rerun is enough.
+
+        The job can't do that itself: it has no job graph, and other jobs may still be running.
+        """
+        flag = self._root / paths.DAMAGE_FOUND
+        if flag.exists():
+            tables = [str(self._root / table) for table in self.table_files()]
+            receipts.remove_stale(self._root, self._planned_jobs(tables))
+            flag.unlink()
+
+    def _planned_jobs(self, files: Iterable[str]) -> list[receipts.PlannedJob]:
+        return [receipts.plan(*job) for job in self._snakemake.jobs_behind({*files})]
+
+
+@contextmanager
+def _exit_on_user_error() -> Iterator[None]:
+    """End the process with one line and status 2. Snakemake would show a traceback."""
+    try:
+        yield
+    except (UserError, OSError) as error:
+        print(describe(error), file=sys.stderr, flush=True)
+        os._exit(2)
+
+
+def _check_disk_has_room(folder: Path) -> None:
+    """Raise an OSError now, rather than when Snakemake has written half of its lock."""
+    with errors_naming(Path.cwd()), tempfile.TemporaryFile(dir=folder) as probe:
+        probe.write(bytes(_ROOM_TO_START_BYTES))
+
+
+def _to_json(value: object) -> object:
+    """Turn a setting into JSON values. An `Input` also gets the current state of its pin."""
+    if isinstance(value, Input):
+        detail = value.detail + pin_state(value.label, value.entry)
+        return {"label": value.label, "entry": _to_json(value.entry), "detail": detail}
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json", exclude_defaults=True)
+    if isinstance(value, Mapping):
+        return {key: _to_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_to_json(item) for item in value]
+    return to_jsonable_python(value)
+
+
+def _setting_param(name: str, value: Any) -> Callable[[Wildcards], dict[str, object]]:
+    """Wrap a setting in a function, which Snakemake calls again just before the job runs.
+
+    By then the job's entries have been fetched, so the param includes their new pins.
+    """
+
+    def param(wildcards: Wildcards) -> dict[str, object]:
+        with _exit_on_user_error():
+            return {name: _to_json(value(wildcards) if callable(value) else value)}
+
+    return param
+
+
+def _missing_inputs(wildcards: Wildcards, **job: Any) -> dict[str, list[str]]:
+    """List missing inputs, so that Snakemake reruns the job after an upstream failure.
+
+    The list is empty whenever a job runs, so a job that has lost an input differs from its record.
+    `input` comes through `**job`, since Snakemake wouldn't compare the param if it were named.
+    """
+    return {"missing": [path for path in job["input"] if not os.path.exists(path)]}

@@ -1,4 +1,4 @@
-"""Run one job: its outputs appear whole or not at all, and its log says what it did."""
+"""Run one job, and write its receipt and its log. Its outputs appear whole or not at all."""
 
 import importlib
 import json
@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 import typing
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,26 +17,69 @@ from pydantic import TypeAdapter
 from token_almanac.core import code, errors
 from token_almanac.core.errors import UserError, describe
 from token_almanac.core.files import remove
-from token_almanac.pipeline import paths
+from token_almanac.pipeline import paths, receipts, scratch
 from token_almanac.pipeline.job import Job
 
 # The params that every rule has. The others are the settings of the function that it runs.
-_OWN_PARAMS = ("runs", "root", "code", "libraries", "missing")
+_COMMON_PARAMS = ("runs", "root", "code", "libraries", "missing")
 
 
-def _load(name: str, digests: Iterable[Mapping[str, str]]) -> Callable[..., None]:
-    module, _, function = name.rpartition(".")
-    found: Callable[..., None] = getattr(
-        importlib.import_module(f"token_almanac.{module}"), function
-    )
-    for each in digests:
-        for file, digest in each.items():
-            if code.file_digest(file) != digest:  # the result would be recorded under other code
-                raise UserError(f"{file} was edited after this run began. Run it again.")
-    return found
+def run(
+    params: Sequence[Mapping[str, Any]], inputs: Sequence[str], outputs: Sequence[str], log: str
+) -> int:
+    """Run the function that the params name, and return the exit status.
+
+    Each param is a dict of one key, as `RuleHelper.call_params` makes them.
+    """
+    started = time.monotonic()
+    values = {key: value for param in params for key, value in param.items()}
+    code_digests = dict(item for param in params for item in param.get("code", {}).items())
+    settings = {key: value for key, value in values.items() if key not in _COMMON_PARAMS}
+    log_lines = [values["runs"], *(f"reads {path}" for path in inputs)]
+    drafts = {path: path.with_name(f".draft-{path.name}") for path in map(Path, outputs)}
+    job = Job(Path(values["root"]), [*map(Path, inputs)], drafts, log_lines.append)
+    errors.listeners.append(log_lines.append)
+    status = 0
+    try:
+        # A job starts with Ctrl-C ignored (see console.py). From here on it must stop at once,
+        # because it may be spending money.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        scratch.claim(job.root)
+        function = _import_function(values["runs"], code_digests)
+        _produce_outputs(function, job, settings, receipts.plan(params, inputs, outputs))
+        seconds = time.monotonic() - started
+        job.log(f"finished in {seconds:.1f} s, with {time.process_time():.1f} s of CPU time")
+    except KeyboardInterrupt:
+        status = 130
+        job.log("interrupted")
+    except (UserError, OSError) as error:
+        status = 2
+        job.log(describe(error))
+        print(describe(error), file=sys.stderr)
+        with suppress(OSError):  # the disk may be full
+            (job.root / paths.FAILURE).write_text(describe(error), "utf-8")
+    except Exception:
+        job.log(traceback.format_exc())
+        raise
+    finally:
+        with suppress(OSError):
+            Path(log).write_text("\n".join([*log_lines, ""]), "utf-8", "backslashreplace")
+    return status
 
 
-def _typed(function: Callable[..., None], settings: Mapping[str, Any]) -> dict[str, Any]:
+def _import_function(name: str, code_digests: Mapping[str, str]) -> Callable[..., None]:
+    """Import a job's function. Refuse if its code differs from what the params record."""
+    module_name, _, function_name = name.rpartition(".")
+    module = importlib.import_module(f"token_almanac.{module_name}")
+    for file, digest in code_digests.items():
+        if code.file_digest(file) != digest:
+            raise UserError(f"{file} was edited after this run began. Run it again.")
+    function: Callable[..., None] = getattr(module, function_name)
+    return function
+
+
+def _parse_settings(function: Callable[..., None], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Turn settings from JSON back into the types that the function's annotations name."""
     hints = typing.get_type_hints(function)
     return {
         name: TypeAdapter(hints.get(name, Any)).validate_json(json.dumps(value))
@@ -44,52 +87,44 @@ def _typed(function: Callable[..., None], settings: Mapping[str, Any]) -> dict[s
     }
 
 
-def _call(function: Callable[..., None], job: Job, settings: Mapping[str, Any]) -> None:
+def _produce_outputs(
+    function: Callable[..., None],
+    job: Job,
+    settings: Mapping[str, Any],
+    planned: receipts.PlannedJob,
+) -> None:
+    """Have the function write drafts, then write the receipt and rename the drafts into place."""
     try:
-        for draft in job.outputs.values():
-            remove(draft)  # what a kill left
-        function(job, **_typed(function, settings))
+        _remove_all(job.outputs.values())  # a killed job may have left some
+        try:
+            function(job, **_parse_settings(function, settings))
+        except Exception:
+            _refuse_damaged_inputs(job)
+            raise
+        receipts.write(job.root, planned, job.hashes_read, job.outputs)
         for path, draft in job.outputs.items():
             remove(path)
             draft.replace(path)
             job.log(f"wrote {path}")
     finally:
-        for draft in job.outputs.values():
-            remove(draft)
+        _remove_all(job.outputs.values())
 
 
-def run(
-    params: Iterable[Mapping[str, Any]], inputs: Iterable[str], outputs: Iterable[str], log: str
-) -> int:
-    """Each param is a dict of one key, as `Almanac.call` makes them. Returns the exit status."""
-    started = time.monotonic()
-    given = {key: value for param in params for key, value in param.items()}
-    digests = [param["code"] for param in params if "code" in param]
-    settings = {key: value for key, value in given.items() if key not in _OWN_PARAMS}
-    lines = [given["runs"], *(f"reads {path}" for path in inputs)]
-    drafts = {path: path.with_name(f".draft-{path.name}") for path in map(Path, outputs)}
-    job = Job(Path(given["root"]), [*map(Path, inputs)], drafts, lines.append)
-    errors.listeners.append(lines.append)
-    status = 0
-    try:
-        # A job starts deaf to Ctrl-C. From here it must stop by itself, since it may be spending.
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        _call(_load(given["runs"], digests), job, settings)
-        seconds = time.monotonic() - started
-        lines.append(f"finished in {seconds:.1f} s, with {time.process_time():.1f} s of CPU time")
-    except KeyboardInterrupt:
-        status = 130
-        lines.append("interrupted")
-    except (UserError, OSError) as error:
-        status = 2
-        lines.append(describe(error))
-        print(describe(error), file=sys.stderr)
-        with suppress(OSError):  # the disk may be full
-            (job.root / paths.FAILURE).write_text(describe(error), "utf-8")
-    except Exception:
-        lines.append(traceback.format_exc())
-        raise
-    finally:
-        with suppress(OSError):
-            Path(log).write_text("\n".join([*lines, ""]), "utf-8", "backslashreplace")
-    return status
+def _refuse_damaged_inputs(job: Job) -> None:
+    """After a failure, look for a damaged input as the cause. If there is one, delete it and raise.
+
+    Otherwise the job would fail on that input at every run, and never reach the check that comes
+    before publishing.
+    """
+    files_read = {Path(part.path) for part in job.hashes_read}
+    touched = files_read | {path.parent for path in files_read}
+    damaged = receipts.damaged(job.root, [path for path in job.inputs if path in touched])
+    if damaged:
+        _remove_all(damaged)
+        (job.root / paths.DAMAGE_FOUND).touch()
+        raise receipts.refusal(f"{damaged[0]} has changed since it was made")
+
+
+def _remove_all(files: Iterable[Path]) -> None:
+    for path in files:
+        remove(path)

@@ -1,42 +1,56 @@
-"""A text set: a folder that holds everything that a tokenizer is to count.
+"""Text sets: the one form in which a study hands texts to the tokenizers.
 
-texts.jsonl has a text on each line. labels.json has a list for each field of `Text`, or of the
-study's subclass, which the study reads back beside the counts. A long document runs over several
-lines, so that no job holds it whole.
+A text set is a folder of four files:
 
-Short excerpts, for a run to quote.
+    texts.jsonl    one JSON string on each line
+    offsets.bin    the byte at which each line starts, so that a shard reads only its own lines
+    labels.json    a list for each field of `Text`, or of the study's subclass of it
+    samples.json   the short excerpts that a run may quote
+
+A long document takes several lines, so that no job has to hold it whole.
 """
 
 import hashlib
 import itertools
 import json
 import re
+import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-_TEXTS, _LABELS, _SAMPLES = "texts.jsonl", "labels.json", "samples.json"
-_WORD_SPACE = "\u1361"  # Ethiopic has its own
-_dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+TEXTS_FILE = "texts.jsonl"
+OFFSETS_FILE = "offsets.bin"
+LABELS_FILE = "labels.json"
+SAMPLES_FILE = "samples.json"
+# The largest excerpt.
+CHARS = 400
+LINES = 10
+
+_OFFSET = struct.Struct("<Q")
+_ETHIOPIC_WORD_SPACE = "\u1361"
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 @dataclass(kw_only=True, slots=True)
 class Text:
+    """One line of a text set. A study adds its own labels in a subclass."""
+
     text: str = ""
-    send: bool  # it may go to a provider
-    sample: bool = False  # it and its pieces may be shown
-    more: bool = False  # it goes on in the next line
+    send: bool  # whether it may be sent to a provider
+    sample: bool = False  # whether a run may show it and its tokens
+    more: bool = False  # whether the text continues on the next line
     # `write` fills in the rest. A long text's sizes add up over its lines.
     index: int = 0
     chars: int = 0
     bytes: int = 0
     words: int = 0
     lines: int = 0
-    key: str = ""  # a hash of the whole text, on its last line
+    key: str = ""  # a hash of the whole text, given only on its last line
 
     def shown_as(self, source: str) -> tuple[str, str, str]:
-        """A sample's kind, name and unit in samples.csv. `source` is the set's name."""
+        """Return a sample's kind, name and unit for samples.csv. `source` is the set's name."""
         return "text", source, str(self.index)
 
 
@@ -51,64 +65,95 @@ class Excerpt(NamedTuple):
 T = TypeVar("T", bound=Text)
 
 
+# Writing
+
+
 def in_blocks(labelled: T, blocks: Iterable[str]) -> Iterator[T]:
-    """One long text as several lines with the same labels."""
-    filled = filter(None, blocks)
-    block = next(filled, "")
-    for following in filled:
+    """Yield one long text as several lines, all with the labels of `labelled`."""
+    non_empty = filter(None, blocks)
+    block = next(non_empty, "")
+    for following in non_empty:
         yield replace(labelled, text=block, more=True)
         block = following
     yield replace(labelled, text=block)
 
 
-def _measured(texts: Iterable[T]) -> Iterator[T]:
-    digest, open_word = hashlib.sha256(), False
-    for index, item in enumerate(texts):
-        spaced, data = item.text.replace(_WORD_SPACE, " "), item.text.encode()
-        item.index, item.chars, item.bytes = index, len(spaced), len(data)
-        item.words = len(spaced.split()) - (open_word and not spaced[:1].isspace())
-        item.lines = spaced.count("\n") + (not item.more and spaced[-1:] not in ("", "\n"))
-        open_word = item.more and not spaced[-1:].isspace()
-        digest.update(data)
-        item.key = "" if item.more else digest.hexdigest()[:24] + "s" * item.sample
-        digest = digest if item.more else hashlib.sha256()
-        yield item
-
-
 def write(folder: Path, source: str, kind: type[T], texts: Iterable[T]) -> tuple[int, int]:
-    """Returns the number of texts and of bytes."""
-    labels: dict[str, list[Any]] = {f.name: [] for f in fields(kind) if f.name != "text"}
-    samples = []
-    with (folder / _TEXTS).open("wb") as file:
-        for item in _measured(texts):
-            file.write(_dump(item.text).encode() + b"\n")
+    """Write a text set. Return the number of whole texts, and their size in bytes."""
+    labels: dict[str, list[Any]] = {name: [] for name in _label_names(kind)}
+    excerpts = []
+    end = 0
+    with (folder / TEXTS_FILE).open("wb") as file, (folder / OFFSETS_FILE).open("wb") as offsets:
+        offsets.write(_OFFSET.pack(end))
+        for item in _with_sizes(texts):
+            end += file.write(_to_json(item.text).encode() + b"\n")
+            offsets.write(_OFFSET.pack(end))
             for name, values in labels.items():
                 values.append(getattr(item, name))
             if item.sample:
-                samples.append(Excerpt(item.index, *item.shown_as(source), item.text))
-    (folder / _LABELS).write_bytes(_dump(labels).encode())
-    (folder / _SAMPLES).write_bytes(_dump(samples).encode())
+                excerpts.append(Excerpt(item.index, *item.shown_as(source), item.text))
+    (folder / LABELS_FILE).write_bytes(_to_json(labels).encode())
+    (folder / SAMPLES_FILE).write_bytes(_to_json(excerpts).encode())
     return labels["more"].count(False), sum(labels["bytes"])
 
 
+def _label_names(kind: type[Text]) -> list[str]:
+    return [field.name for field in fields(kind) if field.name != "text"]
+
+
+def _with_sizes(texts: Iterable[T]) -> Iterator[T]:
+    """Fill in each line's index, sizes and key."""
+    digest = hashlib.sha256()
+    open_word = False  # whether the line before ended inside a word, which counts only once
+    for index, item in enumerate(texts):
+        spaced, data = item.text.replace(_ETHIOPIC_WORD_SPACE, " "), item.text.encode()
+        item.index, item.chars, item.bytes = index, len(spaced), len(data)
+        item.words = len(spaced.split()) - (open_word and not spaced[:1].isspace())
+        ends_without_newline = not item.more and spaced[-1:] not in ("", "\n")
+        item.lines = spaced.count("\n") + ends_without_newline
+        open_word = item.more and not spaced[-1:].isspace()
+        digest.update(data)
+        item.key = ""
+        if not item.more:
+            item.key = digest.hexdigest()[:24] + ("s" if item.sample else "")
+            digest = hashlib.sha256()
+        yield item
+
+
+# Reading
+
+
 def columns(folder: Path) -> dict[str, list[Any]]:
-    return dict(json.loads((folder / _LABELS).read_bytes()))
+    """Read the labels as one list for each field."""
+    return dict(json.loads((folder / LABELS_FILE).read_bytes()))
 
 
 def read_labels(folder: Path, kind: type[T]) -> list[T]:
-    """Every line without its text."""
-    names, stored = [f.name for f in fields(kind) if f.name != "text"], columns(folder)
+    """Read every line's labels, and leave its text empty."""
+    names, stored = _label_names(kind), columns(folder)
     lines = zip(*(stored[name] for name in names), strict=True)
     return [kind(**dict(zip(names, line, strict=True))) for line in lines]
 
 
+def byte_range(folder: Path, lines: range) -> tuple[int, int]:
+    """Return where some lines start and stop in texts.jsonl."""
+    offsets = (folder / OFFSETS_FILE).read_bytes()
+    (start,) = _OFFSET.unpack_from(offsets, lines.start * _OFFSET.size)
+    (stop,) = _OFFSET.unpack_from(offsets, lines.stop * _OFFSET.size)
+    return start, stop
+
+
 def stream(folder: Path, lines: range | None = None) -> Iterator[str]:
-    with (folder / _TEXTS).open("rb") as file:
-        wanted = file if lines is None else itertools.islice(file, lines.start, lines.stop)
-        yield from (json.loads(line.decode()) for line in wanted)
+    """Yield the text of the given lines, or of all."""
+    with (folder / TEXTS_FILE).open("rb") as file:
+        if lines is not None:
+            file.seek(byte_range(folder, lines)[0])
+        for line in itertools.islice(file, None if lines is None else len(lines)):
+            yield json.loads(line.decode())
 
 
 def read(folder: Path, kind: type[T]) -> list[T]:
+    """Read every line, with its labels and its text."""
     items = read_labels(folder, kind)
     for item, text in zip(items, stream(folder), strict=True):
         item.text = text
@@ -116,37 +161,36 @@ def read(folder: Path, kind: type[T]) -> list[T]:
 
 
 def samples(folder: Path) -> list[Excerpt]:
-    return [Excerpt(*sample) for sample in json.loads((folder / _SAMPLES).read_bytes())]
+    return [Excerpt(*sample) for sample in json.loads((folder / SAMPLES_FILE).read_bytes())]
 
 
 def whole_texts(items: Iterable[T]) -> Iterator[T]:
-    """The lines with each long text joined up again."""
-    held = []
+    """Join the lines of each long text into one again."""
+    blocks = []
     for item in items:
-        held.append(item.text)
+        blocks.append(item.text)
         if not item.more:
-            yield replace(item, text="".join(held))
-            held = []
+            yield replace(item, text="".join(blocks))
+            blocks = []
 
 
 def shard_lines(more: list[bool], shard: int, shards: int) -> range:
-    """No text is split between shards."""
+    """Return the lines of one shard out of `shards`. No text is split between two shards."""
 
     def boundary(index: int) -> int:
-        at = len(more) * index // shards
-        while 0 < at < len(more) and more[at - 1]:
-            at += 1
-        return at
+        line = len(more) * index // shards
+        while 0 < line < len(more) and more[line - 1]:
+            line += 1
+        return line
 
     return range(boundary(shard), boundary(shard + 1))
 
 
-CHARS = 400
-LINES = 10
+# Choosing excerpts
 
 
 def excerpt(text: str) -> str:
-    """The start of a text, up to the end of a line where there is one."""
+    """Return the start of a text, ending at a line break if one is near the limit."""
     text = "\n".join(text[: CHARS + 1].split("\n")[:LINES])
     if len(text) <= CHARS:
         return text
@@ -155,22 +199,26 @@ def excerpt(text: str) -> str:
 
 
 def excerpt_of_document(text: str) -> str:
-    """From a line near the middle, since a file's start is mostly its licence and imports."""
+    """Take an excerpt from near the middle, since a file often starts with licence and imports."""
     if len(text) <= 4 * CHARS:
         return excerpt(text)
     middle = len(text) // 2
-    nearby = text[middle : middle + 20 * CHARS]
-    # Of the paragraphs that start there, the first of the least indented.
-    start = min(re.finditer(r"\n\n([ \t]*)\w", nearby), key=lambda m: len(m[1]), default=None)
-    return excerpt(text[middle + (start.start(1) if start else 0) :])
+    # Start at the least indented paragraph nearby, which in code is usually a definition.
+    paragraphs = re.finditer(r"\n\n([ \t]*)\w", text[middle : middle + 20 * CHARS])
+    best = min(paragraphs, key=lambda paragraph: len(paragraph[1]), default=None)
+    return excerpt(text[middle + (best.start(1) if best else 0) :])
 
 
 def choose_units(reference: dict[str, str], texts: dict[str, dict[str, str]]) -> dict[str, str]:
-    """For each language, the first unit of a readable length that it has."""
-    order = sorted(reference, key=lambda unit: not 80 <= len(reference[unit]) <= CHARS)
+    """Choose the unit to quote for each language: the first of a readable length that it has."""
+    readable_first = sorted(reference, key=lambda unit: not 80 <= len(reference[unit]) <= CHARS)
     chosen = {}
     for language, units in texts.items():
-        short = (u for u in order if u in units and len(units[u]) + len(reference[u]) <= 8 * CHARS)
-        if unit := next(short, None):
-            chosen[language] = unit
+        short_enough = (
+            unit
+            for unit in readable_first
+            if unit in units and len(units[unit]) + len(reference[unit]) <= 8 * CHARS
+        )
+        if first := next(short_enough, None):
+            chosen[language] = first
     return chosen

@@ -2,8 +2,6 @@
 
 import datetime
 import json
-import os
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +9,13 @@ from typing import Any
 
 from filelock import FileLock
 
-from token_almanac.core.files import remove, sha256_files, write_text
+from token_almanac.core.files import (
+    errors_naming,
+    remove_abandoned_staging,
+    sha256_files,
+    staging_folder,
+    write_synced,
+)
 from token_almanac.runs import citation, errata, manifest
 from token_almanac.runs.run import Run, folders_in
 from token_almanac.runs.verify import open_verified
@@ -19,25 +23,10 @@ from token_almanac.runs.verify import open_verified
 
 @contextmanager
 def exclusive(reports: Path) -> Iterator[None]:
-    """One writer at a time. The system frees the lock if its holder is killed."""
+    """Hold the lock of a reports folder. The system frees it if its holder is killed."""
     reports.mkdir(parents=True, exist_ok=True)
     with FileLock(reports / ".lock"):
         yield
-
-
-def _copy(tables: Sequence[Path], folder: Path) -> dict[str, str]:
-    """Returns the copies' hashes."""
-    folder.mkdir(parents=True)
-    for table in tables:
-        with table.open("rb") as source, (folder / table.name).open("wb") as copy:
-            shutil.copyfileobj(source, copy)
-            copy.flush()
-            os.fsync(copy.fileno())
-    return _hashes(list(folder.iterdir()))
-
-
-def _hashes(tables: Sequence[Path]) -> dict[str, str]:
-    return {path.name: sha256_files([path]) for path in sorted(tables)}
 
 
 def publish(
@@ -48,37 +37,57 @@ def publish(
     cite_as: Mapping[str, Any],
     configfiles: Sequence[Path] = (),
 ) -> Run:
-    """The new run, or the one that already has this digest.
+    """Publish the tables and return the new run, or the existing run that has the same digest.
 
-    Reproducing a run from its own config.yaml leaves its citation and corrections as they are.
+    An existing run gets the current citation and corrected credits, unless it was reproduced from
+    its own config.yaml, which doesn't hold them.
     """
     with exclusive(reports):
-        stage, existing = reports / ".unpublished", folders_in(reports)
-        for left_by_a_kill in (stage, *reports.glob(".staging-*"), *reports.glob("*/.staging-*")):
-            remove(left_by_a_kill)
+        existing = folders_in(reports)
+        for folder in (reports, *existing):
+            remove_abandoned_staging(folder)
         digest = manifest.digest_of({**provenance, "tables": _hashes(tables)})
         for folder in existing:
             if folder.name.endswith(digest[:12]):
+                run = open_verified(folder)
                 if not any(path.resolve().parent == folder.resolve() for path in configfiles):
-                    citation.write(folder, Run(folder).manifest, cite_as)
-                    errata.record(open_verified(folder), provenance["inputs"])
-                return open_verified(folder)
-        try:
-            record = {**provenance, "tables": _copy(tables, stage / "tables")}
-            write_text(stage / "config.yaml", config)
-            date = datetime.datetime.now(datetime.UTC).date().isoformat()
-            record = {
-                "format": manifest.FORMAT,
-                "digest": manifest.digest_of(record),
-                "date": date,
-                "sequence": 1 + sum(folder.name.startswith(date) for folder in existing),
-                **record,
-                "config_sha256": sha256_files([stage / "config.yaml"]),
-            }
-            write_text(
-                stage / manifest.NAME, json.dumps(record, indent=2, ensure_ascii=False) + "\n"
-            )
-            citation.write(stage, record, cite_as)
-            return Run(stage.rename(reports / manifest.run_id(record)))
-        finally:
-            remove(stage)
+                    citation.write(folder, run.manifest, cite_as)
+                    errata.record(run, provenance["inputs"])
+                return run
+        with errors_naming(reports), staging_folder(reports) as staging:
+            draft = staging / "run"
+            record = _write_run(draft, tables, config, provenance, existing)
+            citation.write(draft, record, cite_as)
+            return Run(draft.rename(reports / manifest.run_id(record)))
+
+
+def _write_run(
+    folder: Path,
+    tables: Sequence[Path],
+    config: str,
+    provenance: Mapping[str, Any],
+    earlier_runs: Sequence[Path],
+) -> manifest.Manifest:
+    """Write a run's tables, config and manifest into a new folder. Return the manifest."""
+    (folder / "tables").mkdir(parents=True)
+    copies = [folder / "tables" / table.name for table in tables]
+    for table, copy in zip(tables, copies, strict=True):
+        write_synced(copy, table.read_bytes())
+    write_synced(folder / "config.yaml", config.encode())
+    contents = {**provenance, "tables": _hashes(copies)}
+    date = datetime.datetime.now(datetime.UTC).date().isoformat()
+    record = {
+        "format": manifest.FORMAT,
+        "digest": manifest.digest_of(contents),
+        "date": date,
+        "sequence": 1 + sum(run.name.startswith(date) for run in earlier_runs),
+        **contents,
+        "config_sha256": sha256_files([folder / "config.yaml"]),
+    }
+    text = json.dumps(record, indent=2, ensure_ascii=False) + "\n"
+    write_synced(folder / manifest.NAME, text.encode())
+    return record
+
+
+def _hashes(tables: Sequence[Path]) -> dict[str, str]:
+    return {path.name: sha256_files([path]) for path in sorted(tables)}

@@ -1,4 +1,7 @@
-"""Every study by name, with the inputs that it needs. The Snakefile passes these to `Project`."""
+"""Every study by name, with what it needs. The Snakefile includes a rule file for each.
+
+The names are those of core/study_names.py.
+"""
 
 from token_almanac.studies.budgets import settings as budgets
 from token_almanac.studies.claims import settings as claims
