@@ -1,4 +1,4 @@
-"""Counting a reader's text in Chromium, with the page's own worker."""
+"""Measure how long the page's worker takes to count a reader's text in Chromium."""
 
 import os
 import shutil
@@ -13,11 +13,11 @@ from token_almanac.corpora.read import read_corpus
 from token_almanac.download.fetch import fetch
 
 SIZE = 100_000  # bytes
-MOST = 1.0  # seconds
+TARGET_SECONDS = 1.0
 
 
 def _sample():
-    """A third each of many languages, of code and of JSON."""
+    """Build a text that is one third many languages, one third code and one third JSON."""
     config = load()
 
     def files(section, name):
@@ -42,17 +42,17 @@ def run():
         browser = playwright.chromium.launch(executable_path=chromium)
         session = browser.new_browser_cdp_session()
 
-        def cpu():
-            found = session.send("SystemInfo.getProcessInfo")["processInfo"]
-            return sum(each["cpuTime"] for each in found if each["type"] == "renderer")
+        def cpu_seconds():
+            processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+            return sum(each["cpuTime"] for each in processes if each["type"] == "renderer")
 
-        def measure(page, name, given):
-            start = cpu()
-            found = page.evaluate(
+        def measure(page, name, sample):
+            start = cpu_seconds()
+            tokens = page.evaluate(
                 "async ([name, text]) => (await counter.measure(name, text, 1500)).tokens",
-                [name, given],
+                [name, sample],
             )
-            return found, cpu() - start
+            return tokens, cpu_seconds() - start
 
         for name, entry in load().tokenizers.items():
             if not entry.share:
@@ -66,14 +66,15 @@ def run():
             if offered is None:
                 continue
             ours = load_tokenizer(name)
-            ours.count(text[::-1])  # a short text would leave its engine to be built
+            ours.count(text[::-1])  # warm up on a long text, which builds its fast engine
             start = time.process_time()
             assert ours.count(text) == tokens, "the counts differ"
             peer = time.process_time() - start
+            verdict = "met" if counting <= TARGET_SECONDS else "MISSED"
             print(
                 f"| Count 100 KB in Chromium on {name}, against the package "
                 f"| {counting / peer:.0f}x ({counting:.2f} s / {peer:.3f} s), "
                 f"after {loading:.1f} s of loading "
-                f"| | {MOST:.0f} s: {'met' if counting <= MOST else 'MISSED'} |",
+                f"| | {TARGET_SECONDS:.0f} s: {verdict} |",
                 flush=True,
             )

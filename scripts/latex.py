@@ -1,5 +1,8 @@
-"""Compile what `almanac export` and `almanac cite` write: every table of the newest run, awkward
-text, and a citation. Needs pdflatex, lualatex, bibtex and pdftotext."""
+"""Check that the LaTeX from `almanac export` and `almanac cite` compiles.
+
+It compiles every table of the newest run, some awkward text, and a citation. It needs pdflatex,
+lualatex, bibtex and pdftotext.
+"""
 
 import shutil
 import subprocess
@@ -16,13 +19,14 @@ CLONE = Path(__file__).resolve().parents[1]
 TOOLS = ("pdflatex", "lualatex", "bibtex", "pdftotext")
 # Each must come back from the PDF as typed.
 LITERAL = [r"\input{nothing}", "[1pt] x", "*y", "50% & $5 #1 a_b", "a--b <c> |d| ~^", '"q" ^^41']
+# These only have to compile.
 OTHER = ["Tiếng Việt, Éwé, ą þ", "ภาษาไทย 日本語 😀", "a\n\n\tb\x00\u202e", "x" * 5000, " " * 200]
 
 
-def call(folder, *words):
-    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, errors="replace")
+def call(folder, *command):
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        sys.exit(f"{' '.join(words)} failed:\n{done.stdout[-1500:]}")
+        sys.exit(f"{' '.join(command)} failed:\n{done.stdout[-1500:]}")
     return done.stdout
 
 
@@ -42,9 +46,9 @@ def check_text(folder):
     t1 = r"\usepackage[T1]{fontenc}\usepackage{lmodern}"
     for engine, preamble in (("pdflatex", t1), ("lualatex", "")):
         typeset(folder, "text", table, engine, preamble)
-        read = call(folder, "pdftotext", "-layout", "text.pdf", "-").replace(" ", "")
-        if lost := [text for text in LITERAL if text.replace(" ", "") not in read]:
-            sys.exit(f"{engine} did not set these as typed: {lost}")
+        extracted = call(folder, "pdftotext", "-layout", "text.pdf", "-").replace(" ", "")
+        if lost := [text for text in LITERAL if text.replace(" ", "") not in extracted]:
+            sys.exit(f"{engine} did not typeset these as typed: {lost}")
 
 
 def check_citation(folder, run):
@@ -55,9 +59,9 @@ def check_citation(folder, run):
     typeset(folder, "cited", body)
     call(folder, "bibtex", "cited")
     typeset(folder, "cited", body)
-    read = " ".join(call(folder, "pdftotext", "cited.pdf", "-").split())
-    if "Jane Doe, Richard Roe, Jr., R&D, Inc., and Salt and Pepper Lab. 100% of" not in read:
-        sys.exit(f"the citation reads: {read}")
+    extracted = " ".join(call(folder, "pdftotext", "cited.pdf", "-").split())
+    if "Jane Doe, Richard Roe, Jr., R&D, Inc., and Salt and Pepper Lab. 100% of" not in extracted:
+        sys.exit(f"the citation reads: {extracted}")
 
 
 def main():

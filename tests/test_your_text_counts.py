@@ -21,7 +21,7 @@ OFFERED = [
     *("r50k_base", "p50k_base", "cl100k_base", "o200k_base", "qwen", "tekken", "mistral_v1"),
     *("claude_legacy", "gemma4", "mbert"),
 ]
-BITS = [
+FRAGMENTS = [
     *(" ", "  ", "\n", "\t", "\r", "\x0b", "\x1c", "\x85", "\xa0", "\u2003", "\u2028", "\u3000"),
     *(
         "\0",
@@ -83,14 +83,14 @@ def measured(page, name, texts):
     return json.loads(page.evaluate(MEASURE, [name, json.dumps(texts)]))
 
 
-def odd_texts():
-    chance = random.Random(1)
-    mixed = ["".join(chance.choices(BITS, k=chance.randint(1, 24))) for _ in range(150)]
+def awkward_texts():
+    rng = random.Random(1)
+    mixed = ["".join(rng.choices(FRAGMENTS, k=rng.randint(1, 24))) for _ in range(150)]
     runs = [bit * times for bit in (" ", "\n", "\t", "=", "a", "7", "中") for times in (33, 700)]
-    return ["", *BITS, *mixed, *runs, "".join(f"a{' ' * n}b\n" for n in range(70))]
+    return ["", *FRAGMENTS, *mixed, *runs, "".join(f"a{' ' * n}b\n" for n in range(70))]
 
 
-def agree(page, name, ours, texts):
+def assert_same_counts(page, name, ours, texts):
     for text, found in zip(texts, measured(page, name, texts), strict=True):
         expected = ours.measure(text)
         assert (found.get("tokens"), found.get("valid"), found.get("preserved")) == (
@@ -118,7 +118,7 @@ def test_counts_equal_the_packages(page, name, tokenizer, udhr):
     languages = ["\n".join(articles[start::20]) for start in range(20)]
     code = [Path(module.__file__).read_text("utf-8") for module in (folder, json.decoder)]
     digits = " ".join(str(7**power) for power in range(60))
-    agree(page, name, tokenizer(name), [*languages, *code, digits, *odd_texts()])
+    assert_same_counts(page, name, tokenizer(name), [*languages, *code, digits, *awkward_texts()])
 
 
 @pytest.mark.parametrize("name", ["o200k_base", "qwen", "claude_legacy", "mbert"])
@@ -139,7 +139,7 @@ def test_a_static_host_serves_only_what_is_asked_for(browser, site, tokenizer): 
         hosted(site.parent.parent) as (host, asked),
         opened(browser, f"{host}/{site.parent.name}/{site.name}") as page,
     ):
-        agree(page, "mistral_v1", tokenizer("mistral_v1"), ["private words", "more"])
+        assert_same_counts(page, "mistral_v1", tokenizer("mistral_v1"), ["private words", "more"])
     files = [path.rpartition("/")[2].split("-")[0] for path in asked]
     assert files == ["counting.html", "2026", "engine", "mistral_v1"]
 
@@ -169,7 +169,7 @@ def test_a_users_own_vocabularies_keep_their_own_rules(browser, tmp_path):  # no
     }
     with opened(browser, counting_page(tmp_path, entries).as_uri()) as page:
         for name, entry in entries.items():
-            agree(page, name, load_entry(name, entry), odd_texts())
+            assert_same_counts(page, name, load_entry(name, entry), awkward_texts())
 
 
 @pytest.mark.parametrize(
@@ -225,29 +225,29 @@ STRINGS = [
 ]
 
 
-def json_text(chance, depth):
+def json_text(rng, depth):
     """JSON as typed, so that numbers keep their spelling. Lists often hold rows of one shape."""
 
     def string(text):
-        return json.dumps(text, ensure_ascii=chance.random() < 0.5)
+        return json.dumps(text, ensure_ascii=rng.random() < 0.5)
 
     def fields(keys, below):
-        return "{" + ", ".join(f"{string(key)}: {json_text(chance, below)}" for key in keys) + "}"
+        return "{" + ", ".join(f"{string(key)}: {json_text(rng, below)}" for key in keys) + "}"
 
-    keys, count = chance.sample(STRINGS, chance.randint(0, 3)), chance.randint(0, 3)
-    match chance.randrange(6) if depth else chance.randrange(2):
+    keys, count = rng.sample(STRINGS, rng.randint(0, 3)), rng.randint(0, 3)
+    match rng.randrange(6) if depth else rng.randrange(2):
         case 0:
-            return chance.choice(NUMBERS)
+            return rng.choice(NUMBERS)
         case 1:
-            return string(chance.choice(STRINGS))
+            return string(rng.choice(STRINGS))
         case 2:
             return fields(keys, depth - 1)
         case 3:
-            rows = (fields(chance.sample(keys, len(keys)), depth // 3) for _ in range(count))
+            rows = (fields(rng.sample(keys, len(keys)), depth // 3) for _ in range(count))
             return "[" + ",".join(rows) + "]"
         case 4:
             return "{" + ",".join(f'"{9 - at}":{fields(keys, 0)}' for at in range(count)) + "}"
-    return "[ " + " ,".join(json_text(chance, depth - 1) for _ in range(count)) + " ]"
+    return "[ " + " ,".join(json_text(rng, depth - 1) for _ in range(count)) + " ]"
 
 
 FORMS = """async (texts) => {
@@ -259,21 +259,21 @@ UNTRIED = {"yaml", "toml"}
 CELLS = ["a|b", "a\\", "<br>", "a\tb", "a\r\nb", "a ", '"', "<&>", "item", "XMLa", "\x00", "\uffff"]
 
 
-def rows_text(chance):
+def rows_text(rng):
     """A table, whose cells are what CSV, Markdown and XML have to escape."""
-    words = chance.sample([*STRINGS, *CELLS], 4)
-    cells = words + chance.choice([[], [None], [1], [None, ""]])
-    keys = words[: chance.randint(1, 3)]
-    rows = [{key: chance.choice(cells) for key in keys if chance.random() < 0.95} for _ in "abc"]
+    words = rng.sample([*STRINGS, *CELLS], 4)
+    cells = words + rng.choice([[], [None], [1], [None, ""]])
+    keys = words[: rng.randint(1, 3)]
+    rows = [{key: rng.choice(cells) for key in keys if rng.random() < 0.95} for _ in "abc"]
     return json.dumps(rows)
 
 
 def test_json_is_written_as_the_command_writes_it(page, default_files):
-    chance = random.Random(2)
-    texts = [text for _ in range(600) if (text := json_text(chance, 4))[0] in "[{"]
+    rng = random.Random(2)
+    texts = [text for _ in range(600) if (text := json_text(rng, 4))[0] in "[{"]
     (countries,) = default_files("records.countries").values()
     texts += [f"[{','.join(NUMBERS)}]", countries.read_text("utf-8"), '[{"a.b":1,"a":{"b":2}}]']
-    texts += [rows_text(chance) for _ in range(400)]
+    texts += [rows_text(rng) for _ in range(400)]
     for text, found in zip(texts, json.loads(page.evaluate(FORMS, json.dumps(texts))), strict=True):
         assert list(found) == ["given", *FORMATS]
         assert {name for name in found if found[name].get("untried")} == UNTRIED

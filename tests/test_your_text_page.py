@@ -163,27 +163,27 @@ def test_print_leaves_out_a_figure_that_would_still_be_counting(visit, report):
     assert "tokens on Narrow" in shown and "cheapest for your JSON" not in shown
 
 
-def payload(chance):
+def payload(rng):
     """Records as an API or a tool gives them."""
     words = ["the", "order", "was", "sent", "to", "a", "depot", "in", "Köln,", "late", "again"]
     kinds = {
-        "id": lambda: chance.randrange(10**4),
-        "name": lambda: chance.choice(words),
-        "status": lambda: chance.choice(["open", "closed"]),
-        "note": lambda: " ".join(chance.sample(words, 7)),
-        "labels": lambda: chance.sample(words, chance.randrange(4)),
-        "owner": lambda: {"login": chance.choice(words), "admin": chance.random() < 0.5},
-        "code": lambda: 'if a:\n    print("b")\n' * chance.randint(1, 9),
+        "id": lambda: rng.randrange(10**4),
+        "name": lambda: rng.choice(words),
+        "status": lambda: rng.choice(["open", "closed"]),
+        "note": lambda: " ".join(rng.sample(words, 7)),
+        "labels": lambda: rng.sample(words, rng.randrange(4)),
+        "owner": lambda: {"login": rng.choice(words), "admin": rng.random() < 0.5},
+        "code": lambda: 'if a:\n    print("b")\n' * rng.randint(1, 9),
     }
-    keys = chance.sample(list(kinds), chance.randint(2, 4))
-    rows = [{key: kinds[key]() for key in keys} for _ in range(chance.choice([1, 3, 25]))]
+    keys = rng.sample(list(kinds), rng.randint(2, 4))
+    rows = [{key: kinds[key]() for key in keys} for _ in range(rng.choice([1, 3, 25]))]
     return json.dumps(rows[0] if len(rows) == 1 else rows, indent=2)
 
 
 def test_the_cheapest_exact_format_is_the_commands_or_is_named_as_untried(visit, report, almanac):
     page = visit(report, "#your-json?models=tiered")
-    chance, winners = random.Random(1), set()
-    for text in (payload(chance) for _ in range(30)):
+    rng, winners = random.Random(1), set()
+    for text in (payload(rng) for _ in range(30)):
         words = ("formats", "-", "--from", "json", "-t", "cl100k_base", "--json")
         costs = json.loads(almanac(*words, stdin=text.encode()).out)
         exact = [cost for cost in costs if cost["fidelity"] == "exact"]
@@ -245,7 +245,7 @@ def test_files_and_texts_past_the_limits(visit, report, almanac, here):
 
 
 @pytest.mark.parametrize(
-    ("lost", "said"), [("*", "almanac share"), ("r50k_base-*", "could not be loaded")]
+    ("lost", "said"), [("*.js", "almanac share"), ("r50k_base-*", "could not be loaded")]
 )
 def test_a_page_without_its_files_says_what_is_missing(browser, report, tmp_path, lost, said):
     copy = shutil.copytree(report.parent.parent, tmp_path / "copy")

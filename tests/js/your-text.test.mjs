@@ -2,10 +2,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { clean } from "../../workflow/token_almanac/report/page/static/js/your-text/input.js";
-import { drawable } from "../../workflow/token_almanac/report/page/static/js/your-text/parts.js";
-import { inputCost, inputWindow } from "../../workflow/token_almanac/report/page/static/js/money.js";
-import { Results } from "../../workflow/token_almanac/report/page/static/js/your-text/results.js";
-import { Session } from "../../workflow/token_almanac/report/page/static/js/your-text/session.js";
+import { byGrapheme } from "../../workflow/token_almanac/report/page/static/js/your-text/elements.js";
+import {
+  inputCost,
+  inputWindow,
+} from "../../workflow/token_almanac/report/page/static/js/money.js";
+import {
+  Results,
+  Session,
+} from "../../workflow/token_almanac/report/page/static/js/your-text/session.js";
 
 test("a request is priced whole at the highest tier that it passes", () => {
   const tiers = [
@@ -42,7 +47,7 @@ test("a mark is drawn with its letter, and no token is lost", () => {
     { text: "\u0301", ids: [3, 4] },
     { text: " b", ids: [5] },
   ];
-  assert.deepEqual(drawable(list), [
+  assert.deepEqual(byGrapheme(list), [
     { text: "", tokens: 1 },
     { text: "e\u0301", tokens: 3 },
     { text: " b", tokens: 1 },

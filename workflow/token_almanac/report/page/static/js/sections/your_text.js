@@ -1,4 +1,5 @@
-// The reader's own text. It stays in this module: it is never sent, stored or put in the address.
+// The section "Your text". The reader's text stays in memory: it is never sent, stored or put in
+// the URL.
 
 import { rows, settings } from "almanac/data";
 import { redraw } from "almanac/figures";
@@ -11,75 +12,89 @@ import * as json from "almanac/your-text/json-figure";
 import { Session } from "almanac/your-text/session";
 
 const FIGURES = { "your-counts": counts.draw, "your-json": json.draw };
-const part = (name) => document.getElementById(`your-${name}`);
-let listing, opening, counted;
+
+let listing; // the run's listing in vocabularies/, or null if that is missing
+let counterPromise;
+let countedSource; // what the results are for, such as a file's name
 let typing = false;
+
+const part = (name) => document.getElementById(`your-${name}`);
 
 const whyAbsent = (tokenizer) =>
   rows("tokenizers", { tokenizer })[0]?.estimate
     ? "its vocabulary is not published"
     : "its vocabulary is not beside this page";
 
+/** Load the listing on the first call, and return a promise of the Counter. */
 function openCounter() {
-  opening ??= loadFile(`${settings.run}.js`).then((found) => {
-    listing = found;
-    part("missing").hidden = Boolean(found);
-    return new Counter(found, whyAbsent);
+  counterPromise ??= loadFile(`${settings.run}.js`).then((loaded) => {
+    listing = loaded;
+    part("missing").hidden = Boolean(loaded);
+    return new Counter(loaded, whyAbsent);
   });
-  return opening;
+  return counterPromise;
 }
 
-const dim = (is) =>
-  Object.keys(FIGURES).forEach((id) => document.getElementById(id).setAttribute("aria-busy", is));
+/** Dim the figures while they show the results for an earlier text. */
+function setBusy(isBusy) {
+  for (const id of Object.keys(FIGURES))
+    document.getElementById(id).setAttribute("aria-busy", isBusy);
+}
 
 const session = new Session(openCounter, () => {
-  if (typing) return; // a newer text is about to come
+  if (typing) return; // a newer text is about to arrive
   Object.keys(FIGURES).forEach(redraw);
-  dim(false);
+  setBusy(false);
 });
 
-function say(kind, ...words) {
-  part("status").className = kind;
-  part("status").replaceChildren(...words);
+function showStatus(className, ...children) {
+  part("status").className = className;
+  part("status").replaceChildren(...children);
 }
 
-function changed({ text, source = "", hidden }) {
-  counted = text && (source || "the text in the box");
-  if (hidden)
-    say("note", `${source} is counted, and too long to show in the box. Typing replaces it.`);
-  else say("note", source && !text ? `${source} is empty.` : source);
+function onTyping() {
+  typing = true;
+  setBusy(true);
+}
+
+function onText({ text, source = "", hidden }) {
+  countedSource = text && (source || "the text in the box");
+  let status = source;
+  if (hidden) status = `${source} is counted, and too long to show in the box. Typing replaces it.`;
+  else if (source && !text) status = `${source} is empty.`;
+  showStatus("note", status);
   typing = false;
-  dim(true);
+  setBusy(true);
   session.setText(text);
 }
 
-function refused({ refusal, options }) {
-  const instead =
+function onRefusal({ refusal, options }) {
+  const command =
     options === undefined
       ? []
       : [" On the command line: ", element("code", {}, `almanac count FILE${options}`)];
-  const kept = counted ? [element("br"), `The results below are still for ${counted}.`] : [];
-  say("warning", refusal, ...instead, ...kept);
-}
-
-function stale() {
-  typing = true;
-  dim(true);
+  const reminder = countedSource
+    ? [element("br"), `The results below are still for ${countedSource}.`]
+    : [];
+  showStatus("warning", refusal, ...command, ...reminder);
 }
 
 export function start() {
-  watchField(part("field"), { stale, changed, refused });
+  watchField(part("field"), { onTyping, onText, onRefusal });
   part("field").addEventListener("focusin", openCounter);
 }
 
-const drawer = (draw) => (view) => {
+/** Give a figure the results so far, and then start counting whatever it asked for. */
+const withResults = (draw) => (view) => {
   const { results } = session;
   const offered = settings.tokenizers
     .map(({ id }) => id)
     .filter((id) => listing?.tokenizers[id]?.file);
-  const drawn = draw(view, { results, listing, offered });
-  if (results.lacks()) session.work();
-  return drawn;
+  const figure = draw(view, { results, listing, offered });
+  if (results.hasPending()) session.work();
+  return figure;
 };
 
-export default Object.fromEntries(Object.entries(FIGURES).map(([id, draw]) => [id, drawer(draw)]));
+export default Object.fromEntries(
+  Object.entries(FIGURES).map(([id, draw]) => [id, withResults(draw)]),
+);

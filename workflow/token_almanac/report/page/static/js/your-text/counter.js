@@ -1,21 +1,24 @@
-// Counts in a worker. The engine and each vocabulary are loaded when they are first asked for.
+// Count tokens in a web worker (worker.js). The engine and each vocabulary load on first use.
 
 import { loadFile } from "almanac/your-text/files";
 import { jsonIn } from "almanac/your-text/input";
 
 export class Counter {
   #worker;
-  #absent;
+  #whyAbsent;
   #loaded = new Set();
 
-  // `listing` is what report/browser/folder.py wrote for the run, or null if that is missing.
-  // `absent(name)` then says why a tokenizer can't be counted on.
-  constructor(listing, absent) {
-    this.#absent = absent;
+  /**
+   * `listing` is what report/browser/folder.py wrote for the run, or null if that is missing.
+   * `whyAbsent(name)` gives the reason for a tokenizer that it doesn't list.
+   */
+  constructor(listing, whyAbsent) {
+    this.#whyAbsent = whyAbsent;
     this.listing = listing;
   }
 
-  #ask(...request) {
+  /** Call one of the worker's handlers, and return a promise of its result. */
+  #call(...request) {
     return new Promise((resolve, reject) => {
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = ({ data }) => {
@@ -35,8 +38,8 @@ export class Counter {
     this.#loaded.clear();
   }
 
-  // Hand a file to the worker, once. One that failed is tried again when it is next needed.
-  async #need({ file }, use) {
+  /** Load a file and pass it to `use`, once. A file that failed is tried again next time. */
+  async #loadOnce({ file }, use) {
     if (!this.#loaded.has(file)) {
       const content = await loadFile(file);
       if (!content) throw new Error(`vocabularies/${file} could not be loaded`);
@@ -46,7 +49,7 @@ export class Counter {
   }
 
   #start() {
-    return this.#need(this.listing.engine, (files) => {
+    return this.#loadOnce(this.listing.engine, (files) => {
       const [worker, ...modules] = ["worker", "engine", "formats", "untyped"].map((name) =>
         import.meta.resolve(`almanac/your-text/${name}`),
       );
@@ -56,31 +59,33 @@ export class Counter {
         type: "text/javascript",
       });
       this.#worker = new Worker(URL.createObjectURL(source));
-      return this.#ask("start", modules, files);
+      return this.#call("start", modules, files);
     });
   }
 
-  // Await each of these before the next. They answer {why} where they have no result.
+  // Await each of the calls below before making the next. On failure they return {why}.
 
-  async measure(name, text, shown = 0) {
-    const listed = this.listing?.tokenizers[name] ?? { why: this.#absent(name) };
+  /** Return {tokens, valid, preserved, pieces}, with the first `maxPieces` pieces. */
+  async measure(name, text, maxPieces = 0) {
+    const listed = this.listing?.tokenizers[name] ?? { why: this.#whyAbsent(name) };
     if (!listed.file) return listed;
     try {
       await this.#start();
-      await this.#need(listed, (file) => this.#ask("load", name, file));
-      return await this.#ask("measure", name, text, shown);
+      await this.#loadOnce(listed, (file) => this.#call("load", name, file));
+      return await this.#call("measure", name, text, maxPieces);
     } catch (error) {
       return { why: error.message };
     }
   }
 
+  /** Write the text's JSON in each format. Return {} if it holds no JSON. */
   async renderings(text) {
     const json = jsonIn(text);
     if (!json) return {};
     if (!this.listing?.engine) return { why: "the page's engine is not beside this page" };
     try {
       await this.#start();
-      return { ...(await this.#ask("renderings", json)), fenced: json !== text };
+      return { ...(await this.#call("renderings", json)), fenced: json !== text };
     } catch (error) {
       return { why: error.message };
     }

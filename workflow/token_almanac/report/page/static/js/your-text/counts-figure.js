@@ -1,58 +1,59 @@
-// The reader's text on each of their models, and in colour on one.
+// The figure of the reader's text: its tokens and price on each model, and its tokens in colour.
 
 import { rows, settings } from "almanac/data";
 import { forModel, marked, marksOf } from "almanac/marks";
 import { inputCost, inputWindow } from "almanac/money";
 import { style, tokenizerName, tokenizerOf, tokenizerTitle } from "almanac/names";
 import { dollars, element, number, percent, plural } from "almanac/text";
-import { coloured, command, marksRow, notices } from "almanac/your-text/parts";
+import { coloured, command, marksRow, licenceLinks } from "almanac/your-text/elements";
 
 const UNKNOWN = { why: "this run doesn't have its tokenizer" };
 
+/** Collect what the table shows for one model. `tokens` is NaN until it has been counted. */
 function lineOf(model, results) {
   const tiers = model.priced ? rows("prices", { model: model.id }) : [];
   const tokenizer = tokenizerOf(model);
-  const standIn = !model.tokenizer && tokenizer;
+  const isGuess = !model.tokenizer && tokenizer; // counted on a fallback tokenizer
   const count = tokenizer ? results.count(tokenizer) : UNKNOWN;
   const tokens = count?.tokens ?? NaN;
-  const row = standIn ? forModel(marksRow(count), model) : marksRow(count);
+  const row = isGuess ? forModel(marksRow(count), model) : marksRow(count);
   return {
     model,
     tokenizer,
-    standIn,
+    isGuess,
     count,
     tokens,
     row,
     usd: inputCost(tiers, tokens),
     window: inputWindow(tiers),
-    isLimit: inputWindow(tiers) !== tiers[0]?.context_window,
+    isInputLimit: inputWindow(tiers) !== tiers[0]?.context_window,
   };
 }
 
-function share({ tokens, window, isLimit, row }) {
+function windowShareCell({ tokens, window, isInputLimit, row }) {
   if (!window) return "not listed";
-  const part = tokens / window;
-  const digits = part > 0 ? Math.max(1, -1 - Math.floor(Math.log10(part))) : 0; // to show two
+  const share = tokens / window;
+  const digits = share > 0 ? Math.max(1, -1 - Math.floor(Math.log10(share))) : 0; // 2 significant digits
   return {
-    text: percent(part, digits),
+    text: percent(share, digits),
     row,
-    note: `of ${isLimit ? "its input limit, " : ""}${number(window)}${part > 1 ? ": doesn't fit" : ""}`,
-    strong: part > 1,
+    note: `of ${isInputLimit ? "its input limit, " : ""}${number(window)}${share > 1 ? ": doesn't fit" : ""}`,
+    strong: share > 1,
   };
 }
 
-function cells(line, most) {
-  const { model, tokenizer, standIn, count, tokens, row, usd } = line;
+function cells(line, maxTokens) {
+  const { model, tokenizer, isGuess, count, tokens, row, usd } = line;
   const name = {
     text: model.label,
-    note: standIn ? `a guess, on ${tokenizerName(tokenizer)}` : tokenizer,
+    note: isGuess ? `a guess, on ${tokenizerName(tokenizer)}` : tokenizer,
   };
   if (Number.isNaN(tokens)) return [name, count ? "not counted here" : "counting…", "", ""];
   const price = Number.isNaN(usd)
     ? "no price"
     : { text: dollars(usd), row, note: `${marked(dollars(1000 * usd), row)} for 1,000` };
-  const bar = { bar: tokens / (most || 1), colour: style(tokenizer).colour };
-  return [name, { text: number(tokens), row, ...bar }, price, share(line)];
+  const bar = { bar: tokens / (maxTokens || 1), colour: style(tokenizer).colour };
+  return [name, { text: number(tokens), row, ...bar }, price, windowShareCell(line)];
 }
 
 function title(lines, counted) {
@@ -61,22 +62,25 @@ function title(lines, counted) {
     return lines.length
       ? "Your text can't be counted here on these models"
       : "Choose a model to count your text on";
-  const contenders = counted
+  // Only counts with no mark are ranked. If there is none, report the first count.
+  const ranked = counted
     .filter(({ row }) => !marksOf(row).length)
     .sort((a, b) => a.tokens - b.tokens);
-  const [least = counted[0], most = least] = [contenders[0], contenders.at(-1)];
+  const least = ranked[0] ?? counted[0];
+  const most = ranked.at(-1) ?? least;
   const start = `Your text is ${marked(plural(least.tokens, "token"), least.row)} on ${least.model.label}`;
   return most.tokens === least.tokens
     ? start
     : `${start}, and ${number(most.tokens)} on ${most.model.label}`;
 }
 
-function uncounted(lines, listing) {
+/** List the models that can't be counted here, each with the reason and the command to use. */
+function uncountedList(lines, listing) {
   const items = lines
     .filter(({ count }) => count?.why)
-    .map(({ model, tokenizer, standIn, count }) => {
-      const estimate = standIn || rows("tokenizers", { tokenizer })[0]?.estimate;
-      // Given a model that it knows, the command adds the price.
+    .map(({ model, tokenizer, isGuess, count }) => {
+      const estimate = isGuess || rows("tokenizers", { tokenizer })[0]?.estimate;
+      // Name the model if the command knows it, since it then prints the price too.
       const name = tokenizer && !listing?.models?.includes(model.id) ? tokenizer : model.id;
       return element(
         "li",
@@ -110,7 +114,8 @@ function inColour(view, tokenizer, results) {
   );
 }
 
-function aboutJson(results) {
+/** If the text holds JSON, offer a button that opens the figure of formats. */
+function linkToFormats(results) {
   const anchor = document.querySelector("#your-json summary");
   const link = element("button", { type: "button" }, "Find its cheapest format");
   link.addEventListener("click", () => {
@@ -121,13 +126,28 @@ function aboutJson(results) {
   return forms && element("p", {}, fenced ? "This holds JSON. " : "This is JSON. ", link);
 }
 
+function csvRecord({ model, tokenizer, count, tokens, usd, window, row }) {
+  const orNull = (value) => (Number.isFinite(value) ? value : null);
+  return {
+    model: model.label,
+    tokenizer: tokenizer || "",
+    tokens: orNull(tokens),
+    input_usd: orNull(usd),
+    input_window_tokens: orNull(window),
+    window_share: orNull(tokens / window),
+    marks: marksOf(row),
+    not_counted_because: count ? (count.why ?? "") : "it was still being counted",
+  };
+}
+
+/** Render the figure. `offered` lists the tokenizers whose vocabularies the page can load. */
 export function draw(view, { results, listing, offered }) {
   const models = view.models();
   if (!results.text)
     return { title: "Paste a text above to see its tokens, its price and its share of the window" };
   const lines = models.map((model) => lineOf(model, results));
   const preferred = [...models.map(tokenizerOf), settings.baseline];
-  const on = offered.length
+  const colourOn = offered.length
     ? view.menu(
         "on",
         "Tokens in colour on",
@@ -136,8 +156,8 @@ export function draw(view, { results, listing, offered }) {
       )
     : null;
   const counted = lines.filter(({ tokens }) => !Number.isNaN(tokens));
-  const most = Math.max(...counted.map(({ tokens }) => tokens));
-  const used = [...new Set([...counted.map(({ tokenizer }) => tokenizer), on])];
+  const maxTokens = Math.max(...counted.map(({ tokens }) => tokens));
+  const used = [...new Set([...counted.map(({ tokenizer }) => tokenizer), colourOn])];
   const date = rows("prices")[0]?.date;
   return {
     title: title(lines, counted),
@@ -149,28 +169,15 @@ export function draw(view, { results, listing, offered }) {
     table: lines.length
       ? {
           header: ["Model", "Tokens", "Price of one request", "Share of the window"],
-          rows: lines.map((line) => cells(line, most)),
+          rows: lines.map((line) => cells(line, maxTokens)),
         }
       : undefined,
     detail: [
-      uncounted(lines, listing),
-      aboutJson(results),
-      on && inColour(view, on, results),
-      notices(listing, used),
+      uncountedList(lines, listing),
+      linkToFormats(results),
+      colourOn && inColour(view, colourOn, results),
+      licenceLinks(listing, used),
     ].filter(Boolean),
-    data: lines.map(({ model, tokenizer, count, tokens, usd, window, row }) => ({
-      model: model.label,
-      tokenizer: tokenizer || "",
-      ...Object.fromEntries(
-        Object.entries({
-          tokens,
-          input_usd: usd,
-          input_window_tokens: window,
-          window_share: tokens / window,
-        }).map(([name, value]) => [name, Number.isFinite(value) ? value : null]),
-      ),
-      marks: marksOf(row),
-      not_counted_because: count ? (count.why ?? "") : "it was still being counted",
-    })),
+    data: lines.map(csvRecord),
   };
 }

@@ -1,5 +1,9 @@
-// Runs kitoken and TOON's library, in the worker. It imports nothing: a worker has no import map.
+// Run the kitoken tokenizer and the TOON library inside the worker. This file imports nothing,
+// because a worker has no import map.
 
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Decode base64, and then gunzip. */
 async function unpack(base64) {
   const bytes =
     Uint8Array.fromBase64?.(base64) ?? Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
@@ -7,25 +11,25 @@ async function unpack(base64) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-const library = async (base64) =>
-  import(
-    `data:text/javascript;charset=utf-8,${encodeURIComponent(decoder.decode(await unpack(base64)))}`
-  );
+async function importPacked(base64) {
+  const source = decoder.decode(await unpack(base64));
+  return import(`data:text/javascript;charset=utf-8,${encodeURIComponent(source)}`);
+}
 
 export async function loadEngine(files) {
-  const kitoken = await library(files["minimal_bg.js"]);
-  const made = await WebAssembly.instantiate(await unpack(files["minimal_bg.wasm"]), {
+  const kitoken = await importPacked(files["minimal_bg.js"]);
+  const { instance } = await WebAssembly.instantiate(await unpack(files["minimal_bg.wasm"]), {
     "./minimal_bg.js": kitoken,
   });
-  kitoken.__wbg_set_wasm(made.instance.exports);
-  return { Kitoken: kitoken.Kitoken, toon: await library(files["index.mjs"]) };
+  kitoken.__wbg_set_wasm(instance.exports);
+  return { Kitoken: kitoken.Kitoken, toon: await importPacked(files["index.mjs"]) };
 }
 
 class Vocabulary {
-  constructor(encoder, unsure) {
+  /** `unsafe` lists the characters that kitoken normalises differently from our Python code. */
+  constructor(encoder, unsafe) {
     this.encoder = encoder;
-    this.unsure = unsure && new RegExp(`[${unsure}]`, "u");
+    this.unsafe = unsafe ? new RegExp(`[${unsafe}]`, "u") : null;
   }
 
   encode(text) {
@@ -44,29 +48,30 @@ class Vocabulary {
     return true;
   }
 
-  // {tokens, valid, preserved, pieces}, or {why} where the count might not be the command's.
-  measure(text, shown = 0) {
-    const [odd] = (this.unsure && this.unsure.exec(text)) || [];
-    if (odd) {
-      const code = odd.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
+  /** Return {tokens, valid, preserved, pieces}, or {why} if the command might count otherwise. */
+  measure(text, maxPieces = 0) {
+    const character = this.unsafe?.exec(text)?.[0];
+    if (character) {
+      const code = character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
       return { why: `the text has U+${code}, which the page's engine normalises in another way` };
     }
     const ids = this.encode(text);
-    // The tokenizer may put its own mark for the start of a word first.
-    const added = this.decode(this.encode("a")).startsWith(" ") ? 1 : 0;
-    const preserved = this.decode(ids).slice(added).normalize("NFKC") === text.normalize("NFKC");
-    const pieces = this.pieces(ids, shown);
-    if (pieces.length) pieces[0].text = pieces[0].text.slice(added);
+    // Some tokenizers add a space in front of the text, which decoding then gives back.
+    const prefixLength = this.decode(this.encode("a")).startsWith(" ") ? 1 : 0;
+    const preserved =
+      this.decode(ids).slice(prefixLength).normalize("NFKC") === text.normalize("NFKC");
+    const pieces = this.pieces(ids, maxPieces);
+    if (pieces.length) pieces[0].text = pieces[0].text.slice(prefixLength);
     return { tokens: ids.length, valid: this.isValid(ids), preserved, pieces };
   }
 
-  // The first pieces: whole characters, each with the ids that spell them.
-  pieces(ids, most) {
+  /** Group the first ids into pieces, so that a character split across tokens stays whole. */
+  pieces(ids, maxPieces) {
     const groups = [];
     for (const id of ids) {
       const bytes = this.bytesOf(id);
-      const continues = groups.length && (bytes[0] & 0xc0) === 0x80;
-      if (!continues && groups.length === most) break;
+      const continues = groups.length && (bytes[0] & 0xc0) === 0x80; // a UTF-8 continuation byte
+      if (!continues && groups.length === maxPieces) break;
       if (!continues) groups.push({ bytes: [], ids: [] });
       groups.at(-1).bytes.push(...bytes);
       groups.at(-1).ids.push(id);
@@ -78,7 +83,7 @@ class Vocabulary {
   }
 }
 
-// Its tokens hold no spaces, and one may stand for a whole word that it doesn't know.
+/** BERT's kind: tokens have no spaces, "##" continues a word, and [UNK] replaces a whole word. */
 class WordPiece extends Vocabulary {
   #spelled = new Map();
 
@@ -88,6 +93,7 @@ class WordPiece extends Vocabulary {
     this.#spelled.set(about.unknown, ` ${about.name}`);
   }
 
+  /** Return a token's text, with a space in front unless it continues a word. */
   #spell(id) {
     if (!this.#spelled.has(id))
       this.#spelled.set(id, ` ${decoder.decode(super.bytesOf(id))}`.replace(/^ ##/, ""));
@@ -98,20 +104,20 @@ class WordPiece extends Vocabulary {
     return new TextEncoder().encode(this.#spell(id));
   }
 
-  // As BERT's decoder does, with no space before a full stop and its like.
+  /** Decode as BERT does, with no space before . ? ! or a comma. */
   decode(ids) {
-    return Array.from(ids, (id, at) =>
-      at ? this.#spell(id).replace(/^ (?=[.?!,])/, "") : this.#spell(id),
+    return Array.from(ids, (id, index) =>
+      index ? this.#spell(id).replace(/^ (?=[.?!,])/, "") : this.#spell(id),
     ).join("");
   }
 
   isValid(ids) {
-    return (
-      ids.filter((id) => id === this.about.unknown).length <= this.about.mostUnknown * ids.length
-    );
+    const unknown = ids.filter((id) => id === this.about.unknown).length;
+    return unknown <= this.about.mostUnknown * ids.length;
   }
 }
 
+/** Load what report/browser/scripts.py wrote, and check that it encodes the probe text right. */
 export async function loadVocabulary({ Kitoken }, { kit, probe, unsure, wordPiece }) {
   const encoder = new Kitoken(await unpack(kit));
   const vocabulary = wordPiece

@@ -1,12 +1,13 @@
-// The files beside the runs. They are scripts, since a page opened from disk may load nothing else.
+// Load files from the vocabularies/ folder beside the runs. They are scripts, because a page that
+// is opened from disk can load no other kind of file.
 
-export const addressOf = (name) => `../vocabularies/${encodeURIComponent(name)}`;
+export const urlOf = (name) => `../vocabularies/${encodeURIComponent(name)}`;
 
-// What the file holds, or null if it is missing or damaged.
+/** Return a promise of the value that the script passes to `receive`, or of null on failure. */
 export function loadFile(name) {
   return new Promise((resolve) => {
     const script = Object.assign(document.createElement("script"), {
-      src: addressOf(name),
+      src: urlOf(name),
       receive: resolve,
     });
     script.onload = script.onerror = () => {

@@ -1,13 +1,17 @@
-// JSON as `almanac formats` writes it. It imports nothing: a worker has no import map.
-// JSON.parse alone would round numbers, put keys such as "2" first, and drop a repeated key.
+// Write JSON in each format, exactly as `almanac formats` does. This file imports nothing, because
+// a worker has no import map.
+//
+// It has its own parser, since JSON.parse would round numbers, move keys such as "2" to the front,
+// and drop a repeated key. Here an object becomes a Map, and a number keeps its spelling.
 
 const MAX_DEPTH = 64;
 const MAX_DIGITS = 1000;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]|[^\s,:{}[\]"]+/g;
 
+/** Valid JSON that the command would refuse too. */
 class Refused extends Error {}
 
-// true, false, null or a number, as it was typed.
+/** true, false, null or a number, spelled as in the input. */
 class Literal {
   constructor(text) {
     if (text.length > MAX_DIGITS)
@@ -17,7 +21,7 @@ class Literal {
 }
 
 function parse(text) {
-  JSON.parse(text); // so that what follows may trust the grammar
+  JSON.parse(text); // throws on bad syntax, so the code below needn't check it
   const tokens = text.match(TOKEN).reverse();
   const next = (depth) => {
     if (depth > MAX_DEPTH) throw new Refused(`nesting passes the limit of ${MAX_DEPTH} levels`);
@@ -46,20 +50,21 @@ function parse(text) {
   return next(0);
 }
 
-function write(value, step, margin = step && "\n") {
+/** Serialize as JSON. An `indent` of "" gives compact JSON. */
+function toJson(value, indent, margin = indent && "\n") {
   if (value instanceof Literal) return value.text;
   if (typeof value === "string") return JSON.stringify(value);
-  const inner = margin + step;
+  const inner = margin + indent;
   const [open, close] = Array.isArray(value) ? "[]" : "{}";
   const items = Array.isArray(value)
-    ? value.map((item) => write(item, step, inner))
+    ? value.map((item) => toJson(item, indent, inner))
     : [...value].map(
-        ([key, item]) => `${JSON.stringify(key)}:${step && " "}${write(item, step, inner)}`,
+        ([key, item]) => `${JSON.stringify(key)}:${indent && " "}${toJson(item, indent, inner)}`,
       );
   return items.length ? open + inner + items.join(`,${inner}`) + margin + close : open + close;
 }
 
-// TOON's one spelling of a number, with every digit kept. Whole numbers stay as they are.
+/** Spell a number in TOON's canonical way, with every digit kept: "1.50e2" becomes "150". */
 function toonLiteral(text) {
   const parts = /^(-?)(\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/i.exec(text);
   if (!parts || /^-?[1-9]\d*$/.test(text)) return text;
@@ -68,31 +73,36 @@ function toonLiteral(text) {
   const digits = significant.replace(/0+$/, "");
   if (!digits) return "0";
   if (Math.abs(exponent) > 999_000) throw new Refused("a number's exponent is too large");
+  // The exponent in scientific notation, with one digit before the point.
   const power = Number(exponent) - fraction.length + significant.length - 1;
   // Python's library chooses the notation after rounding to 28 digits.
-  const size = /^9{28}[5-9]/.test(digits) ? power + 1 : power;
-  const pointed = (at) =>
-    digits.slice(0, at).padEnd(at, "0") + (digits.length > at ? `.${digits.slice(at)}` : "");
-  if (size < -6 || size >= 21) return `${sign}${pointed(1)}e${power < 0 ? "" : "+"}${power}`;
-  return sign + (power < 0 ? `0.${"0".repeat(-power - 1)}${digits}` : pointed(power + 1));
+  const roundedPower = /^9{28}[5-9]/.test(digits) ? power + 1 : power;
+  const withPointAfter = (count) =>
+    digits.slice(0, count).padEnd(count, "0") +
+    (digits.length > count ? `.${digits.slice(count)}` : "");
+  if (roundedPower < -6 || roundedPower >= 21)
+    return `${sign}${withPointAfter(1)}e${power < 0 ? "" : "+"}${power}`;
+  return sign + (power < 0 ? `0.${"0".repeat(-power - 1)}${digits}` : withPointAfter(power + 1));
 }
 
-function asToon(value, compact, toon) {
-  // A mark keeps a key of digits in its place in an object. TOON quotes it either way.
-  let mark;
-  do mark = `\ue000${Math.random()}\ue001`;
-  while (compact.includes(mark));
+function toToon(value, compact, toon) {
+  // JavaScript moves all-digit keys to the front of an object. A temporary prefix that the data
+  // doesn't contain keeps them in place, and TOON quotes such a key with or without it.
+  let prefix;
+  do prefix = `\ue000${Math.random()}\ue001`;
+  while (compact.includes(prefix));
   const plain = (item) => {
     if (item instanceof Literal) return toon.rawString(toonLiteral(item.text));
     if (typeof item === "string") return item;
     if (Array.isArray(item)) return item.map(plain);
     return Object.fromEntries(
-      [...item].map(([key, inner]) => [/^\d+$/.test(key) ? mark + key : key, plain(inner)]),
+      [...item].map(([key, inner]) => [/^\d+$/.test(key) ? prefix + key : key, plain(inner)]),
     );
   };
-  return toon.encode(plain(value)).replaceAll(mark, "");
+  return toon.encode(plain(value)).replaceAll(prefix, "");
 }
 
+/** Parse JSON, or else JSON Lines. */
 function read(text) {
   try {
     return parse(text);
@@ -101,14 +111,15 @@ function read(text) {
     return text
       .split("\n")
       .filter((line) => line.trim())
-      .map(parse); // JSON Lines
+      .map(parse);
   }
 }
 
-function columnar(value, { columns, ...without }) {
-  if (!columns) return without;
+/** Write records as {"columns": [...], "rows": [[...], ...]}. */
+function columnar(value, { columns, ...whyNot }) {
+  if (!columns) return whyNot;
   const rows = value.map((record) => columns.map((key) => record.get(key) ?? new Literal("null")));
-  const text = write(new Map(Object.entries({ columns, rows })), "");
+  const text = toJson(new Map(Object.entries({ columns, rows })), "");
   return value.every((record) => record.size === columns.length)
     ? exact(text)
     : { text, fidelity: "lossy", note: "absent keys come back as null" };
@@ -118,28 +129,34 @@ const exact = (text) => ({ text, fidelity: "exact" });
 const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 const isRecords = (item) => Array.isArray(item) && item.length > 1 && item[0] instanceof Map;
 
-// In the command's order, which settles a tie. YAML and TOML have many spellings, and no library
-// here writes the command's.
+/**
+ * Write every format, in the command's order, which breaks ties. YAML and TOML are not tried: they
+ * can be spelled in many ways, and no JavaScript library spells them as the command does.
+ */
 function formsOf(value, toon, { columnsOf, tableForms, xmlForm }) {
-  const compact = write(value, "");
+  const compact = toJson(value, "");
   return {
-    json_indented: exact(write(value, "  ")),
+    json_indented: exact(toJson(value, "  ")),
     json_compact: exact(compact),
     json_escaped: exact(compact.replace(/[^ -~]/g, escaped)),
     jsonl: Array.isArray(value)
-      ? exact(value.map((item) => write(item, "")).join("\n"))
+      ? exact(value.map((item) => toJson(item, "")).join("\n"))
       : { note: "it holds only a list" },
     json_columnar: columnar(value, columnsOf(value)),
     yaml: { untried: true },
     toml: { untried: true },
     xml: xmlForm(value),
     ...tableForms(value),
-    toon: exact(asToon(value, compact, toon)),
+    toon: exact(toToon(value, compact, toon)),
   };
 }
 
-// {forms, inner} or else {why}. A form is {text, fidelity, note}, or {note} if the format can't hold
-// the data, or {untried}. `inner` is the length of a list of records under a key.
+/**
+ * Return {forms, inner}, or {why} if the text is refused. `untyped` is the module untyped.js.
+ *
+ * Each form is {text, fidelity, note}, or {note} if the format can't hold the data, or {untried}.
+ * If the JSON is an object with a list of records in it, `inner` is that list's length.
+ */
 export function renderings(text, toon, untyped) {
   try {
     const value = read(text);

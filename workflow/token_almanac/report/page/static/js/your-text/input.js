@@ -1,22 +1,24 @@
-// The reader's text, as `almanac count` would read it.
+// Read the reader's text or file the way that `almanac count` would.
 
 export const MAX_BYTES = 1_000_000;
-const START = 8192; // the bytes that tell a binary file
+const SNIFF_BYTES = 8192; // enough to recognise a binary file
+const FENCED = /^ *(`{3,}|~{3,})[\w ]*\n(\s*[{[][^]*?)\n *\1/m;
+
 export const tooLarge = (what) => ({
   refusal: `${what} is over this page's limit of ${MAX_BYTES / 1e6} MB.`,
   options: "",
 });
 
 const withLineFeeds = (text) => text.replace(/\r\n?/g, "\n");
+
+/** Remove a byte order mark, and turn CRLF and CR into LF. */
 export const clean = (typed) => withLineFeeds(typed.replace(/^\ufeff/, ""));
 
-const FENCED = /^ *(`{3,}|~{3,})[\w ]*\n(\s*[{[][^]*?)\n *\1/m;
-
-/** The text if it starts as JSON does, or else the first block in a Markdown fence that does. */
+/** Return the text if it starts like JSON, or else the first Markdown code block that does. */
 export const jsonIn = (text) => (/^\s*[{[]/.test(text) ? text : FENCED.exec(text)?.[2]);
 
-// A byte order mark outranks the encoding that is named here, and is dropped.
-function textOf(blob) {
+/** Decode as UTF-8, unless a byte order mark says otherwise. Resolve to null on failure. */
+function decode(blob) {
   const reader = new FileReader();
   return new Promise((resolve) => {
     reader.onloadend = () => resolve(reader.result);
@@ -24,23 +26,28 @@ function textOf(blob) {
   });
 }
 
-function notText(start, { name, type }) {
+/** Say why a file is not text, judging by its start. Return "" if it is text. */
+function whyNotText(start, { name, type }) {
   if (start.startsWith("%PDF-")) return `${name} is a PDF. Copy its text, and paste that here.`;
-  // The cut may have split the last character.
+  // Ignore the last character, which the slice may have split.
   if (!start.includes("\0") || !start.slice(0, -1).includes("\ufffd")) return "";
   return type.startsWith("image/")
     ? `${name} is a picture, and only text is counted here.`
     : `${name} is not plain text. Paste its text here, or save it as UTF-8.`;
 }
 
-// {text}, or {refusal, options}. The options are those with which the command counts it, if it can.
+/**
+ * Return {text}, or {refusal, options}. `options` holds the flags with which `almanac count` can
+ * count the file, and is undefined if the command can't either.
+ */
 export async function readFile(file) {
-  const start = await textOf(file.slice(0, START));
+  const start = await decode(file.slice(0, SNIFF_BYTES));
   if (start === null)
     return { refusal: `${file.name} can't be read here. It may be a folder.`, options: "" };
-  if (notText(start, file)) return { refusal: notText(start, file) };
+  const reason = whyNotText(start, file);
+  if (reason) return { refusal: reason };
   if (file.size > MAX_BYTES) return tooLarge(file.name);
-  const text = await textOf(file);
+  const text = await decode(file);
   if (text.includes("\ufffd")) {
     const refusal = `${file.name} has a byte that is not UTF-8, or the sign for one (\ufffd). Paste its text, or name its encoding, such as cp1252.`;
     return { refusal, options: " --encoding NAME" };

@@ -1,27 +1,27 @@
-// The reader's JSON in each format that the page can write, cheapest first.
+// The figure of the reader's JSON: its tokens in each format that the page can write, fewest first.
 
 import { sorted } from "almanac/data";
 import { marked, marksOf } from "almanac/marks";
 import { spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
 import { element, listed, number, percent, plural, signed } from "almanac/text";
-import { coloured, command, marksRow } from "almanac/your-text/parts";
+import { coloured, command, marksRow } from "almanac/your-text/elements";
 
-const GIVEN = "given";
+const GIVEN = "given"; // the text as the reader entered it
 const labelOf = (format) => (format === GIVEN ? "as given" : spoken(format));
 const isRanked = ({ row }) => !marksOf(row).length;
 const tokensOf = (line) => marked(plural(line.tokens, "token"), line.row);
 
-/** A tie goes to the format that the command lists first. */
+/** Find the cheapest in sorted lines. A tie goes to the format that the command lists first. */
 const cheapest = (lines, fidelity) =>
   lines.find((line) => line.format !== GIVEN && line.fidelity === fidelity && isRanked(line));
 
 function title(given, best, tokenizer) {
-  const on = tokenizerTitle(tokenizer);
-  if (!best || !isRanked(given)) return `Your JSON is ${tokensOf(given)} on ${on}`;
+  const name = tokenizerTitle(tokenizer);
+  if (!best || !isRanked(given)) return `Your JSON is ${tokensOf(given)} on ${name}`;
   if (best.tokens >= given.tokens)
-    return `On ${on}, no exact format tried here is cheaper than your JSON as given: ${tokensOf(given)}`;
+    return `On ${name}, no exact format tried here is cheaper than your JSON as given: ${tokensOf(given)}`;
   const saving = percent(1 - best.tokens / given.tokens, 1);
-  return `On ${on}, the cheapest exact format tried here is ${best.label}: ${tokensOf(best)}, ${saving} fewer than as given`;
+  return `On ${name}, the cheapest exact format tried here is ${best.label}: ${tokensOf(best)}, ${saving} fewer than as given`;
 }
 
 function copyButton(label, text) {
@@ -39,19 +39,19 @@ function copyButton(label, text) {
   return navigator.clipboard && button;
 }
 
-function table(lines, given, best, others, colour) {
-  const most = Math.max(...lines.map(({ tokens }) => tokens));
+function table(lines, given, best, unwritten, colour) {
+  const maxTokens = Math.max(...lines.map(({ tokens }) => tokens));
   return {
     header: ["Format", "Tokens", "Against as given", "Fidelity"],
     text: [3],
     rows: [
       ...lines.map((line) => [
         { text: line.label, strong: line === best },
-        { text: number(line.tokens), row: line.row, bar: line.tokens / most, colour },
+        { text: number(line.tokens), row: line.row, bar: line.tokens / maxTokens, colour },
         line === given ? "" : { text: signed(line.change, 1), row: [line.row, given.row] },
         { text: line.fidelity, note: line.note },
       ]),
-      ...others.map(({ label, untried, note }) => [
+      ...unwritten.map(({ label, untried, note }) => [
         label,
         "",
         "",
@@ -61,38 +61,45 @@ function table(lines, given, best, others, colour) {
   };
 }
 
+/** Render the figure. `offered` lists the tokenizers whose vocabularies the page can load. */
 export function draw(view, { results, offered }) {
-  const found = results.text ? results.renderings() : {};
-  if (!found) return { title: "Reading your JSON…" };
-  if (!found.forms && !found.why) return { title: "Paste JSON above to find its cheapest format" };
+  const rendered = results.text ? results.renderings() : {};
+  if (!rendered) return { title: "Reading your JSON…" };
+  if (!rendered.forms && !rendered.why)
+    return { title: "Paste JSON above to find its cheapest format" };
   const tokenizer = offered.length ? view.tokenizer(offered) : "o200k_base";
-  const more = (words) => element("p", { class: "note" }, words, command("formats", tokenizer));
+  const commandHint = (words) =>
+    element("p", { class: "note" }, words, command("formats", tokenizer));
   const refusal = (why) => ({
     title: `This text's formats can't be compared here: ${why}`,
-    detail: [more("On the command line: ")],
+    detail: [commandHint("On the command line: ")],
   });
-  if (found.why) return refusal(found.why);
-  const forms = Object.entries(found.forms).map(([format, form]) => ({
+  if (rendered.why) return refusal(rendered.why);
+
+  const forms = Object.entries(rendered.forms).map(([format, form]) => ({
     format,
     label: labelOf(format),
     ...form,
   }));
   const written = forms.filter(({ fidelity }) => fidelity);
-  const others = forms.filter(({ fidelity }) => !fidelity);
+  const unwritten = forms.filter(({ fidelity }) => !fidelity);
   const counts = written.map(({ format }) => results.count(tokenizer, format));
   if (counts.includes(undefined)) return { title: "Counting your JSON…" };
   const failed = counts.find(({ why }) => why);
   if (failed) return refusal(failed.why);
-  const counted = written.map((form, at) => ({
+
+  const counted = written.map((form, index) => ({
     ...form,
-    ...counts[at],
-    row: marksRow(counts[at]),
-    change: counts[at].tokens / counts[0].tokens - 1,
+    ...counts[index],
+    row: marksRow(counts[index]),
+    change: counts[index].tokens / counts[0].tokens - 1,
   }));
   const [given] = counted;
   const lines = sorted(counted, (line) => (isRanked(line) ? line.tokens : Infinity));
-  const [best, untyped] = [cheapest(lines, "exact"), cheapest(lines, "untyped")];
-  const untried = others.filter((form) => form.untried).map(({ label }) => label);
+  const best = cheapest(lines, "exact");
+  const untyped = cheapest(lines, "untyped");
+  const untried = unwritten.filter((form) => form.untried).map(({ label }) => label);
+
   view.below();
   const options = lines.map(({ format, label }) => [format, label]);
   const chosen = view.menu("form", "Show", options, best?.format);
@@ -100,7 +107,7 @@ export function draw(view, { results, offered }) {
   return {
     title: title(given, best, tokenizer),
     showing: [
-      `Tokens on ${tokenizerName(tokenizer)}${found.fenced ? ", for the first fenced block that holds JSON" : ""}.`,
+      `Tokens on ${tokenizerName(tokenizer)}${rendered.fenced ? ", for the first fenced block that holds JSON" : ""}.`,
       untyped?.tokens < Math.min(given.tokens, best?.tokens) &&
         `If values may come back as text, ${untyped.label} takes ${tokensOf(untyped)}.`,
       `The page can't try ${listed(untried)}.`,
@@ -108,10 +115,10 @@ export function draw(view, { results, offered }) {
       .filter(Boolean)
       .join(" "),
     warnings: [
-      found.inner &&
-        `One of its keys holds a list of ${plural(found.inner, "record")}. Paste that list alone to compare it as a table.`,
+      rendered.inner &&
+        `One of its keys holds a list of ${plural(rendered.inner, "record")}. Paste that list alone to compare it as a table.`,
     ],
-    table: table(lines, given, best, others, style(tokenizer).colour),
+    table: table(lines, given, best, unwritten, style(tokenizer).colour),
     detail: [
       coloured(
         view,
@@ -120,11 +127,11 @@ export function draw(view, { results, offered }) {
         shown,
       ),
       shown !== given && copyButton(shown.label, shown.text),
-      more(
-        `To try ${listed(untried)} too, save the JSON${found.fenced ? " without its fence" : ""} and run `,
+      commandHint(
+        `To try ${listed(untried)} too, save the JSON${rendered.fenced ? " without its fence" : ""} and run `,
       ),
     ].filter(Boolean),
-    data: [...lines, ...others].map((line) => ({
+    data: [...lines, ...unwritten].map((line) => ({
       form: line.label,
       tokenizer,
       tokens: line.tokens ?? null,

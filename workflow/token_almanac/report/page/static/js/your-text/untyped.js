@@ -1,6 +1,8 @@
-// CSV, TSV, Markdown and XML as `almanac formats` writes them, with their fidelity. They hold every
-// value as text. It imports nothing: formats.js gives it a value, in which an object is a Map, and
-// true, false, null or a number is {text}.
+// Write CSV, TSV, Markdown and XML exactly as `almanac formats` does, and judge what each loses.
+// These formats store every value as text.
+//
+// This file imports nothing, because a worker has no import map. Its input is parsed by formats.js:
+// an object is a Map, and true, false, null or a number is {text}.
 
 const MAX_CELLS = 1_000_000;
 const EXACT = { fidelity: "exact", note: "" };
@@ -11,7 +13,7 @@ const isNested = (value) => value instanceof Map || Array.isArray(value);
 const isNull = (value) => value.text === "null";
 const asText = (value) => value.text ?? value;
 
-/** {columns} of a list of objects, in the order first seen, or else why there is no table. */
+/** Return {columns} for a list of objects, in the order first seen, or else why it is no table. */
 export function columnsOf(records) {
   if (!Array.isArray(records) || !records.every((record) => record instanceof Map))
     return { note: "it holds only a list of objects" };
@@ -20,41 +22,51 @@ export function columnsOf(records) {
   return columns.length * records.length > MAX_CELLS ? { untried: true } : { columns };
 }
 
+/** Flatten a value to [dotted path, text] pairs: {"a": {"b": 1}} gives ["a.b", "1"]. */
 function leaves(path, value) {
   if (!isNested(value)) return [[path, isNull(value) ? "" : asText(value)]];
   const inner = [...value.entries()].flatMap(([key, item]) => leaves(`${path}.${key}`, item));
   return inner.length ? inner : [[path, Array.isArray(value) ? "[]" : "{}"]];
 }
 
+/** Tell apart the three values that are written as an empty cell. Return null for any other. */
+function kindOfEmpty(cell) {
+  if (cell === undefined) return "absent";
+  if (isNull(cell)) return "null";
+  return cell === "" ? "empty string" : null;
+}
+
 function cellFidelity(records, columns) {
   if (records.some((record) => [...record.values()].some(isNested)))
     return lossy("nesting is flattened to dotted keys");
   const cells = columns.map((column) => records.map((record) => record.get(column)));
-  const emptyAs = (cell) => (cell === undefined ? "absent" : isNull(cell) ? "null" : cell === "");
-  if (cells.some((column) => new Set(column.map(emptyAs).filter(Boolean)).size > 1))
+  if (cells.some((column) => new Set(column.map(kindOfEmpty).filter(Boolean)).size > 1))
     return lossy('an empty cell stands for two of null, "" and an absent key');
   return cells.flat().every((cell) => typeof cell === "string") ? EXACT : UNTYPED;
 }
 
-/** {grid, fidelity, note}: the header, then a row for each record. A lone object is one record. */
+/** Return {grid, fidelity, note}. The grid is a header and a row for each record, or lone object. */
 function gridOf(value) {
   const records = value instanceof Map ? [value] : value;
   if (!records.every((record) => record instanceof Map)) return columnsOf(records);
-  const found = records.map((record) => [...record].flatMap(([key, item]) => leaves(key, item)));
-  const flat = found.map((pairs) => new Map(pairs));
-  if (flat.some((record, at) => record.size < found[at].length))
+  const flattened = records.map((record) =>
+    [...record].flatMap(([key, item]) => leaves(key, item)),
+  );
+  const flat = flattened.map((pairs) => new Map(pairs));
+  if (flat.some((record, index) => record.size < flattened[index].length))
     return { note: "two values would flatten to one dotted key" };
-  const { columns, ...without } = columnsOf(flat);
-  if (!columns) return without;
-  const kept = cellFidelity(records, columns);
-  const alone = records !== value && kept.fidelity !== "lossy";
+  const { columns, ...whyNot } = columnsOf(flat);
+  if (!columns) return whyNot;
+  const verdict = cellFidelity(records, columns);
+  const isLoneObject = records !== value && verdict.fidelity !== "lossy";
   return {
     grid: [columns, ...flat.map((record) => columns.map((column) => record.get(column) ?? ""))],
-    ...(alone ? lossy("an object comes back as a list of one") : kept),
+    ...(isLoneObject ? lossy("an object comes back as a list of one") : verdict),
   };
 }
 
-function separated(grid, delimiter) {
+/** Write CSV or TSV. A row of one empty cell is quoted, so that it isn't a blank line. */
+function delimited(grid, delimiter) {
   const quoted = (cell) =>
     /["\r\n]/.test(cell) || cell.includes(delimiter) ? `"${cell.replaceAll('"', '""')}"` : cell;
   return grid.map((cells) => cells.map(quoted).join(delimiter) || '""').join("\n");
@@ -67,32 +79,36 @@ function markdown([header, ...rows]) {
     .join("\n");
 }
 
+/** Return the forms of the three table formats. */
 export function tableForms(value) {
-  const { grid, ...kept } = gridOf(value);
-  if (!grid) return { csv: kept, tsv: kept, markdown: kept };
-  const trimmed = kept.fidelity !== "lossy" && grid.flat().some((c) => /^[ \t]|[ \t]$|\r/.test(c));
+  const { grid, ...verdict } = gridOf(value);
+  if (!grid) return { csv: verdict, tsv: verdict, markdown: verdict };
+  const changesValues =
+    verdict.fidelity !== "lossy" && grid.flat().some((c) => /^[ \t]|[ \t]$|\r/.test(c));
   return {
-    csv: { text: separated(grid, ","), ...kept },
-    tsv: { text: separated(grid, "\t"), ...kept },
+    csv: { text: delimited(grid, ","), ...verdict },
+    tsv: { text: delimited(grid, "\t"), ...verdict },
     markdown: {
       text: markdown(grid),
-      ...(trimmed ? lossy("some values change, as by trimmed spaces or line ends") : kept),
+      ...(changesValues ? lossy("some values change, as by trimmed spaces or line ends") : verdict),
     },
   };
 }
 
+// A key that can be an element's name. Any other is written as <field name="...">.
 const XML_NAME = /^(?!(?:item|field)$|[xX][mM][lL])[A-Za-z_][\w.-]*$/;
 const XML_FORBIDDEN = /[^\t\n\r\x20-\ufffd\u{10000}-\u{10ffff}]/u;
-const IN_TEXT = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;" };
-const IN_NAME = { ...IN_TEXT, '"': "&quot;", "\n": "&#10;", "\t": "&#09;" };
+const TEXT_ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;" };
+const ATTRIBUTE_ENTITIES = { ...TEXT_ENTITIES, '"': "&quot;", "\n": "&#10;", "\t": "&#09;" };
 
 export function xmlForm(root) {
-  let typed = false;
-  const escaped = (text, signs) => text.replace(/[&<>"\r\n\t]/g, (sign) => signs[sign] ?? sign);
+  let losesTypes = false;
+  const escaped = (text, entities) =>
+    text.replace(/[&<>"\r\n\t]/g, (sign) => entities[sign] ?? sign);
   const field = ([key, item]) =>
     XML_NAME.test(key)
       ? write(key, item)
-      : write("field", item, ` name="${escaped(key, IN_NAME)}"`);
+      : write("field", item, ` name="${escaped(key, ATTRIBUTE_ENTITIES)}"`);
   function write(tag, value, attributes = "") {
     let inside = "";
     if (Array.isArray(value))
@@ -100,8 +116,8 @@ export function xmlForm(root) {
     else if (value instanceof Map) inside = [...value].map(field).join("");
     else if (isNull(value)) attributes += ' nil="true"';
     else {
-      typed ||= typeof value !== "string";
-      inside = escaped(asText(value), IN_TEXT);
+      losesTypes ||= typeof value !== "string";
+      inside = escaped(asText(value), TEXT_ENTITIES);
     }
     if (isNested(value) && !inside)
       attributes += ` empty="${Array.isArray(value) ? "list" : "object"}"`;
@@ -109,5 +125,5 @@ export function xmlForm(root) {
   }
   const text = write(Array.isArray(root) ? "records" : "record", root);
   if (XML_FORBIDDEN.test(text)) return { note: "XML 1.0 can't hold control characters" };
-  return { text, ...(typed ? UNTYPED : EXACT) };
+  return { text, ...(losesTypes ? UNTYPED : EXACT) };
 }

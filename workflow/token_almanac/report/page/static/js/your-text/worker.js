@@ -1,26 +1,25 @@
-// Answers counter.js, one request at a time, away from the page's thread.
+// The web worker behind counter.js. It counts off the main thread, so that typing stays smooth.
 
 const vocabularies = new Map();
-let modules, engine;
+let modules; // the exports of engine.js, formats.js and untyped.js, in one object
+let engine;
 
-const requests = {
-  async start(addresses, files) {
-    modules = Object.assign(
-      {},
-      ...(await Promise.all(addresses.map((address) => import(address)))),
-    );
+const handlers = {
+  async start(urls, files) {
+    const imported = await Promise.all(urls.map((url) => import(url)));
+    modules = Object.assign({}, ...imported);
     engine = await modules.loadEngine(files);
   },
   async load(name, file) {
     vocabularies.set(name, await modules.loadVocabulary(engine, file));
   },
-  measure: (name, text, shown) => vocabularies.get(name).measure(text, shown),
+  measure: (name, text, maxPieces) => vocabularies.get(name).measure(text, maxPieces),
   renderings: (text) => modules.renderings(text, engine.toon, modules),
 };
 
-addEventListener("message", async ({ data: [request, ...given], ports: [port] }) => {
+addEventListener("message", async ({ data: [request, ...args], ports: [port] }) => {
   try {
-    port.postMessage({ result: await requests[request](...given) });
+    port.postMessage({ result: await handlers[request](...args) });
   } catch (error) {
     port.postMessage({
       failure: error.message ?? String(error),

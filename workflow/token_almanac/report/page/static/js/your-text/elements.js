@@ -1,16 +1,17 @@
-// What the section's two figures share.
+// The elements that both of the section's figures use: coloured tokens, commands and licences.
 
 import { rows } from "almanac/data";
 import { pieces, directionOf } from "almanac/pieces";
 import { element, number } from "almanac/text";
-import { addressOf } from "almanac/your-text/files";
+import { urlOf } from "almanac/your-text/files";
 
+/** Present a count as a table row, which is what marks.js reads. */
 export const marksRow = (count) => ({
   valid: count?.valid,
   preserves_text: count?.preserved,
 });
 
-/** The command line that does what the page can't. */
+/** Make a <code> element with the command line that does what the page can't. */
 export function command(name, tokenizer) {
   const [row] = rows("tokenizers", { tokenizer });
   return element(
@@ -22,36 +23,35 @@ export function command(name, tokenizer) {
 
 const graphemes = new Intl.Segmenter("und", { granularity: "grapheme" });
 
-/** Pieces as {text, tokens}. A letter and its marks, which are drawn as one, stay together. */
-export function drawable(list) {
-  const starts = new Set(
-    [...graphemes.segment(list.map(({ text }) => text).join(""))].map(({ index }) => index),
-  );
-  const found = [];
-  let at = 0;
+/** Turn {text, ids} pieces into {text, tokens}, keeping a letter and its combining marks together. */
+export function byGrapheme(list) {
+  const whole = list.map(({ text }) => text).join("");
+  const starts = new Set(Array.from(graphemes.segment(whole), ({ index }) => index));
+  const merged = [];
+  let offset = 0;
   for (const { text, ids } of list) {
-    if (starts.has(at) || !found.length) found.push({ text: "", tokens: 0 });
-    found.at(-1).text += text;
-    found.at(-1).tokens += ids.length;
-    at += text.length;
+    if (starts.has(offset) || !merged.length) merged.push({ text: "", tokens: 0 });
+    merged.at(-1).text += text;
+    merged.at(-1).tokens += ids.length;
+    offset += text.length;
   }
-  return found;
+  return merged;
 }
 
-const drawn = new Map();
+const rendered = new Map(); // by slot: the last element, and a key of what it shows
 
-/** The start of a counted text, in colour. Typing further on leaves a slot's elements in place. */
+/** Show the start of a counted text in colour. The element is reused while that start is the same. */
 export function coloured(view, slot, heading, count) {
   const key = JSON.stringify([view.ink, count.pieces]);
-  if (drawn.get(slot)?.key !== key) {
-    const list = drawable(count.pieces);
+  if (rendered.get(slot)?.key !== key) {
+    const list = byGrapheme(count.pieces);
     const dir = directionOf(list.map(({ text }) => text).join(""));
     const text = element(
       "p",
       { class: "pieces", dir, tabindex: "0", role: "group", "aria-label": "The tokens" },
       ...pieces(view, list),
     );
-    drawn.set(slot, {
+    rendered.set(slot, {
       key,
       root: element(
         "div",
@@ -62,7 +62,7 @@ export function coloured(view, slot, heading, count) {
       ),
     });
   }
-  const { root } = drawn.get(slot);
+  const { root } = rendered.get(slot);
   const shown = count.pieces.reduce((sum, { ids }) => sum + ids.length, 0);
   root.firstChild.textContent = heading;
   root.lastChild.textContent = `The first ${number(shown)} tokens are shown. All are counted.`;
@@ -70,14 +70,13 @@ export function coloured(view, slot, heading, count) {
   return root;
 }
 
-/** Links to the licence notices of the engine and of these vocabularies. */
-export function notices(listing, tokenizers) {
+/** Link to the licence notices of the engine and of these vocabularies. */
+export function licenceLinks(listing, tokenizers) {
   const copied = tokenizers
     .map((name) => [name, listing?.tokenizers[name]])
     .filter(([, listed]) => listed?.file);
   if (!copied.length) return null;
-  const link = (text, { notice }) =>
-    element("a", { href: addressOf(notice), target: "_blank" }, text);
+  const link = (text, { notice }) => element("a", { href: urlOf(notice), target: "_blank" }, text);
   const vocabularies = copied.flatMap(([name, listed]) => [
     link(name, listed),
     ` (${[listed.credit, listed.licence].filter(Boolean).join(", ") || "no licence stated"}), `,
