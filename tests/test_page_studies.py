@@ -91,7 +91,7 @@ def test_a_finding_names_the_tokenizers_with_another_cheapest_format(tmp_path):
         return None if name == "prices" else row
 
     view = View(open_run(edited_run(tmp_path / "run", cheap_xml)))
-    said = sections_of(view)["formats"].data["upsets"]["cl100k_base"]
+    said = sections_of(view)["formats"].data["otherWinners"]["cl100k_base"]
     assert list(said.values()) == ["The cheapest is instead XML on GPT-3."]
 
 

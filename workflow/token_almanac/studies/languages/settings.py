@@ -13,9 +13,10 @@ def migrations(config: Config) -> list[tuple[str, str]] | None:
 
 
 def _check(config: Config) -> None:
-    if config.baseline not in (config.yardstick, Config.model_fields["baseline"].default):
+    if config.baseline not in (config.baseline_tokenizer, Config.model_fields["baseline"].default):
         note(
-            f"the baseline {config.baseline} is not under tokenizers, so {config.yardstick} is used"
+            f"the baseline {config.baseline} is not under tokenizers, "
+            f"so {config.baseline_tokenizer} is used"
         )
     for pair in config.migrations or ():
         for name in {*pair} - config.tokenizers.keys():
