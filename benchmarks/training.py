@@ -1,4 +1,4 @@
-"""Training BPE."""
+"""Benchmark BPE training against rustbpe, and check that it scales with the text."""
 
 import sys
 from pathlib import Path
@@ -8,7 +8,10 @@ from token_almanac.tokenization.rank_file import PATTERNS
 
 
 def same_ranks(file, merges, ours):
-    """In a process of its own, since a child's peak memory starts from its parent's."""
+    """Exit with an error unless our ranks equal rustbpe's.
+
+    This runs in its own process, since a child's peak memory starts from its parent's.
+    """
     import rustbpe
     from tiktoken.load import load_tiktoken_bpe
 

@@ -1,4 +1,4 @@
-"""Follow docs/extending.md on SmolLM2, and hold several bases' folders against transformers.
+"""Follow docs/extending.md on SmolLM2, and check several bases' extensions with transformers.
 
 The argument is a Python that has transformers and torch. adapt_checks.py runs in that one.
 """
@@ -15,6 +15,7 @@ from token_almanac import load_tokenizer
 from token_almanac.config.load import load
 from token_almanac.corpora.read import read_corpus
 from token_almanac.download.fetch import fetch
+from token_almanac.training.transformers_defaults import CLASS_DEFAULTS, MODEL_TYPES
 
 SMOLLM2 = "hub:HuggingFaceTB/SmolLM2-135M-Instruct"
 OTHER_BASES = ("gemma4", "mistral_v1", "llama3", "llama4", "qwen", "tekken")
@@ -24,16 +25,18 @@ CARD_CONFIG = {"defaults": False, "corpora": {"django": True}, "documents": {"cs
 
 
 def block(language):
+    """Return the first code block of docs/extending.md in this language."""
     page = (CLONE / "docs/extending.md").read_text("utf-8")
     return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
 
 
 def write_texts(work):
+    """Write the files that the documented commands read. Return the held-out text."""
     entry = load().corpora["udhr"]
     udhr = read_corpus("udhr", entry, fetch("corpora.udhr", entry).files).texts
     amharic = list(udhr["amh"].units.values())
     others = [udhr[language].units["2"] for language in ("eng", "tam", "vie", "jpn", "shn")]
-    code = (CLONE / "workflow/token_almanac/training/pairs.py").read_text("utf-8")
+    code = (CLONE / "workflow/token_almanac/training/pair_index.py").read_text("utf-8")
     digits = "Pay  1234567.89 on 2026-01-02,\tat   12:30 <td>x</td>\n"
     held_out = "\n".join([*amharic[20:], *others, code, digits])
     (work / "amharic.txt").write_bytes("\n".join(amharic[:20]).encode())
@@ -58,18 +61,20 @@ def main(python):
         held_out = write_texts(work)
         for base in (SMOLLM2, *OTHER_BASES):
             folder = "smollm2-am" if base == SMOLLM2 else f"{base}-am"
-            own = [
+            commands = [
                 line.replace(SMOLLM2, base).replace("smollm2-am", folder) for line in (train, card)
             ]
-            rows = [line.split() for line in almanac(own[0], work).splitlines() if "%" in line]
+            rows = [line.split() for line in almanac(commands[0], work).splitlines() if "%" in line]
             if base in (SMOLLM2, "gemma4"):
-                almanac(f"{own[1]} --configfile card.yaml --cores 1", work)
+                almanac(f"{commands[1]} --configfile card.yaml --cores 1", work)
             old = load_tokenizer(base) if base != SMOLLM2 else None
             expected[folder] = {
                 "count": int(rows[-1][1].replace(",", "")),
                 "base_ids": old and old.encode(held_out),
             }
         (work / "expected.json").write_text(json.dumps(expected))
+        defaults = {"classes": CLASS_DEFAULTS, "model_types": MODEL_TYPES}
+        (work / "defaults.json").write_text(json.dumps(defaults))
         (work / "recipe.py").write_text(block("python"))
         for script in ("recipe.py", CLONE / "scripts/adapt_checks.py"):
             subprocess.run([python, script], cwd=work, check=True)

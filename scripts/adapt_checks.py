@@ -1,15 +1,18 @@
-"""What adapt.py checks with transformers and the makers' libraries, in its work folder."""
+"""Check the folders that adapt.py wrote, with transformers and the model makers' libraries."""
 
+import inspect
 import json
 from pathlib import Path
 
 import mistral_common
 import tokenizers
+import transformers
 from huggingface_hub import hf_hub_download
 from llama_models.llama3.tokenizer import Tokenizer as Llama3
 from llama_models.llama4.tokenizer import Tokenizer as Llama4
 from mistral_common.tokens.tokenizers.tekken import Tekkenizer
 from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers.models.auto.tokenization_auto import TOKENIZER_MAPPING_NAMES
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
 QUESTION = [{"role": "user", "content": "What is the capital of France?"}]
@@ -47,6 +50,22 @@ def check_special_tokens(loaded):
     print("The special tokens are the makers' own")
 
 
+def check_class_defaults():
+    """Compare our copy of the tokenizer classes' defaults with the installed transformers."""
+    ours = json.loads(Path("defaults.json").read_bytes())
+    for name, defaults in ours["classes"].items():
+        tokenizer_class = getattr(transformers, f"{name}Tokenizer")
+        parameters = inspect.signature(tokenizer_class.__init__).parameters
+        for key, value in ({"padding_side": "right"} | defaults).items():
+            is_token = key.endswith("_token")
+            theirs = parameters[key].default if is_token else getattr(tokenizer_class, key)
+            assert theirs == value, (name, key, theirs)
+    for name, model_types in ours["model_types"].items():
+        for model_type in model_types:
+            assert TOKENIZER_MAPPING_NAMES[model_type] == f"{name}Tokenizer", model_type
+    print("The classes' defaults are those of transformers")
+
+
 def answer(name):
     tokenizer, model = (
         kind.from_pretrained(name) for kind in (AutoTokenizer, AutoModelForCausalLM)
@@ -66,6 +85,8 @@ def main():
     for folder, tokenizer in loaded.items():
         check_counts(folder, tokenizer, expected[folder])
     check_special_tokens(loaded)
+    check_class_defaults()
+    assert loaded["gemma4-am"].padding_side == "left"
     beside_model = AutoTokenizer.from_pretrained("smollm2-am-model")
     assert beside_model.encode(TEXT) == loaded["smollm2-am"].encode(TEXT)
     before, after = answer(SMOLLM2), answer("smollm2-am-model")

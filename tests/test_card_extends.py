@@ -7,7 +7,7 @@ import pytest
 
 from support import project
 from support.markdown import tables_in
-from token_almanac import open_run
+from token_almanac import load_tokenizer, open_run
 from token_almanac.config.load import load
 from token_almanac.report.card import compatibility, folder, run
 from token_almanac.tokenization.find import find_entry
@@ -82,9 +82,81 @@ def test_a_folder_can_replace_a_base_of_another_kind(here, almanac, base):
     also = ["--out", "x.tiktoken"] if base == "r50k_base" else []
     almanac("train", "am.txt", "--extend", base, "--merges", 4, "--out-dir", "new", *also)
     assert failures("./new", base) == []
+    settings = json.loads(Path("new/tokenizer_config.json").read_bytes())
+    assert settings["padding_side"] == ("left" if base == "mistral_v1" else "right")
     if also:  # placeholders are not the special tokens
         assert failures("x.tiktoken", base) == []
         assert failures("x.tokenizer.json", base) == ["Special tokens"]
+
+
+def extend_again(almanac):
+    done = almanac("train", "hi.txt", "--extend", "./base", "--merges", 4, "--out-dir", "new")
+    assert done.status == 0 and failures("./new", "./base") == []
+    return json.loads(Path("new/tokenizer_config.json").read_bytes())
+
+
+LEFT_PADDING = {"strategy": "BatchLongest", "direction": "Left", "pad_token": "<end>", "pad_id": 0}
+
+
+@pytest.mark.parametrize(
+    ("file", "values", "side"),
+    [
+        ("tokenizer_config.json", {"tokenizer_class": "GemmaTokenizer"}, "left"),
+        ("tokenizer_config.json", {"tokenizer_class": "LlamaTokenizerFast"}, "left"),
+        ("tokenizer_config.json", {"tokenizer_class": "GPT2Tokenizer"}, "right"),
+        (
+            "tokenizer_config.json",
+            {"tokenizer_class": "CohereTokenizer", "padding_side": "right"},
+            "right",
+        ),
+        ("config.json", {"model_type": "gemma2"}, "left"),
+        ("tokenizer.json", {"padding": LEFT_PADDING}, "left"),
+    ],
+)
+def test_the_extension_pads_on_the_side_that_transformers_gives_the_base(
+    extended, almanac, file, values, side
+):
+    path = Path("base", file)
+    path.write_text(json.dumps((json.loads(path.read_bytes()) if path.exists() else {}) | values))
+    assert extend_again(almanac)["padding_side"] == side
+    extended("tokenizer_config.json", lambda saved: saved.pop("padding_side"))
+    assert failures("./new", "./base") == (["Padding"] if side == "left" else [])
+
+
+def test_special_tokens_that_only_the_class_names_are_kept(extended, almanac):
+    tokenizer = Path("base/tokenizer.json")
+    tokenizer.write_text(tokenizer.read_text().replace("<end>", "<eos>"))
+    Path("base/tokenizer_config.json").write_text('{"tokenizer_class": "GemmaTokenizer"}')
+    settings = extend_again(almanac)
+    assert settings["eos_token"] == "<eos>"
+    assert "bos_token" not in settings  # the class's <bos> is not in this vocabulary
+    extended("tokenizer_config.json", lambda saved: saved.pop("eos_token"))
+    assert failures("./new", "./base") == ["Special tokens"]
+
+
+def test_every_named_chat_template_is_kept(extended, almanac):
+    Path("base/additional_chat_templates").mkdir()
+    names = ["chat_template.jinja", "additional_chat_templates/rag.jinja"]
+    for name in names:
+        Path("base", name).write_text(name)
+    extend_again(almanac)
+    assert [Path("new", name).read_text() for name in names] == names
+    Path("new", names[1]).unlink()
+    assert failures("./new", "./base") == ["Chat template"]
+
+
+@pytest.mark.parametrize("word", ["Résumé", "(é)", "aĠb"])
+def test_an_added_token_with_an_accent_still_decodes(extended, almanac, word):
+    spec = json.loads(Path("base/tokenizer.json").read_bytes())
+    number = len(spec["model"]["vocab"])
+    spec["added_tokens"].append(added_token(number, word, special=False))
+    Path("base/tokenizer.json").write_text(json.dumps(spec))
+    extend_again(almanac)
+    new, text = load_tokenizer("./new"), f"नमस्ते {word} ü"
+    assert number in new.encode(text) and new.decode(new.encode(text)) == text
+    if load_tokenizer("./base").decode([number]) == word:  # tokenizers 0.23 garbles the base too
+        extended("tokenizer.json", lambda spec: spec.update(decoder=BYTE_LEVEL))
+        assert failures("./new", "./base") == ["Special tokens"]
 
 
 def test_the_card_leads_with_what_changed_and_lists_what_costs_more(
@@ -98,8 +170,10 @@ def test_the_card_leads_with_what_changed_and_lists_what_costs_more(
     assert done.status == 0 and "new can replace base." in done.out
     text = (here / "card/card.md").read_text()
     assert text.split("\n- ")[1].startswith("**What changed from base.**")
-    saved, dearer = [rows for header, *rows in tables_in(text) if header[-1] == "Change"]
-    assert saved[0][0].startswith("Hindi") and any(row[0].startswith("English") for row in dearer)
+    saved, more_expensive = [rows for header, *rows in tables_in(text) if header[-1] == "Change"]
+    assert saved[0][0].startswith("Hindi") and any(
+        row[0].startswith("English") for row in more_expensive
+    )
     rows = open_run(folder.run_of(here / "card")).rows("languages")
     hindi = {row["tokenizer"]: f"{row['tokens']:,}" for row in rows if row["language"] == "hi"}
     assert saved[0][1:3] == [hindi["base"], hindi["new"]]

@@ -1,3 +1,5 @@
+"""Extending a rank file."""
+
 import json
 import random
 import shlex
@@ -14,7 +16,7 @@ from token_almanac import UserError, extend, load_tokenizer, train
 from token_almanac.tokenization.hf_engine import Engine
 from token_almanac.tokenization.rank_file import PATTERNS
 from token_almanac.tokenization.ranks import RankVocabulary
-from token_almanac.training import json_file
+from token_almanac.training.to_tokenizer_json import from_ranks
 
 BYTES = {bytes([byte]): byte for byte in range(256)}
 WORDS = r"\S+|\s+"
@@ -52,7 +54,7 @@ def test_any_base_gives_tiktokens_curve_and_ids():
         budgets = range(len(found.tokens) + 1)
         ids = [encoding(found.ranks(budget), WORDS).encode_ordinary(unseen) for budget in budgets]
         assert found.curve(unseen) == list(map(len, ids)), seed
-        assert Engine(json_file.describe(found.tokenizer())).encode(unseen) == ids[-1], seed
+        assert Engine(found.spec()).encode(unseen) == ids[-1], seed
 
 
 def test_a_token_of_the_base_is_never_learned_again():
@@ -62,8 +64,16 @@ def test_a_token_of_the_base_is_never_learned_again():
     assert found.curve("abcd") == [4, 2, 1]
 
 
+def test_llama_3s_unreachable_tokens_are_counted_as_tiktoken_counts_them(udhr, tokenizer):
+    """In Czech, new tokens are the missing steps to old ones that no merge reaches."""
+    seen, unseen = articles(udhr, "ces", range(1, 21)), articles(udhr, "ces", range(21, 31))
+    found = extend(tokenizer("llama3"), seen, 2000, min_count=2)
+    count = found.tokenizer().count
+    assert (found.cost, found.curve(unseen)[-1]) == (count(seen), count(unseen))
+
+
 @pytest.mark.parametrize("pattern", sorted(PATTERNS))
-def test_every_known_pattern_cuts_alike_in_all_three_engines(pattern):
+def test_every_known_pattern_splits_alike_in_all_three_engines(pattern):
     text = AWKWARD + "\u0295A A\u0295A \U00011db0\U00011db1a \U00011de0\U00011de1 1"  # Unicode 17
     found = extend(toy(pattern=PATTERNS[pattern]), text, 1000)
     assert found.curve(text)[-1] == found.tokenizer().count(text)
@@ -71,7 +81,7 @@ def test_every_known_pattern_cuts_alike_in_all_three_engines(pattern):
     data = AWKWARD.encode()
     stretches = {data[a:b]: 0 for a in range(len(data)) for b in range(a + 2, a + 16)}
     whole = toy(*(token for token in stretches if len(token) > 1), pattern=PATTERNS[pattern])
-    assert Engine(json_file.describe(whole)).encode(AWKWARD) == whole.encode(AWKWARD)
+    assert Engine(from_ranks(whole)).encode(AWKWARD) == whole.encode(AWKWARD)
 
 
 @pytest.mark.parametrize(
@@ -166,12 +176,12 @@ def test_refusals_leave_the_output_alone(here, refusal, words, message):
     assert (here / "x.tiktoken").read_text() == "kept"
 
 
-def test_a_pattern_that_another_engine_reads_otherwise_is_refused(here):
+def test_a_pattern_that_another_engine_reads_differently_is_refused(here):
     with pytest.raises(UserError, match="skips some"):
         extend(toy(pattern=r"\w+"), "a b", 1)
     with pytest.raises(UserError, match="one way in tiktoken"):  # in Python, $ allows a last \n
         extend(toy(b"ab", pattern=r"ab$|[\s\S]"), "ab\n", 1)
     found = extend(toy(b"34", pattern=r"\d{1,3}+|\D"), "12", 1)
-    with pytest.raises(UserError, match="reads this pattern otherwise"):
+    with pytest.raises(UserError, match="read this pattern differently"):
         found.save_tokenizer_json("x.json")
     assert list(here.iterdir()) == []

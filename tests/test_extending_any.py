@@ -11,10 +11,11 @@ import sentencepiece
 import tokenizers
 
 from token_almanac import UserError, extend, load_tokenizer
+from token_almanac.core import outputs
 from token_almanac.tokenization.hf_engine import Engine
 from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
 from token_almanac.tokenization.tokenizer_json import BYTE_OF, JsonVocabulary, added_token
-from token_almanac.training import from_sentencepiece, json_file
+from token_almanac.training.to_tokenizer_json import from_sentencepiece
 
 DATA = Path(__file__).parent / "data"
 BYTE_LEVEL = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}
@@ -29,7 +30,7 @@ def bpe(letters, merges, **model):
 
 
 def of_bytes(merges=(("a", "b"),), **model):
-    """Like SmolLM2's: digits are cut first, and a byte is missing. Its special token is last."""
+    """Like SmolLM2's: digits are split first, and a byte is missing. Its special token is last."""
     model = bpe([letter for letter, byte in BYTE_OF.items() if byte != 4], merges, **model)
     return {
         "version": "1.0",
@@ -107,7 +108,7 @@ def trained(udhr, **options):
 def test_a_sentencepiece_model_keeps_its_ids(udhr, options):
     base = trained(udhr, model_type="bpe", **options)
     text = udhr.texts["fra"].units["2"] + AWKWARD
-    assert Engine(from_sentencepiece.describe(base)).encode(text) == base.encode(text)
+    assert Engine(from_sentencepiece(base)).encode(text) == base.encode(text)
     found = extend(base, text, 30)
     assert (found.first_id, found.curve(text)[-1]) == (400, found.tokenizer().count(text))
 
@@ -133,21 +134,21 @@ def test_a_real_sentencepiece_model(udhr, tokenizer, here, almanac):
     assert spelled == base.encode(text)
     assert all(token["count"] == ids.count(number) for number, token in listed.items())
     rare = sum(ids.count(number) < 10 for number in listed)
-    assert f"{rare} of the 99 new tokens stand fewer than 10 times" in done.err
+    assert f"{rare} of the 99 new tokens occur fewer than 10 times" in done.err
 
 
-def framed_ids(folder, text):
-    """As transformers runs the file."""
+def ids_with_special_tokens(folder, text):
+    """Encode as transformers does, with special tokens."""
     loaded = tokenizers.Tokenizer.from_file(f"{folder}/tokenizer.json")
     return (loaded.compile() if hasattr(loaded, "compile") else loaded).encode(text).ids
 
 
-def test_llamas_folder_has_metas_special_tokens_and_tamils_floor(udhr, here, almanac):
+def test_llamas_folder_has_metas_special_tokens_and_tamils_lower_bound(udhr, here, almanac):
     (here / "ta.txt").write_bytes(udhr.texts["tam"].units["2"].encode())
     done = almanac("train", "ta.txt", "--extend", "llama3", "--merges", 999, "--out-dir", "x")
-    assert "cuts words at vowel signs" in done.err and "no amount of text" in done.err
+    assert "splits words at vowel signs" in done.err and "no amount of text" in done.err
     assert "no chat template" in done.err
-    assert framed_ids("x", "Hello<|eot_id|>") == [128_000, 9906, 128_009]
+    assert ids_with_special_tokens("x", "Hello<|eot_id|>") == [128_000, 9906, 128_009]
     settings = json.loads(Path("x/tokenizer_config.json").read_bytes())
     assert settings["eos_token"] == "<|end_of_text|>"
 
@@ -165,10 +166,12 @@ def saved(here):
     return ["train", "a.txt", "--extend", "./base", "--merges"]
 
 
-def test_the_folder_keeps_the_bases_framing_and_replaces_only_its_own(saved, almanac, refusal):
+def test_the_folder_keeps_the_bases_special_tokens_and_replaces_only_its_own(
+    saved, almanac, refusal
+):
     almanac(*saved, 5, "--out-dir", "new/x")
     assert "ids 259 to 260" in almanac(*saved, 2, "--out-dir", "new/x").out
-    assert framed_ids("new/x", "<end><turn>low") == [256, 258, 260]
+    assert ids_with_special_tokens("new/x", "<end><turn>low") == [256, 258, 260]
     settings = json.loads(Path("new/x/tokenizer_config.json").read_bytes())
     assert settings["tokenizer_class"] == "PreTrainedTokenizerFast"
     assert (settings["eos_token"], settings["model_max_length"]) == ("<end>", 1e30)
@@ -182,6 +185,13 @@ def test_the_folder_keeps_the_bases_framing_and_replaces_only_its_own(saved, alm
     assert "can't write" in refusal(*saved, 2, "--out-dir", "base/tokenizer.json/x")
 
 
+def test_a_template_of_the_previous_base_does_not_stay_in_the_folder(saved, almanac):
+    almanac(*saved, 2, "--out-dir", "x")
+    Path("base/chat_template.jinja").unlink()
+    assert almanac(*saved, 2, "--out-dir", "x").status == 0
+    assert not Path("x/chat_template.jinja").exists()
+
+
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -193,12 +203,12 @@ def test_a_full_disk_leaves_the_older_files_whole(saved, here, almanac, monkeypa
     assert almanac(*command, 1).status == 0
     before = contents(here)
 
-    def full(path, spec):
-        path.parent.mkdir(exist_ok=True)
-        path.write_text("{")
-        raise OSError(28, "No space left on device")
+    def write_until_full(path, data):
+        path.write_bytes(data[:2000])
+        if len(data) > 2000:
+            raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(json_file, "save", full)
+    monkeypatch.setattr(outputs, "write_synced", write_until_full)
     assert almanac(*command, 3).status == 2
     assert contents(here) == before
 

@@ -12,7 +12,7 @@ from token_almanac import extend, open_run
 from token_almanac.core.errors import UserError
 from token_almanac.report.page.sections import extensions
 from token_almanac.report.page.view import View
-from token_almanac.studies.slices import optional
+from token_almanac.studies.slices import skipped_if_default
 
 SECRET = "ሚስጥር"
 TEXTS = {
@@ -73,8 +73,8 @@ def test_the_tokens_are_tested_on_the_other_corpus_and_only_that_makes_a_headlin
     assert extensions.build(view).findings == []
 
 
-def test_the_floor_by_hand(folder):
-    # GPT-2's pattern cuts the Tamil into தம, ி, ழ, ் and ஒர, ு. The English is three tokens.
+def test_the_lower_bound_by_hand(folder):
+    # GPT-2's pattern splits the Tamil into தம, ி, ழ, ் and ஒர, ு. The English is three tokens.
     rows = open_run(folder).rows("vocabulary_floors")
     found = {
         row["language"]: (row["floor_tokens"], row["cuts_at_marks"], row["pattern_is_cause"])
@@ -116,9 +116,9 @@ def test_the_page_answers_from_the_tables(folder, visit):  # noqa: F811
     assert_sound(page)
 
 
-def test_only_a_default_entry_gives_way(capsys):
-    with optional(shipped=True):
+def test_only_a_default_entry_is_skipped_when_it_fails(capsys):
+    with skipped_if_default(is_default=True):
         raise UserError("extensions.udhr: no text in 'amh'.")
     assert "left out. extensions.udhr" in capsys.readouterr().err
-    with pytest.raises(UserError), optional(shipped=False):
+    with pytest.raises(UserError), skipped_if_default(is_default=False):
         raise UserError("mine")

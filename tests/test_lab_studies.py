@@ -8,15 +8,15 @@ from token_almanac import UserError
 from token_almanac.config.load import load
 from token_almanac.pipeline.project import Project
 from token_almanac.studies.extensions import curves
-from token_almanac.studies.extensions import settings as choices
+from token_almanac.studies.extensions import settings as extension_settings
 from token_almanac.studies.extensions import tables as extensions
-from token_almanac.studies.extensions.curves import EvaluationText, OtherCorpus
+from token_almanac.studies.extensions.curves import EvaluationText, WholeCorpus
 from token_almanac.studies.languages.units import Unit
 from token_almanac.studies.parity import tables as parity
 from token_almanac.studies.registry import STUDIES
-from token_almanac.studies.slices import Split
+from token_almanac.studies.slices import TrainTestSplit
 from token_almanac.tokenization.ranks import RankVocabulary
-from token_almanac.training.base import Base
+from token_almanac.training.extending.rank_file_base import RankFileBase
 
 
 def split(held_out=(), **texts):
@@ -30,12 +30,12 @@ def split(held_out=(), **texts):
         ]
         for code, own in texts.items()
     }
-    return Split.of("lab.c", "c", "en", units, held_out)
+    return TrainTestSplit.of("lab.c", "c", "en", units, held_out)
 
 
 @pytest.fixture(scope="module")
 def base():
-    return Base(RankVocabulary("bytes", {bytes([n]): n for n in range(256)}, r"\S+|\s+"))
+    return RankFileBase(RankVocabulary("bytes", {bytes([n]): n for n in range(256)}, r"\S+|\s+"))
 
 
 def test_the_last_quarter_is_held_out_with_whatever_repeats_it():
@@ -79,8 +79,8 @@ def test_an_extension_by_hand(base):
 def test_a_test_on_another_corpus_by_hand(base):
     corpus = split(en="pqr", xx=["abab", "abab", "ab"])
     sample = EvaluationText("other", "x1", ["ababz", "ab"], ["q", "r"])
-    trials = curves.curves(base, corpus, "xx", 10, [sample]).trials
-    assert [(t.test_corpus, t.merges, t.tokens, t.premium) for t in trials] == [
+    rows = curves.curves(base, corpus, "xx", 10, [sample]).tests
+    assert [(t.test_corpus, t.merges, t.tokens, t.premium) for t in rows] == [
         ("other", 0, 7, 3.5),
         ("other", 1, 4, 2),
         ("other", 2, 3, 1.5),
@@ -97,13 +97,20 @@ def test_a_test_takes_the_standard_text_of_the_language_and_nothing_that_was_tra
             label: [unit(label, code, *each) for each in enumerate(own)]
             for label, (code, *own) in texts.items()
         }
-        return OtherCorpus("c", reference, units)
+        return WholeCorpus("c", reference, units)
 
     source = corpus("eng", eng=["eng", "a"], deu=["deu", "seen"], fra=["fra", "b"])
     texts = {"en": ["eng", "1", "2"], "de_CH": ["deu", "x", "y"], "de": ["deu", "seen", "new"]}
-    assert corpus("en", **texts).sample(source, "deu", {"seen"}) == ("c", "de", ["new"], ["2"])
-    assert corpus("en", **texts).sample(source, "fra", set()) is None
-    assert corpus("de_CH", **texts).sample(source, "deu", set()) is None  # another reference
+    assert corpus("en", **texts).evaluation_text(source, "deu", {"seen"}) == (
+        "c",
+        "de",
+        ["new"],
+        ["2"],
+    )
+    assert corpus("en", **texts).evaluation_text(source, "fra", set()) is None
+    assert (
+        corpus("de_CH", **texts).evaluation_text(source, "deu", set()) is None
+    )  # another reference
 
 
 def test_the_grid_holds_the_budget_that_halves():
@@ -111,7 +118,7 @@ def test_the_grid_holds_the_budget_that_halves():
     assert curves.grid(0, None) == [0]
 
 
-def test_the_costliest_are_chosen_on_training_units(base, capsys):
+def test_the_most_expensive_languages_are_chosen_on_training_units(base, capsys):
     texts = {f"l{size:02}": ["x" * size, "y" * (99 - size)] for size in range(1, 15)}
     corpus = split(en="ab", gap=["x" * 50, None], **texts)
     assert extensions.languages(base, corpus, False) == [f"l{n:02}" for n in range(14, 2, -1)]
@@ -150,8 +157,8 @@ def test_parity_by_hand():
 
 def test_parity_compares_the_same_units():
     corpus = split(["3", "4"], en="abcd", xx="efgh", yy=[None, "j", "k", None])
-    assert list(parity.on_equal_terms(corpus, False).texts) == ["en", "xx"]
-    listed = parity.on_equal_terms(corpus, True)
+    assert list(parity.with_shared_units(corpus, False).texts) == ["en", "xx"]
+    listed = parity.with_shared_units(corpus, True)
     assert (list(listed.texts), listed.training, listed.held_out) == (
         ["en", "xx", "yy"],
         ["2"],
@@ -171,7 +178,7 @@ def test_parity_compares_the_same_units():
     ],
 )
 def test_which_tokenizers_are_extended(settings, bases):
-    assert choices.bases(load({"studies": ["extensions"]}, settings)) == bases
+    assert extension_settings.bases(load({"studies": ["extensions"]}, settings)) == bases
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,6 @@
+"""The trainers, against naive ones, other libraries and examples worked by hand."""
+
+import doctest
 import math
 import random
 from collections import Counter
@@ -11,7 +14,7 @@ from tiktoken.load import load_tiktoken_bpe
 from support.naive_bpe import joined, pair_counts, parity_trainer, plain_trainer, random_text
 from token_almanac import Settings, UserError, train, train_parity
 from token_almanac.studies import examples
-from token_almanac.training import bpe, kinds, wordpiece
+from token_almanac.training import bpe, other_algorithms, wordpiece
 
 TIES = ("lowest-ids", "first-seen", "sorts-first")
 
@@ -25,6 +28,11 @@ def test_equal_to_the_plain_trainer(units, split, ties):
         settings = Settings(units, split, ties, "_" * (units != "bytes"), draw.choice([1, 1, 2, 3]))
         words = bpe.count_words([random_text(draw), random_text(draw)], settings)
         assert bpe.train(words, 60, settings).merges == plain_trainer(words, 60, settings), seed
+
+
+def test_the_examples_in_the_trainers_docstrings():
+    failed, attempted = doctest.testmod(bpe)
+    assert attempted and not failed
 
 
 def test_the_default_split_equals_its_pattern():
@@ -56,16 +64,18 @@ def test_several_curves_at_once_equal_encoding():
         assert model.curves([bpe.count_words(t, settings) for t in texts]) == expected, seed
 
 
-@pytest.mark.parametrize("apart", [False, True])
-def test_parity_equals_the_naive_trainer(apart):
+@pytest.mark.parametrize("with_development", [False, True])
+def test_parity_equals_the_naive_trainer(with_development):
     for seed in range(50):
         draw = random.Random(seed)
         settings = Settings(split=draw.choice(["none", "words"]), min_count=draw.choice([1, 2, 3]))
         names = "abcd"[: draw.randint(1, 4)]
         texts = {name: random_text(draw) for name in names}
-        judged = {name: random_text(draw) for name in names} if apart else {}
-        words = [[bpe.count_words(t, settings) for t in each.values()] for each in (texts, judged)]
-        found = train_parity(texts, 50, settings, judged or None).merges
+        development = {name: random_text(draw) for name in names} if with_development else {}
+        words = [
+            [bpe.count_words(t, settings) for t in each.values()] for each in (texts, development)
+        ]
+        found = train_parity(texts, 50, settings, development or None).merges
         assert found == parity_trainer(*words, 50, settings.min_count), seed
 
 
@@ -154,9 +164,9 @@ def test_wordpiece_by_hand():
     assert wordpiece.encode("mug", pieces) is None
 
 
-def test_other_kinds_report_what_they_lose():
+def test_other_algorithms_report_what_they_lose():
     text = "the cat sat on the mat\n" * 20
-    toys = kinds.train_others([text], bpe.count_words(text, Settings()), [300])
+    toys = other_algorithms.train_all([text], bpe.count_words(text, Settings()), [300])
     found = {toy.trainer: toy.measure({" cat": 2, " 中": 1}) for toy in toys}
     assert found.pop("bytes") == (12, 0)
     assert found.pop("characters") == (10, 1)

@@ -1,4 +1,4 @@
-"""Trainers that count every pair again for each merge. The real one is held equal to these."""
+"""Naive trainers, which count every pair again for each merge. The fast ones must equal these."""
 
 from collections import Counter
 from itertools import pairwise
@@ -7,6 +7,7 @@ import tiktoken
 
 
 def joined(word, pair, new):
+    """Replace each occurrence of `pair` in a list of symbols with `new`, from left to right."""
     out = []
     for symbol in word:
         if out and (out[-1], symbol) == pair:
@@ -17,6 +18,7 @@ def joined(word, pair, new):
 
 
 def pair_counts(words):
+    """Count adjacent pairs. `words` holds each word's symbols, and how often the word occurs."""
     counts = Counter()
     for word, count in words:
         for pair in pairwise(word):
@@ -25,7 +27,8 @@ def pair_counts(words):
 
 
 def plain_trainer(words, merges, settings):
-    """Counts every pair again for each merge."""
+    """Train BPE on word counts. Return each merged pair of ids, with its count."""
+    # Start with the alphabet, and spell each word in it.
     if settings.units == "bytes":
         vocabulary = [bytes([byte]) for byte in range(256)]
         spelled = [(list(word.encode()), count) for word, count in words.items()]
@@ -35,6 +38,7 @@ def plain_trainer(words, merges, settings):
         spelled = [([letters.index(c) for c in [*w, letters[-1]]], n) for w, n in words.items()]
     learned = []
     while len(learned) < merges and (counts := pair_counts(spelled)):
+        # Find the most frequent pair.
         top = max(counts.values())
         if top < settings.min_count:
             break
@@ -44,6 +48,7 @@ def plain_trainer(words, merges, settings):
             "lowest-ids": min(tied),
             "sorts-first": min(tied, key=lambda pair: [vocabulary[symbol] for symbol in pair]),
         }[settings.ties]
+        # Replace it everywhere with a new token.
         learned.append((best, top))
         spelled = [(joined(word, best, len(vocabulary)), count) for word, count in spelled]
         vocabulary.append(vocabulary[best[0]] + vocabulary[best[1]])
@@ -56,7 +61,7 @@ def random_text(draw):
 
 
 def parity_trainer(languages, development, merges, min_count):
-    """Each text is a mapping of words to counts."""
+    """Train parity-aware BPE. Each text is a mapping of words to counts."""
     texts = [
         [(list(word.encode()), count) for word, count in words.items()]
         for words in [*languages, *(development or languages)]
@@ -81,7 +86,7 @@ def encoding(ranks, pattern=r"[\s\S]+"):
 
 
 def extender(ranks, words, merges, first_id, min_count=1):
-    """Has tiktoken encode the words afresh for each merge. Returns the new tokens."""
+    """Extend a rank file, encoding the words with tiktoken for each merge. Return new tokens."""
     ranks, learned = dict(ranks), []
     while len(learned) < merges:
         current = encoding(ranks)

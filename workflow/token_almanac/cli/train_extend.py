@@ -1,4 +1,4 @@
-"""almanac train --extend: what is checked before the training, and said and saved after it."""
+"""`almanac train --extend`: the checks before training, and the files and notes after it."""
 
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
@@ -11,107 +11,147 @@ from token_almanac.tokenization.find import find_entry
 from token_almanac.tokenization.load import load_entry
 from token_almanac.tokenization.pretokenize import Floor
 from token_almanac.tokenization.special_tokens import Framing, framing_of
-from token_almanac.training import folder
-from token_almanac.training.base import Base, checked_first_id, refusal
-from token_almanac.training.bases import AnyBase, Extended, base_of
-from token_almanac.training.extension import Extension
+from token_almanac.training import rank_files, to_tokenizer_json, transformers_folder
+from token_almanac.training.extending.base_tokenizer import (
+    BaseTokenizer,
+    cannot_extend,
+    choose_first_id,
+)
+from token_almanac.training.extending.extension import Extension, base_of
+from token_almanac.training.extending.rank_file_base import RankFileBase
+from token_almanac.training.transformers_defaults import effective_settings
 
-RARE = 10  # a model learns little of a token that it meets fewer times than this
-NEAR_FLOOR = 1.1
+RARE_COUNT = 10  # a model learns little about a token that it sees fewer times than this
+NEAR_LOWER_BOUND = 1.1  # times the lower bound
 
 
-def entry_of(args: Namespace) -> TokenizerEntry:
+def prepare(
+    args: Namespace, inputs: Sequence[str]
+) -> tuple[BaseTokenizer, Framing | None, int | None]:
+    """Check the outputs, and load the base.
+
+    Return it, its special tokens if --out-dir needs them, and the first new id if that is known.
+    """
+    entry = _find_base(args)
+    if args.out and entry.path:
+        rank_files.check(args.out, with_tokenizer_json=True, inputs=[entry.path])
+    if args.out_dir:
+        for path in filter(None, [*inputs, entry.path, args.out]):
+            is_inside = Path(path).expanduser().resolve().is_relative_to(args.out_dir.resolve())
+            if is_inside and path != "-":
+                raise UserError(f"{path} would be replaced with --out-dir. Choose another folder.")
+        transformers_folder.check(args.out_dir)
+
+    base = base_of(load_entry(args.extend, entry))
+    if args.out and not isinstance(base, RankFileBase):
+        raise UserError(
+            f"--out writes a rank file, and {base.name} is not one. Use --out-dir FOLDER."
+        )
+    if not args.out_dir:
+        return base, None, args.first_id
+    special_tokens = framing_of(base.tokenizer, entry)
+    transformers_folder.check(args.out_dir, special_tokens.template_files)
+    first_free_id = max(base.first_free_id, max(special_tokens.added, default=0) + 1)
+    return base, special_tokens, choose_first_id(base.name, first_free_id, args.first_id)
+
+
+def _find_base(args: Namespace) -> TokenizerEntry:
     entry = find_entry(args.extend, load_files(args.configfile), args.split)
     if entry.estimate:
-        raise refusal(args.extend, "an estimate")
+        raise cannot_extend(args.extend, "an estimate")
     if args.split is not None and entry.pattern != args.split:
         raise UserError(f"{args.extend} is extended with its own pattern. Drop --pattern.")
     return entry
 
 
-def prepare(
-    args: Namespace, entry: TokenizerEntry, inputs: Sequence[str]
-) -> tuple[AnyBase, Framing | None, int | None]:
-    """The base, its framing if a folder is to be written, and the first new id."""
-    if args.out_dir:
-        for path in filter(None, [*inputs, entry.path, args.out]):
-            if Path(path).expanduser().resolve().is_relative_to(args.out_dir.resolve()):
-                raise UserError(f"{path} would be replaced with --out-dir. Choose another folder.")
-        folder.check(args.out_dir)
-    base = base_of(load_entry(args.extend, entry))
-    if args.out and not isinstance(base, Base):
-        raise UserError(f"--out writes a rank file, and {base.name} is none. Use --out-dir FOLDER.")
-    if not args.out_dir:
-        return base, None, args.first_id
-    framing = framing_of(base.tokenizer, entry)
-    free_id = max(base.free_id, max(framing.added, default=0) + 1)
-    return base, framing, checked_first_id(base.name, free_id, args.first_id)
-
-
-def _floor(base: AnyBase, floor: Floor, reached: int) -> str:
-    said = f"{base.cutter} sets a floor of {floor.tokens:,} tokens, and {reached:,} were reached."
-    if floor.pattern_is_cause:
-        said += (
-            f" It cuts words at vowel signs and other marks, {floor.cuts_at_marks:,} times, which "
-            "no amount of text can mend."
-        )
-    return said
-
-
-def note_limits(model: Extended, words: Mapping[str, int], args: Namespace) -> None:
-    base, floor = model.base, model.base.floor(words)
-    if len(model.merges) < args.merges:
-        note(f"the pairs ran out after {len(model.merges):,} of the {args.merges:,} merges")
-    note(f"on the training text, {_floor(base, floor, model.cost)}")
-    dropped = 0 if isinstance(base, Base) else base.dropped_bytes(words)
-    if dropped:
+def note_limits(extension: Extension, words: Mapping[str, int]) -> None:
+    """Say what no extension of this base can improve on the training text."""
+    base = extension.base
+    described = _describe_lower_bound(base, base.lower_bound(words), extension.cost)
+    note(f"on the training text, {described}")
+    if dropped := base.dropped_bytes(words):
         note(f"{base.name} has no token for {dropped:,} of the text's bytes, which are still lost")
 
 
-def print_floors(
-    base: AnyBase, texts: Mapping[str, list[str]], curves: Mapping[str, list[int]]
+def print_lower_bounds(
+    base: BaseTokenizer, held_out: Mapping[str, list[str]], curves: Mapping[str, list[int]]
 ) -> None:
     print()
-    for name, own in texts.items():
-        floor, reached = base.floor(base.count_words(own)), curves[name][-1]
-        said = f"On {name}, {_floor(base, floor, reached)}"
-        if reached < NEAR_FLOOR * floor.tokens:
-            said += " More text or more merges can save little."
-        print(printable(said))
+    for name, texts in held_out.items():
+        bound, reached = base.lower_bound(base.count_words(texts)), curves[name][-1]
+        line = f"On {name}, {_describe_lower_bound(base, bound, reached)}"
+        if reached < NEAR_LOWER_BOUND * bound.tokens:
+            line += " More text or more merges can save little."
+        print(printable(line))
 
 
-def _note_lacks(name: str, framing: Framing, args: Namespace) -> None:
-    if not framing.added and args.first_id is None:
-        note(f"{name} names no special tokens. If its model has some, give --first-id")
-    elif "eos_token" not in framing.roles:
-        note(f"no file of {name} says which token ends a text. Add eos_token to the settings")
-    if not framing.templates:
-        note(
-            f"{name} comes with no chat template. For a chat model, extend the model's own folder "
-            "or repository, which has its template and the token that ends a turn"
+def _describe_lower_bound(base: BaseTokenizer, bound: Floor, reached: int) -> str:
+    text = (
+        f"{base.word_splitter} sets a lower bound of {bound.tokens:,} tokens, and {reached:,} "
+        "were reached."
+    )
+    if bound.pattern_is_cause:
+        text += (
+            f" It splits words at vowel signs and other marks, {bound.cuts_at_marks:,} times, "
+            "which no amount of text can fix."
         )
+    return text
 
 
-def save(model: Extended, framing: Framing | None, args: Namespace) -> None:
-    name, added = model.base.name, len(model.merges)
-    ids = f", ids {model.first_id:,} to {model.newest:,}" if added else ""
-    if framing:
-        folder.save(model, framing, args.out_dir)
-        print(f"{args.out_dir}: {added:,} new tokens{ids}, listed in {folder.NEW_TOKENS}")
-        _note_lacks(name, framing, args)
-    if args.out and isinstance(model, Extension):
-        if not framing and args.first_id is None and not model.base.tokenizer.info.special_tokens:
-            note(f"{name} names no special tokens. If its model has some, give --first-id")
-        folder.save_rank_files(model, args.out)
-        print(f"{args.out}: {added:,} new tokens{ids}, {len(model.ranks()):,} in all")
-        print(f"{folder.json_beside(args.out)}: the same ids, for Hugging Face")
-        if not framing:
-            note("for transformers, --out-dir also keeps the special tokens and the chat template")
-    if args.out or framing:
-        rare = sum(model.uses.get(model.first_id + n, 0) < RARE for n in range(added))
+def save(extension: Extension, special_tokens: Framing | None, args: Namespace) -> None:
+    """Write --out-dir and --out, whichever were given, and say what the user should do next."""
+    count = len(extension.merges)
+    summary = f"{count:,} new tokens"
+    if count:
+        summary += f", ids {extension.first_id:,} to {extension.newest:,}"
+    if special_tokens:
+        transformers_folder.save(extension, special_tokens, args.out_dir)
+        print(printable(f"{args.out_dir}: {summary}, listed in {transformers_folder.NEW_TOKENS}"))
+        _note_what_the_base_lacks(extension.base, special_tokens, args)
+    if args.out:
+        _save_rank_files(extension, args.out)
+        print(printable(f"{args.out}: {summary}, {len(extension.ranks()):,} in all"))
+        json_path = rank_files.tokenizer_json_beside(args.out)
+        print(printable(f"{json_path}: the same ids, for Hugging Face"))
+    if args.out and not special_tokens:
+        if args.first_id is None and not extension.base.tokenizer.info.special_tokens:
+            _note_no_special_tokens(extension.base)
+        note("for transformers, --out-dir also keeps the special tokens and the chat template")
+    if args.out or special_tokens:
+        rare = sum(extension.uses.get(new.id, 0) < RARE_COUNT for new in extension.new_tokens)
         if rare:
             note(
-                f"{rare:,} of the {added:,} new tokens stand fewer than {RARE} times in the "
-                "training text, too rare for a model to learn. Use more text, or fewer merges"
+                f"{rare:,} of the {count:,} new tokens occur fewer than {RARE_COUNT} times in the "
+                "training text, too rarely for a model to learn. Use more text, or fewer merges"
             )
         note("a model must be trained on the new tokens before it can use them")
+
+
+def _save_rank_files(extension: Extension, path: Path) -> None:
+    try:
+        tokenizer_json = to_tokenizer_json.dumps(extension.spec())
+    except UserError:
+        extension.save(path)  # the ranks are useful without it
+        raise
+    extension.save(path, tokenizer_json)
+
+
+def _note_no_special_tokens(base: BaseTokenizer) -> None:
+    note(f"{base.name} names no special tokens. If its model has some, give --first-id")
+
+
+def _note_what_the_base_lacks(
+    base: BaseTokenizer, special_tokens: Framing, args: Namespace
+) -> None:
+    if not special_tokens.added and args.first_id is None:
+        _note_no_special_tokens(base)
+    elif not effective_settings(base.tokenizer, special_tokens).get("eos_token"):
+        note(
+            f"no file of {base.name} says which token ends a text. Add eos_token to "
+            "tokenizer_config.json"
+        )
+    if not special_tokens.templates:
+        note(
+            f"{base.name} comes with no chat template. For a chat model, extend the model's own "
+            "folder or repository, which has its template and the token that ends a turn"
+        )

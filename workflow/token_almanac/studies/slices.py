@@ -1,6 +1,8 @@
-"""Parts of the prepared texts, as mixes, evaluations and translations select them.
+"""Select the text that a training study uses, from the texts that a run has prepared.
 
-A parallel corpus, cut into units to train on and units to measure on.
+A *slice* is a config entry that names part of a corpus, a set of documents, some records or a kind
+of identifier. A *unit* is one aligned segment of a parallel corpus, such as a sentence or an
+article. `TrainTestSplit` divides a corpus's units into training units and held-out ones.
 """
 
 import re
@@ -20,57 +22,59 @@ from token_almanac.studies.formats.renderings import BASELINE, PreparedRendering
 from token_almanac.studies.languages.units import Unit, by_language, reference_of
 
 MAX_MB = 200
+HELD_OUT_DIVISOR = 4  # the last quarter is held out, unless the config names the units
 
 
-def wanted_unit(unit: str, units: Sequence[str | int]) -> bool:
+def _is_selected(unit: str, units: Sequence[str | int]) -> bool:
+    """Return whether a list such as [3, "21..30"] selects a unit. An empty list selects all."""
     for wanted in map(str, units):
         span = re.fullmatch(r"(\d+)\.\.(\d+)", wanted)
-        if unit == wanted or (
-            span and unit.isdecimal() and int(span[1]) <= int(unit) <= int(span[2])
-        ):
+        is_in_span = span and unit.isdecimal() and int(span[1]) <= int(unit) <= int(span[2])
+        if unit == wanted or is_in_span:
             return True
     return not units
 
 
-def _folder(label: str, part: Slice, job: Job) -> Path:
+def _text_set_folder(label: str, part: Slice, job: Job) -> Path:
     folder = job.texts(".".join(part.entry or ()))
     if sum(text_set.columns(folder)["bytes"]) > MAX_MB << 20:
-        raise UserError(f"{label}: its text passes the lab's limit of {MAX_MB} MB. Use less.")
+        raise UserError(f"{label}: its text is over the training limit of {MAX_MB} MB. Use less.")
     return folder
 
 
 def units_of(label: str, part: Slice, job: Job) -> dict[str, list[Unit]]:
-    """A slice of a corpus, by language."""
-    units = text_set.read(_folder(label, part, job), Unit)
-    wanted = {name for name in {unit.unit for unit in units} if wanted_unit(name, part.units)}
+    """Return a corpus slice's units by language. `label` names its config entry in errors."""
+    units = text_set.read(_text_set_folder(label, part, job), Unit)
+    wanted = {name for name in {unit.unit for unit in units} if _is_selected(name, part.units)}
     if not wanted:
         raise UserError(f"{label}: {part.corpus} has none of these units. Correct `units:`.")
     return by_language(label, [unit for unit in units if unit.unit in wanted], part.languages)
 
 
 def texts_of(label: str, part: Slice, job: Job) -> Sequence[Text]:
+    """Return the texts of a slice of any kind."""
     if part.identifiers:
         return [Text(text=identifiers.one_per_line(part.identifiers), send=True)]
     if part.documents:
-        lines = text_set.read(_folder(label, part, job), Text)
+        lines = text_set.read(_text_set_folder(label, part, job), Text)
         return list(text_set.whole_texts(line for line in lines if not line.sample))
     if part.records:
-        renderings = text_set.read(_folder(label, part, job), PreparedRendering)
-        return [each for each in renderings if each.plain and each.format == BASELINE][-1:]
-    return [unit for own in units_of(label, part, job).values() for unit in own]
-
-
-HELD_OUT_SHARE = 4  # unless the config names the units, the last quarter
+        renderings = text_set.read(_text_set_folder(label, part, job), PreparedRendering)
+        in_baseline_format = [each for each in renderings if each.plain and each.format == BASELINE]
+        return in_baseline_format[-1:]
+    return [unit for units in units_of(label, part, job).values() for unit in units]
 
 
 @dataclass(frozen=True)
-class Split:
+class TrainTestSplit:
+    """A parallel corpus, with its units divided into training and held-out ones."""
+
     label: str  # of the config's entry, for messages
     corpus: str
-    reference: str
+    reference: str  # the language that the others are compared with
     texts: Mapping[str, Mapping[str, str]]  # by language, then by unit
-    names: Mapping[str, str]
-    training: list[str]  # units
+    names: Mapping[str, str]  # each language's display name
+    training: list[str]  # the units' ids
     held_out: list[str]
 
     @classmethod
@@ -82,27 +86,39 @@ class Split:
         units: Mapping[str, Sequence[Unit]],
         held_out: Sequence[str] = (),
     ) -> Self:
-        texts = {language: {u.unit: u.text for u in own} for language, own in units.items()}
-        source = texts[reference]
-        held_out = list(held_out) or list(source)[-max(1, len(source) // HELD_OUT_SHARE) :]
-        # A unit that repeats a held-out one would be learned by heart.
-        unseen = {source[unit] for unit in held_out}
-        training = [unit for unit, text in source.items() if text not in unseen]
+        texts = {
+            language: {u.unit: u.text for u in language_units}
+            for language, language_units in units.items()
+        }
+        reference_texts = texts[reference]
+        held_out = (
+            list(held_out)
+            or list(reference_texts)[-max(1, len(reference_texts) // HELD_OUT_DIVISOR) :]
+        )
+        # A unit that repeats a held-out one would leak it into training.
+        held_out_texts = {reference_texts[unit] for unit in held_out}
+        training = [unit for unit, text in reference_texts.items() if text not in held_out_texts]
         if not training:
             raise UserError(f"{label}: no unit is left to train on. Hold out fewer, or add text.")
-        names = {language: own[0].name or language for language, own in units.items()}
+        names = {
+            language: language_units[0].name or language
+            for language, language_units in units.items()
+        }
         return cls(label, corpus, reference, texts, names, training, held_out)
 
-    def present(self, language: str, units: Sequence[str]) -> list[str]:
-        """Those of the units that the language has."""
+    def available(self, language: str, units: Sequence[str]) -> list[str]:
+        """Return those of the units that the language has."""
         return [unit for unit in units if unit in self.texts[language]]
 
-    def text(self, language: str, units: Sequence[str]) -> list[str]:
+    def texts_of(self, language: str, units: Sequence[str]) -> list[str]:
         return [self.texts[language][unit] for unit in units]
 
+    def training_texts(self, language: str) -> list[str]:
+        return self.texts_of(language, self.available(language, self.training))
 
-def read(section: str, corpus: str, entry: Experiment, job: Job) -> Split:
-    """The reference, and the entry's languages or else all."""
+
+def read_split(section: str, corpus: str, entry: Experiment, job: Job) -> TrainTestSplit:
+    """Read and split a corpus: the reference and the entry's languages, or all if it lists none."""
     label, reference = f"{section}.{corpus}", reference_of(job.texts(f"corpora.{corpus}"))
     languages = [reference, *entry.languages] if entry.languages else []
     units = units_of(label, Slice(corpus=corpus, languages=languages), job)
@@ -110,19 +126,23 @@ def read(section: str, corpus: str, entry: Experiment, job: Job) -> Split:
         raise UserError(f"{label}: it needs a language beside the reference, {reference}. Add one.")
     held_out: dict[str, None] = {}
     for wanted in entry.held_out:
-        found = [each.unit for each in units[reference] if wanted_unit(each.unit, [wanted])]
+        found = [each.unit for each in units[reference] if _is_selected(each.unit, [wanted])]
         if not found:
             raise UserError(f"{label}: {corpus} has no unit {wanted}. Correct `held_out:`.")
         held_out |= dict.fromkeys(found)
-    return Split.of(label, corpus, reference, units, list(held_out))
+    return TrainTestSplit.of(label, corpus, reference, units, list(held_out))
 
 
 @contextmanager
-def optional(shipped: bool) -> Iterator[None]:
-    """An entry of the defaults gives way where the user has replaced what it was written for."""
+def skipped_if_default(is_default: bool) -> Iterator[None]:
+    """Turn a UserError into a note if the entry comes from the default config.
+
+    Such an entry fails when the user has replaced the corpus or tokenizer that it was written for,
+    and that shouldn't stop the run.
+    """
     try:
         yield
     except UserError as error:
-        if not shipped:
+        if not is_default:
             raise
         note(f"a default of the lab is left out. {error}")

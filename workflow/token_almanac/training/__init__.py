@@ -1,1 +1,12 @@
-"""Training BPE and its kin, extending a real vocabulary, and what each budget costs."""
+"""Train tokenizers, and add tokens to existing ones. Start reading at `bpe`.
+
+bpe, settings           The BPE trainer, and the model that it returns
+pair_index, pair_queue  The two data structures that make it fast
+parity                  Parity-aware BPE, which evens out the cost of languages
+wordpiece               WordPiece
+other_algorithms        WordPiece, Unigram and simple baselines, for comparison with BPE
+extending/              Continuing BPE from an existing tokenizer
+rank_files              Saving for tiktoken
+to_tokenizer_json       Converting and saving for the tokenizers library
+transformers_folder     Saving for transformers, with the help of transformers_defaults
+"""

@@ -1,4 +1,4 @@
-"""The choices that a BPE trainer has to make."""
+"""The BPE trainer's settings: its alphabet, how it splits words, and how it breaks ties."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,9 +11,9 @@ from token_almanac.tokenization.rank_file import PATTERNS
 
 Units = Literal["bytes", "characters"]
 Ties = Literal["lowest-ids", "first-seen", "sorts-first"]
-# The default pattern as `regex` runs it fastest: the commonest case first, and nothing possessive
-# where that changes no match.
-_QUICKER = {
+# An equivalent of the default pattern that the `regex` module runs faster. The most common case
+# comes first, and possessive quantifiers are dropped where that changes no match.
+_FASTER_PATTERNS = {
     PATTERNS["cl100k_base"]: (
         r" \p{L}+|'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
         r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
@@ -23,11 +23,13 @@ _QUICKER = {
 
 @dataclass(frozen=True)
 class Settings:
-    units: Units = "bytes"
+    """How to train. The defaults give byte-level BPE, with GPT-4's way of splitting words."""
+
+    units: Units = "bytes"  # what the alphabet is made of
     split: str = "cl100k_base"  # none, words, a known pattern's name, or a regular expression
-    ties: Ties = "lowest-ids"
-    end_marker: str = ""
-    min_count: int = 1
+    ties: Ties = "lowest-ids"  # which of several equally frequent pairs is merged
+    end_marker: str = ""  # a symbol to append to each word, such as </w>
+    min_count: int = 1  # stop when the most frequent pair is rarer than this
 
     def __post_init__(self) -> None:
         for value, choices in ((self.units, get_args(Units)), (self.ties, get_args(Ties))):
@@ -37,10 +39,11 @@ class Settings:
             raise UserError("an end marker needs characters as units. Add --units characters.")
         if self.min_count < 1:
             raise UserError(f"the minimum count is {self.min_count}. Give 1 or more.")
-        _ = self.pattern
+        _ = self.pattern  # refuse a bad pattern now, before any text is read
 
     @cached_property
     def pattern(self) -> str:
+        """The regular expression that `split` stands for. Each match is a word."""
         if self.split == "none":
             return r"[\s\S]+"
         if self.split == "words":
@@ -50,20 +53,21 @@ class Settings:
             return PATTERNS[self.split]
         if self.split.isidentifier():
             known = suggest(self.split, ["none", "words", *PATTERNS])
-            raise UserError(f"no pre-split is named '{self.split}'. {known}")
+            raise UserError(f"no pattern is named '{self.split}'. {known}")
         from token_almanac.tokenization.ranks import expand_pattern
 
         return expand_pattern(self.split)
 
     @cached_property
     def _compiled(self) -> "regex.Pattern[str]":
-        return regex.compile(_QUICKER.get(self.pattern, self.pattern))
+        return regex.compile(_FASTER_PATTERNS.get(self.pattern, self.pattern))
 
     def split_text(self, text: str) -> list[str]:
+        """Split a text into words: "Hi there!" gives ["Hi", " there", "!"] by default."""
         pattern = self._compiled
         if pattern.groups:
             words = [match[0] for match in pattern.finditer(text)]
-        else:  # letting other threads run between matches would take a third longer
+        else:  # releasing the GIL between matches would take a third longer
             words = pattern.findall(text, concurrent=False)
         if self.units == "bytes" and sum(map(len, words)) != len(text):
             raise UserError("the pattern skips some of the text. Make it match every character.")

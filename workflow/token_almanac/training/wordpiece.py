@@ -1,8 +1,13 @@
-"""WordPiece: merge by a likelihood score. A piece that continues a word starts with ##.
+"""Train WordPiece, and encode words with it.
 
-The score as usually taught is count(ab) / (count(a) * count(b)), which favours rare pairs. The
-gain weighs it by use: count(ab) * log(tokens * that ratio), or about how much the merge raises the
-likelihood of the training text.
+WordPiece merges pairs as BPE does, but picks them by a score instead of by their count. A piece
+that continues a word is written with ##, so "hugs" starts as h ##u ##g ##s. There are two scores:
+
+- The ratio, as usually taught: count(ab) / (count(a) * count(b)). It favours rare pairs.
+- The gain: count(ab) * log(tokens * ratio). This is about how much the merge raises the
+  log-likelihood of the training text.
+
+Encoding ignores the merges. It repeatedly takes the longest piece that matches.
 """
 
 import math
@@ -14,122 +19,133 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from token_almanac.training.pairs import Chain, Spelled
+from token_almanac.training.pair_index import PairIndex, SymbolText
 
 Piece = tuple[bool, str]  # whether it continues a word, and its text
-MAX_WORD = 100  # a longer word is unknown, as in BERT
+MAX_WORD_LENGTH = 100  # a longer word becomes the unknown token, as in BERT
 
 
 def spell(piece: Piece) -> str:
-    return "##" * piece[0] + piece[1]
+    continues, text = piece
+    return f"##{text}" if continues else text
 
 
-class _Scores:
-    """Every pair's score. A merge changes the score of each pair that shares a part with it.
+def alphabet(words: Collection[str]) -> list[Piece]:
+    """Return the single characters. One that both starts and continues words appears twice."""
+    return sorted({(at > 0, letter) for word in words for at, letter in enumerate(word)})
 
-    The pairs have rows in the order met, and a tie goes to the first.
+
+def train(words: Mapping[str, int], size: int, by_gain: bool = False) -> list[Piece]:
+    """Return the alphabet, then the merged pieces in the order learned, up to `size` in all."""
+    pieces = alphabet(words)
+    ids = {piece: number for number, piece in enumerate(pieces)}
+    spelled = [[ids[at > 0, letter] for at, letter in enumerate(word)] for word in words]
+    index = PairIndex(SymbolText.of(spelled, words.values()))
+    symbol_counts = np.zeros(max(size, len(pieces)))
+    for symbol, count in index.symbol_counts().items():
+        symbol_counts[symbol] = count
+
+    scores = _PairScores(index, symbol_counts, by_gain)
+    scores.add_new_pairs()
+    scores.rescore(range(len(pieces)))
+    while len(pieces) < size and (slot := scores.best()):
+        (left, right), new_id = index.pair(slot), len(pieces)
+        (continues, left_text), (_, right_text) = pieces[left], pieces[right]
+        pieces.append((continues, left_text + right_text))
+        (merged,) = index.merge([slot], [new_id])
+        symbol_counts[new_id] = merged
+        symbol_counts[left] -= merged
+        symbol_counts[right] -= merged
+        scores.add_new_pairs(new_id)
+        scores.rescore((left, right, new_id))
+    return pieces
+
+
+class _PairScores:
+    """Every pair's score. A merge changes the score of each pair that shares a symbol with it.
+
+    Each pair has a row, in order of first appearance, and a tie goes to the first row.
     """
 
-    def __init__(self, chain: Chain, standing: NDArray[np.float64], by_gain: bool) -> None:
-        """`standing` is how often each symbol stands in the text. The caller keeps it true."""
-        self._chain, self._standing, self._by_gain = chain, standing, by_gain
-        self._holding: dict[int, array[int]] = defaultdict(lambda: array("q"))  # a symbol's rows
-        self._slots = np.zeros(len(chain.counts), np.int64)
-        self._scores, self._counts = np.zeros((2, len(chain.counts)))
-        self._scores[0] = -np.inf  # the row of slot 0, which stands for no pair
+    def __init__(self, index: PairIndex, symbol_counts: NDArray[np.float64], by_gain: bool) -> None:
+        """The caller keeps `symbol_counts` up to date."""
+        self._index = index
+        self._symbol_counts = symbol_counts
+        self._by_gain = by_gain
+        self._rows_by_symbol: dict[int, array[int]] = defaultdict(lambda: array("q"))
+        self._slots = np.zeros(len(index.counts), np.int64)
+        self._scores, self._counts = np.zeros((2, len(index.counts)))
+        self._scores[0] = -np.inf  # the row of slot 0, which means "no pair"
         self._rows = 1
 
-    def meet_new_pairs(self, new: int | None = None) -> None:
-        """In text order, but those that end in the symbol `new` come last."""
-        chain = self._chain
-        pairs = enumerate(chain.pairs(self._rows), self._rows)
-        met = sorted(
-            (right == new, chain.first_listed(s), s, left, right) for s, (left, right) in pairs
+    def add_new_pairs(self, new_id: int | None = None) -> None:
+        """Give rows to the index's new pairs, in text order, with those ending in `new_id` last."""
+        index = self._index
+        new_pairs = sorted(
+            (right == new_id, index.original_first_position(slot), slot, left, right)
+            for slot, (left, right) in enumerate(index.pairs_from(self._rows), self._rows)
         )
-        for row, (_, _, slot, left, right) in enumerate(met, self._rows):
+        for row, (_, _, slot, left, right) in enumerate(new_pairs, self._rows):
             self._slots[row] = slot
-            self._holding[left].append(row)
-            self._holding[right].append(row)
-        self._rows = chain.slots
+            self._rows_by_symbol[left].append(row)
+            self._rows_by_symbol[right].append(row)
+        self._rows = index.slots
 
     def rescore(self, symbols: Iterable[int]) -> None:
-        rows = np.frombuffer(b"".join(self._holding[symbol] for symbol in symbols), np.int64)
-        chain, slots = self._chain, self._slots[rows]
-        apart = self._standing.take(chain.left[slots]) * self._standing.take(chain.right[slots])
-        self._counts[rows] = counts = chain.counts[slots].astype(float)
-        ratios = np.maximum(counts, 1) / np.maximum(apart, 1)
+        """Recompute the score of every pair that contains one of these symbols."""
+        rows = np.frombuffer(b"".join(self._rows_by_symbol[symbol] for symbol in symbols), np.int64)
+        slots = self._slots[rows]
+        left_counts = self._symbol_counts.take(self._index.left[slots])
+        right_counts = self._symbol_counts.take(self._index.right[slots])
+        self._counts[rows] = counts = self._index.counts[slots].astype(float)
+        ratios = np.maximum(counts, 1) / np.maximum(left_counts * right_counts, 1)
         scores = counts * np.log(ratios) if self._by_gain else ratios
         scores[counts == 0] = -np.inf
         self._scores[rows] = scores
 
     def best(self) -> int | None:
-        """The slot of the pair with the highest score."""
+        """Return the slot of the pair with the highest score, or None if no pair is left."""
         scores = self._scores[: self._rows]
-        if self._by_gain:
-            scores = scores + self._counts[: self._rows] * math.log(self._chain.tokens)
+        if self._by_gain:  # this term changes for every pair with every merge, so it isn't stored
+            scores = scores + self._counts[: self._rows] * math.log(self._index.tokens)
         return int(self._slots[scores.argmax()]) or None
 
 
-def alphabet(words: Collection[str]) -> list[Piece]:
-    return sorted({(at > 0, letter) for word in words for at, letter in enumerate(word)})
-
-
-def train(words: Mapping[str, int], size: int, by_gain: bool = False) -> list[Piece]:
-    """The alphabet, then the merged pieces in the order learned, up to `size` in all."""
-    pieces = alphabet(words)
-    ids = {piece: index for index, piece in enumerate(pieces)}
-    spelled = [[ids[at > 0, c] for at, c in enumerate(word)] for word in words]
-    standing = np.zeros(max(size, len(pieces)))
-    for symbols, count in zip(spelled, words.values(), strict=True):
-        for symbol in symbols:
-            standing[symbol] += count
-    chain = Chain(Spelled.of(spelled, words.values()))
-    scores = _Scores(chain, standing, by_gain)
-    scores.meet_new_pairs()
-    scores.rescore(range(len(pieces)))
-    while len(pieces) < size and (slot := scores.best()):
-        (left, right), new = chain.pair(slot), len(pieces)
-        pieces.append((pieces[left][0], pieces[left][1] + pieces[right][1]))
-        (merged,) = chain.merge([slot], [new])
-        standing[new] = merged
-        standing[left] -= merged
-        standing[right] -= merged
-        scores.meet_new_pairs(new)
-        scores.rescore((left, right, new))
-    return pieces
-
-
 class Encoder:
-    """Longest match first."""
+    """Splits words into pieces, taking the longest match first."""
 
     def __init__(self, pieces: Iterable[Piece]) -> None:
-        # For first and for continuing pieces: every start of one, and whether it is a piece too.
-        self._starts: tuple[dict[str, bool], dict[str, bool]] = ({}, {})
+        # Every prefix of a piece, and whether it is a piece itself. The first dict is for pieces
+        # that start a word, and the second for those that continue one.
+        self._prefixes: tuple[dict[str, bool], dict[str, bool]] = ({}, {})
         for continues, text in pieces:
-            starts = self._starts[continues]
+            prefixes = self._prefixes[continues]
             for end in range(1, len(text)):
-                starts.setdefault(text[:end], False)
-            starts[text] = True
+                prefixes.setdefault(text[:end], False)
+            prefixes[text] = True
 
-    def ends(self, word: str) -> list[int]:
-        """Where each piece ends. Empty, for the unknown token, if a part has no piece."""
+    def piece_ends(self, word: str) -> list[int]:
+        """Return where each piece ends, or an empty list if the word becomes the unknown token."""
+        if len(word) > MAX_WORD_LENGTH:
+            return []
         ends: list[int] = []
         start = 0
-        while start < len(word) <= MAX_WORD:
-            starts, longest = self._starts[start > 0], 0
+        while start < len(word):
+            prefixes, longest = self._prefixes[start > 0], 0
             for end in range(start + 1, len(word) + 1):
-                whole = starts.get(word[start:end])
-                if whole is None:
+                is_piece = prefixes.get(word[start:end])
+                if is_piece is None:
                     break
-                if whole:
+                if is_piece:
                     longest = end
             if not longest:
                 return []
-            ends.append(start := longest)
+            ends.append(longest)
+            start = longest
         return ends
 
 
 def encode(word: str, pieces: Collection[Piece]) -> list[Piece] | None:
-    """One word's pieces. None, for the unknown token, if any part of it has no piece."""
-    spans = pairwise([0, *Encoder(pieces).ends(word)])
+    """Return one word's pieces, or None (the unknown token) if any part of it has no piece."""
+    spans = pairwise([0, *Encoder(pieces).piece_ends(word)])
     return [(start > 0, word[start:end]) for start, end in spans] or None

@@ -1,4 +1,4 @@
-"""What the budgets study takes from the config."""
+"""Work out from the config which texts the budgets study needs."""
 
 from collections.abc import Iterable
 
@@ -7,12 +7,12 @@ from token_almanac.pipeline.project import Project, Study
 
 
 def sources(parts: Iterable[Slice]) -> list[str]:
-    """The labels of the text sets that they are cut from."""
+    """Return the labels of the text sets that the slices are taken from."""
     return sorted({".".join(part.entry) for part in parts if part.entry})
 
 
 def is_public(project: Project, mix: str) -> bool:
-    """A vocabulary spells out its training text, so a private mix shows none of it."""
+    """Return whether a run may show the mix's tokens, which reveal its training text."""
     labels = sources(project.config.mixes[mix].train)
     return all(getattr(project.entries[label], "samples", False) for label in labels)
 

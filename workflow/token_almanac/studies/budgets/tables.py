@@ -1,4 +1,4 @@
-"""What each budget costs on each text, beside the configured tokenizers and the worked examples."""
+"""Write the budgets study's tables: the toys, the real tokenizers, and the worked examples."""
 
 import json
 from collections.abc import Iterator
@@ -14,16 +14,18 @@ from token_almanac.tokenization.base import Measure
 
 
 def _saved_per_merge(earlier: ToyResult, toy: ToyResult, evaluation: str) -> float | None:
+    """Return the mean tokens saved by each merge between two budgets of BPE."""
     if toy.merges is None or earlier.merges is None:
         return None
     saved = earlier.counts[evaluation][0] - toy.counts[evaluation][0]
     return ratio(saved, toy.merges - earlier.merges)
 
 
-def budgets(mix: str, made: Trained) -> Iterator[rows.Budget]:
-    for earlier, toy in zip([made.toys[0], *made.toys], made.toys, strict=False):
+def budgets(mix: str, trained: Trained) -> Iterator[rows.Budget]:
+    """Yield a row for each toy and evaluation."""
+    for earlier, toy in zip([trained.toys[0], *trained.toys], trained.toys, strict=False):
         for evaluation, (tokens, unknown) in toy.counts.items():
-            text = made.evaluations[evaluation]
+            text = trained.evaluations[evaluation]
             reference = toy.counts.get(text.reference)
             yield rows.Budget(
                 trainer=toy.trainer,
@@ -42,31 +44,32 @@ def budgets(mix: str, made: Trained) -> Iterator[rows.Budget]:
             )
 
 
-def texts(mix: str, made: Trained) -> Iterator[rows.BudgetText]:
-    for evaluation, text in made.evaluations.items():
+def _evaluation_rows(mix: str, trained: Trained) -> Iterator[rows.BudgetText]:
+    for evaluation, text in trained.evaluations.items():
         yield rows.BudgetText(
             mix=mix, evaluation=evaluation, name=text.name, bytes=text.size, overlap=text.overlap
         )
 
 
-def merges(mix: str, made: Trained) -> Iterator[rows.MergeRow]:
-    for number, (left, right, token, seen) in enumerate(made.merges, 1):
+def merges(mix: str, trained: Trained) -> Iterator[rows.MergeRow]:
+    for number, (left, right, token, seen) in enumerate(trained.merges, 1):
         yield rows.MergeRow(mix=mix, merges=number, left=left, right=right, token=token, seen=seen)
 
 
 def references(evaluations: Counted[HeldOut]) -> Iterator[rows.BudgetReference]:
+    """Yield the configured tokenizers' counts of each evaluation, to compare the toys with."""
     groups = group(evaluations.texts, lambda text: text.evaluation)
-    cells = {name: evaluations.cells(own) for name, own in groups.items()}
-    for name, own in groups.items():
+    cells = {name: evaluations.cells(texts) for name, texts in groups.items()}
+    for name, texts in groups.items():
         for tokenizer, cell in cells[name].items():
-            base = cells.get(own[0].reference, {}).get(tokenizer)
+            reference = cells.get(texts[0].reference, {}).get(tokenizer)
             yield rows.BudgetReference(
                 evaluation=name,
                 tokenizer=tokenizer,
                 bytes=cell.bytes,
                 tokens=cell.tokens,
                 bytes_per_token=ratio(cell.bytes, cell.tokens),
-                premium=ratio(cell.tokens, base.tokens) if base else None,
+                premium=ratio(cell.tokens, reference.tokens) if reference else None,
                 valid=cell.valid,
                 preserves_text=cell.preserves_text,
                 estimate=cell.estimate,
@@ -74,6 +77,7 @@ def references(evaluations: Counted[HeldOut]) -> Iterator[rows.BudgetReference]:
 
 
 def example_merges(name: str) -> Iterator[rows.ExampleMerge]:
+    """Yield a worked example's merges, after a row for its starting state."""
     example = examples.load(name)
     yield rows.ExampleMerge(
         example=name, merges=0, left="", right="", seen=None, tokens=example.cost(0)
@@ -91,6 +95,7 @@ def example_merges(name: str) -> Iterator[rows.ExampleMerge]:
 
 
 def example_words(name: str) -> Iterator[rows.ExampleWord]:
+    """Yield each word of a worked example, as it is encoded after each merge."""
     example = examples.load(name)
     for budget in range(len(example.model.merges) + 1):
         for position, word in enumerate([*example.words, *example.unseen], 1):
@@ -108,14 +113,17 @@ def example_words(name: str) -> Iterator[rows.ExampleWord]:
 
 
 def write(job: Job, mixes: list[str], labels: list[str]) -> None:
-    made = [
-        (m, Trained.model_validate_json(job.input(TOYS.format(mix=m)).read_bytes())) for m in mixes
-    ]
+    trained = {
+        mix: Trained.model_validate_json(job.input(TOYS.format(mix=mix)).read_bytes())
+        for mix in mixes
+    }
     counted = [job.counted(label, HeldOut) for label in labels]
-    worked = list(examples.data()["bpe"])
-    job.write(rows.Budget, [row for each in made for row in budgets(*each)])
-    job.write(rows.BudgetText, [row for each in made for row in texts(*each)])
-    job.write(rows.MergeRow, [row for each in made for row in merges(*each)])
+    example_names = list(examples.data()["bpe"])
+    job.write(rows.Budget, [row for mix in mixes for row in budgets(mix, trained[mix])])
+    job.write(
+        rows.BudgetText, [row for mix in mixes for row in _evaluation_rows(mix, trained[mix])]
+    )
+    job.write(rows.MergeRow, [row for mix in mixes for row in merges(mix, trained[mix])])
     job.write(rows.BudgetReference, [row for each in counted for row in references(each)])
-    job.write(rows.ExampleMerge, [row for name in worked for row in example_merges(name)])
-    job.write(rows.ExampleWord, [row for name in worked for row in example_words(name)])
+    job.write(rows.ExampleMerge, [row for name in example_names for row in example_merges(name)])
+    job.write(rows.ExampleWord, [row for name in example_names for row in example_words(name)])

@@ -1,4 +1,4 @@
-"""The lab's evaluation texts, as one text set."""
+"""Collect the budgets study's evaluation texts into one text set."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,22 +11,24 @@ from token_almanac.studies import slices
 from token_almanac.studies.languages.units import on_shared_units, reference_of
 
 EVALUATIONS = "evaluations"  # the label of their text set
-TRAINING = "training"
+TRAINING = "training"  # the name under which a mix is measured on its own text
 
 
 @dataclass(kw_only=True, slots=True)
 class HeldOut(Text):
+    """One text of an evaluation."""
+
     evaluation: str
-    name: str
+    name: str  # for display
     language: str = ""
-    reference: str = ""  # the evaluation that its premium is over
+    reference: str = ""  # the evaluation that its premium is relative to
 
 
-def held_out(name: str, part: Slice, job: Job) -> Iterator[HeldOut]:
-    """A slice of a corpus gives one evaluation for each language, all on the same units."""
+def _evaluation_texts(name: str, part: Slice, job: Job) -> Iterator[HeldOut]:
+    """Yield an entry's texts. A corpus gives one evaluation per language, on the same units."""
     label = f"evaluations.{name}"
     if name == TRAINING:
-        raise UserError(f"{label}: that name is kept for each mix's own text. Choose another.")
+        raise UserError(f"{label}: that name is reserved for each mix's own text. Choose another.")
     if not part.corpus:
         for each in slices.texts_of(label, part, job):
             yield HeldOut(text=each.text, send=each.send, evaluation=name, name=name)
@@ -47,5 +49,8 @@ def held_out(name: str, part: Slice, job: Job) -> Iterator[HeldOut]:
 
 
 def prepare(job: Job, evaluations: dict[str, Slice]) -> None:
-    texts = (text for name, part in evaluations.items() for text in held_out(name, part, job))
+    """Write the text set of all the evaluations."""
+    texts = (
+        text for name, part in evaluations.items() for text in _evaluation_texts(name, part, job)
+    )
     job.write_texts(EVALUATIONS, HeldOut, texts)

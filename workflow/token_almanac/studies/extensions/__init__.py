@@ -1,1 +1,4 @@
-"""What adding tokens to a real vocabulary does to a costly language's premium."""
+"""The extensions study: how far adding tokens to a real tokenizer lowers a language's premium.
+
+A premium is a language's tokens divided by the reference language's, for the same content.
+"""

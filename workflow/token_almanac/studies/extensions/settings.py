@@ -1,14 +1,14 @@
-"""What the extensions study takes from the config."""
+"""Work out from the config which tokenizers to extend, and which corpora to test on."""
 
 from token_almanac.config.lab import Extensions
 from token_almanac.config.schema import Config
 from token_almanac.core.errors import UserError, suggest
 from token_almanac.pipeline.project import Study
 
-PREFERRED = ("o200k_base", "llama4")
+PREFERRED = ("o200k_base", "llama4")  # extended when an entry names no tokenizers
 
 
-def _bases(corpus: str, entry: Extensions, configured: list[str]) -> list[str]:
+def _bases_for(corpus: str, entry: Extensions, configured: list[str]) -> list[str]:
     for name in entry.tokenizers:
         if name not in configured:
             raise UserError(
@@ -20,15 +20,19 @@ def _bases(corpus: str, entry: Extensions, configured: list[str]) -> list[str]:
 
 
 def bases(config: Config) -> dict[str, list[str]]:
-    """For each corpus, the tokenizers to extend."""
-    return {c: _bases(c, entry, list(config.tokenizers)) for c, entry in config.extensions.items()}
+    """Return the tokenizers to extend for each corpus."""
+    return {
+        corpus: _bases_for(corpus, entry, list(config.tokenizers))
+        for corpus, entry in config.extensions.items()
+    }
 
 
 def tokenizers(config: Config) -> list[str]:
+    """Return every tokenizer that the study loads."""
     return sorted({name for names in bases(config).values() for name in names})
 
 
-def _tests(corpus: str, entry: Extensions, configured: list[str]) -> list[str]:
+def _test_corpora_for(corpus: str, entry: Extensions, configured: list[str]) -> list[str]:
     for name in entry.test or []:
         if name == corpus:
             raise UserError(f"config: extensions.{corpus}.test takes other corpora. Remove {name}.")
@@ -42,13 +46,16 @@ def _tests(corpus: str, entry: Extensions, configured: list[str]) -> list[str]:
 
 
 def tests(config: Config) -> dict[str, list[str]]:
-    """For each corpus, the others to measure on."""
-    return {c: _tests(c, entry, list(config.corpora)) for c, entry in config.extensions.items()}
+    """Return, for each corpus that is trained on, the other corpora to test on."""
+    return {
+        corpus: _test_corpora_for(corpus, entry, list(config.corpora))
+        for corpus, entry in config.extensions.items()
+    }
 
 
-def _reads(config: Config) -> list[str]:
+def _text_sets_read(config: Config) -> list[str]:
     names = {name for corpus, others in tests(config).items() for name in (corpus, *others)}
     return [f"corpora.{name}" for name in config.corpora if name in names]
 
 
-STUDY = Study(reads=_reads, check=lambda config: (bases(config), tests(config)))
+STUDY = Study(reads=_text_sets_read, check=lambda config: (bases(config), tests(config)))

@@ -8,30 +8,37 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
-from token_almanac.runs.tables.rows.extensions import ExtensionSummaryRow, ExtensionTrialRow, Point
+from token_almanac.runs.tables.rows.extensions import (
+    ExtensionRow,
+    ExtensionSummaryRow,
+    ExtensionTestRow,
+)
 from token_almanac.studies import slices
-from token_almanac.studies.extensions.curves import Curves, OtherCorpus, curves
+from token_almanac.studies.extensions.curves import Curves, WholeCorpus, curves
 from token_almanac.studies.languages.units import reference_of
-from token_almanac.studies.slices import Split
+from token_almanac.studies.slices import TrainTestSplit
 from token_almanac.tokenization.load import load_entry
-from token_almanac.training.base import refusal
-from token_almanac.training.bases import AnyBase, base_of
+from token_almanac.training.extending.base_tokenizer import BaseTokenizer, cannot_extend
+from token_almanac.training.extending.extension import base_of
 
-COSTLIEST = 12
-RANKED_ON = 100  # training units
+DEFAULT_LANGUAGES = 12  # how many of the most expensive to extend for, if the entry lists none
+RANKING_UNITS = 100  # the training units on which they are ranked
 
 
-def languages(base: AnyBase, split: Split, listed: bool) -> list[str]:
-    """Those listed, or else the costliest. Held-out units play no part in that choice."""
+def languages(base: BaseTokenizer, split: TrainTestSplit, listed: bool) -> list[str]:
+    """Return the languages to extend for: those `listed`, or else those with the highest premiums.
+
+    The premiums come from training units, so that held-out units play no part in the choice.
+    """
     others = [language for language in split.texts if language != split.reference]
     usable = [
         language
         for language in others
-        if split.present(language, split.training) and split.present(language, split.held_out)
+        if split.available(language, split.training) and split.available(language, split.held_out)
     ]
     if lacking := [language for language in others if language not in usable]:
-        problem = f"{split.label}: {', '.join(lacking[:5])}{', ...' if lacking[5:] else ''} has"
-        problem += " no training units or no held-out ones"
+        names = ", ".join(lacking[:5]) + (", ..." if lacking[5:] else "")
+        problem = f"{split.label}: {names} has no training units or no held-out ones"
         if listed or not usable:
             raise UserError(f"{problem}. Choose other `languages:` or `held_out:` units.")
         note(f"{problem}, and is left out")
@@ -39,62 +46,64 @@ def languages(base: AnyBase, split: Split, listed: bool) -> list[str]:
         return usable
 
     def premium(language: str) -> float:
-        units = split.present(language, split.training)[:RANKED_ON]
-        own, source = (split.text(each, units) for each in (language, split.reference))
-        return sum(map(base.tokenizer.count, own)) / sum(map(base.tokenizer.count, source))
+        units = split.available(language, split.training)[:RANKING_UNITS]
+        tokens = sum(map(base.tokenizer.count, split.texts_of(language, units)))
+        return tokens / sum(map(base.tokenizer.count, split.texts_of(split.reference, units)))
 
-    return sorted(usable, key=lambda language: (-premium(language), language))[:COSTLIEST]
+    return sorted(usable, key=lambda language: (-premium(language), language))[:DEFAULT_LANGUAGES]
 
 
-def _whole(job: Job, name: str) -> OtherCorpus:
+def _read_whole_corpus(job: Job, name: str) -> WholeCorpus:
     units = slices.units_of(f"corpora.{name}", Slice(corpus=name), job)
-    return OtherCorpus(name, reference_of(job.texts(f"corpora.{name}")), units)
+    return WholeCorpus(name, reference_of(job.texts(f"corpora.{name}")), units)
 
 
-def _others(
-    names: list[str], listed: bool, whole: Callable[[str], OtherCorpus]
-) -> Iterator[OtherCorpus]:
+def _test_corpora(
+    names: list[str], listed: bool, read_corpus: Callable[[str], WholeCorpus]
+) -> Iterator[WholeCorpus]:
+    """Read the corpora to test on. One that is too large is skipped, unless the entry lists it."""
     for name in names:
         try:
-            yield whole(name)
-        except UserError as error:  # it is too large
+            yield read_corpus(name)
+        except UserError as error:
             if listed:
                 raise
             note(f"extensions are not tested on {name}. {error}")
 
 
-def _base(label: str, given: Input[TokenizerEntry]) -> AnyBase:
+def _load_base(label: str, given: Input[TokenizerEntry]) -> BaseTokenizer:
     try:
         if given.entry.estimate:
-            raise refusal(given.name, "an estimate")
+            raise cannot_extend(given.name, "an estimate")
         return base_of(load_entry(given.name, given.pinned()))
     except UserError as error:
         raise UserError(f"{label}: {error}") from None
 
 
-def _curves(
-    split: Split,
+def _curves_for_entry(
+    split: TrainTestSplit,
     entry: Extensions,
     bases: list[Input[TokenizerEntry]],
-    source: OtherCorpus,
-    others: list[OtherCorpus],
+    source: WholeCorpus,
+    others: list[WholeCorpus],
 ) -> list[Curves]:
+    """Extend each base for each language of one config entry."""
     if not bases:
         raise UserError(f"{split.label}: it has nothing to extend. Add one under `tokenizers:`.")
-    found = []
+    results = []
     for given in bases:
-        base = _base(split.label, given)
+        base = _load_base(split.label, given)
         for language in languages(base, split, bool(entry.languages)):
-            seen = set(split.text(language, split.present(language, split.training)))
-            samples = [other.sample(source, language, seen) for other in others]
-            found.append(curves(base, split, language, entry.merges, filter(None, samples)))
-    tested = {trial.test_corpus for each in found for trial in each.trials}
-    for name in sorted(set(entry.test or []) - tested):
+            seen = set(split.training_texts(language))
+            test_texts = [other.evaluation_text(source, language, seen) for other in others]
+            results.append(curves(base, split, language, entry.merges, filter(None, test_texts)))
+    tested = {row.test_corpus for each in results for row in each.tests}
+    if untested := sorted(set(entry.test or []) - tested):
         raise UserError(
-            f"{split.label}: {name} has no new text in these languages, against the same "
+            f"{split.label}: {untested[0]} has no new text in these languages, against the same "
             "reference language. Remove it from `test:`."
         )
-    return found
+    return results
 
 
 def write(
@@ -104,16 +113,17 @@ def write(
     tests: dict[str, list[str]],
     shipped: list[str],
 ) -> None:
-    found: list[Curves] = []
-    whole = functools.cache(functools.partial(_whole, job))
+    """Write the study's tables. `shipped` names the entries that come from the default config."""
+    results: list[Curves] = []
+    read_corpus = functools.cache(functools.partial(_read_whole_corpus, job))
     for corpus, entry in extensions.items():
-        with slices.optional(corpus in shipped):
-            split = slices.read("extensions", corpus, entry, job)
-            others = list(_others(tests[corpus], entry.test is not None, whole))
-            found += _curves(split, entry, bases[corpus], whole(corpus), others)
-    for _, each, _ in found:
+        with slices.skipped_if_default(corpus in shipped):
+            split = slices.read_split("extensions", corpus, entry, job)
+            others = list(_test_corpora(tests[corpus], entry.test is not None, read_corpus))
+            results += _curves_for_entry(split, entry, bases[corpus], read_corpus(corpus), others)
+    for _, each, _ in results:
         end = ", where the text ran out" if each.ran_out else ""
         job.log(f"{each.tokenizer}, {each.corpus}, {each.language}: {each.merges:,} merges{end}")
-    job.write(Point, [point for each in found for point in each.points])
-    job.write(ExtensionSummaryRow, [each.summary for each in found])
-    job.write(ExtensionTrialRow, [trial for each in found for trial in each.trials])
+    job.write(ExtensionRow, [point for each in results for point in each.points])
+    job.write(ExtensionSummaryRow, [each.summary for each in results])
+    job.write(ExtensionTestRow, [row for each in results for row in each.tests])

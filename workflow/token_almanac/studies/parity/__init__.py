@@ -1,1 +1,1 @@
-"""Parity-aware BPE beside plain BPE: what evening out the languages buys, and who pays."""
+"""The parity study: how much parity-aware BPE evens out languages' costs, and at whose expense."""

@@ -1,4 +1,4 @@
-"""What the parity study takes from the config."""
+"""Work out from the config which corpora the parity study needs."""
 
 from token_almanac.pipeline.project import Study
 

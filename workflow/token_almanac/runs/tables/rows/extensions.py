@@ -7,7 +7,7 @@ from token_almanac.runs.tables.row import About, Key, table
 
 
 @table("extensions")
-class Point:
+class ExtensionRow:
     """A tokenizer with tokens added for one language, on that language's held-out units."""
 
     tokenizer: Key[c.Tokenizer]
@@ -41,7 +41,7 @@ class ExtensionSummaryRow:
 
 
 @table("extension_tests")
-class ExtensionTrialRow:
+class ExtensionTestRow:
     """The tokens of extensions.csv, on the same language in another corpus."""
 
     tokenizer: Key[c.Tokenizer]

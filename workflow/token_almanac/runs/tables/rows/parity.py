@@ -7,7 +7,7 @@ from token_almanac.runs.tables.row import About, Key, table
 
 
 @table("parity")
-class Fairness:
+class ParityRow:
     """A trainer at a budget, on the same held-out units in every language."""
 
     corpus: Key[c.Corpus]
