@@ -9,7 +9,8 @@ from functools import partial
 
 from measure import cost, report
 
-LINEAR = 15  # the target for ten times the input, with room for noise and the CPU's caches
+LINEAR = 11  # the target for ten times the input, as in the other groups
+LOADS_ONCE = 5  # if each call loaded the tokenizer, ten times the calls would take 10x
 
 
 def _compare_formats(value):
@@ -65,7 +66,8 @@ def _cost(case, size):
 def run():
     for case, (size, title) in CASES.items():
         small, large = _cost(case, size), _cost(case, 10 * size)
-        report(f"{title.format(10 * size)}, against {size:,}", large, small, LINEAR)
+        target = LOADS_ONCE if case is repeated_splits else LINEAR
+        report(f"{title.format(10 * size)}, against {size:,}", large, small, target)
 
 
 if __name__ == "__main__":
