@@ -9,8 +9,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from token_almanac.studies.statistics import t_critical
-
 MIN_SAMPLES = 5  # with fewer, no interval is given
 _Z = 1.959964  # the normal distribution's 97.5th percentile
 _Z_POWER = 0.841621  # its 80th, for a statistical power of 80%
@@ -43,6 +41,9 @@ def paired_difference(samples: Sequence[Sequence[int]], clustered: bool) -> Pair
     other was, and 0 otherwise. `clustered` says that the samples were drawn at random from the
     data. Without it, the questions are taken as independent.
     """
+    # Imported here, so that `almanac formats` without --ask doesn't wait for numpy.
+    from token_almanac.studies.statistics import t_critical
+
     samples = [sample for sample in samples if sample]
     outcomes = [outcome for sample in samples for outcome in sample]
     if not outcomes:

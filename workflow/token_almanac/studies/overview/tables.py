@@ -2,7 +2,6 @@
 
 from token_almanac.config.catalogue import our_name, our_tokenizers
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.pipeline import text_set
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows.overview import Cuts, SampleRow, TokenizerRow
@@ -40,7 +39,7 @@ def write(job: Job, tokenizers: list[Input[TokenizerEntry]], labels: list[str]) 
     samples, cuts = [], []
     for label in labels:
         source = label.partition(".")[2] or label
-        shown = text_set.samples(job.texts(label))
+        shown = job.samples(label)
         counted = job.counts(label) if shown else {}
         for line, kind, name, unit, text in shown:
             samples.append(SampleRow(kind=kind, source=source, name=name, unit=unit, text=text))
