@@ -1,4 +1,4 @@
-"""What counting is measured against. Each runs as a process: counting_peers.py NAME ARGUMENT..."""
+"""Baselines for the counting benchmark. Run one as: counting_peers.py NAME ARGUMENT..."""
 
 import json
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def write_vocabularies():
-    """Each as a plain rank file, so that no peer pays for our cache or for Tekken's JSON."""
+    """Write each vocabulary as a plain rank file, so no peer pays for our cache or for JSON."""
     from token_almanac import load_tokenizer
     from token_almanac.tokenization import rank_file
 

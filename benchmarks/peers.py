@@ -1,4 +1,4 @@
-"""What the product is measured against. Each runs as a process: peers.py NAME ARGUMENT..."""
+"""Baselines for the training benchmark. Run one as: peers.py NAME ARGUMENT..."""
 
 import sys
 from pathlib import Path

@@ -151,6 +151,33 @@ def test_damage_that_the_sentencepiece_library_accepts(model, here, refusal):
         assert "is damaged" in refusal(*command)
 
 
+@pytest.mark.parametrize(
+    ("kind", "changes", "message"),
+    [
+        ("sentencepiece", {"added_tokens.json": {"dog": 2**40}}, "too large"),
+        (
+            "tekken",
+            {"tekken.json": TEKKEN | {"special_tokens": [{"rank": 0, "token_str": 1}]}},
+            "damaged",
+        ),
+        ("merges", {"vocab.json": VOCAB | {"cat": 2**31}}, "too large"),
+        (
+            "tekken",
+            {"tekken.json": TEKKEN | {"config": TEKKEN["config"] | {"pattern": ""}}},
+            "pattern",
+        ),
+        (
+            "tekken",
+            {"tekken.json": TEKKEN | {"config": TEKKEN["config"] | {"pattern": "x*"}}},
+            "pattern",
+        ),
+    ],
+)
+def test_damage_that_would_hang_or_crash_later(kind, changes, message, here, refusal):
+    save(sound_files(kind) | changes, here)
+    assert message in refusal(*COMMANDS[0])
+
+
 def test_a_sentencepiece_setting_from_a_newer_version_is_not_damage(here, almanac):
     field_200_is_1 = b"\xc0\x0c\x01"
     save({"tokenizer.model": sentencepiece_model() + field_200_is_1}, here)

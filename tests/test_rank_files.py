@@ -1,4 +1,6 @@
 import base64
+import hashlib
+import json
 
 import pytest
 import tiktoken
@@ -44,14 +46,17 @@ def test_a_damaged_line_is_named(line):
 
 @pytest.mark.parametrize(("name", "size"), [("p50k_base", 50_280), ("llama4", 200_000)])
 def test_a_known_file_tells_its_size_before_it_is_parsed(name, size):
-    loaded = load_tokenizer(name)
+    loaded = load_entry(name, load().tokenizers[name])
     assert loaded.info.size == size == len(loaded.ranks)
 
 
 def test_the_file_beside_keeps_the_pattern_and_the_normal_form(here):
     path = here / "x.tiktoken"
-    rank_file.save(path, {b"b": 9, b"a": 0}, r"\w+", "NFC")
+    path.write_bytes(rank_file.dump({b"b": 9, b"a": 0}).encode())
     assert path.read_text() == "YQ== 0\nYg== 9\n"
+    sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
+    saved = {"pattern": r"\w+", "normalize": "NFC", "sha256": sha256}
+    (here / "x.tiktoken.json").write_text(json.dumps(saved))
     assert rank_file.saved_beside(path) == (r"\w+", "NFC")
 
 

@@ -4,7 +4,7 @@ import codecs
 import itertools
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn, Protocol
 
@@ -12,6 +12,22 @@ from token_almanac.core.errors import UserError
 from token_almanac.tokenization.safe_splits import SafeSplit
 
 MAX_UNKNOWN_RATE = 0.01  # with more unknown tokens than this, a count is not valid
+MAX_TOKEN_ID = 4_000_000  # real vocabularies end near a million
+
+
+def check_token_ids(ids: Iterable[int], name: str) -> None:
+    """Refuse an impossible id. Code that walks a vocabulary's ids would never finish."""
+    listed = list(ids)
+    if listed and not 0 <= min(listed) <= max(listed) <= MAX_TOKEN_ID:
+        raise UserError(
+            f"{name} has a token id that is negative or too large (the limit is {MAX_TOKEN_ID:,}). "
+            "The file may be damaged."
+        )
+
+
+def is_library_failure(error: BaseException) -> bool:
+    """Recognize an error from a Rust library. Its panics are not subclasses of Exception."""
+    return isinstance(error, Exception) or type(error).__name__ == "PanicException"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Count long texts in constant memory, with exactly the result of counting them whole.
 
 The text arrives in blocks, and is counted in chunks that end at safe split points (see
-safe_splits.py). The workflow uses StreamCounter and Repeats, and `almanac count` uses count_file.
+safe_splits.py). The workflow uses the counter classes, and `almanac count` uses count_file.
 """
 
 import functools

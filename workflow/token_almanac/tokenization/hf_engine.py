@@ -7,6 +7,7 @@ from typing import Any
 import tokenizers
 
 from token_almanac.core.errors import UserError
+from token_almanac.tokenization.base import is_library_failure
 
 _MAX_CAUSE = 1000  # characters; the library's message can quote any amount of the file
 
@@ -17,11 +18,6 @@ def _cause(error: BaseException) -> str:
     if len(message) <= _MAX_CAUSE:
         return message
     return f"{message[: _MAX_CAUSE // 2]} [...] {message[-_MAX_CAUSE // 2 :]}"
-
-
-def _is_library_failure(error: BaseException) -> bool:
-    """Recognize the library's errors: a bare Exception, or a Rust panic, which isn't even that."""
-    return isinstance(error, Exception) or type(error).__name__ == "PanicException"
 
 
 class Engine:
@@ -35,7 +31,7 @@ class Engine:
             self._is_compiled = hasattr(loaded, "compile")  # since 1.0
             self._engine: Any = loaded.compile() if self._is_compiled else loaded
         except BaseException as error:
-            if not _is_library_failure(error):
+            if not is_library_failure(error):
                 raise
             version = tokenizers.__version__
             advice = "The file may be damaged: get it again."
@@ -58,7 +54,7 @@ class Engine:
         try:
             ids: list[int] = self._engine.encode(text, **options).ids
         except BaseException as error:  # as when its unknown token is not in its vocabulary
-            if not _is_library_failure(error):
+            if not is_library_failure(error):
                 raise
             raise UserError(
                 f"{self._name} can't encode this text ({_cause(error)}). Fix its file."
@@ -69,7 +65,7 @@ class Engine:
         try:
             return str(self._engine.decode(ids, skip_special_tokens=False))
         except BaseException as error:
-            if not _is_library_failure(error):
+            if not is_library_failure(error):
                 raise
             raise UserError(
                 f"{self._name} can't decode its own tokens ({_cause(error)}). Fix its file."

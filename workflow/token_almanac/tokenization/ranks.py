@@ -1,5 +1,6 @@
 """Run a byte-level BPE that is given as ranks and a pattern, with tiktoken."""
 
+import operator
 import re
 import unicodedata
 from binascii import a2b_base64
@@ -11,7 +12,13 @@ import tiktoken
 
 from token_almanac.core.errors import UserError, suggest
 from token_almanac.tokenization import rank_file, safe_splits
-from token_almanac.tokenization.base import Info, Measure, Vocabulary
+from token_almanac.tokenization.base import (
+    Info,
+    Measure,
+    Vocabulary,
+    check_token_ids,
+    is_library_failure,
+)
 from token_almanac.tokenization.rank_file import PATTERNS, RANK_FILES, TEKKEN_SPECIAL
 
 if TYPE_CHECKING:
@@ -117,7 +124,15 @@ class RankVocabulary(Vocabulary):
                 f"the text has a run of over {MAX_WHITESPACE:,} whitespace characters, the "
                 f"limit for {self.name}. Shorten the run."
             )
-        return self._encoding.encode_ordinary(self._normalized(text))
+        encoding = self._encoding
+        try:
+            return encoding.encode_ordinary(self._normalized(text))
+        except BaseException as error:  # as when a custom pattern matches empty text here
+            if not is_library_failure(error):
+                raise
+            raise UserError(
+                f"tiktoken failed on this text ({error!s:.200}). Check the pattern of {self.name}."
+            ) from None
 
     def decode(self, ids: list[int]) -> str:
         return self._encoding.decode(ids)
@@ -169,8 +184,7 @@ def _check_ranks(name: str, ranks: dict[bytes, int]) -> None:
         raise UserError(f"{name} lacks {missing} of the 256 single bytes. Get the whole file.")
     if len(set(ranks.values())) < len(ranks):
         raise UserError(f"{name} gives one rank to two tokens. Fix the rank file.")
-    if max(ranks.values()) >= 2**32 - 1:
-        raise UserError(f"{name} has a rank that is too large for tiktoken. Fix the rank file.")
+    check_token_ids(ranks.values(), name)
 
 
 def _has_huge_whitespace_run(text: str) -> bool:
@@ -187,9 +201,16 @@ def from_tekken(name: str, spec: Mapping[str, Any]) -> RankVocabulary:
     if not 0 <= special <= _MAX_TEKKEN_SPECIAL:
         raise ValueError(f"it claims {special} special tokens")
     used = spec["vocab"][: config["default_vocab_size"] - special]
-    ranks = {a2b_base64(item["token_bytes"]): item["rank"] + special for item in used}
-    vocabulary = RankVocabulary(name, ranks, config["pattern"], special)
+    ranks = {
+        a2b_base64(item["token_bytes"]): operator.index(item["rank"]) + special for item in used
+    }
+    pattern = config["pattern"]
+    if not pattern:
+        raise ValueError("its pattern is empty")
+    vocabulary = RankVocabulary(name, ranks, pattern, special)
     listed = {token["rank"]: token["token_str"] for token in spec.get("special_tokens") or []}
+    if not all(isinstance(text, str) for text in listed.values()):
+        raise ValueError("a special token has no text")
     names = listed or dict(enumerate(TEKKEN_SPECIAL))
     vocabulary.special_names = {
         token: names.get(token, f"<SPECIAL_{token}>") for token in range(special)

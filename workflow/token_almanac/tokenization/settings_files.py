@@ -13,6 +13,7 @@ from typing import Any
 from token_almanac.core.decoding import read_text
 from token_almanac.core.errors import UserError
 from token_almanac.download.vocabularies import MAX_FILE_MB
+from token_almanac.tokenization.base import check_token_ids
 
 MAX_TEMPLATE_MB = 16
 _MERGED_FILES = ("special_tokens_map.json", "tokenizer_config.json", "chat_template.json")
@@ -106,7 +107,7 @@ class TokenizerSettings:
         special = {*special, *self.special_texts}
         ids = {text: vocab[text] for text in special if text in vocab}
         ids |= self.read_json("added_tokens.json")
-        if not all(isinstance(token_id, int) and token_id >= 0 for token_id in ids.values()):
+        if not all(isinstance(token_id, int) for token_id in ids.values()):
             raise _damaged("added_tokens.json or the vocabulary has an id that is not a number")
         tokens = {
             token_id: dict.fromkeys(_TOKEN_FLAGS, False)
@@ -115,6 +116,7 @@ class TokenizerSettings:
             for text, token_id in ids.items()
         }
         tokens |= {token["id"]: token for token in self.declared_tokens}
+        check_token_ids(tokens, "added_tokens.json or tokenizer_config.json")
         return [tokens[token_id] for token_id in sorted(tokens)]
 
     @cached_property

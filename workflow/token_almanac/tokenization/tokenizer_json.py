@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from token_almanac.tokenization import safe_splits
-from token_almanac.tokenization.base import Info, Measure, Vocabulary
+from token_almanac.tokenization.base import Info, Measure, Vocabulary, check_token_ids
 from token_almanac.tokenization.hf_engine import Engine
 from token_almanac.tokenization.rank_file import PATTERNS
 
@@ -114,6 +114,9 @@ class JsonVocabulary(Vocabulary):
                     model["vocab"][token["id"]][0] = token["content"]
         if model.get("dropout"):
             model["dropout"] = None  # it would make the count random
+        check_token_ids((token["id"] for token in spec.get("added_tokens") or []), name)
+        if isinstance(model["vocab"], dict):
+            check_token_ids(model["vocab"].values(), name)
         self._engine = Engine(spec, name)
         self.outline = {key: value for key, value in spec.items() if key != "model"}
         steps = [*steps_of(spec.get("pre_tokenizer")), *steps_of(spec.get("decoder"))]
