@@ -65,18 +65,23 @@ def test_its_commands(files, almanac):
         assert {*keys.split()} <= json.loads(almanac(*line.split(), "--json").out)[0].keys()
 
 
-def test_its_run_opens_and_its_columns_still_lead_their_tables():
+def test_its_run_opens_and_its_columns_still_come_first():
     run = open_run(RUN)
     assert len(run.tables) == 25
     for name in run.tables:
-        columns = tuple(run.table(name).columns)
+        columns = tuple(run.stored_columns(name))
         assert TABLES[name].columns[: len(columns)] == columns
+        assert tuple(run.table(name).columns) == TABLES[name].columns
         assert len(run.read(TABLES[name].row)) == len(run.rows(name))
 
 
 def test_its_runs_config_still_loads():
     config = load_files([RUN / "config.yaml"])
-    assert (len(config.tokenizers), len(config.studies), config.yardstick) == (12, 5, "o200k_base")
+    assert (len(config.tokenizers), len(config.studies), config.baseline_tokenizer) == (
+        12,
+        5,
+        "o200k_base",
+    )
 
 
 def test_a_corpus_is_at_its_documented_path(finished_project, tmp_path):

@@ -6,8 +6,8 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from token_almanac.cli import options
-from token_almanac.config.catalogue import our_name
-from token_almanac.config.load import load, load_files, read_settings
+from token_almanac.config.catalogue import our_name, read_settings
+from token_almanac.config.load import load, load_files
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note, printable
