@@ -24,7 +24,7 @@ WRITERS = {
     "train notes --merges {n} --extend base.tiktoken --out-dir ext": "ext/*.json",
     "export latest languages --out table.md": None,
     ASK + " --replies replies.jsonl": None,
-    "card base.tiktoken --configfile config.yaml --cores 1 --out card": "card/card.md",
+    "card base.tiktoken --against r50k_base --configfile config.yaml --cores 1 --out card": "card/card.md",
     "render latest": "reports/**/index.html",
     "share --configfile config.yaml": "reports/vocabularies/*.*",
     "run --configfile config.yaml --cores 1": "reports/**/index.html",
@@ -37,7 +37,7 @@ INTO_A_RUN = [
     "export latest languages --format md --out {run}/tables/languages.csv",
     "export latest languages --format md --out link/../config.yaml",
     ASK + " --replies link/languages.csv",
-    "card base.tiktoken --configfile config.yaml --out link",
+    "card base.tiktoken --against r50k_base --configfile config.yaml --out link",
     "run --configfile config.yaml --cores 1 --config reports=link",
     "fetch --configfile config.yaml",  # for these two, the cache is put there
     "update",
@@ -126,6 +126,7 @@ def test_no_command_writes_into_a_published_run(call, monkeypatch, command):
     if command.startswith(("fetch", "update")):
         monkeypatch.setenv("ALMANAC_CACHE", str(Path("link").absolute()))
         pin = {"entry": {}, "request": "", "sha256": "0" * 64, "bytes": 0}
+        pin |= {"source": "", "exact": True, "licence": ""}
         Path("almanac.lock").write_text(yaml.safe_dump({"corpora.other": pin}))
     before = contents(run.rglob("*"))
     status, errors = call(command)
