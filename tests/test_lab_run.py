@@ -2,6 +2,7 @@
 
 import csv
 import re
+from pathlib import Path
 
 import pytest
 import yaml
@@ -52,7 +53,7 @@ def test_the_curve_is_what_tiktoken_counts_and_no_text_is_kept(folder, tokenizer
         expected = [sum(map(count, TEXTS[language][6:])) for language in ("am", "en")]
         assert [row["tokens"], row["reference_tokens"]] == expected
     assert {(r["languages"], r["held_out_units"]) for r in run.rows("parity")} == {(2, 2)}
-    for file in folder.rglob("*.*"):
+    for file in filter(Path.is_file, folder.rglob("*")):
         assert SECRET[:2] not in file.read_text("utf-8"), file
 
 
