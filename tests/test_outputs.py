@@ -14,6 +14,7 @@ from token_almanac.core.outputs import RECORDS
 from token_almanac.report.card import run as card_run
 
 READ_ONLY = {"count", "split", "request", "show", "tokenizers", "verify", "cite", "diff"}
+CARD = "card base.tiktoken --against r50k_base --configfile config.yaml --cores 1"
 ASK = "formats stock.json --ask gpt-4o-mini --base-url {server} --count 2 --formats csv"
 
 # Each command, with a file or files that it writes though the user didn't name them. {n} is a
@@ -24,7 +25,7 @@ WRITERS = {
     "train notes --merges {n} --extend base.tiktoken --out-dir ext": "ext/*.json",
     "export latest languages --out table.md": None,
     ASK + " --replies replies.jsonl": None,
-    "card base.tiktoken --against r50k_base --configfile config.yaml --cores 1 --out card": "card/card.md",
+    CARD + " --out card": "card/card.md",
     "render latest": "reports/**/index.html",
     "share --configfile config.yaml": "reports/vocabularies/*.*",
     "run --configfile config.yaml --cores 1": "reports/**/index.html",
@@ -37,7 +38,7 @@ INTO_A_RUN = [
     "export latest languages --format md --out {run}/tables/languages.csv",
     "export latest languages --format md --out link/../config.yaml",
     ASK + " --replies link/languages.csv",
-    "card base.tiktoken --against r50k_base --configfile config.yaml --out link",
+    CARD + " --out link",
     "run --configfile config.yaml --cores 1 --config reports=link",
     "fetch --configfile config.yaml",  # for these two, the cache is put there
     "update",

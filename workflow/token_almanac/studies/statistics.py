@@ -69,9 +69,7 @@ def ratio_intervals(numerators: Floats, denominators: Floats) -> list[Interval]:
 
 def quantile(values: Sequence[float], share: float) -> float:
     """Return the value below which `share` of the values lie, interpolating linearly."""
-    ordered, position = sorted(values), share * (len(values) - 1)
-    low, high = ordered[math.floor(position)], ordered[math.ceil(position)]
-    return low + (high - low) * (position % 1)
+    return float(np.quantile(values, share))
 
 
 def gini(values: Sequence[float]) -> float:
