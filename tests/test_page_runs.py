@@ -203,4 +203,4 @@ def test_an_index_that_is_not_ours_is_left_alone(tmp_path, capsys):
     (tmp_path / "index.html").write_text("My home page")
     refresh(tmp_path)
     assert (tmp_path / "index.html").read_text() == "My home page"
-    assert "left as it is" in capsys.readouterr().err
+    assert "no record of writing it" in capsys.readouterr().err
