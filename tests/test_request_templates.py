@@ -1,5 +1,6 @@
 """Open models, counted by their chat templates."""
 
+import datetime
 import json
 import os
 import shutil
@@ -12,6 +13,7 @@ import pytest
 from support import requests as r
 from token_almanac import UserError, count_request, count_requests
 from token_almanac.billing.prompts import template_process
+from token_almanac.billing.prompts.counters import counters_for
 from token_almanac.config.load import load
 from token_almanac.tokenization.chat_files import chat_files
 from token_almanac.tokenization.find import find_entry
@@ -196,3 +198,15 @@ def test_broken_settings_are_named(tmp_path, settings, message):
     (folder / "tokenizer_config.json").write_text(settings)
     with pytest.raises(UserError, match=message):
         count_request(r.plain(), str(folder))
+
+
+def test_a_folders_counters_are_reused_until_a_file_changes(tmp_path):
+    folder = saved(SMOL, tmp_path / "model")
+
+    def load_counters():
+        return counters_for("mine", find_entry(str(folder), load()), datetime.date(2026, 1, 1))
+
+    first = load_counters()
+    assert load_counters() is first
+    (folder / "chat_template.jinja").write_text(TWO_TOKENS)
+    assert load_counters() is not first
