@@ -78,6 +78,13 @@ def test_metadata_is_never_a_message(metadata):
     assert dropped(corpus, "notes or settings").keys() == {"de", "en"}
 
 
+def test_a_config_beside_the_messages_is_no_language(capsys):
+    config = "corpora:\n  app: {path: '{language}.yaml', reference: en}"
+    write({"en.yaml": "k: Yes", "de.yaml": "k: Ja", "my.yaml": config})
+    assert texts(read(path="{language}.yaml")) == {"de": ["Ja"], "en": ["Yes"]}
+    assert "are configs, not translations: my.yaml" in capsys.readouterr().err
+
+
 def test_messages_whose_keys_resemble_metadata_are_kept():
     tree = {
         "plural": "Plural",

@@ -25,7 +25,7 @@ from token_almanac.languages import matching, tags
 
 def add_files(builder: CorpusBuilder, files: Sequence[File]) -> None:
     message_files = []
-    empty_files = []
+    empty_files, config_files = [], []
     unused_columns: dict[str, None] = {}  # an ordered set
     row_counts: dict[str, dict[str, lines.Length]] = {}  # of files aligned by position, by prefix
     for file in files:
@@ -34,6 +34,8 @@ def add_files(builder: CorpusBuilder, files: Sequence[File]) -> None:
             builder.translation(file.language)  # so that it is reported as having no text
         elif not content:
             empty_files.append(file.name)
+        elif isinstance(content, dict) and _is_our_config(builder, content):
+            config_files.append(file.name)
         elif isinstance(content, dict) and file.language:
             message_files.append(messages.flatten(builder, file, content))
         elif isinstance(content, dict) and _is_keyed_by_language(builder, content):
@@ -56,6 +58,7 @@ def add_files(builder: CorpusBuilder, files: Sequence[File]) -> None:
     for lengths in row_counts.values():
         lines.check_lengths(builder.label, lengths, "row", "or name a column of ids with `unit:`")
     builder.drop_named("file(s)", empty_files, "have no rows")
+    builder.drop_named("file(s)", config_files, "are configs, not translations")
     names = [name or "(unnamed)" for name in unused_columns]
     builder.drop_named("column(s)", names, "are not languages", "; `columns:` chooses others")
 
@@ -94,6 +97,15 @@ def _read_json_or_yaml(builder: CorpusBuilder, file: File) -> Json:
         reason = "these keys come again in their file, and the last counts"
         builder.drop(reason, file.language, len(duplicates))
     return value
+
+
+def _is_our_config(builder: CorpusBuilder, tree: dict[str, Any]) -> bool:
+    """Recognise the config that defines this corpus, which `{language}.yaml` may also match."""
+    corpora = tree.get("corpora")
+    return isinstance(corpora, dict) and any(
+        isinstance(entry, dict) and entry.get("reference") == builder.entry.reference
+        for entry in corpora.values()
+    )
 
 
 def _is_keyed_by_language(builder: CorpusBuilder, tree: dict[str, Any]) -> bool:
