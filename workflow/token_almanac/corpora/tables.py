@@ -105,7 +105,7 @@ def add_long(builder: CorpusBuilder, file: File, rows: Sequence[Row]) -> bool:
     id_columns = _id_columns(builder, file, rows[0][1])
     if not id_columns and has_language_column and not entry.reference_text:
         raise UserError(f"{file.name} has no column of ids. Name it with `unit:`.")
-    text_column = _text_column(builder, file, rows[0][1])
+    text_column = _text_column(builder, file, rows)
 
     for number, (location, row) in enumerate(rows, 1):
         where = f"{file.name}, {location}"
@@ -148,11 +148,12 @@ def _id_columns(
     return entry.unit
 
 
-def _text_column(builder: CorpusBuilder, file: File, first_row: Mapping[str, Any]) -> str:
-    entry = builder.entry
+def _text_column(builder: CorpusBuilder, file: File, rows: Sequence[Row]) -> str:
+    """Choose the column of texts. The files of go-i18n and Hugo call it `translation`."""
+    entry, first_row = builder.entry, rows[0][1]
     if not file.language or column_named(entry.text, first_row):
         return entry.text
-    if not entry.gives("text") and column_named("translation", first_row):  # go-i18n and Hugo
+    if not entry.gives("text") and any(column_named("translation", row) for _, row in rows):
         return "translation"
     if len(first_row) == 1:
         raise UserError(
