@@ -1,4 +1,4 @@
-"""A run against the library calls that it can't do without. As a script, this is that peer."""
+"""Compare a run with the bare library calls that it needs. Run as a script, this makes them."""
 
 import sys
 from contextlib import chdir
@@ -11,7 +11,7 @@ CONFIG = HERE.parent / "reports/2026-12-25-d9c71155be92/config.yaml"
 
 
 def peer():
-    """In one process, on the texts that the run prepared.
+    """Do the libraries' work in one process, on the texts that the run prepared.
 
     Every tokenizer loads, encodes and decodes, every format writes and reads, rustbpe trains BPE,
     and sentencepiece trains Unigram. WordPiece has no library here, and is left out.

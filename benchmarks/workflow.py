@@ -1,4 +1,4 @@
-"""Whole runs."""
+"""Measure whole runs: after adding a tokenizer, for a report card, and on ten times the text."""
 
 import json
 from pathlib import Path
@@ -13,7 +13,7 @@ def run():
     Path("more.yaml").write_text("tokenizers: {harmony: {tiktoken: o200k_harmony}}")
     added = cost(*run, "--configfile", "more.yaml", repeats=1)
     report("One added tokenizer, against the default run", added, full, 0.25)
-    # The first card counts the others. The second is of another vocabulary, which is counted anew.
+    # The first card also counts the other tokenizers. The second, which we report, reuses those.
     for tokenizer in ("r50k_base", "llama3"):
         card = cost(ALMANAC, "card", tokenizer, "--name", "new", "--out", "card", repeats=1)
     report("A card with the others' counts cached, against the default run", card, full, 0.1)

@@ -1,4 +1,4 @@
-# Entries that a name turns on: `deepseek_v4: true` in a config, or `-t deepseek_v4`.
+# Entries that you turn on by name: `deepseek_v4: true` in a config, or `-t deepseek_v4`.
 # Each tokenizer comes from its maker's own package or Hub repository.
 #
 # `untried: true` stays until the file itself has been loaded and its counts checked. An untried
@@ -181,7 +181,7 @@ corpora:
     sha256: 34f81d79851a0b53c907f67472ae5275024fd3c1ab07bf7bb71444280be5d7ab
     licence: CC-BY-SA-4.0
     credit: The NLLB team at Meta AI and its translators
-    # From their tokenization_lengths_validated.csv: widely spoken languages, and the two costliest on
+    # From their tokenization_lengths_validated.csv: widely spoken languages, and the two most expensive on
     # cl100k_base. They counted the dev and devtest halves together.
     published:
       source: Petrov, La Malfa, Torr and Bibi (2023)

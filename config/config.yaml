@@ -1,4 +1,4 @@
-# The defaults. A file given with --configfile is laid over them, entry by entry.
+# The defaults. A file given with --configfile is merged over them, entry by entry.
 # config/README.md describes every key.
 
 # For the index and the top of the page. A file that changes what is measured doesn't inherit these.
@@ -7,7 +7,7 @@ description: What languages, data formats and whole requests cost on today's mod
 
 studies: [languages, formats, content, vocabulary, requests, budgets, extensions, parity, claims]
 
-# Keep those of the models that you pay for: counting time grows with each one. `NAME: null` drops
+# Keep the tokenizers of the models that you pay for: counting time grows with each one. `NAME: null` drops
 # one, and `NAME: true` adds one from catalogue.yaml. Set `share` only where the licence lets anyone
 # copy the file, since it is then served beside the page.
 tokenizers:
@@ -395,7 +395,7 @@ documents:
     kind: code
     content: false
     files: [django/**/*.py, django/**/*.js, django/**/*.css, django/**/*.html]
-    exclude: ["**/*.min.*", "**/select2/i18n/*", "**/xregexp/*"] # twins, translations and tables
+    exclude: ["**/*.min.*", "**/select2/i18n/*", "**/xregexp/*"] # minified copies, translations and tables
     sha256: ae1afe684084e85793ba54b6537ddae1537542fabe58cecdb1c1287701f5e67a
   android_python:
     <<: *android
@@ -442,7 +442,7 @@ evaluations:
   json: {records: earthquakes}
   uuids: {identifiers: uuid4}
 
-# By corpus. Both train on the other units. The twelve are costly on both bases.
+# By corpus. Both train on the other units. These twelve languages are expensive on both base tokenizers.
 extensions:
   udhr:
     languages: [amh, tir, lao, khm, mya, shn, bod, div, sin, tam, yor, zgh]

@@ -21,7 +21,7 @@ extensions:
     languages: [amh]
     held_out: [21..30]
 
-# Every pair would be over 100,000 rows. These are each maker's own steps, and the moves between makers.
+# Every pair would be over 100,000 rows. These are each maker's successive tokenizers, and switches between makers.
 migrations:
   - [r50k_base, cl100k_base]
   - [cl100k_base, o200k_base]

@@ -26,29 +26,31 @@ use rule * from almanac as almanac_*
 """
 
 
-def pip(*words):
-    subprocess.run([sys.executable, "-m", "pip", "--quiet", *map(str, words)], check=True)
+def pip(*arguments):
+    subprocess.run([sys.executable, "-m", "pip", "--quiet", *map(str, arguments)], check=True)
 
 
 def environment(folder, target):
-    """A clean environment with the package and whatever its own metadata asks for."""
+    """Create an environment with only the package and its dependencies. Return its bin/."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
     pip("--python", folder / "bin/python", "install", "--no-compile", target)
     return folder / "bin"
 
 
-def digest_of(words, folder):
-    return project.digest(project.call([*map(str, words), "--cores", "4"], folder), folder)
+def digest_of(arguments, folder):
+    return project.digest(project.call([*map(str, arguments), "--cores", "4"], folder), folder)
 
 
 def check(work, default, conda):
-    def small(name, *words):
-        return digest_of([*words, "--configfile", "config.yaml"], project.lay_out(work / name))
+    """Yield the name of each way to run, the digest that it gives, and the expected digest."""
+
+    def small(name, *arguments):
+        return digest_of([*arguments, "--configfile", "config.yaml"], project.lay_out(work / name))
 
     expected = small("clone", sys.executable, "-m", "snakemake", "-s", CLONE / "Snakefile")
     if conda:
-        words = ("-m", "snakemake", "-s", CLONE / "Snakefile", "--sdm", "conda")
-        yield "--sdm conda", small("conda", sys.executable, *words), expected
+        arguments = ("-m", "snakemake", "-s", CLONE / "Snakefile", "--sdm", "conda")
+        yield "--sdm conda", small("conda", sys.executable, *arguments), expected
         assert list(work.glob("conda/.snakemake/conda/*/bin/python3.12"))
         return
     pip("wheel", "--no-deps", "--wheel-dir", work, CLONE)
@@ -61,8 +63,8 @@ def check(work, default, conda):
     (outer / "Snakefile").write_text(OUTER_SNAKEFILE)
     nested = (outer / "config.yaml").read_text().replace("\n", "\n  ")
     (outer / "outer.yaml").write_text(f"almanac:\n  {nested}")
-    words = [from_wheel / "snakemake", "almanac_publish", "--configfile", "outer.yaml"]
-    yield "module with a prefix", digest_of(words, outer), expected
+    arguments = [from_wheel / "snakemake", "almanac_publish", "--configfile", "outer.yaml"]
+    yield "module with a prefix", digest_of(arguments, outer), expected
     assert (outer / "inner/results/tables/formats.csv").exists()
     assert not (outer / "results").exists()
 

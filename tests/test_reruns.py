@@ -7,22 +7,27 @@ import pytest
 import yaml
 
 from support import project
-from support.project import CLONE, configure, jobs_run, published, reasons, run, run_clone, runs_in
+from support.project import (
+    CLONE,
+    configure,
+    edit,
+    jobs_run,
+    published,
+    reasons,
+    run,
+    run_clone,
+    runs_in,
+)
 from token_almanac import open_run
-from token_almanac.core.study_names import ON_REQUEST
+from token_almanac.core.study_names import FOLDERS, ON_REQUEST
 from token_almanac.runs.tables.schema import BY_STUDY
+from token_almanac.studies import registry
 
 SMALL = yaml.safe_load((CLONE / "tests/data/small.yaml").read_text())
 
 
-def counting(jobs):
+def counting_jobs(jobs):
     return {job for job in jobs if job.startswith(("count/", "train/"))}
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
 
 
 def test_a_second_run_does_and_rewrites_nothing(small):
@@ -60,7 +65,7 @@ def test_a_new_tokenizer_counts_alone_and_moves_no_other_row(small):
     done = run(small)
     assert {job for job in jobs_run(done) if job.startswith("fetch/")} == {"fetch/tokenizers.mine"}
     batches = ("corpora.tickets", "others", "added")
-    assert counting(jobs_run(done)) == {f"count/mine/{batch}" for batch in batches}
+    assert counting_jobs(jobs_run(done)) == {f"count/mine/{batch}" for batch in batches}
     assert not [job for job in jobs_run(done) if job.startswith("prepare/")]
     new = open_run(published(done, small))
     for table in old.tables:
@@ -70,7 +75,7 @@ def test_a_new_tokenizer_counts_alone_and_moves_no_other_row(small):
 def test_an_added_corpus_is_counted_alone(small):
     configure(small, corpora=SMALL["corpora"] | {"again": SMALL["corpora"]["tickets"]})
     jobs = {f"count/{tokenizer}/corpora.again" for tokenizer in SMALL["tokenizers"]}
-    assert counting(jobs_run(run(small, "-n"))) == jobs
+    assert counting_jobs(jobs_run(run(small, "-n"))) == jobs
 
 
 def test_a_deleted_result_is_built_again(small):
@@ -78,7 +83,9 @@ def test_a_deleted_result_is_built_again(small):
     (small / "results/tables/merges.csv").unlink()
     shutil.rmtree(small / "results/counts/r50k_base/added")
     done = run(small)
-    assert counting(jobs_run(done)) == {"count/r50k_base/added"} and "budgets" in jobs_run(done)
+    assert counting_jobs(jobs_run(done)) == {"count/r50k_base/added"} and "budgets" in jobs_run(
+        done
+    )
     assert published(done, small) == folder
     usual = [own for study, own in BY_STUDY.items() if study not in ON_REQUEST]
     assert open_run(folder).tables == sorted(t.name for own in usual for t in own)
@@ -102,40 +109,30 @@ def test_an_edited_file_runs_what_it_can_change_and_is_named(small, tmp_path, fi
     assert all(file.removeprefix("workflow/token_almanac/") in why[job] for job in jobs)
 
 
-def test_a_module_names_each_shipped_file_as_the_rules_look_for_it():
+def test_a_module_spells_each_bundled_files_path_as_the_rules_expect():
     for path in (CLONE / "workflow/token_almanac").glob("*/**/*.py"):
         if path.parent.name not in ("cli", "card", "parsers") and path.name != "code.py":
             uses = re.findall(r"\bROOT / .*", path.read_text())
             assert all(re.match(r'ROOT / "(data|config)" / "[\w.-]+"', use) for use in uses), path
 
 
+def test_the_lists_of_studies_agree():
+    assert {*FOLDERS} == {*registry.STUDIES} == {*BY_STUDY}
+
+
 def test_the_guides_study_runs(tmp_path, tokenizer):
     clone = project.copy_clone(tmp_path / "clone")
     guide = (CLONE / "docs/adding-a-study.md").read_text()
-    for name, code in re.findall(r"^`(workflow/\S+)`\n\n```\w+\n(.*?)```", guide, re.M | re.S):
-        (clone / name).parent.mkdir(exist_ok=True)
-        (clone / name).write_text(code)
-    edit(
-        clone / "workflow/token_almanac/core/study_names.py",
-        "STUDIES = (\n",
-        'STUDIES = (\n    "emoji",\n',
-    )
-    edit(
-        clone / "workflow/token_almanac/studies/registry.py",
-        "STUDIES = {",
-        "from token_almanac.studies.emoji import settings as emoji\n"
-        'STUDIES = {"emoji": emoji.STUDY,',
-    )
-    edit(
-        clone / "workflow/token_almanac/runs/tables/schema.py",
-        "_MODULES = (",
-        "from token_almanac.runs.tables.rows import emoji\n_MODULES = (emoji,",
-    )
-    edit(
-        clone / "workflow/token_almanac/report/page/sections/__init__.py",
-        '"claims",',
-        '"emoji", "claims",',
-    )
+    blocks = re.findall(r"^`(workflow/\S+)`\n\n```(\w+)\n(.*?)```", guide, re.M | re.S)
+    for name, language, code in blocks:
+        if language == "diff":
+            for hunk in code.split("...\n"):
+                lines = hunk.splitlines(keepends=True)
+                old = "".join(line[1:] for line in lines if not line.startswith("+"))
+                edit(clone / name, old, "".join(line[1:] for line in lines))
+        else:
+            (clone / name).parent.mkdir(exist_ok=True)
+            (clone / name).write_text(code)
     folder = project.lay_out(tmp_path / "project", studies=["emoji"])
     made = published(run_clone(clone, folder), folder)
     tokens = len(tokenizer("cl100k_base").encode("👩‍🚀"))

@@ -1,4 +1,4 @@
-"""No change leaves an old result standing. Each case is checked by the value that it must give."""
+"""Every change reruns the jobs that it affects. Each case checks the value that must come out."""
 
 import os
 import shutil
@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from support import project
-from support.project import CLONE, jobs_run, published, reasons, run, run_clone
+from support.project import CLONE, edit, jobs_run, published, reasons, run, run_clone
 from token_almanac import open_run
 from token_almanac.core.files import sha256_files
 
@@ -28,12 +28,6 @@ def write(job: Job, labels: list[str]) -> None:
 
 def configure(folder, **changes):
     (folder / "config.yaml").write_text(yaml.safe_dump(TINY | changes))
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    assert old in text
-    path.write_text(text.replace(old, new))
 
 
 def column(done, folder, table, name, **where):
@@ -83,7 +77,7 @@ def test_code_edited_before_its_job_starts_is_refused(tiny, clone):
     assert done.returncode == 2 and "tables.py was edited after" in done.stderr.splitlines()[-1]
 
 
-def test_an_edit_to_the_shipped_entries(tiny, clone):
+def test_an_edit_to_the_built_in_entries(tiny, clone):
     """The project names neither entry, but its tokenizers are the same as they are."""
     configure(tiny, tokenizers=TINY["tokenizers"] | {"mine": {"tiktoken": "p50k_edit"}})
     (clone / "config/catalogue.yaml").write_text(
@@ -127,7 +121,7 @@ def test_a_setting_changed_after_the_records_were_deleted(tiny):
     assert ",json_compact,r50k_base,16,6," in (tiny / "results/tables/formats.csv").read_text()
 
 
-def test_a_job_that_failed_is_not_passed_over(tiny):
+def test_a_job_that_failed_is_not_skipped_next_time(tiny):
     (tiny / "r.json").write_text("[{")
     for target in ("publish", "formats", "results/tables/formats.csv", "publish"):
         done = run(tiny, target)

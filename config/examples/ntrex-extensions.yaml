@@ -1,4 +1,4 @@
-# What new tokens would do for eleven costly languages, learned from 1,500 lines of news and
+# What new tokens would do for eleven expensive languages, learned from 1,500 lines of news and
 # measured on the other 497. docs/extending.md explains the keys. Any corpus of yours works the same way.
 defaults: false
 studies: [extensions]

@@ -1,4 +1,4 @@
-"""A small project folder, and running the workflow in it. The scripts use this too."""
+"""Lay out a small project and run the workflow in it. The scripts use this too."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 
 CLONE = Path(__file__).resolve().parents[2]
-BARE = {"translations": {}, "mixes": {}, "evaluations": {}}  # what is built on the small corpus
+BARE = {"translations": {}, "mixes": {}, "evaluations": {}}  # drops what the corpus feeds
 ALMANAC = str(Path(sys.executable).with_name("almanac"))
 
 
@@ -32,22 +32,33 @@ def configure(folder, **changes):
     (folder / "config.yaml").write_text(yaml.safe_dump(settings, sort_keys=False))
 
 
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+
+
 def command(*options, cores=2, almanac=ALMANAC, config="config.yaml"):
     return [almanac, "run", "--cores", str(cores), "--configfile", config, *options]
 
 
-def call(words, folder, env=None):
+def call(arguments, folder, env=None):
     return subprocess.run(
-        words, cwd=folder, env=os.environ | (env or {}), capture_output=True, text=True, timeout=900
+        arguments,
+        cwd=folder,
+        env=os.environ | (env or {}),
+        capture_output=True,
+        text=True,
+        timeout=900,
     )
 
 
-def run(folder, *options, env=None, **keywords):
-    return call(command(*options, **keywords), folder, env)
+def run(folder, *options, env=None, **keyarguments):
+    return call(command(*options, **keyarguments), folder, env)
 
 
 def published(done, folder):
-    """The run folder whose page a finished workflow printed."""
+    """Assert that the workflow succeeded, and return the run folder whose page it printed."""
     assert done.returncode == 0, done.stderr[-3000:]
     return (folder / done.stdout.strip().splitlines()[-1]).parent
 
@@ -57,18 +68,18 @@ def digest(done, folder):
 
 
 def jobs_run(done):
-    """Each job that ran, but publishing, by the name of its log: as in count/r50k_base/others."""
+    """Name each job that ran, except publishing, by its log: as in count/r50k_base/others."""
     return reasons(done).keys() - {"publish"}
 
 
 def reasons(done):
-    """Snakemake's reason for each job, by the name of its log."""
+    """Return Snakemake's reason for each job, by the name of its log."""
     pattern = r"^    log: results/logs/(\S+)\.log\n(?:    .*\n)*?    reason: (.*)$"
     return dict(re.findall(pattern, done.stdout + done.stderr, re.M))
 
 
 def copy_clone(target):
-    """The workflow alone, to edit."""
+    """Copy the workflow's own files, so that a test can edit them."""
     for name in ("workflow", "config", "data", "profiles"):
         shutil.copytree(CLONE / name, target / name, ignore=shutil.ignore_patterns("prepared"))
     for name in ("Snakefile", "environment.yml"):
@@ -77,8 +88,8 @@ def copy_clone(target):
 
 
 def run_clone(clone, folder, *targets):
-    words = [*targets, "-s", clone / "Snakefile", "-c2", "--configfile", "config.yaml"]
-    return call([sys.executable, "-m", "snakemake", *words], folder)
+    arguments = [*targets, "-s", clone / "Snakefile", "-c2", "--configfile", "config.yaml"]
+    return call([sys.executable, "-m", "snakemake", *arguments], folder)
 
 
 def runs_in(folder):
