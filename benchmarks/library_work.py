@@ -28,7 +28,7 @@ def peer():
     from token_almanac.studies.formats.renderings import BASELINE, PreparedRendering
     from token_almanac.studies.registry import STUDIES
     from token_almanac.tokenization.load import load_entry
-    from token_almanac.training import kinds
+    from token_almanac.training import other_algorithms
 
     project = Project(load_files([CONFIG]), STUDIES)
     folders = {label: Path(paths.texts(label)) for label in project.labels()}
@@ -51,7 +51,7 @@ def peer():
         texts = [each.text for part in mix.train for each in slices.texts_of("", part, job)]
         rustbpe.Tokenizer().train_from_iterator(texts, 256 + mix.merges, pattern=Settings().pattern)
         for size in mix.compare:
-            kinds.unigram(texts, size)
+            other_algorithms.unigram(texts, size)
 
 
 def run():

@@ -10,6 +10,7 @@ import yaml
 
 from support import project, sequences
 from support.project import published, run, runs_in
+from support.server import serving
 from token_almanac import open_run
 from token_almanac.core.errors import UserError
 from token_almanac.pipeline import scratch, text_set
@@ -71,7 +72,8 @@ def test_a_job_that_fails_on_a_damaged_input_needs_one_rerun_even_with_more_dama
 
 
 def test_any_sequence_ends_in_a_refusal_or_in_a_clean_folders_digest(finished, tmp_path):
-    sequences.play(finished, tmp_path, seed=0, rounds=1)  # scripts/faults.py plays many more
+    # This seed takes all five steps. scripts/faults.py plays many more.
+    assert sequences.play(finished, tmp_path, seed=12, rounds=1) == 1
 
 
 def test_a_shard_hashes_only_its_own_lines(tmp_path):
@@ -106,6 +108,17 @@ def test_a_chat_template_is_a_hashed_input(tmp_path, default_files):
     assert changed_inputs(*runs) == {"changed": ["tokenizers.mine.chat"]}
     done = run(tmp_path, config=str(runs[0].folder / "config.yaml"))
     assert done.returncode == 2 and "chat template" in done.stderr.splitlines()[-1]
+
+
+def test_a_local_tokenizers_remote_template_is_pinned_before_its_job(tmp_path, empty_cache):
+    sequences.lay_out(tmp_path)
+    with serving(lambda request: request.reply(b"{{ messages[0].content }}")) as server:
+        entry = {"path": "bytes.tiktoken", "pattern": "cl100k_base"}
+        entry["chat"] = {"url": f"{server.url}/chat_template.jinja"}
+        settings = {"defaults": False, "studies": ["requests"], "tokenizers": {"a": entry}}
+        (tmp_path / "config.yaml").write_text(yaml.safe_dump(settings))
+        assert run(tmp_path, "fetch").returncode == 0
+    assert "tokenizers.a.chat" in yaml.safe_load((tmp_path / "almanac.lock").read_text())
 
 
 def test_a_run_goes_past_an_unreadable_run_a_closed_pipe_and_an_unwritable_home(tiny):

@@ -117,8 +117,9 @@ def test_the_stages_are_printed_in_order_and_ctrl_c_is_one_line(tmp_path):
     assert printed == ["almanac: interrupted. Run it again to go on from here."]
     done = project.call(words, folder)
     stages = [line for line in done.stderr.splitlines() if not line.startswith("note: ")]
-    rest = ["Counting tokens", "Making the tables", "Publishing the run"]
-    assert stages in (rest, ["Preparing the texts", *rest])  # a text may have been under way too
+    if "Preparing the texts" in stages[:2]:  # a text may have been under way too
+        stages.remove("Preparing the texts")
+    assert stages == ["Counting tokens", "Making the tables", "Publishing the run"]
     assert published(done, folder).is_dir()
 
 

@@ -77,7 +77,7 @@ def damage(folder, rng):
 
 
 def play(finished, work, seed, rounds):
-    """Take every step in a random order, then run, and repeat that `rounds` times.
+    """Take some steps in a random order, then run, and repeat that `rounds` times.
 
     `finished` is the project of `lay_out` after one run. Each run must give the digest of a clean
     folder, or refuse and then give it. Returns the number of refusals.
@@ -86,7 +86,7 @@ def play(finished, work, seed, rounds):
     folder = shutil.copytree(finished, work / "start")
     state, refusals = {"german": "Hallo Welt", "tokenizers": ("a", "b")}, 0
     for number in range(rounds):
-        steps = rng.sample(STEPS, len(STEPS))
+        steps = rng.sample(STEPS, rng.randint(2, len(STEPS)))
         for step in steps:
             if step == "edit":
                 state["german"] = "Hallo" + " du" * rng.randrange(1, 1000)

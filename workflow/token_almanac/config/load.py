@@ -7,8 +7,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from token_almanac.config.base import Strict
-from token_almanac.config.catalogue import default_settings, offered
-from token_almanac.config.catalogue import read_settings as read_settings
+from token_almanac.config.catalogue import default_settings, offered, read_settings
 from token_almanac.config.lab import Mix, Slice
 from token_almanac.config.schema import BY_CORPUS, SECTIONS, Config
 from token_almanac.config.texts import Translations

@@ -113,10 +113,6 @@ class Config(Strict):
         return name
 
     @property
-    def yardstick(self) -> str:
-        return self.baseline_tokenizer
-
-    @property
     def baseline_tokenizer(self) -> str:
         """The name under `baseline`, or the first tokenizer's if that one is not configured."""
         first = next(iter(self.tokenizers), self.baseline)

@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from token_almanac.config.base import Entry
 from token_almanac.config.catalogue import read_settings
 from token_almanac.config.load import load
 from token_almanac.config.schema import Config
@@ -79,7 +80,7 @@ class RuleHelper:
         remote = [
             label
             for label, entry in self.project.entries.items()
-            if (label in wanted or label.partition(".")[0] in wanted) and not is_local(entry)
+            if (label in wanted or label.partition(".")[0] in wanted) and _needs_fetching(entry)
         ]
         return [self._marker, *map(paths.fetched, remote)]
 
@@ -196,6 +197,12 @@ def _exit_on_user_error() -> Iterator[None]:
     except (UserError, OSError) as error:
         print(describe(error), file=sys.stderr, flush=True)
         os._exit(2)
+
+
+def _needs_fetching(entry: Entry) -> bool:
+    """Return whether an entry is remote, or is a local tokenizer with a remote chat template."""
+    chat: Entry | None = getattr(entry, "chat", None)
+    return not is_local(entry) or (chat is not None and not is_local(chat))
 
 
 def _check_disk_has_room(folder: Path) -> None:
