@@ -18,8 +18,8 @@ from token_almanac.report.card import run as settings
 from token_almanac.report.card.markdown import format_rank
 from token_almanac.report.page.ranking import Comparison, TokenizerScore
 from token_almanac.report.page.view import View
-from token_almanac.tokenization import rank_file
 from token_almanac.tokenization.find import find_entry
+from token_almanac.training import rank_files
 
 
 @pytest.fixture
@@ -188,7 +188,7 @@ def test_two_whole_cards_and_the_gate_between_them(almanac, here, monkeypatch):
     letters = [bytes([n]) for n in range(256)]
 
     def card(version, *merged):
-        rank_file.save(here / "mine.tiktoken", [*letters, *merged], "cl100k_base")
+        rank_files.save(here / "mine.tiktoken", [*letters, *merged], "cl100k_base")
         words = "--against r50k_base --configfile config.yaml --cores 2"
         done = almanac("card", "mine.tiktoken", "--out", version, *words.split())
         assert (done.status, done.out) == (0, f"{version}/card.md\n")
