@@ -21,7 +21,7 @@ from measure import HERE, cost
 from request_logs import litellm_python
 from token_almanac.billing.apis.conversation import Conversation
 from token_almanac.billing.counting import PromptCount, kind_of, tally
-from token_almanac.billing.logs.read import read_entry
+from token_almanac.billing.logs.entry import read_entry
 from token_almanac.billing.model import Models
 from token_almanac.billing.prompts.calibration import ERRORS, FITTED
 from token_almanac.config.load import load_files
@@ -32,7 +32,7 @@ HOSTS = {
 }
 COVERED, ENOUGH = 0.85, 20  # of each project that has so many requests in a group
 LEAST_STATED = 0.01  # a few projects that agree to the token promise no more than this
-ABOVE_A_FLOOR = 1.05
+ABOVE_A_LOWER_BOUND = 1.05
 
 
 @dataclass
@@ -186,7 +186,7 @@ def print_projects(recordings):
         constants, bounds = fit(others), stated(held_out(others))
         known = [each for each in own if each.vouched and each.group in bounds]
         within = [each.error(constants) <= bounds[each.group][1] for each in known]
-        floors = [e for e in own if e.ours and e.ours.uncounted and not e.ours.ceiling]
+        bounds = [e for e in own if e.ours and e.ours.uncounted and not e.ours.ceiling]
         rows.append(
             [
                 project,
@@ -194,11 +194,13 @@ def print_projects(recordings):
                 sum(each.ours is None for each in own),
                 sum(each.whole and not each.vouched for each in own),
                 f"{share(within)} ({np.mean(within):.0%})" if within else "",
-                share([each.tokens(constants) > ABOVE_A_FLOOR * each.billed for each in floors]),
+                share(
+                    [each.tokens(constants) > ABOVE_A_LOWER_BOUND * each.billed for each in bounds]
+                ),
             ]
         )
     header = ["Project held out", "Requests", "Refused", "Extrapolated"]
-    print_table([*header, "Within the stated error", "Floors over 5% too high"], rows)
+    print_table([*header, "Within the stated error", "Lower bounds over 5% too high"], rows)
 
 
 def print_shipped(recordings):

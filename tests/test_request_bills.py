@@ -1,4 +1,4 @@
-"""A log's bill, its move to another model, and its savings, each against the makers' prices."""
+"""A log's bill, its cost on another model, and its savings, each against the makers' prices."""
 
 import json
 import re
@@ -24,8 +24,8 @@ def usage(sent, cached=0, output=0, reasoning=0):
 
 
 def asking(question, words=1200, model="gpt-4o"):
-    opening = r.said("system", "train" + " train" * (words - 1))
-    return {"model": model, "messages": [opening, r.said("user", question)]}
+    prefix = r.said("system", "train" + " train" * (words - 1))
+    return {"model": model, "messages": [prefix, r.said("user", question)]}
 
 
 def billed(body, cached=0, output=0, reasoning=0):
@@ -61,7 +61,9 @@ def test_usage_alone_is_priced_with_no_tokenizer(almanac):
 
 def test_the_summary_leads_with_the_bill(almanac):
     line = {"request": HELLO, "usage": usage(1_000_000, 800_000, 100_000, 60_000)}
-    done = almanac("request", r.write_log(line, {"model": "ours", "usage": usage(5)}, HELLO))
+    done = almanac(
+        "request", r.write_log(line, {"model": "ours", "usage": usage(5)}, HELLO), "--verbose"
+    )
     assert done.out.index("the bill") < done.out.index("framing")
     kinds = ["input, uncached", "cache reads", "output, visible", "reasoning", "whole bill"]
     assert [cells(done, kind)[0] for kind in kinds] == [
@@ -115,8 +117,8 @@ def test_a_bill_is_at_its_own_date_and_host():
     old = count_request(line | {"timestamp": "2025-05-01T09:00:00Z"})
     assert (old.usd, old.today_usd, count_request(line).usd) == (0.01, 0.002, 0.002)
     assert "not used" in count_request(line | {"timestamp": "01/05/2025"}).remarks[0]
-    dearer = count_request({"model": "gpt-4o", "response": line | {"model": "gpt-4o-2024-05-13"}})
-    assert dearer.usd == 0.005 and "as OpenAI's gpt-4o-2024-05-13" in dearer.remarks[-1]
+    pricier = count_request({"model": "gpt-4o", "response": line | {"model": "gpt-4o-2024-05-13"}})
+    assert pricier.usd == 0.005 and "as OpenAI's gpt-4o-2024-05-13" in pricier.remarks[-1]
     hosted = {"model": "deepseek-v4-pro", "usage": usage(1000)}
     assert count_request(hosted | {"host": "x.services.ai.azure.com"}).usd is None
     assert count_request(hosted | {"provider": "hosted_vllm"}).usd is None
@@ -163,21 +165,21 @@ def test_hosted_tools_are_priced_or_named():
 AGENT = [(0, "a"), (1152, "b"), (1152, "c")]
 
 
-def test_a_move_to_the_same_model_is_the_same_bill():
+def test_repricing_on_the_same_model_is_the_same_bill():
     log = [billed(asking(q), cached, 50) | {"time": "2026-01-05T10:00:00"} for cached, q in AGENT]
     own = [count.usd for count in count_requests(log)]
     for name in ("gpt-4o", "gpt-4o-2024-08-06"):
         assert [count.usd for count in count_requests(log, name)] == own
 
 
-def test_a_bill_moves_to_a_model_that_has_only_a_price():
+def test_a_bill_is_repriced_on_a_model_that_has_only_a_price():
     line = {"model": "our-deployment", "response": {"model": "gpt-4o", "usage": usage(1000)}}
     assert count_request(line, "our-deployment").usd == 0.0025
     nova = count_request(line, "bedrock/amazon.nova-pro-v1:0")  # $0.80 a million
     assert nova.usd == 0.0008 and "guess" in nova.extrapolated[0]
 
 
-def test_a_move_carries_the_cache_the_output_and_the_reasoning():
+def test_repricing_keeps_the_cache_the_output_and_the_reasoning():
     log = [billed(asking(q), cached, 50, 30) for cached, q in AGENT]
     _, moved, _ = count_requests(log, "gpt-4.1")  # $2, $0.50 and $8, with the same tokenizer
     visible = ((moved.tokens - 1152) * 2 + 1152 * 0.5 + 20 * 8) / 1e6
@@ -185,16 +187,50 @@ def test_a_move_carries_the_cache_the_output_and_the_reasoning():
     assert (moved.usd_without_reasoning, moved.billed) == (pytest.approx(visible), None)
 
 
-def test_a_move_keeps_to_the_new_caches_rules(tokenizer):
+def test_repricing_follows_the_new_caches_rules():
     log = [billed(asking(q), cached) for cached, q in AGENT]
-    size = tokenizer("claude3").count(log[0]["request"]["messages"][0]["content"])
     first, second, third = (count.usage for count in count_requests(log, CLAUDE))
-    assert (first.cache_read, first.cache_write, third.cache_write) == (0, size, 0)
+    assert (first.cache_read, first.cache_write, third.cache_write) == (0, second.cache_read, 0)
     assert second.cache_read == pytest.approx(1152, rel=0.02)
     small = [count.usage for count in count_requests(log, "claude-haiku-4-5")]  # 4,096 at least
     assert not any(each.cache_read or each.cache_write for each in small)
     uncached = count_requests([billed(asking(q)) for q in "ab"], CLAUDE)
     assert not any(count.usage.cache_write for count in uncached)
+
+
+def test_a_read_on_another_model_needs_a_live_write_even_without_bodies():
+    def on_claude(*requests):
+        log = [
+            {"model": "claude-opus-4-6", "time": f"2026-12-01T10:{minute:02}:00", "usage": bill}
+            for minute, bill in requests
+        ]
+        return [(c.usage.cache_read, c.usage.cache_write) for c in count_requests(log, CLAUDE)]
+
+    first, reader = usage(5000), usage(6000, 5000)
+    assert on_claude((0, first), (4, reader), (8, reader)) == [(0, 5000), (5000, 0), (5000, 0)]
+    assert on_claude((4, reader), (0, first)) == [(5000, 0), (0, 5000)]  # newest first
+    assert on_claude((0, first), (6, reader), (8, reader)) == [(0, 0), (0, 5000), (5000, 0)]
+    assert on_claude((0, usage(2000)), (1, reader)) == [(0, 0), (0, 0)]  # too short to have it
+    hour = first | {"cache_creation": {"ephemeral_1h_input_tokens": 5000}}
+    assert on_claude((0, hour), (30, reader), (59, reader)) == [(0, 5000), (5000, 0), (5000, 0)]
+
+
+def test_an_hours_cache_lasts_an_hour_and_costs_double_to_write():
+    body = asking("a", model=CLAUDE) | {"cache_control": {"type": "ephemeral", "ttl": "1h"}}
+    write, read = saved([body | {"time": f"2026-12-01T10:{m}:00"} for m in (10, 50)], "caching")
+    assert (write.usd, read.usd) == pytest.approx((read.tokens * -3e-6, read.tokens * 2.7e-6))
+    assert read.tokens > 1200
+
+
+def test_the_short_summary_fits_a_screen_and_finds_an_old_snapshot(almanac):
+    old = {"model": "gpt-4o-2024-05-13", "usage": usage(1000, 0, 100), "cost": 0.5}
+    log = r.write_log(*(billed(asking(q), cached, 50, 30) for cached, q in AGENT), old)
+    done = almanac("request", log, "--savings", "-m", "gpt-4.1", "-m", CLAUDE)
+    assert len(done.out.splitlines()) <= 28
+    # $5 and $15 a million, where the current snapshot has $2.50 and $10.
+    assert cells(done, "each model's current snapshot")[0][0] == "$0.003000"
+    assert "Most expensive request: log.jsonl:4" in done.out  # though it is the shortest
+    assert "differ by over 1% in log.jsonl:4" in done.out
 
 
 def test_visible_output_is_counted_again(tokenizer):
@@ -204,7 +240,7 @@ def test_visible_output_is_counted_again(tokenizer):
     assert count_request(line, "gpt-4").usage.output == tokenizer("cl100k_base").count(text)
 
 
-def test_what_cannot_be_counted_moves_as_a_guess():
+def test_what_cannot_be_counted_is_repriced_as_a_guess():
     alone = count_request({"model": "gpt-4o", "usage": usage(1000)}, "gpt-4.1")
     assert (alone.usd, alone.estimate) == (0.002, True) and "guess" in alone.extrapolated[0]
     held = {"model": "gpt-4o", "input": "Hello", "previous_response_id": "r", "usage": usage(1000)}
@@ -212,12 +248,12 @@ def test_what_cannot_be_counted_moves_as_a_guess():
     assert (moved.tokens, moved.usd) == (8, 0.002) and "guess" in moved.remarks[0]
 
 
-def test_the_summary_shows_a_move_with_and_without_reasoning(almanac):
+def test_the_summary_shows_another_model_with_and_without_reasoning(almanac):
     line = {"model": "gpt-5", "usage": usage(1000, 0, 1000, 500)}
-    done = almanac("request", r.write_log(line), "-m", "gpt-4.1")
+    done = almanac("request", r.write_log(line), "-m", "gpt-4.1", "--verbose")
     whole, visible = (2 + 8) / (1.25 + 10), (2 + 4) / (1.25 + 10)
     assert cells(done, "gpt-4.1")[0][-2:] == [f"{whole:.2f}x", f"{visible:.2f}x"]
-    assert "taken to reason for as many tokens as the log shows, 500" in done.out
+    assert "assumed to reason for as many tokens as the log shows, 500" in done.out
 
 
 def test_a_cache_expires():
@@ -254,7 +290,7 @@ def test_cache_minimums(model, minimum):
         assert (saved(log, "caching")[1].usd > 0) == is_cached
 
 
-def test_tokens_cut_from_a_cached_opening_save_the_caches_price():
+def test_tokens_cut_from_a_cached_prefix_save_the_caches_price():
     body = asking("a") | {"tools": [{"type": "function", "function": {"name": "refund"}}]}
     body["messages"].append(r.said("user", "train " * 2000))
     ((tokens, usd),) = saved([billed(body, 2048)], "unused_tools")

@@ -10,7 +10,7 @@ from support import requests as r
 from token_almanac import UserError, count_request, count_requests, summarize_requests
 
 KEYS = ["file", "line", "model", "tokens", "parts", "estimate", "uncounted", "input_usd", "billed"]
-HELLO = r.plain(text="Hello")  # 1 token, and 7 of framing
+HELLO = r.plain(text="Hello")  # 1 token, and 7 of message overhead
 
 
 def rows(done):
@@ -63,29 +63,32 @@ def test_a_mistake_is_one_line(here, refusal, words, cause):
     assert cause in refusal("request", r.write_log(HELLO), *words)
 
 
-def test_a_stand_in_is_marked(almanac):
+def test_a_fallback_tokenizer_is_marked(almanac):
     log = r.write_log(r.plain("claude-fable-5-2"))
     (row,) = rows(almanac("request", log, "--nearest", "--json"))
-    assert "claude4_7 stands in" in row["extrapolated"][0] and row["expected_error"] is None
+    assert (
+        "claude4_7 is used as a fallback" in row["extrapolated"][0]
+        and row["expected_error"] is None
+    )
 
 
 def test_the_summary_by_hand(almanac):
     long = r.plain("gpt-4.1", "Hello" + " train" * 992)  # 1,000 tokens at $2 a million
     held = {"model": "gpt-4o", "input": "Hello", "previous_response_id": "r"}
-    done = almanac("request", r.write_log(HELLO | {"input_tokens": 10}, long, held))
+    done = almanac("request", r.write_log(HELLO | {"input_tokens": 10}, long, held), "--verbose")
     assert cells(done, "user") == [["995", "97.9%", "$0.001992"]]
     assert cells(done, "framing") == [["21", "2.1%", "$0.000053"]]
     assert cells(done, "total")[0] == ["≥≈1,016", "≥≈$0.002045"]
     assert cells(done, "gpt-4o") == [["2", "≥≈16", "≥≈$0.000045", "1", "10", "8", "-20.0%"]]
     assert done.out.index("log.jsonl:2") < done.out.index("log.jsonl:1")
-    assert "floor. Uncounted: state held by the provider (1 request)" in done.out
+    assert "lower bound. Uncounted: state held by the provider (1 request)" in done.out
     assert "OpenAI with text alone: on " in done.out
 
 
 def test_the_summary_states_the_error_of_each_kind_of_request(almanac):
     schema = {"type": "json_schema", "json_schema": {"name": "trip", "schema": r.SCHEMA}}
     log = r.write_log(HELLO | {"response_format": schema}, HELLO)
-    lines = almanac("request", log).out.split("\n")
+    lines = almanac("request", log, "--verbose").out.split("\n")
     table = (Path(__file__).parents[1] / "docs/request-accuracy.md").read_text()
     for row, kind in (("text", "text alone"), ("schema", "an output schema")):
         stated = table.split(f"| OpenAI | {row} |")[1].split("|")[3].strip()
@@ -103,7 +106,7 @@ def test_other_models_have_no_bill(almanac):
         (2, "gpt-4o", None),
     ]
     done = almanac("request", log, "-m", "gpt-4.1")
-    assert cells(done, "gpt-4.1") == [["2", "≈16", "≈$0.000032", "0.80x"]]
+    assert cells(done, "gpt-4.1") == [["2", "≈16", "≈$0.000032*", "0.80x"]]  # no output
     done = almanac("request", r.write_log(r.plain("ours")), "-m", "gpt-4o")
     assert (done.status, done.err) == (0, "")
 
@@ -124,7 +127,7 @@ def test_checks_for_ci(almanac, words, status, told):
 
 def test_names_cannot_drive_the_terminal(almanac):
     tools = [{"function": {"name": "a\x1b[2J"}}, {"type": "b\x1b[2J"}]
-    done = almanac("request", r.write_log(r.plain(tools=tools), r.plain("c\x1b[2J")))
+    done = almanac("request", r.write_log(r.plain(tools=tools), r.plain("c\x1b[2J")), "--verbose")
     assert "\x1b" not in done.out + done.err and "a\\x1b[2J" in done.out
 
 
@@ -163,7 +166,7 @@ def test_only_an_exact_format_is_a_saving():
     assert found.formats == (best.format,)
 
 
-def opening(words, question):
+def with_prefix(words, question):
     return {
         "messages": [r.said("system", "train" + " train" * (words - 1)), r.said("user", question)]
     }
@@ -171,9 +174,9 @@ def opening(words, question):
 
 def test_caching_by_hand(tokenizer):
     # 1,208 shared tokens, cached in steps of 128, at $1.25 in place of $2.50.
-    log = [opening(1200, question) for question in "abc"]
+    log = [with_prefix(1200, question) for question in "abc"]
     assert saved(log, "caching", "gpt-4o") == [(0, 0), (1152, 0.00144), (1152, 0.00144)]
-    assert saved([opening(1000, q) for q in "ab"], "caching", "gpt-4o") == [(0, 0)] * 2
+    assert saved([with_prefix(1000, q) for q in "ab"], "caching", "gpt-4o") == [(0, 0)] * 2
     # Claude: $3, or $3.75 to write and $0.30 to read. Haiku's minimum is 4,096.
     size = tokenizer("claude3").count(log[0]["messages"][0]["content"])
     first, second, _ = saved(log, "caching", "claude-sonnet-4-5")
@@ -185,9 +188,9 @@ def test_caching_by_hand(tokenizer):
 
 
 def test_savings_from_a_pipe(almanac):
-    log = "\n".join(json.dumps(opening(1200, question)) for question in "abc")
+    log = "\n".join(json.dumps(with_prefix(1200, question)) for question in "abc")
     done = almanac("request", "-", "-m", "gpt-4o", "--savings", stdin=log.encode())
-    assert cells(done, "caching shared prefixes, at most") == [["≈2,304", "≈$0.002880", "31.7%"]]
+    assert cells(done, "caching shared prefixes") == [["≈2,304", "≈$0.002880", "31.7%"]]
 
 
 def test_the_api_gives_the_rest_before_it_raises(here):

@@ -7,6 +7,7 @@ import pytest
 from support import requests as r
 from token_almanac import UserError, count_request
 from token_almanac.billing.apis.conversation import Tool
+from token_almanac.billing.prices.cache_rules import cache_rule
 from token_almanac.billing.prompts import claude, counters, gemini, openai
 from token_almanac.billing.prompts.calibration import FITTED
 
@@ -80,16 +81,16 @@ def test_claudes_preamble_depends_on_the_choice_of_tool():
 
 
 @pytest.mark.parametrize(
-    ("name", "key"),
+    ("name", "minimum"),
     [
-        ("claude-3-5-haiku-20241022", ("haiku", 3.5)),
-        ("claude-sonnet-4-20250514", ("sonnet", 4.0)),
-        ("claude-opus-4-1-20250805", ("opus", 4.1)),
+        ("claude-3-5-haiku-20241022", 2048),
+        ("claude-sonnet-4-20250514", 1024),
+        ("claude-opus-4-1-20250805", 1024),
     ],
 )
-def test_a_date_is_not_taken_for_claudes_version(name, key):
+def test_a_date_is_not_taken_for_claudes_version(name, minimum):
     layout = claude.layout(name)
-    assert (layout.unchecked, layout.cache_minimum) == ("", claude.MODELS[key].cache_minimum)
+    assert layout.unchecked == "" and cache_rule(name).minimum == minimum
 
 
 def test_how_a_schema_is_written():
@@ -226,6 +227,6 @@ def test_an_sdks_objects_are_taken():
 def test_a_long_log_counts_the_same(monkeypatch, tokenizer):
     monkeypatch.setattr(counters, "_LONG_LOG", 20)
     reference = tokenizer("cl100k_base")
-    count = counters.remembering(counters._speeding_up(reference))
+    count = counters._memoized(counters._switching_to_bulk(reference))
     texts = [r.QUESTION, "Chuyến tàu 火车 <|endoftext|>", "", " \n", r.QUESTION, r.RESULT]
     assert list(map(count, texts)) == list(map(reference.count, texts))

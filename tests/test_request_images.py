@@ -95,7 +95,7 @@ def test_base64_as_programs_write_it(kind):
     assert {(found.width, found.height) for found in map(inline_image, spellings)} == {(37, 21)}
 
 
-def test_what_has_no_size_stays_a_floor():
+def test_what_has_no_size_stays_a_lower_bound():
     cut = "data:image/png;base64," + encoded(9, 9)[:20]
     for url in (
         "https://example.invalid/a.png",

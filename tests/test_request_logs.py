@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from support import requests as r
 from token_almanac import UserError, count_request, count_requests
-from token_almanac.billing.logs import read as log
+from token_almanac.billing.logs.files import read_values
 from token_almanac.billing.logs.logged import Problem
 
 LOGS = Path(__file__).parent / "data" / "logs"
@@ -127,6 +127,32 @@ def test_langfuse_leaves_cached_tokens_out_unless_its_total_says_not(details):
         assert found.time.isoformat() == "2026-12-01T10:00:00+00:00"
 
 
+@pytest.mark.parametrize(
+    ("scope", "sent", "is_marked"),
+    [("opentelemetry.instrumentation.botocore", 1100, False), ("another", 600, True)],
+)
+def test_the_scope_tells_if_input_on_bedrock_includes_the_cache(scope, sent, is_marked):
+    usage = {"usage.input_tokens": 600, "usage.cache_read.input_tokens": 500}
+    usage |= {"usage.output_tokens": 1, "request.model": f"global.anthropic.{CLAUDE}"}
+    value = otlp(span("1", system="aws.bedrock", **usage))
+    value["resourceSpans"][0]["scopeSpans"][0]["scope"] = {"name": scope}
+    found = count_request(value)
+    assert (found.usage.input, bool(found.unpriced)) == (sent, is_marked)
+
+
+@pytest.mark.parametrize("name", ["widgets", "input_hologram_tokens", "cache_storage_tokens"])
+def test_an_unknown_count_marks_the_total_in_every_format(name):
+    counts = {"usage.input_tokens": 9, "usage.output_tokens": 1, "request.model": "gpt-5"}
+    payload = {"call_type": "acompletion", "spend": 1, "model": "gpt-5"} | CHAT["usage"]
+    for value in (
+        otlp(span("1", **counts, **{f"usage.{name}": 3})),
+        generation({"input": 9, "output": 1, name: 3}),
+        invocation(output={"outputTokenCount": 50, name: 3}),
+        payload | {"metadata": {"additional_usage_values": {name: 3}}},
+    ):
+        assert any(name in reason for reason in count_request(value).unpriced)
+
+
 def test_bedrock_adds_cached_tokens_and_has_its_regions_price():
     for value in (invocation(), {"events": [{"message": json.dumps(invocation())}]}):
         found = count_request(value)
@@ -230,7 +256,7 @@ def test_a_stream_that_lacks_its_end_says_so():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_another_format_is_named(data, what):
-    (problem,) = log.read_log(io.BytesIO(data), "log")
+    (problem,) = r.read_log(data)
     assert what in problem.message
 
 
@@ -243,8 +269,8 @@ def test_an_endless_line_is_refused_without_reading_it_all():
             return b"{" * size
 
     stream = Endless()
-    (problem,) = log.read_log(stream, "log")
-    assert "line 1: over the limit of 64 MB" in problem.message and stream.given < 140 << 20
+    *_, (_, problem) = read_values(stream, "log")
+    assert "line 1 doesn't end" in problem.message and stream.given < 140 << 20
 
 
 SAMPLES = [
@@ -264,7 +290,7 @@ def test_any_damage_is_a_message_or_a_price(sample, place, damage):
     everywhere = list(r.places(value))
     holder, key = everywhere[place % len(everywhere)]
     holder[key] = damage
-    for found in log.read_log(io.BytesIO(json.dumps(value).encode()), "log"):
+    for found in r.read_log(json.dumps(value)):
         if not isinstance(found, Problem) and found.usage:
             assert found.usage.cache_read + found.usage.cache_write <= found.usage.input
 

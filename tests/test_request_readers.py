@@ -1,7 +1,6 @@
 """Request bodies and logs, read into conversations."""
 
 import gzip
-import io
 import json
 
 import pytest
@@ -9,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import requests as r
-from token_almanac.billing.logs import read as log
-from token_almanac.billing.logs.read import Problem, read_entry, read_log
+from token_almanac.billing.logs.entry import read_entry
+from token_almanac.billing.logs.logged import Problem
 from token_almanac.billing.prompts import claude, gemini, generic, mistral, openai
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.json_text import Number
@@ -20,8 +19,7 @@ LINE = json.dumps(r.plain())
 
 
 def read(data, name="log.jsonl", **options):
-    data = data.encode() if isinstance(data, str) else data
-    entries = read_log(io.BytesIO(data), name, **options)
+    entries = r.read_log(data, name, **options)
     return [e.message if isinstance(e, Problem) else e.line for e in entries]
 
 
@@ -126,8 +124,8 @@ def test_a_file_as_people_save_it():
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [
-        (LINE[:30].encode(), "Mend the JSON"),
-        (b"# exported on Monday", "Mend the JSON"),
+        (LINE[:30].encode(), "Fix the JSON"),
+        (b"# exported on Monday", "Fix the JSON"),
         (LINE.encode().replace(b"Hue", b"Hu\xe9"), "a bad byte"),
         (b"7", "must be a JSON object"),
         (b'{"prompt": "Hi"}', "no `messages`"),
@@ -158,12 +156,6 @@ def test_a_bad_file_is_one_message():
     assert "put each on one line" in message
     (message,) = read(gzip.compress(LINE.encode())[:-9], "a.gz")
     assert "not a whole gzip file" in message
-
-
-def test_a_line_over_the_limit_is_passed_over(monkeypatch):
-    monkeypatch.setattr(log, "_LIMIT", 1000)
-    found = read(f"{LINE}\n{json.dumps(r.plain(text='a' * 3_000_000))}\n{LINE}")
-    assert found == [1, "log.jsonl, line 2: over the limit of 64 MB for a request.", 3]
 
 
 LAYOUTS = [

@@ -108,7 +108,7 @@ def test_history_that_the_provider_may_edit_is_a_ceiling():
         assert found.ceiling and not found.uncounted
 
 
-def test_geminis_signed_thoughts_are_no_part_of_a_floor(tokenizer):
+def test_geminis_signed_thoughts_are_no_part_of_a_lower_bound(tokenizer):
     count, thought = tokenizer("gemma4").count, {"text": "Let me see. " * 40, "thought": True}
 
     def counted(first):

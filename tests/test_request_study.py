@@ -12,9 +12,9 @@ from support import requests as r
 from support.browser import assert_sound, browser, go, title, visit  # noqa: F401
 from token_almanac import UserError, count_request
 from token_almanac.billing.apis.conversation import Tool
+from token_almanac.billing.logs.read import Log, list_source
 from token_almanac.billing.model import Models
 from token_almanac.billing.prompts.calibration import ERRORS
-from token_almanac.billing.requests import log_of
 from token_almanac.config.load import load
 from token_almanac.studies.requests import tables, texts
 from token_almanac.studies.requests.texts import read_tools, spread
@@ -88,7 +88,9 @@ def test_the_examples_by_hand(tokenizer):
 
 def summary_of(*lines):
     models = Models(load(ONE), only_configured=True)
-    return tables.summarize("requests.app", log_of(lines), models, "", [])[""]
+    return tables.summarize(
+        "requests.app", Log([list_source(lines, "the requests")]), models, "", []
+    )[""]
 
 
 def test_a_log_by_hand():
@@ -104,7 +106,9 @@ def test_a_log_by_hand():
 def test_a_logs_bill_by_hand():
     lines = [{"model": "gpt-5"} | BILLED, HELLO, HELLO | {"status": 429}]
     models = Models(load(ONE), only_configured=True)
-    summaries = tables.summarize("requests.app", log_of(lines), models, "", ["gpt-4.1"])
+    summaries = tables.summarize(
+        "requests.app", Log([list_source(lines, "the requests")]), models, "", ["gpt-4.1"]
+    )
     own = list(tables.bill("log:app", "as logged", summaries[""]))
     moved = list(tables.bill("log:app", "gpt-4.1", summaries["gpt-4.1"]))
     assert [(row.kind, row.tokens, row.usd) for row in own] == [

@@ -1,14 +1,16 @@
 """Providers' usage to dollars. The rates written out here are the makers' published ones."""
 
+import copy
 import datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from token_almanac.billing.prices.hosts import find_listing, tariff_of
-from token_almanac.billing.prices.tariff import provider_at, provider_called
-from token_almanac.billing.prices.usage import read_usage
+from support.requests import places
+from token_almanac.billing.prices.hosts import Host, find_listing, identify_host, tariff_of
+from token_almanac.billing.prices.replies import price_reply
+from token_almanac.billing.prices.usage import Usage, read_usage
 from token_almanac.config.load import load_files
 
 CONFIG = load_files([])
@@ -111,9 +113,11 @@ def test_iterations_are_summed_and_each_has_its_own_rate():
     [
         ("gpt-4o", {"prompt_tokens": 5}, "output, which the log"),
         ("gpt-4o", CHAT | {"total_tokens": 1400}, "neither input nor output"),
+        ("gpt-4o", CHAT | {"total_tokens": 1200}, "more than the usage's own total"),
+        ("gpt-4o", CHAT | {"cached_tokens": 5, "cache_read_tokens": 9}, "disagrees"),
         ("gpt-4o", CHAT | {"cache_hits_tokens": 9}, "`cache_hits_tokens`"),
         ("claude-sonnet-4-6", CLAUDE | {"inference_geo": "us"}, "in the US"),
-        ("claude-sonnet-4-6", CLAUDE | {"server_tool_use": {"code_requests": 1}}, "code requests"),
+        ("claude-sonnet-4-6", CLAUDE | {"server_tool_use": {"code_requests": 1}}, "code_requests"),
         ("claude-sonnet-4-6", CLAUDE | {"iterations": [{"type": "advisor_message"}]}, "advisor"),
     ],
 )
@@ -126,13 +130,108 @@ def test_a_host_has_its_own_price_or_none():
     assert tariff_of("azure_ai/gpt-oss-120b", CONFIG) is None
     assert tariff_of("azure_ai/deepseek-v4-pro", CONFIG) is None
     assert find_listing(CONFIG, "azure_ai/deepseek-v4-pro", "deepseek-v4-pro") is None
-    assert find_listing(CONFIG, "deepseek-v4-pro", host="azure") is None
+    assert find_listing(CONFIG, "deepseek-v4-pro", host=Host("azure")) is None
     assert find_listing(CONFIG, "azure/gpt-4o").lender == "OpenAI"
     assert find_listing(CONFIG, "gpt-4o", "gpt-4o-2024-05-13").model.id == "gpt-4o-2024-05-13"
     hosts = ["api.groq.com", "https://x.openai.azure.com/v1", "localhost:8000"]
-    assert [provider_at(host) for host in hosts] == ["groq", "azure", None]
+    assert [identify_host(host).provider for host in hosts] == ["groq", "azure", None]
     labels = ["aws.bedrock", "azure.ai.openai", "vertex_ai_beta", "gcp.gen_ai", "openai", "ours"]
-    assert list(map(provider_called, labels)) == ["aws", "azure", "google", "google", None, None]
+    found = [identify_host(label=label).provider for label in labels]
+    assert found == ["aws", "azure", "google", "google", None, "ours"]
+    assert find_listing(CONFIG, "deepinfra/their-name", "deepseek-v4-pro") is None
+
+
+@pytest.mark.parametrize(
+    ("model", "url", "rate", "is_marked"),
+    [
+        ("gpt-5.4", "https://eu.api.openai.com/v1", 2.5 * 1.1, False),
+        ("gpt-4o", "https://eu.api.openai.com/v1", 2.5, False),
+        ("gpt-4o", "https://key@proxy.example:8443/v1?key=1", 2.5, True),
+        ("llama-3.3-70b", "https://inference.example/v1", None, None),
+        ("claude-opus-5", "aiplatform.googleapis.com", 5, False),
+        ("claude-opus-5", "aiplatform.eu.rep.googleapis.com", 5.5, False),
+        ("claude-opus-4-1", "us-east5-aiplatform.googleapis.com", 15, False),
+        ("gemini-3.5-flash", "europe-west4-aiplatform.googleapis.com", 1.65, False),
+        ("gemini-2.0-flash", "aiplatform.googleapis.com", 0.1, True),
+        ("gemini-2.5-pro", "generativelanguage.googleapis.com", 0.75, False),
+        ("vertex_ai/gemini-2.5-pro", "", 1.25, False),
+    ],
+)
+def test_an_endpoint_has_its_own_price_or_a_mark(model, url, rate, is_marked):
+    listing = find_listing(CONFIG, model, host=identify_host(url))
+    if rate is None:
+        assert listing is None
+        return
+    today = datetime.datetime(2026, 12, 25, tzinfo=datetime.UTC)
+    assert listing.at(today).rate("input") == pytest.approx(rate)
+    assert bool(listing.unpriced) == is_marked and "key" not in str(listing.unpriced)
+
+
+def test_a_reply_is_priced_with_hidden_thinking_and_its_stated_cost():
+    usage = {"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 8010}
+    tariff = tariff_of("gemini-3.5-flash", CONFIG)
+    assert price_reply(usage, "gemini-3.5-flash", tariff).usd == (1000 * 1.5 + 7010 * 9) / 1e6
+    assert price_reply(usage | {"cost": 0.5}, "unknown", None).usd == 0.5
+
+
+def test_a_regions_surcharge_and_a_sums_rates_above_the_long_tier():
+    listing = find_listing(CONFIG, "gpt-5.4", host=identify_host("eu.api.openai.com"))
+    tariff = listing.at(datetime.datetime(2026, 12, 25, tzinfo=datetime.UTC))
+    assert tariff.cost(Usage(300_000)).usd == pytest.approx(0.3 * 5 * 1.1)
+    assert tariff.cost(Usage(300_000, is_sum=True)).usd == pytest.approx(0.3 * 2.5 * 1.1)
+    assert "long prompts" in tariff.unpriced(Usage(300_000, is_sum=True))[0]
+
+
+def test_each_attempt_has_the_price_of_its_own_model():
+    answer = {"input_tokens": 400, "output_tokens": 10}
+    attempts = [answer | {"model": "claude-fable-5"}, answer | {"type": "fallback_message"}]
+    by_hand = [400 * (10 + 5), 0, 0, 10 * (50 + 25), 0, 0]
+    assert micro("claude-opus-4-8", answer | {"iterations": attempts}) == by_hand
+
+
+def test_plain_text_by_hand():
+    tariff = tariff_of("gpt-5.4", CONFIG)  # $2.50 and $15, or above 272,000 tokens $5 and $22.50
+    assert tariff.plain_usd(1000, 100) == (1000 * 2.5 + 100 * 15) / 1e6
+    assert tariff.plain_usd(300_000, 100) == (300_000 * 5 + 100 * 22.5) / 1e6
+    assert tariff.plain_usd(300_000, input_limit=272_000) == 300_000 * 2.5 / 1e6
+
+
+def test_an_attempt_that_was_declined_before_any_output_is_named_and_not_priced():
+    answer = {"input_tokens": 400, "output_tokens": 10}
+    declined = {"type": "message", "model": "claude-fable-5", "input_tokens": 9, "output_tokens": 0}
+    usage = answer | {"iterations": [declined, answer | {"type": "fallback_message"}]}
+    assert micro("claude-opus-4-8", usage) == [400 * 5, 0, 0, 10 * 25, 0, 0]
+    assert "declined" in read_usage(usage).unpriced[0]
+
+
+FORMS = [
+    CLAUDE | {"server_tool_use": {"web_search_requests": 1}, "iterations": [dict(CLAUDE)]},
+    CHAT | THOUGHT | {"prompt_tokens_details": {"cached_tokens": 8}, "queue_time": 0.2},
+    CHAT | {"citation_tokens": 7, "cost": {"total_cost": 0.1}, "total_tokens": 1300},
+    {"billed_units": {"input_tokens": 9, "output_tokens": 1}},
+    {"inputTokens": 9, "outputTokens": 1, "inputTokenDetails": {"cacheReadTokens": 2}},
+    {"input_tokens": 9, "output_tokens": 1, "input_token_details": {"audio_tokens": 2}},
+    {"promptTokenCount": 9, "candidatesTokenCount": 1}
+    | {"promptTokensDetails": [{"modality": "TEXT", "tokenCount": 9}]},
+]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(
+    st.sampled_from(FORMS),
+    st.integers(0, 99),
+    st.sampled_from(["widgets", "gpuUnits", "cache_storage", "hologram_tokens", "mapRequests"]),
+    st.sampled_from([7, "7", 7.0, {"more": 7}, [{"more": 7}]]),
+)
+def test_an_unknown_count_anywhere_marks_the_total(form, place, key, count):
+    assert not read_usage(form).unpriced
+    usage = copy.deepcopy(form)
+    holders = [holder for holder, _ in places(usage) if isinstance(holder, dict)]
+    holder = holders[place % len(holders)]
+    if holder is usage.get("cost"):  # any other number there is in dollars
+        key, count = "x_tokens", 7
+    holder[key] = count
+    assert read_usage(usage).unpriced
 
 
 @given(st.lists(st.integers(0, 400_000), min_size=6, max_size=6))

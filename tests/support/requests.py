@@ -1,7 +1,11 @@
 """One small conversation in each API's shape, and counting through the command."""
 
+import io
 import json
 from pathlib import Path
+
+from token_almanac.billing.logs.files import read_values
+from token_almanac.billing.logs.read import Log, Source
 
 SYSTEM, QUESTION, ANSWER = "You sell train tickets.", "When is the next train to Hue?", "At 19:20."
 SCHEMA = {
@@ -88,6 +92,12 @@ def write_log(*lines, name="log.jsonl"):
     texts = (line if isinstance(line, str) else json.dumps(line) for line in lines)
     Path(name).write_text("\n".join(texts) + "\n", "utf-8")
     return name
+
+
+def read_log(data, name="log.jsonl", encoding="utf-8"):
+    """Return the calls and the problems in a file with this content."""
+    data = data.encode() if isinstance(data, str) else data
+    return list(Log([Source(name, lambda: read_values(io.BytesIO(data), name, encoding))]))
 
 
 def places(value):

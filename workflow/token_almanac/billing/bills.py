@@ -1,4 +1,4 @@
-"""A logged request with its whole cost: on its own model, or moved to another."""
+"""Price one logged request: on its own model, or as it would be on another."""
 
 import datetime
 import functools
@@ -6,26 +6,32 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import replace
 
-from token_almanac.billing import repricing
+from token_almanac.billing.caching import CacheUse
 from token_almanac.billing.counting import Priced, RequestCount, count, unsplit
 from token_almanac.billing.logs.logged import Logged, Problem
 from token_almanac.billing.model import Models, RequestModel
-from token_almanac.billing.prices.hosts import find_listing
-from token_almanac.billing.prices.tariff import STANDARD, Cost, PriceListing, Tariff, noon
+from token_almanac.billing.prices.cache_rules import cache_rule
+from token_almanac.billing.prices.hosts import NO_HOST, Host, find_listing, is_host_assumed
+from token_almanac.billing.prices.tariff import (
+    LENGTH_UNKNOWN,
+    STANDARD,
+    Cost,
+    PriceListing,
+    Tariff,
+    noon,
+)
 from token_almanac.billing.prices.usage import Usage
+from token_almanac.billing.repricing import reprice
 from token_almanac.core.errors import UserError
 
-_LOOK_AHEAD = 1000  # requests, before a target that we don't know is called a mistake
-_TIERS = {
-    "batch": "batch",
-    "flex": "flex",
-    "priority": "priority",
-    "fast": "fast",
-    "ultrafast": "fast",
-}
+_LOOK_AHEAD = 1000  # requests that are searched for an unknown `-m`, before it is called a mistake
+# The tiers that the JSON reports. Any other is reported as standard.
+_TIERS = {tier: tier for tier in ("batch", "flex", "priority", "fast")} | {"ultrafast": "fast"}
 
 
 class Bills:
+    """Prices requests. A *target* is a model that the user asked to reprice them on."""
+
     def __init__(self, models: Models) -> None:
         self.models = models
         self._today = noon(models.config.prices_date)
@@ -34,8 +40,55 @@ class Bills:
     def name_of(self, logged: Logged) -> str:
         return self.models.name_of(logged.model, logged.answered)
 
+    def listing_of(self, target: str) -> PriceListing | None:
+        return None if self._is_tokenizer(target) else self._listing(target)
+
+    def check(self, target: str, log: Iterable[Logged | Problem]) -> None:
+        """Refuse a target that has no price and no tokenizer, unless the log was billed on it."""
+        if self.listing_of(target):
+            return
+        try:
+            self.models.get(target)
+        except UserError:
+            start = (
+                each for each in itertools.islice(log, _LOOK_AHEAD) if isinstance(each, Logged)
+            )
+            if not any(each.usage and target in (each.model, each.answered) for each in start):
+                raise
+
+    def as_logged(self, logged: Logged) -> Priced:
+        """Price a request on its own model and host, at the prices of its own time."""
+        counted, model = self._count(logged, self.name_of(logged), is_target=False, is_own=True)
+        listing = self._listing(logged.model, logged.answered, logged.host)
+        return self._as_billed(logged, counted, model, listing)
+
+    def on_target(
+        self, logged: Logged, target: str, is_only_target: bool, own: Priced | None, cache: CacheUse
+    ) -> Priced:
+        """Price a request on a target, given how it was priced on its `own` model.
+
+        If the request names no model, as Gemini's don't, the only target is taken to be its own.
+        """
+        name = self.name_of(logged)
+        names = filter(None, (name, logged.model, logged.answered))
+        is_own = any(self.models.same(each, target) for each in names) if name else is_only_target
+        counted, model = self._count(logged, target, is_target=True, is_own=is_own)
+        listing = self.listing_of(target)
+        if is_own:
+            billed_by = self._listing(logged.model or target, logged.answered, logged.host)
+            is_as_named = target in (logged.model, logged.answered) or not name
+            if is_as_named or (billed_by and listing and billed_by.model is listing.model):
+                return self._as_billed(logged, counted, model, billed_by)
+        # Changing models is a decision about the future, so it is at the config's date.
+        tariff = listing.at(self._same_time_today(logged), logged.tier) if listing else None
+        usage = logged.usage
+        if usage and not is_own:
+            own = own or Priced(unsplit(logged, name, ""), None, None)
+            counted, usage = reprice(logged, usage, own, Priced(counted, model, tariff), cache)
+        return Priced(self._with_cost(logged, counted, usage, tariff, NO_HOST), model, tariff)
+
     def _is_tokenizer(self, target: str) -> bool:
-        """As opposed to a model. A folder's or a repository's name is no name in a price list."""
+        """Tell a tokenizer from a model, so that a folder's name is not sought in a price list."""
         if self.models.info(target):
             return False
         try:
@@ -43,123 +96,109 @@ class Bills:
         except UserError:
             return False
 
-    def _listing_of(self, target: str) -> PriceListing | None:
-        return None if self._is_tokenizer(target) else self._listing(target)
-
-    def check(self, target: str, log: Iterable[Logged | Problem]) -> None:
-        """A bill can move to a model with only a price, or to the one that it was billed by."""
-        if self._listing_of(target):
-            return
-        try:
-            self.models.get(target)
-        except UserError:
-            first = (
-                each for each in itertools.islice(log, _LOOK_AHEAD) if isinstance(each, Logged)
-            )
-            if not any(each.usage and target in (each.model, each.answered) for each in first):
-                raise
-
-    def bills_writes(self, target: str) -> bool:
-        listing = self._listing_of(target)
-        return bool(listing and listing.at(self._today).rate("cache_write", 0) is not None)
-
-    def _counted(
-        self, logged: Logged, name: str, given: bool, as_logged: bool
+    def _count(
+        self, logged: Logged, name: str, is_target: bool, is_own: bool
     ) -> tuple[RequestCount, RequestModel | None]:
+        """Count a request's input. If that fails and it has a bill, take the billed input."""
         model = None
         try:
-            model = self.models.get(name) if given else self.models.logged(name)
-            return count(logged, model, as_logged), model
+            model = self.models.get(name) if is_target else self.models.logged(name)
+            return count(logged, model, is_own), model
         except UserError as error:
             if not (logged.failed or (logged.usage and name)):
                 raise
             return unsplit(logged, name, logged.why_no_body or str(error)), model
 
-    def own(self, logged: Logged) -> Priced:
-        """At the prices of the request's own time."""
-        found, model = self._counted(logged, self.name_of(logged), given=False, as_logged=True)
-        listing = self._listing(logged.model, logged.answered, logged.host)
-        return self._as_billed(logged, found, model, listing)
-
     def _as_billed(
         self,
         logged: Logged,
-        found: RequestCount,
+        counted: RequestCount,
         model: RequestModel | None,
         listing: PriceListing | None,
     ) -> Priced:
         tariff = listing.at(logged.time or self._today, logged.tier) if listing else None
-        found = self._priced(logged, found, logged.usage, tariff)
-        today = None
+        today_usd = None
         if tariff and logged.usage and logged.time:
-            now = tariff.listing.at(self._now(logged), logged.tier)
-            today = now.cost(logged.usage).usd if vars(now.prices) != vars(tariff.prices) else None
-        if today is not None or logged.stated_usd:
-            found = replace(found, today_usd=today, stated_usd=logged.stated_usd)
-        return Priced(found, model, tariff)
+            today = tariff.listing.at(self._same_time_today(logged), logged.tier)
+            if today.prices != tariff.prices:
+                today_usd = today.cost(logged.usage).usd
+        if today_usd is not None or logged.stated_usd:
+            counted = replace(counted, today_usd=today_usd, stated_usd=logged.stated_usd)
+        priced = self._with_cost(logged, counted, logged.usage, tariff, logged.host)
+        if LENGTH_UNKNOWN in priced.unpriced and priced.agrees_with_stated:
+            # The tool that summed the requests saw each one's length, and its cost is ours.
+            rest = tuple(reason for reason in priced.unpriced if reason != LENGTH_UNKNOWN)
+            priced = replace(priced, unpriced=rest)
+        return Priced(priced, model, tariff)
 
-    def _now(self, logged: Logged) -> datetime.datetime:
-        """The config's date, at the request's time of day, which some prices turn on."""
+    def _same_time_today(self, logged: Logged) -> datetime.datetime:
+        """Return the config's date at the request's time of day, which some prices depend on."""
         return datetime.datetime.combine(self._today, (logged.time or self._today).timetz())
 
-    def on(
-        self, logged: Logged, target: str, alone: bool, own: Priced | None, later: int | None
-    ) -> Priced:
-        """Where a request names no model, as Gemini's don't, a target that is `alone` is its own.
-        `later` is the opening that the target's cache would keep for a later request, if known."""
-        name = self.name_of(logged)
-        names = filter(None, (name, logged.model, logged.answered))
-        is_own = any(self.models.same(each, target) for each in names) if name else alone
-        found, model = self._counted(logged, target, given=True, as_logged=is_own)
-        listing = self._listing_of(target)
-        if is_own:
-            was = self._listing(logged.model or target, logged.answered, logged.host)
-            is_as_named = target in (logged.model, logged.answered) or not name
-            if is_as_named or (was and listing and was.model is listing.model):
-                return self._as_billed(logged, found, model, was)
-        # A move is a decision about the future, so it is at the prices of the config's date.
-        tariff = listing.at(self._now(logged), logged.tier) if listing else None
-        usage = logged.usage
-        if usage and not is_own:
-            own = own or Priced(unsplit(logged, name, ""), None, None)
-            found, usage = repricing.move(logged, usage, own, Priced(found, model, tariff), later)
-        return Priced(self._priced(logged, found, usage, tariff), model, tariff)
-
-    def _priced_as(self, name: str, listing: PriceListing) -> tuple[str, ...]:
-        """Where the name alone wouldn't lead a reader to the price that was used."""
-        usual = self._listing(name) if self.models.info(name) else None
-        if name == listing.model.id and not usual:
-            return ()
-        if usual and usual.model is listing.model:
-            return ()
-        return (f"{name:.80} is priced as {listing.host.name}'s {listing.model.id}",)
-
-    def _priced(
-        self, logged: Logged, found: RequestCount, usage: Usage | None, tariff: Tariff | None
+    def _with_cost(
+        self,
+        logged: Logged,
+        counted: RequestCount,
+        usage: Usage | None,
+        tariff: Tariff | None,
+        host: Host,
     ) -> RequestCount:
-        remarks, input_usd = (*logged.remarks, *found.remarks), found.input_usd
-        cost, worst, unpriced = None, None, []
+        remarks, input_usd = (*logged.remarks, *counted.remarks), counted.input_usd
+        cost, worst_usd, unpriced, assumed_host = None, None, [], ""
         if logged.failed:
-            cost, worst, input_usd, remarks = Cost(), 0.0, 0.0, ()
+            cost, worst_usd, input_usd, remarks = Cost(), 0.0, 0.0, ()
         elif tariff:
-            cost = tariff.cost(usage) if usage else Cost(tariff.plain_usd(found.tokens))
-            unpriced = tariff.unpriced(usage) if usage else []
+            listing = tariff.listing
+            cost = tariff.cost(usage) if usage else Cost(tariff.plain_usd(counted.tokens))
+            unpriced = [*(tariff.unpriced(usage) if usage else ()), *listing.unpriced]
             if tariff.tier != logged.tier:
-                unpriced.append(f"the {logged.tier} tier, for which the standard price stands in")
+                unpriced.append(f"the {logged.tier} tier, for which the standard price is used")
             if logged.max_output:
-                worst = tariff.plain_usd(found.tokens, logged.max_output)
-            if found.parts["unsplit"]:
-                input_usd = tariff.listing.at(self._today).plain_usd(found.tokens)
-            remarks += self._priced_as(found.model, tariff.listing)
+                worst_usd = _worst_usd(logged, counted.tokens, tariff)
+            if counted.parts["unsplit"] or not self._is_usual_host(counted.model, listing):
+                input_usd = listing.at(self._today).plain_usd(counted.tokens)
+            if is_host_assumed(counted.model, host, listing):
+                assumed_host = listing.host.name
+            remarks += self._priced_as(counted.model, listing)
+        else:
+            input_usd = None if host.label else input_usd
+            where = f" on {host.label:.60}" if host.label else ""
+            unpriced = [f"{counted.model:.80}{where}, which has no known price"] if usage else []
         return replace(
-            found,
+            counted,
             input_usd=input_usd,
             usage=usage,
             cost=cost,
-            worst_usd=worst,
+            worst_usd=worst_usd,
             tier=_TIERS.get(logged.tier, STANDARD),
             time=logged.time,
             failed=logged.failed,
             unpriced=tuple(dict.fromkeys(unpriced)),
             remarks=remarks,
+            assumed_host=assumed_host,
         )
+
+    def _is_usual_host(self, name: str, listing: PriceListing) -> bool:
+        """Tell whether a listing is from the price list that the model's name alone leads to."""
+        usual = self._listing(name)
+        is_adjusted = listing.frozen_on or listing.multiplier != 1
+        return bool(usual and usual.host is listing.host and not is_adjusted)
+
+    def _priced_as(self, name: str, listing: PriceListing) -> tuple[str, ...]:
+        """Name the price that was used, if a reader couldn't tell from the model's name."""
+        usual = self._listing(name) if self.models.info(name) else None
+        if (usual.model is listing.model) if usual else (name == listing.model.id):
+            return ()
+        return (f"{name:.80} is priced as {listing.host.name}'s {listing.model.id}",)
+
+
+def _worst_usd(logged: Logged, tokens: int, tariff: Tariff) -> float:
+    """Price the most output allowed, and a cache miss: all input is written if any may be."""
+    rule = cache_rule(tariff.listing.model.id)
+    may_write = logged.cache_ttl != "off" and (rule.is_automatic or logged.cache_ttl)
+    usd = tariff.plain_usd(tokens, logged.max_output or 0)
+    if may_write and tariff.has_rate("cache_write") and rule.cacheable(tokens):
+        rates = tariff.rates(tokens)
+        write_rate = rates.cache_write_1h if logged.uses_long_cache else rates.cache_write
+        usd += tokens * max(write_rate - rates.input, 0)
+    return round(usd, 12)

@@ -1,9 +1,11 @@
-"""One request on one model: its tokens by part, its price, and how far to trust them.
+"""Count one request's input tokens on one model, by part, and say how far to trust the count.
 
-One conversation on one model: its input tokens by part, and how far to trust them.
+This also defines `RequestCount`, the row that `almanac request --json` prints. bills.py fills in
+its dollars.
 """
 
 import datetime
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,16 +20,25 @@ from token_almanac.billing.prompts.base import Span
 from token_almanac.billing.prompts.calibration import ERRORS, FITTED, LARGEST, Error
 from token_almanac.core.errors import UserError
 
-WELL_BEYOND = 2  # times the most that any recording of the family has
+# A request with so many times the tools, messages or tokens of any recording is extrapolated.
+_WELL_BEYOND = 2
+_STATED_TOLERANCE = 0.01  # our cost agrees with the log's own within this share
+_JSON_KEYS = (
+    *("file", "line", "model", "tokens", "parts", "estimate", "uncounted", "input_usd", "billed"),
+    *("extrapolated", "expected_error", "ceiling", "usage", "usd", "worst_usd", "tier", "time"),
+    *("failed", "unpriced", "projected", "usd_without_reasoning"),
+)
 
 
 @dataclass(frozen=True)
 class PromptCount:
+    """The input tokens of one conversation."""
+
     tokens: int
     parts: dict[Part, int]  # sums to `tokens`
     estimate: bool
-    uncounted: tuple[str, ...]  # what is billed too: why `tokens` may be too low
-    ceiling: tuple[str, ...]  # what the provider may leave out: why it may be too high
+    uncounted: tuple[str, ...]  # what else is billed, which makes `tokens` a lower bound
+    ceiling: tuple[str, ...]  # what the provider may drop, which makes it an upper bound
     extrapolated: tuple[str, ...]  # why `expected_error` may not hold
     expected_error: Error | None
     family: str
@@ -43,16 +54,16 @@ def total(conversation: Conversation, model: RequestModel) -> int:
     return sum(tokens_of(span, model) for span in model.layout.spans(conversation))
 
 
-def _beyond(family: str, conversation: Conversation, tokens: int) -> Iterator[str]:
+def _beyond_the_recordings(family: str, conversation: Conversation, tokens: int) -> Iterator[str]:
     sizes = len(conversation.tools), len(conversation.messages), tokens
     limits = LARGEST.get(family, ())
     for size, most, what in zip(sizes, limits, ("tools", "messages", "tokens"), strict=False):
-        if size > WELL_BEYOND * most:
+        if size > _WELL_BEYOND * most:
             yield f"far more {what} than any recording of its family (at most {most:,})"
 
 
 def kind_of(conversation: Conversation) -> str:
-    """Which of its family's measured errors applies."""
+    """Classify a request, to select one of its family's measured errors."""
     if any(message.images for message in conversation.messages):
         return "images"
     if conversation.tools:
@@ -61,10 +72,11 @@ def kind_of(conversation: Conversation) -> str:
 
 
 def tally(conversation: Conversation, model: RequestModel) -> PromptCount:
+    """Count a conversation's prompt as the model lays it out, by part and by tool."""
     layout = model.layout
     parts = dict.fromkeys(PARTS, 0)
     by_tool: Counter[tuple[str, Part]] = Counter()
-    dropped, doubts = list(conversation.uncounted), [layout.unchecked]
+    dropped, caveats = list(conversation.uncounted), [layout.unchecked]
     for span in layout.spans(conversation):
         tokens = tokens_of(span, model)
         parts[span.part] += tokens
@@ -72,12 +84,12 @@ def tally(conversation: Conversation, model: RequestModel) -> PromptCount:
             by_tool[span.tool, span.part] += tokens
         if span.dropped or span.doubt:
             dropped.append(span.dropped)
-            doubts.append(span.doubt)
-    if parts["framing"] < 0:  # texts that share a token where they meet
+            caveats.append(span.doubt)
+    if parts["framing"] < 0:  # two texts merged into one token where they meet
         parts[max(parts, key=parts.__getitem__)] += parts["framing"]
         parts["framing"] = 0
     tokens = sum(parts.values())
-    doubts += _beyond(layout.family, conversation, tokens)
+    caveats += _beyond_the_recordings(layout.family, conversation, tokens)
     kind = kind_of(conversation)
     error = None if layout.unchecked else ERRORS.get((layout.family, kind))
     return PromptCount(
@@ -86,19 +98,12 @@ def tally(conversation: Conversation, model: RequestModel) -> PromptCount:
         estimate=not model.exact,
         uncounted=tuple(dict.fromkeys(filter(None, dropped))),
         ceiling=conversation.ceiling,
-        extrapolated=tuple(dict.fromkeys(filter(None, doubts))),
+        extrapolated=tuple(dict.fromkeys(filter(None, caveats))),
         expected_error=error,
         family=layout.family,
         kind=kind,
         by_tool=dict(by_tool),
     )
-
-
-_KEYS = (
-    *("file", "line", "model", "tokens", "parts", "estimate", "uncounted", "input_usd", "billed"),
-    *("extrapolated", "expected_error", "ceiling", "usage", "usd", "worst_usd", "tier", "time"),
-    *("failed", "unpriced", "projected", "usd_without_reasoning"),
-)
 
 
 class Saving(NamedTuple):
@@ -108,13 +113,15 @@ class Saving(NamedTuple):
 
 @dataclass(frozen=True)
 class RequestCount:
+    """One request on one model. docs/requests.md describes the fields that are in the JSON."""
+
     file: str
     line: int
     model: str
     tokens: int
     parts: dict[Part, int]  # sums to `tokens`
     estimate: bool
-    uncounted: tuple[str, ...]  # if there is any, `tokens` is a floor
+    uncounted: tuple[str, ...]  # if there is any, `tokens` is a lower bound
     input_usd: float | None  # with nothing cached, on the standard tier
     billed: int | None
     extrapolated: tuple[str, ...] = ()  # why `expected_error` may not hold
@@ -133,16 +140,26 @@ class RequestCount:
     time: datetime.datetime | None = None
     failed: bool = False
     unpriced: tuple[str, ...] = ()  # what is billed, and isn't in `usd`
-    projected: bool = False  # `usage` was carried over from another model's bill
-    logged_usd: float | None = None  # its whole cost on its own model, beside one on another
-    stated_usd: float | None = None  # its cost by the log's own account
+    projected: bool = False  # `usage` is estimated from another model's bill
+    logged_usd: float | None = None  # for a repriced request, its cost on its own model
+    stated_usd: float | None = None  # the cost that the log itself states
     today_usd: float | None = None  # its bill at the config's date, if prices have changed
     remarks: tuple[str, ...] = ()
     kind: str = ""  # with `family`, which of the measured errors is `expected_error`
+    assumed_host: str = ""  # whose prices were used for an open model, if the log names no host
+    snapshot_saving: Saving | None = None  # of switching to the model's current snapshot
+    cache_lifetime: int | None = None  # seconds, as assumed for the saving from caching
+
+    @property
+    def agrees_with_stated(self) -> bool:
+        """Whether the log states a cost, and ours is the same but for rounding."""
+        if self.stated_usd is None or self.usd is None:
+            return False
+        return math.isclose(self.usd, self.stated_usd, rel_tol=_STATED_TOLERANCE, abs_tol=1e-6)
 
     @property
     def usd(self) -> float | None:
-        """The whole cost. None without a bill or a price."""
+        """The whole cost, or None if the request has no usage or no price."""
         return self.cost.usd if self.cost and (self.usage or self.failed) else None
 
     @property
@@ -150,7 +167,7 @@ class RequestCount:
         return self.cost._replace(reasoning=0).usd if self.cost and self.usage else self.usd
 
     def as_json(self) -> dict[str, Any]:
-        row = {key: getattr(self, key) for key in _KEYS}
+        row = {key: getattr(self, key) for key in _JSON_KEYS}
         row["expected_error"] = self.expected_error and self.expected_error._asdict()
         row["usage"] = self.usage and self.usage.as_json()
         # All to the microsecond, since pandas wants one format in a column.
@@ -160,9 +177,9 @@ class RequestCount:
         return row
 
     def notes(self) -> Iterator[str]:
-        """What a reader of the total must know."""
+        """Yield the caveats that a reader of the total must know."""
         if self.uncounted:
-            yield f"the total is a floor. Not counted: {'; '.join(self.uncounted)}"
+            yield f"the total is a lower bound. Not counted: {'; '.join(self.uncounted)}"
         if self.ceiling:
             yield f"the total may be too high: {'; '.join(self.ceiling)}"
         if self.expected_error:
@@ -174,17 +191,19 @@ class RequestCount:
 
 @dataclass(frozen=True)
 class Priced:
+    """A count, with the model and the tariff that it was made with."""
+
     count: RequestCount
     model: RequestModel | None  # None if it has no tokenizer
     tariff: Tariff | None
 
 
-def count(logged: Logged, model: RequestModel, as_logged: bool = True) -> RequestCount:
-    """Its input alone. Unless `as_logged`, it is moved, and its bill says nothing of this count."""
+def count(logged: Logged, model: RequestModel, is_own: bool = True) -> RequestCount:
+    """Count a request's input. Its bill is reported beside that only if the model `is_own`."""
     if not logged.conversation:
         raise UserError(logged.why_no_body)
     found = tally(logged.conversation, model)
-    usage = logged.usage if as_logged else None
+    usage = logged.usage if is_own else None
     return RequestCount(
         file=logged.file,
         line=logged.line,
@@ -207,7 +226,7 @@ def count(logged: Logged, model: RequestModel, as_logged: bool = True) -> Reques
 
 
 def unsplit(logged: Logged, model: str, why: str) -> RequestCount:
-    """A request that we can't count has the input that it was billed for."""
+    """Make the row of a request that we can't count, from the input that it was billed for."""
     usage = logged.usage or Usage(0)
     parts = dict.fromkeys(PARTS, 0)
     parts["unsplit"] = usage.input

@@ -1,13 +1,14 @@
-"""A model's name to what counts its requests: a tokenizer, a layout and prices."""
+"""Find what counts a model's requests, by its name: a tokenizer, a prompt layout and prices."""
 
 import functools
 import re
 from dataclasses import dataclass, replace
 
+from token_almanac.billing.prices.hosts import MAX_NAME
 from token_almanac.billing.prices.price_list import Prices, prices_of
 from token_almanac.billing.prompts import claude, gemini, generic, mistral, openai
 from token_almanac.billing.prompts.base import Layout
-from token_almanac.billing.prompts.counters import Count, Counters
+from token_almanac.billing.prompts.counters import Count, Counters, counters_for
 from token_almanac.config.catalogue import our_name
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
@@ -23,7 +24,7 @@ from token_almanac.tokenization.models import (
 )
 
 _FAMILIES = (openai.layout, claude.layout, gemini.layout, mistral.layout)
-# A closed model's tokenizer, named alone, is laid out as one of its models.
+# If the user names only a closed model's tokenizer, prompts are laid out as for this model.
 _TYPICAL = {
     "cl100k_base": "gpt-4",
     "o200k_base": "gpt-4o",
@@ -34,9 +35,6 @@ _TYPICAL = {
 }
 # The models that one of our tokenizers' templates was written for. Others have their own.
 _OWN_TEMPLATE = {"qwen": r"qwen3-[\d.]+b(-a\d+b)?"}
-# Programs count one request after another. A local file isn't kept, since it may be saved again.
-_kept = functools.lru_cache(8)(Counters)
-_MAX_NAME = 500
 
 
 @dataclass(frozen=True)
@@ -52,15 +50,19 @@ class RequestModel:
 
 
 def _family(name: str) -> Layout | None:
+    """Return the layout of the closed family that a name belongs to, if any."""
     return next(filter(None, (layout(name.lower()) for layout in _FAMILIES)), None)
+
+
+def _undated(name: str) -> str:
+    return re.sub(r"-\d{4}(-\d\d-\d\d)?", "", name)
 
 
 def _layout_of(info: ModelInfo) -> Layout | None:
     billed_as = info.priced_as or ""
-    # A snapshot may differ from the model's later ones.
-    return _family(billed_as if billed_as.startswith(info.name) else info.name) or _family(
-        billed_as
-    )
+    # Prefer a dated name, since a snapshot's layout may differ from the model's later ones.
+    name = billed_as if billed_as.startswith(info.name) else info.name
+    return _family(name) or _family(billed_as)
 
 
 class Models:
@@ -70,26 +72,28 @@ class Models:
         self, config: Config, nearest: bool = False, only_configured: bool = False
     ) -> None:
         self.config = config
-        self._nearest = nearest  # whether it may stand in for a tokenizer that isn't established
+        self._nearest = nearest  # whether an unknown tokenizer may fall back on the nearest one
         self._only_configured = only_configured  # as in a run, which must record its tokenizers
         self._found: dict[str, RequestModel | str] = {}
         self._loaded: dict[str, Counters] = {}
         self._info = functools.lru_cache(1024)(lambda name: find_model(name, config))
 
     def info(self, name: str) -> ModelInfo | None:
-        """What we know of a model, whether or not it can be counted."""
-        return self._info(name) if len(name) <= _MAX_NAME else None
+        """Return what we know of a model, whether or not it can be counted."""
+        return self._info(name) if len(name) <= MAX_NAME else None
 
     def name_of(self, asked: str, answered: str = "") -> str:
-        """The name to go by: the reply's, where the request's is unknown or moves."""
+        """Choose a name: the reply's, if the request's is unknown, an alias or was rerouted."""
         if asked in self.config.models or asked in self.config.tokenizers:
             return asked
-        if self.info(asked) and not moves(asked):
+        wanted, served = self.info(asked), self.info(answered) if answered else None
+        is_rerouted = wanted and served and _undated(wanted.name) != _undated(served.name)
+        if wanted and not (moves(asked) or is_rerouted):
             return asked
-        return answered if answered and (self.info(answered) or not asked) else asked
+        return answered if answered and (served or not asked) else asked
 
     def get(self, name: str) -> RequestModel:
-        """A name that the user gave: a model, or whatever else `-t` takes."""
+        """Load a name that the user gave: a model, or anything else that `-t` takes."""
         if name not in self._found:
             try:
                 self._found[name] = self._load(name)
@@ -100,7 +104,7 @@ class Models:
         return found
 
     def logged(self, name: str) -> RequestModel:
-        """A name from a request. It is data, so it never opens a file or a Hub repository."""
+        """Load a name from a log. It is untrusted, so it never opens a file or a Hub repository."""
         if not name:
             raise UserError("the request names no model. Give one with -m")
         if name not in self.config.tokenizers and not self.info(name):
@@ -111,12 +115,12 @@ class Models:
         return self.get(name)
 
     def same(self, one: str, other: str) -> bool:
-        """Whether two names spell one model, such as a snapshot and its alias."""
-        first, second = self._info(one[:_MAX_NAME]), self._info(other)
+        """Tell whether two names spell one model, such as a snapshot and its alias."""
+        first, second = self._info(one[:MAX_NAME]), self._info(other)
         return one == other or bool(first and second and first.name == second.name)
 
     def has_tokenizer(self, name: str) -> bool:
-        """Whether the config holds this model's tokenizer."""
+        """Tell whether the config holds this model's tokenizer."""
         info = self.info(name)
         found = tokenizer_of(info, self.config.tokenizers) if info else None
         return found.in_config if found else name in self.config.tokenizers
@@ -124,10 +128,10 @@ class Models:
     def _tokenizer(self, name: str, info: ModelInfo) -> ModelTokenizer:
         if found := tokenizer_of(info, self.config.tokenizers):
             return found
-        stand_in = stand_in_for(info, self.config.tokenizers)
-        if stand_in and self._nearest:
-            return stand_in
-        nearest = f", or add --nearest to count with {stand_in.name}" if stand_in else ""
+        fallback = stand_in_for(info, self.config.tokenizers)
+        if fallback and self._nearest:
+            return fallback
+        nearest = f", or add --nearest to count with {fallback.name}" if fallback else ""
         raise UserError(
             f"the tokenizer of {info.title} is not established. Choose one with `tokenizer:` "
             f"under models.{name} in a config{nearest}."
@@ -152,20 +156,20 @@ class Models:
                 f"{name} would ask its provider, and requests are counted offline. Name the model "
                 f"alone, or use `almanac count --request FILE -t {name}`."
             )
-        model = self._with(name, info, label, entry)
+        model = self._assemble(name, info, label, entry)
         if info and not info.tokenizer:
-            doubt = f"its tokenizer is not established, and {label} stands in"
-            return replace(model, layout=replace(model.layout, unchecked=doubt))
+            caveat = f"its tokenizer is not established, so {label} is used as a fallback"
+            return replace(model, layout=replace(model.layout, unchecked=caveat))
         return model
 
-    def _with(
+    def _assemble(
         self, name: str, info: ModelInfo | None, label: str, entry: TokenizerEntry
     ) -> RequestModel:
+        """Load the tokenizer, and choose a layout: the family's, a chat template's or a guess."""
         prices = prices_of(info, self.config.prices_date) if info else None
         ours = our_name(entry) or ""
         if (key := entry.model_dump_json()) not in self._loaded:
-            load = Counters if any(source.path for source in entry.candidates) else _kept
-            self._loaded[key] = load(label, key, self.config.prices_date)
+            self._loaded[key] = counters_for(label, entry, self.config.prices_date)
         loaded = self._loaded[key]
         layout = _layout_of(info) if info else None
         # A user's own copy of a Mistral model has its template, which is exact.

@@ -1,4 +1,4 @@
-"""Where a log's tokens and dollars go. Its size doesn't grow with the log."""
+"""Add up where a log's tokens and dollars go. A summary's size doesn't grow with the log."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -8,13 +8,17 @@ from dataclasses import dataclass, field
 from token_almanac.billing.apis.conversation import PARTS, Part
 from token_almanac.billing.counting import RequestCount
 from token_almanac.billing.prices.tariff import Cost
+from token_almanac.billing.prices.usage import TOTAL_IS_HIGHER, TOTAL_IS_LOWER
 from token_almanac.billing.prompts.calibration import Error
 
 LARGEST = 5
+MAX_ROWS_NAMED = 100
 
 
 @dataclass
 class Dollars:
+    """A sum of dollars over requests, some of which may have no price."""
+
     usd: float = 0  # for the requests that have a price
     requests: int = 0
     unpriced: int = 0  # requests
@@ -27,7 +31,7 @@ class Dollars:
 
 @dataclass
 class Spend(Dollars):
-    """Its own dollars are for input with nothing cached, on the standard tier."""
+    """Input tokens. `usd` prices them uncached on the standard tier, and `paid` as billed."""
 
     tokens: int = 0
     paid: Dollars = field(default_factory=Dollars)  # for that input: as billed, where it was
@@ -41,18 +45,30 @@ class Spend(Dollars):
 @dataclass
 class ModelSpend(Spend):
     estimate: bool = False
-    floors: int = 0  # requests with something uncounted
-    ceilings: int = 0
-    with_bill: int = 0  # requests that have a count of ours too
+    lower_bounds: int = 0  # requests with something uncounted
+    upper_bounds: int = 0
+    with_bill: int = 0  # requests that have both a bill and a count of ours
     billed: int = 0
     counted: int = 0  # our count of those requests
     cached: int = 0
     whole: Dollars = field(default_factory=Dollars)  # the bill, or without one, the input
 
+    def add_request(self, count: RequestCount) -> None:
+        self.add(count.tokens, count.input_usd, count.cost.all_input if count.cost else None)
+        self.whole.count(count.cost.usd if count.cost else None)
+        self.estimate |= count.estimate
+        self.lower_bounds += bool(count.uncounted)
+        self.upper_bounds += bool(count.ceiling)
+        self.cached += count.cached
+        if count.billed is not None and not count.parts["unsplit"]:
+            self.with_bill += 1
+            self.billed += count.billed
+            self.counted += count.tokens
+
 
 @dataclass
-class CountAndBill:
-    """Our dollars and some others, over the requests that have both."""
+class CostComparison:
+    """Our dollars beside another figure, over the requests that have both."""
 
     requests: int = 0
     usd: float = 0
@@ -69,15 +85,15 @@ class CountAndBill:
 
 @dataclass
 class Bill(Dollars):
-    """Of the requests that have usage. Tokens and dollars are of those that also have a price."""
+    """The requests that have a usage. Tokens and dollars cover those that also have a price."""
 
     cost: Cost = field(default_factory=Cost)
     tokens: Counter[str] = field(default_factory=Counter)  # by the kinds of `cost`
     projected: bool = False
-    no_price: Counter[str] = field(default_factory=Counter)  # models, by requests
+    no_price: Counter[str] = field(default_factory=Counter)  # each reason, and its requests
     by_tier: dict[str, Dollars] = field(default_factory=lambda: defaultdict(Dollars))
     today_usd: float = 0
-    against_logged: CountAndBill = field(default_factory=CountAndBill)
+    against_logged: CostComparison = field(default_factory=CostComparison)
 
     def add(self, count: RequestCount) -> None:
         usage, cost = count.usage, count.cost
@@ -85,7 +101,7 @@ class Bill(Dollars):
         self.projected |= count.projected
         self.by_tier[count.tier].count(count.usd)
         if not (usage and cost):
-            self.no_price[count.model] += 1
+            self.no_price.update(count.unpriced)
             return
         self.cost = self.cost.plus(cost)
         self.against_logged.add(cost, count.logged_usd)
@@ -102,16 +118,35 @@ class ToolSpend(Spend):
     parts: Counter[Part] = field(default_factory=Counter)
 
 
+@dataclass
+class Differences:
+    """The requests in which our figure and the log's own differ. The first few are kept."""
+
+    requests: int = 0
+    first: list[RequestCount] = field(default_factory=list)
+
+    def add(self, count: RequestCount) -> None:
+        self.requests += 1
+        if len(self.first) < MAX_ROWS_NAMED:
+            self.first.append(count)
+
+
 class LogSummary:
+    """The sums over some requests. Failed requests are in `failed`, and in nothing else."""
+
     def __init__(self, counts: Iterable[RequestCount] = ()) -> None:
-        self.total = ModelSpend()  # of the requests that didn't fail, as is all below
+        self.total = ModelSpend()
         self.failed = 0
         self.bill = Bill()
-        self.beyond = Spend()  # input that bills show, and that a floor lacks
+        self.beyond = Spend()  # input that was billed, and that we couldn't count
         self.unbilled = Dollars()  # the input of the requests that have no bill
         self.worst = Dollars()  # and their `worst_usd`
-        self.against_logged = CountAndBill()
-        self.against_stated = CountAndBill()
+        self.against_logged = CostComparison()
+        self.against_stated = CostComparison()
+        self.cost_differs = Differences()
+        self.total_differs = Differences()
+        self.assumed_hosts: Counter[str] = Counter()
+        self.cache_lifetimes: set[int] = set()
         self.timed = 0  # requests
         self.by_part: dict[Part, Spend] = {part: Spend() for part in PARTS}
         self.by_model: dict[str, ModelSpend] = defaultdict(ModelSpend)
@@ -125,48 +160,49 @@ class LogSummary:
         self.remarks: Counter[str] = Counter()
         self.extrapolated: Counter[str] = Counter()
         self.errors: dict[tuple[str, str], Error] = {}  # by family and kind of request
-        self._largest: list[tuple[int, int, RequestCount]] = []
+        self._largest: list[tuple[float, int, int, RequestCount]] = []
         for count in counts:
             self.add(count)
 
     @property
     def largest(self) -> list[RequestCount]:
-        return [count for _, _, count in sorted(self._largest, reverse=True)]
+        """The most expensive requests. Those with no price go last, by tokens."""
+        return [count for *_, count in sorted(self._largest, reverse=True)]
 
     def add(self, count: RequestCount) -> None:
-        def share(tokens: int) -> tuple[float | None, float | None]:
-            """A request's dollars are spread evenly over its tokens."""
-            plain = count.input_usd and count.input_usd * tokens / (count.tokens or 1)
-            return plain, paid and paid * tokens / (count.tokens + beyond or 1)
-
         if count.failed:
             self.failed += 1
             return
-        paid = count.cost.sent if count.cost else None
-        beyond = 0
         if count.usage:
             self.bill.add(count)
-            if count.uncounted or count.usage.passes or count.projected:
-                beyond = max(count.usage.input - count.tokens, 0)
-            if beyond:
-                self.beyond.add(beyond, None, share(beyond)[1])
         else:
-            self.unbilled.count(paid)
+            self.unbilled.count(count.cost.all_input if count.cost else None)
             self.worst.count(count.worst_usd)
         self.against_logged.add(count.cost, count.logged_usd)
         self.against_stated.add(count.cost, count.stated_usd)
-        self.timed += bool(count.time)
-        for spend in (self.total, self.by_model[count.model]):
-            spend.add(count.tokens, count.input_usd, paid)
-            spend.whole.count(count.cost.usd if count.cost else None)
-            spend.estimate |= count.estimate
-            spend.floors += bool(count.uncounted)
-            spend.ceilings += bool(count.ceiling)
-            spend.cached += count.cached
-            if count.billed is not None and not count.parts["unsplit"]:
-                spend.with_bill += 1
-                spend.billed += count.billed
-                spend.counted += count.tokens
+        self.total.add_request(count)
+        self.by_model[count.model].add_request(count)
+        self._add_parts(count)
+        self._add_savings(count)
+        self._add_caveats(count)
+        usd = count.cost.usd if count.cost else 0
+        heapq.heappush(self._largest, (usd, count.tokens, -self.total.requests, count))
+        if len(self._largest) > LARGEST:
+            heapq.heappop(self._largest)
+
+    def _add_parts(self, count: RequestCount) -> None:
+        """Spread a request's dollars for input evenly over its tokens, by part and by tool."""
+        paid = count.cost.all_input if count.cost else None
+        beyond = 0
+        if count.usage and (count.uncounted or count.usage.passes or count.projected):
+            beyond = max(count.usage.input - count.tokens, 0)
+
+        def share(tokens: int) -> tuple[float | None, float | None]:
+            uncached = count.input_usd and count.input_usd * tokens / (count.tokens or 1)
+            return uncached, paid and paid * tokens / (count.tokens + beyond or 1)
+
+        if beyond:
+            self.beyond.add(beyond, None, share(beyond)[1])
         for part, tokens in count.parts.items():
             if tokens:
                 self.by_part[part].add(tokens, *share(tokens))
@@ -176,17 +212,30 @@ class LogSummary:
             tools[tool] += tokens
         for tool, tokens in tools.items():
             self.by_tool[tool].add(tokens, *share(tokens))
+        self.called |= count.called
+
+    def _add_savings(self, count: RequestCount) -> None:
         for name, saving in (count.savings or {}).items():
             self.savings[name].add(*saving)
-        self.called |= count.called
+        if count.snapshot_saving:
+            self.savings["snapshot"].add(*count.snapshot_saving)
+        if count.cache_lifetime:
+            self.cache_lifetimes.add(count.cache_lifetime)
         self.formats.update(count.formats)
+
+    def _add_caveats(self, count: RequestCount) -> None:
+        self.timed += bool(count.time)
         self.uncounted.update(count.uncounted)
         self.ceiling.update(count.ceiling)
-        self.unpriced.update(count.unpriced)
         self.remarks.update(count.remarks)
         self.extrapolated.update(count.extrapolated)
+        if count.cost:  # without one, the reason is in `bill.no_price`
+            self.unpriced.update(count.unpriced)
+        if count.assumed_host:
+            self.assumed_hosts[f"{count.model:.64} at {count.assumed_host}'s prices"] += 1
         if count.expected_error:
             self.errors[count.family, count.kind] = count.expected_error
-        heapq.heappush(self._largest, (count.tokens, -self.total.requests, count))
-        if len(self._largest) > LARGEST:
-            heapq.heappop(self._largest)
+        if count.stated_usd and count.usd is not None and not count.agrees_with_stated:
+            self.cost_differs.add(count)
+        if TOTAL_IS_HIGHER in count.unpriced or TOTAL_IS_LOWER in count.unpriced:
+            self.total_differs.add(count)

@@ -1,30 +1,28 @@
-"""almanac request: whole requests, or logs of them, counted and priced offline."""
+"""almanac request: count and price whole requests, or logs of them, offline."""
 
 import os
-import shutil
 import sys
-import tempfile
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import BinaryIO
+from contextlib import ExitStack, suppress
+from functools import partial
 
 from token_almanac.billing.counting import RequestCount
-from token_almanac.billing.logs.logged import Logged, Problem
-from token_almanac.billing.logs.read import read_log
+from token_almanac.billing.logs.logged import Problem
+from token_almanac.billing.logs.read import Log, file_source
 from token_almanac.billing.model import Models
-from token_almanac.billing.requests import AS_LOGGED, Log, count_log
+from token_almanac.billing.requests import AS_LOGGED, count_log
 from token_almanac.billing.summary import LogSummary
 from token_almanac.cli import options
 from token_almanac.cli.output import json_text
+from token_almanac.cli.request_notes import differences
 from token_almanac.cli.request_output import print_summaries
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError, describe, note
 from token_almanac.core.progress import bar
 
 MAX_NAMED = 100  # bad lines, and requests that don't fit
-LONG_LOG = 2_000_000  # bytes
+LONG_LOG = 2_000_000  # bytes. A shorter log gets a progress bar only in a terminal
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,20 +33,31 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--model",
         action="append",
         default=[],
-        help="count and price for this model, or a tokenizer with a chat template, in place of "
-        "each request's own; may be repeated",
+        help="estimate what the requests would cost on this model, or count them with this "
+        "tokenizer's chat template; may be repeated",
     )
-    add("--nearest", action="store_true", help="where a tokenizer is unknown, take the nearest")
+    add(
+        "--nearest",
+        action="store_true",
+        help="if a model's tokenizer is unknown, fall back on the nearest one",
+    )
     options.add_json(parser)
     add("--savings", action="store_true", help="measure what each change would save")
+    add("--verbose", action="store_true", help="print every table and note, not just the summary")
     add("--window", type=int, metavar="N", help="exit 1 if any request has over N tokens")
-    add("--reserve", type=int, default=0, metavar="M", help="of the window, kept for the reply")
+    add(
+        "--reserve",
+        type=int,
+        default=0,
+        metavar="M",
+        help="keep M tokens of the window free for the reply",
+    )
     add("--budget", type=int, metavar="N", help="exit 1 if all requests come to over N tokens")
     options.add_encoding(parser)
     options.add_config(parser)
 
 
-class _Complaints:
+class _HeldErrors:
     """Lines for standard error, held until the progress bar has gone."""
 
     def __init__(self, what: str) -> None:
@@ -60,7 +69,7 @@ class _Complaints:
         if self.count <= MAX_NAMED:
             self._first.append(message)
 
-    def tell(self) -> None:
+    def report(self) -> None:
         rest = [f"{self.count - MAX_NAMED:,} more {self.what}."] if self.count > MAX_NAMED else []
         for message in self._first + rest:
             print(describe(UserError(message)), file=sys.stderr)
@@ -72,42 +81,23 @@ def _size(file: str) -> int:
     return 0
 
 
-def _log(args: Namespace, stack: ExitStack, passed: Counter[str]) -> Log:
-    copies: dict[str, BinaryIO] = {}  # of pipes, since savings and moves may take two readings
+def _open_log(args: Namespace, stack: ExitStack) -> Log:
+    """Make one log of all the files, with a progress bar that starts again at each pass."""
+    sizes = [_size(file) for file in args.files]
+    is_wanted = sys.stderr.isatty() or sum(sizes) > LONG_LOG
+    hidden = not is_wanted or (args.json and sys.stdout.isatty())  # it would break up the JSON
+    progress = stack.enter_context(bar("requests", sum(sizes) if all(sizes) else None, "B", hidden))
 
-    @contextmanager
-    def opened(file: str) -> Iterator[BinaryIO]:
-        if file not in copies:
-            with options.opened(file) as stream:
-                if not (args.savings or args.model) or (file != "-" and stream.seekable()):
-                    yield stream
-                    return
-                copies[file] = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-                shutil.copyfileobj(stream, copies[file])
-        copies[file].seek(0)
-        yield copies[file]
+    def advance(start: int, bytes_read: int) -> None:
+        if start + bytes_read < progress.n:
+            progress.reset()
+        progress.update(start + bytes_read - progress.n)
 
-    def read() -> Iterator[Logged | Problem]:
-        passed.clear()
-        sizes = [_size(file) for file in args.files]
-        total = sum(sizes) if all(sizes) else None
-        # It would break into lines of JSON, and a CI job's short log has no use for it.
-        shown = sys.stderr.isatty() or sum(sizes) > LONG_LOG
-        hidden = not shown or (args.json and sys.stdout.isatty())
-        with bar("requests", total, "B" if total else "", hidden) as progress:
-            for file in args.files:
-                try:
-                    with opened(file) as stream:
-                        done = 0
-                        for entry in read_log(stream, options.label(file), args.encoding, passed):
-                            now = stream.tell() if total else done + 1
-                            progress.update(now - done)
-                            done = now
-                            yield entry
-                except OSError as error:
-                    yield Problem(describe(error).removeprefix("almanac: "))
-
-    return read
+    sources = []
+    for number, file in enumerate(args.files):
+        path, on_progress = None if file == "-" else file, partial(advance, sum(sizes[:number]))
+        sources.append(file_source(path, options.label(file), args.encoding, stack, on_progress))
+    return Log(sources)
 
 
 def _check(args: Namespace) -> None:
@@ -122,7 +112,10 @@ def _check(args: Namespace) -> None:
 
 
 def _over_window(count: RequestCount, args: Namespace) -> str:
+    """Describe a request that doesn't fit the window, or return an empty string."""
     if args.window is None or count.tokens <= (usable := args.window - args.reserve):
+        return ""
+    if count.usage and count.usage.is_sum:  # it is several requests, of unknown lengths
         return ""
     return (
         f"{count.file}, line {count.line}: {count.tokens:,} tokens on {count.model}, "
@@ -140,7 +133,7 @@ def _over_budget(summaries: dict[str, LogSummary], budget: int | None) -> Iterat
 def _comparable(
     summaries: dict[str, LogSummary], asked: dict[str, LogSummary]
 ) -> dict[str, LogSummary]:
-    """Other models stand beside the logged ones only if those cover the same requests."""
+    """Leave out the logged models if fewer requests could be counted on them than on `-m`."""
     own = summaries[AS_LOGGED].total.requests
     if (missing := max(summary.total.requests for summary in asked.values()) - own) <= 0:
         return summaries
@@ -150,14 +143,14 @@ def _comparable(
 
 
 def run(args: Namespace) -> int:
+    """Return 2 if a line was bad, 1 if a limit was exceeded, and otherwise 0."""
     _check(args)
     config = load_files(args.configfile)
     asked = {target: LogSummary() for target in args.model or [AS_LOGGED]}
     summaries = asked if args.json else {AS_LOGGED: LogSummary()} | asked
-    bad, over, rows = _Complaints("weren't counted"), _Complaints("don't fit"), 0
-    passed: Counter[str] = Counter()
+    bad, over, rows = _HeldErrors("weren't counted"), _HeldErrors("don't fit"), 0
     with ExitStack() as stack:
-        log = _log(args, stack, passed)
+        log = _open_log(args, stack)
         for target, result in count_log(
             log, Models(config, args.nearest), list(summaries), args.savings
         ):
@@ -174,16 +167,19 @@ def run(args: Namespace) -> int:
     if args.json:
         print("\n]" if rows else "[]")
     elif any(summary.total.requests or summary.failed for summary in asked.values()):
-        print_summaries(_comparable(summaries, asked), config.prices_date, bad.count)
+        print_summaries(_comparable(summaries, asked), config.prices_date, bad.count, args.verbose)
     sys.stdout.flush()
-    for what, records in passed.items():
-        note(f"passed over {what}: {records:,}")
-    excess = _Complaints("are over the budget")
+    for line in log.notes():
+        note(line)
+    if args.json:  # the summary has these among its own notes
+        for line in differences(next(iter(summaries.values())), args.verbose):
+            note(line)
+    excess = _HeldErrors("are over the budget")
     for message in _over_budget(asked, args.budget):
         excess.add(message)
-    for complaints in (bad, over, excess):
-        complaints.tell()
+    for errors in (bad, over, excess):
+        errors.report()
     checked = args.window is not None or args.budget is not None
-    if checked and any(summary.total.floors for summary in asked.values()):
-        note("some counts are floors, so the real requests may pass a limit that these don't")
+    if checked and any(summary.total.lower_bounds for summary in asked.values()):
+        note("some counts are lower bounds, so the real requests may exceed the limit")
     return 2 if bad.count else 1 if over.count or excess.count else 0

@@ -1,1 +1,1 @@
-"""One reader for each API's request body. Each leads to a Conversation."""
+"""Read the request body of each API into one common type, `Conversation`."""

@@ -1,6 +1,6 @@
-"""Anthropic's Messages API.
+"""Read the bodies of Anthropic's Messages API and of Amazon Bedrock's Converse API.
 
-Amazon Bedrock's Converse API, which is Anthropic's Messages under other keys.
+Converse has the same structure under other keys, so it is rewritten and then read as Messages.
 """
 
 from dataclasses import replace
@@ -18,24 +18,45 @@ from token_almanac.billing.apis.draft import EDITED, ENCRYPTED, HELD, Draft, Nod
 from token_almanac.core.parsers.json_text import loads
 
 _ROLES: dict[str, Role] = {"system": "system", "user": "user", "assistant": "assistant"}
-_MESSAGE = {"role", "content", "id", "type", "model", "stop_reason", "usage", "clear_at"}
+_MESSAGE_FIELDS = {"role", "content", "id", "type", "model", "stop_reason", "usage", "clear_at"}
 _CHOICES: dict[str, Choice] = {"any": "any", "tool": "named", "none": "none"}
-_KNOWN = {
+_KNOWN_FIELDS = {
     *("model", "messages", "system", "tools", "tool_choice", "thinking", "output_config"),
     *("output_format", "mcp_servers", "container", "context_management", "cache_control"),
     *("metadata", "service_tier", "stop_sequences", "inference_geo", "speed", "betas"),
     *("anthropic_version", "anthropic_beta", "extra_headers", "extra_query"),
     *("billing_policy", "diagnostics", "fallbacks", "user_profile_id", "workspace_id"),
 }
+_CONVERSE_SETTINGS = {
+    *("modelId", "inferenceConfig", "guardrailConfig", "performanceConfig", "serviceTier"),
+    *("requestMetadata", "additionalModelResponseFieldPaths"),
+}
+_CONVERSE_REWRITTEN = {
+    "system",
+    "messages",
+    "toolConfig",
+    "outputConfig",
+    "additionalModelRequestFields",
+}
+_CONVERSE_BLOCKS = (
+    "text",
+    "toolUse",
+    "toolResult",
+    "image",
+    "document",
+    "reasoningContent",
+    "guardContent",
+)
+Fields = dict[str, Any]
 
 
-def _summarises(block: Node) -> bool:
-    """A compaction that failed has no content, and changes nothing."""
+def _is_summary(block: Node) -> bool:
+    """Tell whether a block is a compaction that succeeded. A failed one has no content."""
     return block.text("type") == "compaction" and block.has("content")
 
 
 def _history(body: Node) -> list[Node]:
-    """The messages that the model is shown: from the last compaction on, less cleared reminders."""
+    """Return the messages that the model sees: from the last compaction, less cleared ones."""
     shown: list[Node] = []
     answered = False  # whether a user's message follows
     for message in reversed(list(body.each("messages"))):
@@ -43,7 +64,7 @@ def _history(body: Node) -> list[Node]:
             continue
         answered = answered or message.text("role") == "user"
         blocks = list(message.each("content"))
-        if places := [place for place, block in enumerate(blocks) if _summarises(block)]:
+        if places := [place for place, block in enumerate(blocks) if _is_summary(block)]:
             kept = [block.data for block in blocks[places[-1] :]]
             shown.append(Node(message.data | {"content": kept}, message.path))
             break
@@ -53,14 +74,14 @@ def _history(body: Node) -> list[Node]:
 
 def _message(draft: Draft, message: Node) -> None:
     role = message.role(_ROLES)
-    draft.skip_unknown(message, _MESSAGE)
+    draft.skip_unknown(message, _MESSAGE_FIELDS)
     texts, calls, results = [], [], 0
     for block in message.each("content"):
         match kind := block.needed("type"):
             case "text":
                 texts.append(block.block_text())
             case "compaction":
-                texts += [block.text("content")] if _summarises(block) else []
+                texts += [block.text("content")] if _is_summary(block) else []
             case "tool_use":
                 calls.append(draft.call(block, "input", block.text("id")))
             case "tool_result":
@@ -99,7 +120,7 @@ def read(body: Node) -> Conversation:
     choice = body.child("tool_choice")
     draft.choice = _CHOICES.get(choice.text("type"), "auto")
     thinking = body.child("thinking").text("type") == "enabled"
-    draft.skip_unknown(body, _KNOWN)
+    draft.skip_unknown(body, _KNOWN_FIELDS)
     return replace(
         draft.done(),
         parallel=not choice.data.get("disable_parallel_tool_use"),
@@ -108,17 +129,8 @@ def read(body: Node) -> Conversation:
     )
 
 
-_SETTINGS = {
-    *("modelId", "inferenceConfig", "guardrailConfig", "performanceConfig", "serviceTier"),
-    *("requestMetadata", "additionalModelResponseFieldPaths"),
-}
-_REWRITTEN = {"system", "messages", "toolConfig", "outputConfig", "additionalModelRequestFields"}
-_BLOCKS = ("text", "toolUse", "toolResult", "image", "document", "reasoningContent", "guardContent")
-Fields = dict[str, Any]
-
-
 def is_converse(body: Node) -> bool:
-    """Its blocks have no `type`: each has one key, which names its kind."""
+    """Recognize Converse by its blocks, which have no `type` but one key that names it."""
     if any(map(body.has, ("inferenceConfig", "toolConfig", "additionalModelRequestFields"))):
         return True
     blocks = [
@@ -128,10 +140,11 @@ def is_converse(body: Node) -> bool:
         for block in message.each("content")
     ]
     untyped = not any(block.has("type") for block in blocks)
-    return untyped and any(block.has(key) for block in blocks for key in _BLOCKS)
+    return untyped and any(block.has(key) for block in blocks for key in _CONVERSE_BLOCKS)
 
 
-def _block(block: Node) -> Fields:
+def _converse_block(block: Node) -> Fields:
+    """Rewrite a block of Converse as one of Anthropic's."""
     match kind := next(filter(block.has, block.data), "text"):
         case "text" | "type":
             return {"type": "text", "text": block.block_text()}
@@ -139,7 +152,7 @@ def _block(block: Node) -> Fields:
             return {"type": "text", "text": compact(block.data[kind])}
         case "guardContent":
             inner = block.child(kind)
-            return _block(inner.child("text") if inner.has("text") else inner)
+            return _converse_block(inner.child("text") if inner.has("text") else inner)
         case "image":
             data = block.child(kind).child("source").data.get("bytes")
             return {"type": "image", "source": {"data": data}}
@@ -149,7 +162,7 @@ def _block(block: Node) -> Fields:
             return {"type": "tool_use", "id": use.text("toolUseId"), **call}
         case "toolResult":
             result = block.child(kind)
-            content = _blocks(result, "content")
+            content = _converse_blocks(result, "content")
             return {
                 "type": "tool_result",
                 "tool_use_id": result.text("toolUseId"),
@@ -161,11 +174,11 @@ def _block(block: Node) -> Fields:
             return {"type": kind}
 
 
-def _blocks(node: Node, key: str) -> list[Fields]:
-    return [_block(block) for block in node.each(key) if not block.has("cachePoint")]
+def _converse_blocks(node: Node, key: str) -> list[Fields]:
+    return [_converse_block(block) for block in node.each(key) if not block.has("cachePoint")]
 
 
-def _tool(tool: Node) -> Fields:
+def _converse_tool(tool: Node) -> Fields:
     if not tool.has("toolSpec"):
         return {"type": tool.child("systemTool").text("name") or "unknown"}
     spec = tool.child("toolSpec")
@@ -173,7 +186,7 @@ def _tool(tool: Node) -> Fields:
     return spec.data | {"name": spec.needed("name"), "inputSchema": schema}
 
 
-def _output(config: Node) -> Fields:
+def _converse_output(config: Node) -> Fields:
     spec = config.child("textFormat").child("structure").child("jsonSchema")
     if not spec.has("schema"):
         return {}
@@ -185,14 +198,20 @@ def read_converse(body: Node) -> Conversation:
     own = dict(body.get("additionalModelRequestFields", dict))  # as the model's maker spells them
     own["thinking"] = own.pop("reasoning_config", None) or own.get("thinking")
     rewritten = {
-        "system": _blocks(body, "system"),
+        "system": _converse_blocks(body, "system"),
         "messages": [
-            message.data | {"content": _blocks(message, "content")}
+            message.data | {"content": _converse_blocks(message, "content")}
             for message in body.each("messages")
         ],
-        "tools": [_tool(tool) for tool in config.each("tools") if not tool.has("cachePoint")],
+        "tools": [
+            _converse_tool(tool) for tool in config.each("tools") if not tool.has("cachePoint")
+        ],
         "tool_choice": {"type": next(iter(config.get("toolChoice", dict)), "auto")},
     }
-    rest = {k: v for k, v in (own | body.data).items() if k not in _SETTINGS | _REWRITTEN}
-    found = read(Node(rest | rewritten | _output(body.child("outputConfig")), body.path))
+    rest = {
+        k: v
+        for k, v in (own | body.data).items()
+        if k not in _CONVERSE_SETTINGS | _CONVERSE_REWRITTEN
+    }
+    found = read(Node(rest | rewritten | _converse_output(body.child("outputConfig")), body.path))
     return replace(found, shape="converse")

@@ -1,4 +1,4 @@
-"""What a request says, whichever API it was written for."""
+"""The content of a request, in a form that is the same for every API."""
 
 import json
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ Part = Literal[
     "assistant",
     "tool_calls",
     "tool_results",
-    "framing",
+    "framing",  # message overhead: roles, special tokens and what else the provider adds
     "images",
     "unsplit",  # a bill's input, where we have no count of our own
 ]
@@ -39,20 +39,22 @@ class Tool:
     native: bool = False  # given in Gemini's own notation, not as JSON Schema
 
     def as_function(self) -> dict[str, Any]:
-        """In OpenAI's chat shape, which open models are shown as JSON."""
+        """Return the tool in OpenAI's chat format, which open models are shown as JSON."""
         shown = {"name": self.name, "description": self.description, "parameters": self.parameters}
         return {"type": "function", "function": shown}
 
 
 @dataclass(frozen=True)
 class Call:
+    """A call to a tool, in an earlier turn of the assistant."""
+
     name: str
     arguments: str  # JSON, unless the model wrote something else
     id: str = ""
     structured: bool = False  # sent as an object, so that the JSON text is ours
 
     def values(self) -> dict[str, Any]:
-        """The arguments by name. Any that aren't a JSON object are one, called `input`."""
+        """Return the arguments by name. Text that isn't a JSON object is one, named `input`."""
         try:
             value = json.loads(self.arguments or "{}")
         except (ValueError, RecursionError):
@@ -92,7 +94,7 @@ class Message:
         return self.name if self.role == "tool" else ""
 
     def as_chat(self, as_objects: bool) -> dict[str, Any]:
-        """In OpenAI's chat shape, with each call's arguments as an object or as JSON text."""
+        """Return it in OpenAI's chat format, with calls' arguments as objects or as JSON text."""
         calls = [call.as_chat(as_objects) for call in self.calls]
         extra = {"name": self.name, "tool_call_id": self.call_id, "tool_calls": calls}
         return {"role": self.role, "content": self.text} | {k: v for k, v in extra.items() if v}
@@ -117,9 +119,10 @@ class Conversation:
 
 
 def spaced(value: object) -> str:
-    """JSON as Python writes it by default, but with no ASCII escapes."""
+    """Write JSON with Python's default spacing, but without ASCII escapes."""
     return json.dumps(value, ensure_ascii=False, default=float)
 
 
 def compact(value: object) -> str:
+    """Write JSON without spaces or ASCII escapes."""
     return json.dumps(value, ensure_ascii=False, default=float, separators=(",", ":"))

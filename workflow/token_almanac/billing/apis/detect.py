@@ -1,4 +1,4 @@
-"""Which API a body was written for."""
+"""Detect which API a request body was written for, and read it."""
 
 from token_almanac.billing.apis import anthropic, gemini, openai_chat, openai_responses
 from token_almanac.billing.apis.conversation import Conversation
@@ -21,7 +21,7 @@ _ANTHROPIC_BLOCKS = (
 
 
 def _is_anthropic(body: Node) -> bool:
-    """Both have `messages`. A body with no mark of either reads the same both ways."""
+    """Tell Anthropic's body from OpenAI's. One with no sign of either reads the same both ways."""
     if any(tool.has("function") for tool in body.each("tools")) or any(
         message.has("tool_calls") or message.text("role") in ("tool", "developer")
         for message in body.each("messages")

@@ -1,6 +1,7 @@
-"""What the readers share: typed access to a body's fields, and the conversation so far.
+"""What the readers of request bodies share.
 
-The size of an image that a request holds inline. An address is never fetched.
+`Node` gives typed access to a body's fields. `Draft` collects the conversation as it is read,
+with a list of whatever can't be counted.
 """
 
 import base64
@@ -24,10 +25,28 @@ from token_almanac.billing.apis.conversation import (
 from token_almanac.core.errors import UserError
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP")  # what the providers take
+T = TypeVar("T")
+# Reasons why a count is only a bound.
+HELD = "state held by the provider"
+ENCRYPTED = "encrypted reasoning"
+REASONING = "earlier reasoning"
+EDITED = "history that the provider may clear or compact"
+# A tool's schema, as each API and MCP call it.
+_SCHEMAS = ("parameters", "input_schema", "inputSchema", "parameters_json_schema")
+_RETURNED = ("output_schema", "outputSchema", "response", "response_json_schema")
+_ABOUT_A_TOOL = {
+    *("type", "name", "description", "cache_control", "allowed_callers", "behavior"),
+    *("input_examples", *_SCHEMAS, *_RETURNED),
+}
+_KINDS: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
+_MEDIA = {"image": "image", "audio": "audio", "video": "video", "file": "file", "document": "file"}
 
 
 def inline_image(data: object, detail: str = "") -> Image | None:
-    """From base64, bare or in a `data:` URL. None for an address, or bytes that a log cut short."""
+    """Read the size of an image in base64, bare or in a `data:` URL.
+
+    Return None for a truncated image, and for any other URL, which is never fetched.
+    """
     if not isinstance(data, str):
         return None
     encoded = data.partition(",")[2] if data.startswith("data:") else data
@@ -46,22 +65,6 @@ def inline_image(data: object, detail: str = "") -> Image | None:
     return Image(width, height, detail.lower(), hash(content))
 
 
-T = TypeVar("T")
-HELD = "state held by the provider"
-ENCRYPTED = "encrypted reasoning"
-REASONING = "earlier reasoning"
-EDITED = "history that the provider may clear or compact"
-# A tool's schema, as each API and MCP call it.
-_SCHEMAS = ("parameters", "input_schema", "inputSchema", "parameters_json_schema")
-_RETURNED = ("output_schema", "outputSchema", "response", "response_json_schema")
-_ABOUT_A_TOOL = {
-    *("type", "name", "description", "cache_control", "allowed_callers", "behavior"),
-    *("input_examples", *_SCHEMAS, *_RETURNED),
-}
-_KINDS: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
-_MEDIA = {"image": "image", "audio": "audio", "video": "video", "file": "file", "document": "file"}
-
-
 @dataclass(frozen=True)
 class Node:
     """A JSON object that knows its place in the request, for error messages."""
@@ -76,7 +79,7 @@ class Node:
         return self.data.get(key) is not None
 
     def get(self, key: str, kind: type[T]) -> T:
-        """A field, or an empty value of its kind. SDKs write null for what wasn't set."""
+        """Return a field, or an empty value of its type. SDKs write null for what is not set."""
         value = self.data.get(key)
         if value is None:
             return kind()
@@ -88,19 +91,20 @@ class Node:
         return self.get(key, str)
 
     def needed(self, key: str) -> str:
+        """Return a string that must not be empty."""
         if not (value := self.text(key)):
             raise UserError(f"`{self.at(key)}` is missing")
         return value
 
     def block_text(self) -> str:
-        """It may be empty, but a block without it keeps its words somewhere that we don't read."""
+        """Return a block's `text`. If the key is missing, its words are somewhere we don't read."""
         return self.text("text") if "text" in self.data else self.needed("text")
 
     def child(self, key: str) -> "Node":
         return Node(self.get(key, dict), self.at(key))
 
     def each(self, key: str) -> Iterator["Node"]:
-        """The objects of a list. A bare string stands for a block of text, as most APIs allow."""
+        """Yield the objects of a list. A bare string stands for a text block, as in most APIs."""
         value = self.data.get(key)
         items = [value] if isinstance(value, (str, dict)) else self.get(key, list)
         for index, item in enumerate(items):
@@ -110,7 +114,7 @@ class Node:
             yield Node({"type": "text", "text": item} if isinstance(item, str) else item, path)
 
     def tool(self, schema_key: str) -> Tool:
-        """Its schema may also be under another API's key."""
+        """Read a tool's definition. Its schema may also be under another API's key."""
         schema = self.get(next(filter(self.has, (schema_key, *_SCHEMAS)), schema_key), dict)
         strict = self.data.get("strict") is True
         return Tool(self.needed("name"), self.text("description"), schema, strict=strict)
@@ -123,12 +127,14 @@ class Node:
 
 
 def media(kind: str) -> str:
-    """What to call a block that isn't text, from its type or its MIME type."""
+    """Name the kind of a block that isn't text, from its type or its MIME type."""
     return next((name for word, name in _MEDIA.items() if word in kind), f"{kind:.40} block")
 
 
 @dataclass
 class Draft:
+    """A conversation that is being read."""
+
     shape: Shape
     messages: list[Message] = field(default_factory=list)
     tools: list[Tool] = field(default_factory=list)
@@ -141,10 +147,11 @@ class Draft:
     _called: dict[str, str] = field(default_factory=dict)  # a call's id to its tool
 
     def skip(self, what: str) -> None:
+        """Record something that is billed and can't be counted."""
         self._uncounted[what] = None
 
     def skip_unknown(self, node: Node, known: Collection[str]) -> None:
-        """A field that we have never heard of may hold a part of the prompt."""
+        """Record the fields that we don't know, since they may hold a part of the prompt."""
         for key, value in node.data.items():
             if key not in known and value and isinstance(value, str | list | dict):
                 self.skip(f"unknown field: {key:.40}")
@@ -164,7 +171,7 @@ class Draft:
             self.skip("image")
 
     def other_block(self, block: Node, kind: str) -> None:
-        """One that isn't text. Of these, only an image can be counted."""
+        """Read a block that isn't text. Of these, only an image can be counted."""
         if kind == "image":
             self.image(block.child("source").data.get("data"))
         elif kind in ("image_url", "input_image"):
@@ -175,19 +182,19 @@ class Draft:
             self.skip(media(kind))
 
     def add(self, message: Message) -> None:
-        """It takes the images that were met since the last message."""
+        """Add a message, with the images that were read since the last one."""
         if self._images:
             message = replace(message, images=tuple(self._images))
             self._images.clear()
         self.messages.append(message)
 
     def end_turn(self, role: Role, texts: list[str], calls: list[Call], results: int) -> None:
-        """A turn that held only tools' results is no message of its own."""
+        """Add a turn's message, unless the turn held only tool results."""
         if texts or calls or self._images or not results:
             self.add(Message(role, tuple(texts), tuple(calls)))
 
     def texts(self, node: Node, key: str) -> tuple[str, ...]:
-        """The text of a field that is a string or a list of blocks."""
+        """Return the texts of a field that is a string or a list of blocks."""
         if isinstance(value := node.data.get(key), str):
             return (value,)
         found = []
@@ -202,13 +209,14 @@ class Draft:
         return tuple(found)
 
     def call(self, node: Node, key: str, id: str) -> Call:
-        """A call whose arguments, under `key`, are JSON text or an object."""
+        """Read a tool call whose arguments, under `key`, are JSON text or an object."""
         name = self._called[id] = node.needed("name")
         if isinstance(value := node.data.get(key), str):
             return Call(name, value, id)
         return Call(name, compact(value or {}), id, structured=True)
 
     def result(self, texts: tuple[str, ...], call_id: str, name: str = "") -> None:
+        """Add a tool's result. If it doesn't name the tool, the call's id does."""
         name = name or self._called.get(call_id, "")
         self.add(Message("tool", texts, name=name, call_id=call_id))
 

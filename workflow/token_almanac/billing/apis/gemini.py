@@ -1,4 +1,4 @@
-"""Gemini's generateContent, as its REST API and its SDKs write it."""
+"""Read the body of Gemini's generateContent, as its REST API and its SDKs write it."""
 
 import re
 
@@ -20,7 +20,7 @@ _ROLES: dict[str, Role] = {
     "function": "user",
     "tool": "user",
 }
-_KNOWN = {
+_KNOWN_FIELDS = {
     *("model", "contents", "system_instruction", "tools", "tool_config", "generation_config"),
     *("config", "cached_content", "safety_settings", "labels", "service_tier"),
     *("response_schema", "response_json_schema", "response_mime_type", "response_modalities"),
@@ -33,7 +33,7 @@ _ABOUT_A_PART = {"type", "thought", "thought_signature", "video_metadata", "medi
 
 
 def _snake(node: Node) -> Node:
-    """The API takes each key in camelCase or in snake_case."""
+    """Put the keys in snake_case. The API also takes them in camelCase."""
     pairs = ((key, value) for key, value in node.data.items() if value is not None)
     return Node({re.sub("(?<=[a-z])(?=[A-Z])", "_", k).lower(): v for k, v in pairs}, node.path)
 
@@ -95,7 +95,7 @@ def read(body: Node) -> Conversation:
     # The SDKs keep in `config` what the REST API has at the top and in `generationConfig`.
     for key in ("config", "generation_config"):
         body = Node(_snake(body.child(key)).data | body.data)
-    draft.skip_unknown(body, _KNOWN)
+    draft.skip_unknown(body, _KNOWN_FIELDS)
     resolution = body.text("media_resolution")
     for content in body.each("system_instruction"):
         _content(draft, content, "system", resolution)

@@ -1,4 +1,4 @@
-"""OpenAI's Chat Completions, which Mistral and most servers of open models also take."""
+"""Read the body of OpenAI's Chat Completions, which Mistral and most open servers also take."""
 
 from dataclasses import replace
 
@@ -19,12 +19,12 @@ SETTINGS = {
     *("prompt_cache_retention", "safety_identifier", "service_tier", "stream_options", "user"),
     *("extra_headers", "extra_query"),
 }
-_KNOWN = SETTINGS | {
+_KNOWN_FIELDS = SETTINGS | {
     *("messages", "tools", "tool_choice", "functions", "function_call", "response_format"),
     *("web_search_options", "audio", "logit_bias", "modalities", "prediction", "reasoning"),
     *("reasoning_effort", "stop", "verbosity", "chat_template_kwargs"),
 }
-_MESSAGE = {
+_MESSAGE_FIELDS = {
     *("role", "content", "name", "tool_calls", "tool_call_id", "function_call", "refusal"),
     *("audio", "reasoning", "reasoning_content", "annotations", "cache_control", "id"),
 }
@@ -56,7 +56,7 @@ def _call(draft: Draft, call: Node) -> Call:
 
 def _message(draft: Draft, message: Node) -> None:
     role, texts = message.role(ROLES), draft.texts(message, "content")
-    draft.skip_unknown(message, _MESSAGE)
+    draft.skip_unknown(message, _MESSAGE_FIELDS)
     if role == "tool":
         draft.result(texts, message.text("tool_call_id"), message.text("name"))
         return
@@ -88,7 +88,7 @@ def read(body: Node) -> Conversation:
         draft.skip("server tool: web_search")
     read_choice(draft, body.data.get("tool_choice") or body.data.get("function_call"))
     read_output(draft, body.child("response_format"))
-    draft.skip_unknown(body, _KNOWN)
+    draft.skip_unknown(body, _KNOWN_FIELDS)
     options = body.get("chat_template_kwargs", dict)
     return replace(
         draft.done(),

@@ -1,4 +1,4 @@
-"""OpenAI's Responses API."""
+"""Read the body of OpenAI's Responses API."""
 
 from dataclasses import replace
 
@@ -7,8 +7,8 @@ from token_almanac.billing.apis.draft import EDITED, ENCRYPTED, HELD, Draft, Nod
 from token_almanac.billing.apis.openai_chat import ROLES, SETTINGS, read_choice, read_output
 
 _HELD = ("previous_response_id", "conversation", "prompt")
-_MESSAGE = {"role", "content", "id", "type", "status", "phase"}
-_KNOWN = SETTINGS | {
+_MESSAGE_FIELDS = {"role", "content", "id", "type", "status", "phase"}
+_KNOWN_FIELDS = SETTINGS | {
     *("input", "instructions", "tools", "tool_choice", "text", "reasoning", "include"),
     *("truncation", "context_management", *_HELD),
 }
@@ -43,7 +43,7 @@ def _item(draft: Draft, item: Node) -> None:
         case "text":
             draft.messages.append(Message("user", (item.text("text"),)))
         case "message":
-            draft.skip_unknown(item, _MESSAGE)
+            draft.skip_unknown(item, _MESSAGE_FIELDS)
             draft.add(Message(item.role(ROLES), draft.texts(item, "content")))
         case "function_call":
             _call(draft, item, "arguments")
@@ -77,7 +77,7 @@ def read(body: Node) -> Conversation:
         draft.skip("the provider's own work in pro mode")
     read_choice(draft, body.data.get("tool_choice"))
     read_output(draft, body.child("text").child("format"))
-    draft.skip_unknown(body, _KNOWN)
+    draft.skip_unknown(body, _KNOWN_FIELDS)
     added = sum(item.text("type") == "additional_tools" for item in body.each("input"))
     return replace(
         draft.done(),

@@ -1,1 +1,1 @@
-"""Other tools' logs. A module for each turns its records into the plain lines of entry.py."""
+"""Read logs of requests. Start at read.py, which turns files into one `Logged` for each call."""

@@ -1,135 +1,18 @@
-"""A plain line of a log: a request's body, or an object that holds one, its reply or its bill.
+"""Read a plain line of a log: a request's body, a reply, or an object that holds either or both."""
 
-What a request's price turns on besides its tokens: time, tier, host and hosted tools.
-"""
-
-import datetime
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
-from decimal import Decimal
-from typing import Any
+import re
+from collections.abc import Hashable, Iterator
+from typing import Any, NamedTuple
 
 from token_almanac.billing.apis.conversation import Conversation
 from token_almanac.billing.apis.detect import read_body
 from token_almanac.billing.apis.draft import Node
-from token_almanac.billing.logs.logged import Logged
-from token_almanac.billing.logs.replies import (
-    USAGE_KEYS,
-    called_in,
-    dig,
-    objects_in,
-    parsed,
-    read_reply,
-)
-from token_almanac.billing.prices.tariff import STANDARD, provider_at, provider_called
+from token_almanac.billing.logs import settings
+from token_almanac.billing.logs.logged import Fields, Logged, first, parsed
+from token_almanac.billing.logs.replies import USAGE_KEYS, called_in, is_finished, read_reply
 from token_almanac.billing.prices.usage import Usage, read_usage, stated_cost
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.json_text import loads
-
-Fields = dict[str, Any]
-TIMES = ("timestamp", "time", "created_at", "created", "start_time", "startTime", "createTime")
-ADDRESSES = ("host", "url", "api_base", "base_url")
-_PLAIN_TIERS = ("default", "auto", "standard", "standard_only", "on_demand", "unspecified")
-_LIMITS = ("max_completion_tokens", "max_tokens", "max_output_tokens", "maxOutputTokens")
-_SETTINGS = ("generationConfig", "generation_config", "config", "inferenceConfig")
-_COUNTED_CALLS = {"web_search_call": "web_searches", "file_search_call": "storage_searches"}
-# Tools with a fee that a reply's usage doesn't show. Anthropic's have a date in their type.
-_HOSTED = {
-    **dict.fromkeys(["web_search", "web_search_preview"], "web search"),
-    **dict.fromkeys(["googleSearch", "google_search", "googleSearchRetrieval"], "Google Search"),
-    **dict.fromkeys(["googleMaps", "google_maps"], "Google Maps"),
-    "file_search": "file search",
-    "code_interpreter": "the code interpreter",
-    "image_generation": "image generation",
-}
-_EARLIEST = 1e8  # seconds since 1970. A smaller number is a duration, or a placeholder.
-
-
-def read_time(value: Any) -> datetime.datetime | None:
-    """ISO 8601, taken as UTC if it has no zone, or seconds to nanoseconds since 1970."""
-    try:
-        if isinstance(value, str) and not value.replace(".", "").isdigit():
-            time = datetime.datetime.fromisoformat(value.removesuffix(" UTC"))
-            return time.replace(tzinfo=time.tzinfo or datetime.UTC).astimezone(datetime.UTC)
-        seconds = float(value)
-        for _ in ("milli", "micro", "nano"):
-            seconds = seconds / 1000 if seconds > 1000 * _EARLIEST else seconds
-        return (
-            datetime.datetime.fromtimestamp(seconds, datetime.UTC) if seconds > _EARLIEST else None
-        )
-    except (TypeError, ValueError, OverflowError, OSError):
-        return None
-
-
-def _tier_in(fields: Any) -> str:
-    if not isinstance(fields, dict):
-        return ""
-    if fields.get("speed") == "fast":
-        return "fast"
-    named = fields.get("service_tier") or fields.get("serviceTier")
-    named = named or fields.get("trafficType") or fields.get("traffic_type")
-    named = named.get("type") if isinstance(named, dict) else named
-    if not isinstance(named, str):
-        return ""
-    name = named.lower()[:40].removeprefix("service_tier_").removeprefix("on_demand_")
-    return STANDARD if name.removeprefix("traffic_type_") in _PLAIN_TIERS else name
-
-
-def tier_of(line: Fields, body: Fields, reply: Fields, usage: Any) -> str:
-    """The bill's word, or else the request's."""
-    is_batch_line = ("custom_id" in line and ("body" in line or "params" in line)) or (
-        line.keys() == {"key", "request"}
-    )
-    billed = _tier_in(usage) or _tier_in(reply)
-    # Anthropic's speed stands beside its service tier, and only the bill's own `speed` undoes it.
-    if body.get("speed") == "fast" and billed in ("", STANDARD) and not dig(usage, "speed"):
-        return "fast"
-    if line.get("service_tier") == "batch":  # the replies in a batch's output say "default"
-        return "batch"
-    asked = "batch" if is_batch_line else _tier_in(line) or _tier_in(body)
-    return billed or asked or _tier_in(body.get("config")) or STANDARD
-
-
-def host_of(line: Fields) -> str | None:
-    addresses = (line[key][:300] for key in ADDRESSES if isinstance(line.get(key), str))
-    label = line.get("provider")
-    by_label = provider_called(label[:100]) if isinstance(label, str) and label else None
-    return next(filter(None, map(provider_at, addresses)), by_label)
-
-
-def _number(holders: list[Any], keys: tuple[str, ...]) -> int | None:
-    values = (dig(holder, key) for holder in holders for key in keys)
-    return next((int(v) for v in values if isinstance(v, int | Decimal) and 0 < v < 1e15), None)
-
-
-def max_output(body: Fields) -> int | None:
-    """Over all the replies that the request asks for."""
-    holders = [body, *filter(None, map(body.get, _SETTINGS))]
-    limit = _number(holders, (*_LIMITS, "maxTokens"))
-    return limit and limit * (_number(holders, ("n", "candidateCount", "candidate_count")) or 1)
-
-
-def with_hosted_tools(usage: Usage, body: Fields, reply: Fields) -> Usage:
-    """OpenAI's searches are priced where the reply lists them. Any other such tool is named."""
-    calls = Counter(str(each.get("type")) for _, each in objects_in(reply))
-    units = {unit: calls[kind] for kind, unit in _COUNTED_CALLS.items() if calls[kind]}
-    tools = body.get("tools") or dig(body, "config", "tools") or reply.get("tools")
-    kinds = [
-        str(kind)
-        for tool in (tools if isinstance(tools, list) else [])
-        if isinstance(tool, dict)
-        for kind in ([tool["type"]] if "type" in tool else tool)
-    ]
-    if any(each.get("output") for _, each in objects_in(reply)):  # it shows which were used
-        kinds = [k for k in kinds if calls[f"{k}_call"] and f"{k}_call" not in _COUNTED_CALLS]
-    named = [f"any fee for {_HOSTED[kind]}" for kind in kinds if kind in _HOSTED]
-    if "web_search_options" in body and "web_searches" not in usage.other:
-        named.append("any fee for web search")
-    if body.get("cachedContent") or dig(body, "config", "cached_content"):
-        named.append("the storage of a cache")
-    return replace(usage, other={**usage.other, **units}).lacking(*named)
-
 
 NO_BODY = "the log doesn't hold the request as it was sent"
 _NO_INPUT = "its usage has no count of input, such as `prompt_tokens` or `input_tokens`"
@@ -137,17 +20,156 @@ _BODIES = ("request", "body", "params")
 _PROMPTS = ("messages", "contents", "input")
 _STATUSES = ("status", "status_code", "statusCode", "http_status")
 _FAILURES = ("error", "errored", "failed", "failure", "canceled", "cancelled", "expired")
-_BESIDE = {  # what a log writes next to a body's own fields
-    *(*USAGE_KEYS, *_STATUSES, *TIMES, *ADDRESSES),
-    *("response", "error", "input_tokens", "api", "provider", "id", "request_id", "custom_id"),
+_REPLY_IDS = ("id", "responseId", "response_id")
+_REPLY_CONTENTS = ("choices", "candidates", "content", "output", "object")
+_OUTCOME = {*USAGE_KEYS, *_STATUSES, "response", "error", "cost"}  # what is logged after a call
+# What a log writes next to a body's own fields.
+_BESIDE_A_BODY = {
+    *(*_OUTCOME, *settings.TIMES, *settings.ADDRESSES),
+    *("input_tokens", "api", "provider", "id", "request_id", "custom_id"),
 }
+# Ids that different calls are likely to share. Ollama has only a thousand.
+_WEAK_ID = re.compile(r"(chatcmpl-|cmpl-)?\d{1,9}")
+
+
+class Identity(NamedTuple):
+    """What tells one call from another, among records that have the same id."""
+
+    model: str
+    usage: Usage | None
+    request: int | None  # a hash of the prompt
+    called: frozenset[str]
+    # Facts that must be equal where both records have them. None stands for one that is missing.
+    evidence: tuple[Hashable, ...]
+
+    def contradicts(self, other: "Identity") -> bool:
+        pairs = zip(self.evidence, other.evidence, strict=True)
+        return any(None not in (mine, theirs) and mine != theirs for mine, theirs in pairs)
+
+    def completed_by(self, other: "Identity") -> "Identity":
+        pairs = zip(self.evidence, other.evidence, strict=True)
+        return self._replace(evidence=tuple(b if a is None else a for a, b in pairs))
+
+
+class _Line(NamedTuple):
+    """A plain line, taken apart."""
+
+    body: Node
+    reply: Fields
+    model: str
+    answered: str
+    reported: Any  # the usage as the log has it
+    usage: Usage | None
+
+
+def read_entry(value: object, file: str = "the request", line: int = 1) -> Logged:
+    if not isinstance(value, dict):
+        raise UserError("a request must be a JSON object")
+    body, reply, model, answered, reported, usage = _take_apart(value)
+    failed = (_has_failed(value) or _has_failed(reply)) and not (usage and usage.input)
+    cache_ttl = settings.cache_ttl(body.data)
+    if failed:
+        usage = None
+    elif usage:
+        usage = settings.with_extra_charges(usage, body.data, reply, answered or model, cache_ttl)
+
+    is_usage_unread = bool(reported) and not (usage or failed)
+    if is_usage_unread and not _has_prompt(body):
+        raise UserError(_NO_INPUT)
+    conversation, why_no_body = _conversation(body, is_required=not (usage or failed))
+
+    times = [each[key] for each in (value, reply) for key in settings.TIMES if each.get(key)]
+    time = next(filter(None, map(settings.read_time, times)), None)
+    remarks = [_NO_INPUT] if is_usage_unread else []
+    if not time and any(isinstance(each, str) for each in times):
+        remarks.append("a time is not ISO 8601 or a Unix time, and is not used")
+    if "events" in reply and not (usage or failed):
+        remarks.append("a streamed reply has no usage. Ask for it with `stream_options`")
+    reported = reported if isinstance(reported, dict) else {}
+    return Logged(
+        file,
+        line,
+        model,
+        conversation,
+        usage,
+        called=frozenset([*called_in(reply), *_forced_tool(body)]),
+        answered=answered,
+        host=settings.host(value, reported),
+        time=time,
+        tier=settings.service_tier(value, body.data, reply, reported),
+        failed=failed,
+        max_output=settings.max_output(body.data),
+        stated_usd=stated_cost(value) or stated_cost(reported),
+        reply=reply or value.get("response"),
+        why_no_body=why_no_body,
+        remarks=tuple(remarks),
+        cache_ttl=cache_ttl,
+    )
+
+
+def reply_id(line: Fields) -> str:
+    """Return the id of a line's reply, or else the line's own, or an empty string."""
+    found = first(read_reply(line.get("response")), *_REPLY_IDS) or first(line, *_REPLY_IDS)
+    return str(found) if isinstance(found, str | int) else ""
+
+
+def batch_id(line: Fields) -> str:
+    """Return the id that pairs a batch's input with its output, or an empty string."""
+    is_geminis = line.keys() == {"key", "request"} or line.get("service_tier") == "batch"
+    return str(line.get("custom_id") or (is_geminis and line.get("key")) or "")
+
+
+def identify(line: Fields) -> Identity:
+    """Read only as much of a line as is needed to recognize its call."""
+    body, reply, model, answered, _, usage = _take_apart(line)
+    prompt = first(body.data, *_PROMPTS)
+    request = None if prompt is None else hash(repr(prompt))
+    # A reply's own id outlasts the time at which it is logged, as each chunk or poll has its own
+    # time. Any other id, such as a row's, counts only together with that time.
+    own_id = first(reply, *_REPLY_IDS)
+    is_reply = read_reply(line.get("response")) or any(key in line for key in _REPLY_CONTENTS)
+    is_trusted = own_id and is_reply and not _WEAK_ID.fullmatch(str(own_id))
+    logged_at = None if is_trusted else settings.read_time(first(line, *settings.TIMES))
+    evidence = (
+        settings.read_time(first(reply, "created", "created_at", "createTime")),
+        logged_at,
+        settings.read_time(line.get("call_started")),
+        request,
+        batch_id(line) or None,
+        usage.output if usage and (is_finished(reply) or not is_reply) else None,
+    )
+    return Identity(answered or model, usage, request, frozenset(called_in(reply)), evidence)
+
+
+def with_reply_of(request: Fields, other: Fields) -> Fields:
+    """Join a line that has a call's request to another that has its outcome."""
+    if "response" not in other and not other.get("error"):
+        outcome = {"response": other} | {key: other[key] for key in other if key in USAGE_KEYS}
+    else:
+        outcome = {key: other[key] for key in other if key in _OUTCOME or key == "service_tier"}
+    return {key: request[key] for key in request if key not in _OUTCOME} | outcome
+
+
+def _take_apart(line: Fields) -> _Line:
+    outer = Node(line)
+    body, reply = _body(outer), read_reply(line.get("response"))
+    if not reply and not _has_prompt(body):  # the line itself is the reply
+        reply = {key: value for key, value in line.items() if key != "usage"}
+    in_reply = (reply.get(key) for key in ("model", "modelVersion", "model_version"))
+    answered = next((name for name in in_reply if name and isinstance(name, str)), "")
+    in_request = (node.text(key) for node in (outer, body) for key in ("model", "modelId"))
+    model = next(filter(None, in_request), answered)
+    return _Line(body, reply, model, answered, *_usage(line, reply, f"{model} {answered}"))
+
+
+def _has_prompt(body: Node) -> bool:
+    return any(map(body.has, _PROMPTS))
 
 
 def _body(line: Node) -> Node:
+    """Find the request's body, which may be nested under several keys."""
     body = line
-    while key := next(filter(body.has, _BODIES), None):
-        if any(map(body.has, _PROMPTS)):
-            break
+    while (key := next(filter(body.has, _BODIES), None)) and not _has_prompt(body):
         value = body.data[key]
         if isinstance(value, str):  # as gateways often log a body
             value = loads(value, f"`{body.at(key)}`")
@@ -155,30 +177,24 @@ def _body(line: Node) -> Node:
     return body
 
 
-def _forced(body: Node) -> Iterator[str]:
+def _usage(line: Fields, reply: Fields, model: str) -> tuple[Any, Usage | None]:
+    """Return the usage as it was reported, and as we read it. Its counts may be in the line."""
+    nested = [parsed(each[key]) for each in (line, reply) for key in USAGE_KEYS if each.get(key)]
+    flat = {k: v for k, v in line.items() if "token" in k.lower() and not k.startswith("max")}
+    for reported in (*nested, flat):
+        if isinstance(reported, Usage):  # from a trace, whose own reader has read it
+            return None, reported
+        if reported and isinstance(reported, dict) and (usage := read_usage(reported, model)):
+            return reported, usage
+    flat = {k: v for k, v in flat.items() if k.startswith(("completion_", "output_", "total_"))}
+    return next((each for each in (*nested, flat) if each), None), None
+
+
+def _forced_tool(body: Node) -> Iterator[str]:
     choice = body.data.get("tool_choice") or body.data.get("function_call")
     choice = choice.get("function", choice) if isinstance(choice, dict) else None
     if isinstance(choice, dict) and isinstance(choice.get("name"), str):
         yield choice["name"]
-
-
-def _usage(line: Fields, reply: Fields, model: str) -> tuple[Any, Usage | None]:
-    """As it was reported, and as we read it. A row of usage alone has its counts at the top."""
-    held = [parsed(each[key]) for each in (line, reply) for key in USAGE_KEYS if each.get(key)]
-    beside = {k: v for k, v in line.items() if "token" in k.lower() and not k.startswith("max")}
-    for reported in (*held, beside):
-        if isinstance(reported, Usage):  # another tool's export, which its own reader has read
-            return None, reported
-        if reported and isinstance(reported, dict) and (usage := read_usage(reported, model)):
-            return reported, usage
-    beside = {k: v for k, v in beside.items() if k.startswith(("completion_", "output_", "total_"))}
-    return next((each for each in (*held, beside) if each), None), None
-
-
-def _completed(usage: Usage, body: Node, reply: Fields) -> Usage:
-    if reply.get("broken_off"):
-        usage = usage.lacking("output, in a stream that breaks off")
-    return with_hosted_tools(usage, body.data, reply)
 
 
 def _has_failed(fields: Fields) -> bool:
@@ -188,59 +204,13 @@ def _has_failed(fields: Fields) -> bool:
     return refused or bool(error and error not in ("None", "null", "False", "false"))
 
 
-def _conversation(body: Node, needed: bool) -> tuple[Conversation | None, str]:
-    """Or else why there is none. A bill can be priced without it."""
-    if not needed and not any(map(body.has, (*_PROMPTS, "prompt"))):
+def _conversation(body: Node, is_required: bool) -> tuple[Conversation | None, str]:
+    """Read a body, or say why it can't be read. A usage can be priced without it."""
+    if not (is_required or _has_prompt(body) or body.has("prompt")):
         return None, NO_BODY
     try:
-        return read_body(Node({k: v for k, v in body.data.items() if k not in _BESIDE})), ""
+        return read_body(Node({k: v for k, v in body.data.items() if k not in _BESIDE_A_BODY})), ""
     except UserError as error:
-        if needed:
+        if is_required:
             raise
         return None, str(error)
-
-
-def read_entry(value: object, file: str = "the request", line: int = 1) -> Logged:
-    if not isinstance(value, dict):
-        raise UserError("a request must be a JSON object")
-    outer = Node(value)
-    body, reply = _body(outer), read_reply(value.get("response"))
-    if not reply and not any(map(body.has, _PROMPTS)):  # a reply alone
-        reply = {k: v for k, v in value.items() if k != "usage"}
-    names = (node.text(key) for node in (outer, body) for key in ("model", "modelId"))
-    replied = (reply.get(key) for key in ("model", "modelVersion", "model_version"))
-    answered = next((name for name in replied if name and isinstance(name, str)), "")
-    model = next(filter(None, names), answered)
-    reported, usage = _usage(value, reply, model)
-    failed = (_has_failed(value) or _has_failed(reply)) and not (usage and usage.input)
-    usage = None if failed or not usage else _completed(usage, body, reply)
-    is_unread = bool(reported) and not (usage or failed)
-    if is_unread and not any(map(body.has, _PROMPTS)):
-        raise UserError(_NO_INPUT)
-    conversation, why_no_body = _conversation(body, needed=not (usage or failed))
-    times = [each[key] for each in (value, reply) for key in TIMES if each.get(key)]
-    time = next(filter(None, map(read_time, times)), None)
-    remarks = [_NO_INPUT] if is_unread else []
-    if not time and any(isinstance(each, str) for each in times):
-        remarks.append("a time is not ISO 8601 or a Unix time, and is not used")
-    if "events" in reply and not (usage or failed):
-        remarks.append("a streamed reply has no usage. Ask for it with `stream_options`")
-    return Logged(
-        file,
-        line,
-        model,
-        conversation,
-        usage,
-        called=frozenset([*called_in(reply), *_forced(body)]),
-        answered=answered,
-        host=host_of(value),
-        time=time,
-        tier=tier_of(value, body.data, reply, reported),
-        failed=failed,
-        max_output=max_output(body.data),
-        stated_usd=stated_cost(value)
-        or stated_cost(reported if isinstance(reported, dict) else {}),
-        words=reply or value.get("response"),
-        why_no_body=why_no_body,
-        remarks=tuple(remarks),
-    )

@@ -1,41 +1,53 @@
-"""One request of a log, whichever tool wrote the log.
+"""The types that the readers of logs produce, and their helpers for loosely typed JSON.
 
-What the readers of traces share.
+Each tool's reader turns its own records into *plain lines*: dicts in the format that
+docs/request-logs.md calls "a log of your own". entry.py turns a plain line into a `Logged`.
 """
 
 import datetime
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from token_almanac.billing.apis.conversation import Conversation
+from token_almanac.billing.prices.hosts import NO_HOST, Host
 from token_almanac.billing.prices.tariff import STANDARD
 from token_almanac.billing.prices.usage import Usage
 from token_almanac.core.errors import UserError
+from token_almanac.core.parsers.json_text import loads
+
+Fields = dict[str, Any]
+NO_USAGE = "this call to a model has no usage, and no request as it was sent"
 
 
 @dataclass(frozen=True)
 class Logged:
+    """One call to a model, whichever tool logged it."""
+
     file: str
-    line: int  # in a list of requests, its place in the list
+    line: int  # in a file that is one list or trace, the request's position in it
     model: str
-    conversation: Conversation | None  # None only beside a bill or a failure
+    conversation: Conversation | None  # None only if there is a usage, or the request failed
     usage: Usage | None = None
-    called: frozenset[str] = frozenset()  # the tools that its reply calls, as logged or as forced
-    answered: str = ""  # the model, as its reply names it
-    host: str | None = None  # by its id in genai-prices
+    called: frozenset[str] = frozenset()  # the tools that the reply calls, or was forced to call
+    answered: str = ""  # the model, as the reply names it
+    host: Host = NO_HOST
     time: datetime.datetime | None = None
     tier: str = STANDARD
-    failed: bool = False  # or for another reason not billed
+    failed: bool = False  # or was not billed for another reason
     max_output: int | None = None
     stated_usd: float | None = None  # what the log itself says that it cost
-    words: Any = None  # its reply, or whatever else shows what kind of text it is
+    reply: Any = None  # or whatever else shows what kind of text the call was about
     why_no_body: str = ""
     remarks: tuple[str, ...] = ()
+    cache_ttl: str = ""  # what the request asks of the cache: "", "off", or a lifetime like "1h"
+
+    @property
+    def uses_long_cache(self) -> bool:
+        return self.cache_ttl == "1h" or bool(self.usage and self.usage.cache_write_1h)
 
     def all_called(self) -> frozenset[str]:
-        """With the tools that its history shows."""
+        """Return the tools that are called in the reply or in the request's history."""
         messages = self.conversation.messages if self.conversation else ()
         answered = (message.name for message in messages if message.role == "tool")
         return self.called.union(answered, (call.name for m in messages for call in m.calls))
@@ -48,59 +60,58 @@ class Problem:
     message: str
 
 
-def problem_at(file: str, line: int, error: object) -> Problem:
-    return Problem(f"{file}, line {line}: {str(error).removesuffix('.')}.")
-
-
-Fields = dict[str, Any]
-NO_USAGE = "this call to a model has no usage, and no request as it was sent"
-
-
-class Passed(NamedTuple):
-    """A record that is no request to a model."""
+class Skipped(NamedTuple):
+    """A record that is not a call to a model."""
 
     what: str  # in the plural
 
 
-Found = Fields | Passed | UserError
+class Page(NamedTuple):
+    """An API's statement of how many records the whole export has."""
+
+    total: int
 
 
-class TraceStep(NamedTuple):
-    """A span or an observation."""
+class TraceSpan(NamedTuple):
+    """A record's place in a trace: OpenTelemetry's span, or Langfuse's observation."""
 
+    trace: str
     id: str
     parent: str
-    fields: Fields
+    is_agent: bool = False  # it is no call itself, so its usage is the sum of the calls under it
 
 
-def objects(value: Any) -> list[Fields]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+class Record(NamedTuple):
+    """One record of a log, which may be a call, a part of one, or something else."""
+
+    content: Fields | Skipped | Page | UserError | Problem
+    span: TraceSpan | None = None
+
+
+def problem_at(file: str, line: int, error: object) -> Problem:
+    return Problem(f"{file}, line {line}: {str(error).removesuffix('.')}.")
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """Follow keys through nested objects. Return None if one is missing."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def first(fields: Fields, *keys: str) -> Any:
+    """Return the value of the first of these keys that is not null or empty."""
     return next((fields[key] for key in keys if fields.get(key) not in (None, "", {})), None)
 
 
-def each_call_once(
-    steps: list[TraceStep], read: Callable[[Fields], Fields | Passed]
-) -> Iterator[Found]:
-    """A framework and the SDK under it may both record one call, as a parent and its child."""
-    found: list[Found] = []
-    below: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    for step in steps:
-        try:
-            found.append(line := read(step.fields))
-        except UserError as error:
-            found.append(error)
-            continue
-        if isinstance(line, dict) and line.get("usage") and step.parent:
-            below[step.parent].append((line["usage"].input, line["usage"].output))
-    for step, each in zip(steps, found, strict=True):
-        usage = each.get("usage") if isinstance(each, dict) else None
-        sums = tuple(map(sum, zip(*below.get(step.id, ()), strict=True)))
-        if sums and (
-            isinstance(each, UserError) or (usage and sums == (usage.input, usage.output))
-        ):
-            yield Passed("records that only repeat the calls under them")
-        else:
-            yield each
+def objects(value: Any) -> list[Fields]:
+    """Return the objects in a list, or none if the value is no list."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def parsed(value: Any) -> Any:
+    """Parse a string that holds JSON, as logs' fields often do. Leave any other value alone."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(UserError):
+            return loads(value)
+    return value

@@ -1,138 +1,265 @@
-"""A file of requests: one as JSON, a list of them, or a log with one on each line."""
+"""Read one or more logs as a sequence of calls to models.
 
-import gzip
+files.py gives JSON values. Each value goes to the reader of the tool that wrote it, which gives
+records. A first pass over all files lets duplicates.py decide which records belong to one call.
+Later passes then stream one `Logged` for each call.
+"""
+
 import itertools
-import re
-import zlib
+import json
+import pickle
+import shutil
+import sys
+import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO, cast
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
 
-from token_almanac.billing.logs.detect import READ, lines_of, other_file
-from token_almanac.billing.logs.entry import read_entry
-from token_almanac.billing.logs.logged import Logged, Passed, Problem, problem_at
-from token_almanac.core.decoding import clean_blocks, raw_blocks
-from token_almanac.core.errors import UserError
+from token_almanac.billing.logs import exports, langfuse, otel
+from token_almanac.billing.logs.duplicates import Index, Place, Plan
+from token_almanac.billing.logs.entry import read_entry, with_reply_of
+from token_almanac.billing.logs.files import (
+    BY_POSITION,
+    REQUEST_KEYS,
+    SEE_DOCS,
+    Values,
+    read_values,
+)
+from token_almanac.billing.logs.logged import (
+    Fields,
+    Logged,
+    Page,
+    Problem,
+    Record,
+    Skipped,
+    dig,
+    problem_at,
+)
+from token_almanac.core.errors import UserError, describe
 from token_almanac.core.parsers.json_text import loads
 
-MAX_REQUEST_MB = 64
-_LIMIT = MAX_REQUEST_MB << 20
-_GIVE_UP = 2 * _LIMIT  # a line this long is not read to its end, which may be gigabytes away
-_BAD_BYTE = re.compile("[\udc80-\udcff]")  # as the error handler `surrogateescape` marks one
+# For each tool: a test for its values, and its reader.
+_READERS = (
+    (otel.matches, otel.records),
+    (exports.is_bedrock, exports.bedrock_records),
+    (exports.is_litellm, exports.litellm_records),
+    (langfuse.matches, langfuse.records),
+    (exports.is_batch_output, exports.batch_records),
+)
+_LISTS = ("requests", "data", "events")  # Anthropic's batch, a page of an API, and CloudWatch's
+# Keys that together identify a format that we don't read.
+_OTHER_FORMATS = {
+    ("resourceLogs",): "OpenTelemetry's logs, and not its spans",
+    ("resourceMetrics",): "OpenTelemetry's metrics, and not its spans",
+    ("traceID", "spans"): "a trace from Jaeger",
+    ("traceId", "localEndpoint"): "a span from Zipkin",
+    ("run_type", "inputs"): "a run from LangSmith",
+    ("span_attributes",): "a span from Braintrust",
+    ("request_body", "response_body"): "an export from Helicone",
+    ("sessionId", "parentUuid"): "a transcript from Claude Code",
+    ("start_time", "results"): "a provider's report of summed usage",
+    ("starting_at", "results"): "a provider's report of summed usage",
+    ("conversations",): "a data set in ShareGPT's form",
+    ("mapping", "current_node"): "an export from ChatGPT",
+}
 
 
-def _too_long(file: str, line: int | None) -> str:
-    return f"{file}, line {line}: over the limit of {MAX_REQUEST_MB} MB for a request."
+class Source(NamedTuple):
+    """A file or a list of requests, which can be read again and again."""
+
+    name: str
+    values: Callable[[], Values]
 
 
-def _lines(blocks: Iterable[str], file: str) -> Iterator[str | None]:
-    """Each line, or None for one over the limit, which is never held whole."""
-    held: list[str] = []
-    size, number = 0, 1
-    for block in itertools.chain(blocks, "\n"):
-        *ended, rest = block.split("\n")
-        for end in ended:
-            yield "".join([*held, end]) if size + len(end) <= _LIMIT else None
-            held, size, number = [], 0, number + 1
-        size += len(rest)
-        if size > _GIVE_UP:
-            raise UserError(f"{_too_long(file, number)} The rest of the file was not read.")
-        held = [*held, rest] if size <= _LIMIT else []
+def file_source(
+    path: str | Path | None,
+    name: str,
+    encoding: str,
+    stack: ExitStack,
+    on_progress: Callable[[int], object] = lambda bytes_read: None,
+) -> Source:
+    """Make a source of a file, or of standard input if `path` is None.
+
+    A pipe can be read only once, so it is copied to a temporary file that lasts as long as `stack`.
+    """
+    copy: BinaryIO | None = None
+
+    @contextmanager
+    def opened() -> Iterator[BinaryIO]:
+        nonlocal copy
+        if copy is None:
+            with ExitStack() as closing:
+                stream = closing.enter_context(open(path, "rb")) if path else sys.stdin.buffer
+                if path and stream.seekable():
+                    yield stream
+                    return
+                copy = stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        yield copy
+
+    def values() -> Values:
+        try:
+            with opened() as stream:
+                for value in read_values(stream, name, encoding):
+                    on_progress(stream.tell())
+                    yield value
+        except OSError as error:
+            yield BY_POSITION, Problem(describe(error).removeprefix("almanac: "))
+
+    return Source(name, values)
 
 
-def _parsed(text: str | None, file: str, line: int | None) -> Any:
-    if text is None:
-        return Problem(_too_long(file, line))
-    try:
-        return loads(text, file, line)
-    except UserError as error:
-        if bad := _BAD_BYTE.search(text):
-            at = line or text.count("\n", 0, bad.start()) + 1
-            return problem_at(file, at, "a bad byte. If the file isn't UTF-8, give its --encoding")
-        advice = "put each on one line, as `jq -c` does"
-        return Problem(
-            str(error).replace("a value on each line, name it .jsonl", f"many, {advice}")
-        )
+def list_source(requests: Iterable[object], name: str) -> Source:
+    """Make a source of requests that are Python values."""
+    held = list(requests)
+
+    def values() -> Values:
+        for line, request in enumerate(held, start=1):
+            try:
+                yield line, _as_json(request)
+            except UserError as error:
+                yield line, problem_at(name, line, error)
+
+    return Source(name, values)
 
 
-def _is_whole_line(text: str | None) -> bool:
-    return bool(text and text.startswith("{")) and isinstance(_parsed(text, "", 1), dict)
+class Log:
+    """The calls in some sources, each once. It can be iterated over several times."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._sources = sources
+        self._plan: Plan | None = None
+        self._replies: dict[Place, bytes] = {}  # those that join a request in another record
+        self._skipped: Counter[str] = Counter()
+
+    def __iter__(self) -> Iterator[Logged | Problem]:
+        plan = self._plan = self._plan or self._first_pass()
+        self._skipped.clear()
+        for number, source in enumerate(self._sources):
+            skipped: Counter[str] = Counter()
+            position = merged = 0
+            for ordinal, (line, record) in enumerate(_records(source)):
+                place = (number, ordinal)
+                if place in plan.merged:
+                    merged += 1
+                elif isinstance(record.content, Skipped):
+                    skipped[record.content.what] += 1
+                elif not isinstance(record.content, Page):
+                    position += 1
+                    yield self._call(plan, place, record.content, source.name, line or position)
+            if skipped and not (position or merged):
+                yield Problem(f"{source.name} holds no requests, only {' and '.join(skipped)}.")
+            self._skipped += skipped
+
+    def notes(self) -> Iterator[str]:
+        """Say which records became no row, and what the log lacks. Call this after iterating."""
+        for what, records in self._skipped.items():
+            yield f"skipped {what}: {records:,}"
+        if self._plan:
+            for what, records in Counter(self._plan.merged.values()).items():
+                yield f"merged {what}: {records:,}"
+            if self._plan.missing:
+                yield f"the total leaves out {self._plan.missing}"
+
+    def _first_pass(self) -> Plan:
+        index = Index()
+        for place, record in self._all_records():
+            index.add(place, record)
+        plan = index.plan()
+        if wanted := set(plan.reply_at.values()):
+            # Pickled, they take about as much memory as their text, and not ten times as much.
+            found = ((place, record.content) for place, record in self._all_records())
+            self._replies = {place: pickle.dumps(line) for place, line in found if place in wanted}
+        return plan
+
+    def _all_records(self) -> Iterator[tuple[Place, Record]]:
+        for number, source in enumerate(self._sources):
+            for ordinal, (_, record) in enumerate(_records(source)):
+                yield (number, ordinal), record
+
+    def _call(
+        self, plan: Plan, place: Place, content: Fields | UserError | Problem, file: str, line: int
+    ) -> Logged | Problem:
+        """Read a record, with what the first pass learned from the other records of its call."""
+        if isinstance(content, Problem):
+            return content
+        if isinstance(content, UserError):
+            return problem_at(file, line, content)
+        if place in plan.reply_at:
+            content = with_reply_of(content, pickle.loads(self._replies[plan.reply_at[place]]))
+        if place in plan.usage:
+            content = content | {"usage": plan.usage[place]}
+        try:
+            logged = read_entry(content, file, line)
+        except UserError as error:
+            return problem_at(file, line, error)
+        if place in plan.called:
+            logged = replace(logged, called=logged.called | plan.called[place])
+        if plan.missing and logged.usage:
+            logged = replace(logged, usage=logged.usage.with_unpriced(plan.missing))
+        return logged
 
 
-def _values(lines: Iterator[str | None], file: str) -> Iterator[tuple[int, Any]]:
-    head: list[str | None] = []
-    size = 0
-    for text in lines:  # until it is plain that this is a log, or the file ends
-        head.append(text)
-        first = not size
-        if first and (what := other_file(text or "")):
-            raise UserError(f"{file} is not JSON: it looks like {what}. {READ}.")
-        size += _LIMIT + 1 if text is None else len(text.strip())
-        if size > _LIMIT or (first and _is_whole_line(text)):
-            break
-    else:
-        if not size:
-            raise UserError(f"{file} is empty.")
-        whole = _parsed("\n".join(cast(list[str], head)), file, None)
-        if not isinstance(whole, Problem) or not any(map(_is_whole_line, head)):
-            if whole == []:
-                raise UserError(f"{file} holds no requests.")
-            yield from enumerate(whole if isinstance(whole, list) else [whole], start=1)
-            return
-    if None not in head and not any(map(_is_whole_line, head)):
-        raise UserError(f"{file} is over {MAX_REQUEST_MB} MB. Put each request on one line.")
-    for number, text in enumerate(itertools.chain(head, lines), start=1):
-        if text is None or text.strip():
-            yield number, _parsed(text, file, number)
-
-
-def _file_values(stream: BinaryIO, file: str, encoding: str) -> Iterator[tuple[int, Any]]:
-    if file.lower().endswith(".gz"):
-        stream = cast(BinaryIO, gzip.GzipFile(fileobj=stream))
-    try:
-        blocks = clean_blocks(raw_blocks(stream, file, encoding, errors="surrogateescape"))
-        yield from _values(_lines(blocks, file), file)
-    except UserError as error:
-        yield 0, Problem(str(error))
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        yield 0, Problem(f"{file} is not a whole gzip file: {error}.")
-
-
-def entries(
-    values: Iterator[tuple[int, Any]], file: str, passed: Counter[str] | None = None
-) -> Iterator[Logged | Problem]:
-    """Where a file is one value that holds many requests, each is numbered by its place."""
+def _records(source: Source) -> Iterator[tuple[int, Record]]:
+    """Yield each record with its line. In a file of one line, that is BY_POSITION."""
+    values = source.values()
     head = list(itertools.islice(values, 2))
-    skipped: Counter[str] = Counter()
-    found = 0
+    is_empty = bool(head)
     for line, value in itertools.chain(head, values):
-        for each in [value] if isinstance(value, Problem) else lines_of(value):
-            if isinstance(each, Passed):
-                skipped[each.what] += 1
-                continue
-            found += 1
-            yield _entry(each, file, line if len(head) > 1 or line > 1 else found)
-    if head and not found:
-        only = f", only {' and '.join(skipped)}" if skipped else ""
-        yield Problem(f"{file} holds no requests{only}.")
-    if passed is not None:
-        passed.update(skipped)
+        number = line if len(head) > 1 or line > 1 else BY_POSITION
+        for record in [Record(value)] if isinstance(value, Problem) else _records_in(value):
+            is_empty = is_empty and isinstance(record.content, Page)
+            yield number, record
+    if is_empty:
+        yield BY_POSITION, Record(Problem(f"{source.name} holds no requests."))
 
 
-def _entry(found: object, file: str, line: int) -> Logged | Problem:
-    if isinstance(found, Problem):
-        return found
-    if isinstance(found, UserError):
-        return problem_at(file, line, found)
+def _records_in(value: Any) -> Iterator[Record]:
+    """Hand one JSON value to the reader of the tool that wrote it."""
+    if not isinstance(value, dict):
+        yield Record(UserError("a request must be a JSON object"))
+        return
+    reader = next((read for matches, read in _READERS if matches(value)), None)
+    listed = next((value[key] for key in _LISTS if isinstance(value.get(key), list)), None)
+    if reader:
+        yield from reader(value)
+    elif listed is not None and REQUEST_KEYS.isdisjoint(value):
+        for item in listed:
+            yield from _records_in(item)
+        if isinstance(total := dig(value, "meta", "totalItems"), int):
+            yield Record(Page(total))
+    elif what := _other_format(value):
+        yield Record(UserError(f"this looks like {what}. {SEE_DOCS}"))
+    else:
+        yield Record(value)
+
+
+def _other_format(value: Fields) -> str:
+    """Name the format of a value that we recognize and don't read, or return an empty string."""
+    if dig(value, "log", "entries") is not None:
+        return "a browser's HAR file"
+    if value.keys() >= {"input", "output"} and "model" not in value:
+        return "a tracing tool's record, whose `input` may not be the request"
+    if "messages" in value or "request" in value:
+        return ""
+    return next((what for keys, what in _OTHER_FORMATS.items() if value.keys() >= set(keys)), "")
+
+
+def _as_json(request: object) -> Any:
+    """Check that a Python value is JSON, by writing and parsing it."""
+
+    def dumped(part: object) -> object:
+        """Convert an SDK's message object, which programs append to a history as it is."""
+        if hasattr(part, "model_dump"):
+            return part.model_dump(mode="json", exclude_none=True)
+        raise TypeError(f"it holds a {type(part).__name__}")
+
     try:
-        return read_entry(found, file, line)
-    except UserError as error:
-        return problem_at(file, line, error)
-
-
-def read_log(
-    stream: BinaryIO, file: str, encoding: str = "utf-8", passed: Counter[str] | None = None
-) -> Iterator[Logged | Problem]:
-    """Every request in turn. A bad line is a Problem, and the lines after it are still read.
-    Records that are no request, such as a trace's other spans, are added up in `passed`."""
-    return entries(_file_values(stream, file, encoding), file, passed)
+        text = json.dumps(request, default=dumped)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise UserError(f"the request is not a JSON value: {error}") from None
+    return loads(text, "the request")

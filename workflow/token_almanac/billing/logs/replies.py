@@ -1,36 +1,24 @@
-"""A logged reply of any API, whole or streamed: its usage, its words and its calls."""
+"""Read a logged reply of any API, whole or streamed, for its usage, its text and its tool calls."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from token_almanac.billing.apis.conversation import compact
-from token_almanac.core.errors import UserError
-from token_almanac.core.parsers.json_text import loads
+from token_almanac.billing.logs.logged import dig, first, objects, parsed
 
 USAGE_KEYS = ("usage", "usageMetadata", "usage_metadata")
-_KEPT = ("model", "modelVersion", "service_tier", "serviceTier", "created", "created_at", "error")
-_WORDS = ("text", "content", "arguments", "partial_json", "delta")
-_NOT_WORDS = ("tools", "instructions", "logprobs", "annotations", "summary", "groundingMetadata")
+# The fields of a stream's events that describe the whole reply.
+_KEPT = (
+    *("id", "responseId", "model", "modelVersion", "service_tier", "serviceTier", "created"),
+    *("created_at", "error"),
+)
+_TEXT = ("text", "content", "arguments", "partial_json", "delta")
+_NOT_TEXT = ("tools", "instructions", "logprobs", "annotations", "summary", "groundingMetadata")
 _CALLS = ("function", "function_call", "functionCall", "toolUse")
 
 
-def dig(value: Any, *keys: str) -> Any:
-    """What lies at the end of these keys, or None."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def parsed(value: Any) -> Any:
-    """Logs often hold JSON in a string. Any other string stays as it is."""
-    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        with suppress(UserError):
-            return loads(value)
-    return value
-
-
 def _events(stream: str | list[Any]) -> Iterator[dict[str, Any]]:
+    """Yield a stream's events, from the text of server-sent events or from a list."""
     for event in [stream] if isinstance(stream, str) else stream:
         if isinstance(event, str):
             lines = (line.removeprefix("data:") for line in event.split("\n"))
@@ -41,7 +29,7 @@ def _events(stream: str | list[Any]) -> Iterator[dict[str, Any]]:
 
 
 def _merged(events: list[dict[str, Any]]) -> dict[str, Any]:
-    """Counts in a stream are running totals, so the last of each holds."""
+    """Combine events into one reply. Counts are running totals, so the last of each holds."""
     reply: dict[str, Any] = {"events": events}
     for event in events:
         inner = (event.get(key) for key in ("message", "response", "metadata", "x_groq"))
@@ -59,7 +47,7 @@ def _merged(events: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def read_reply(value: Any) -> dict[str, Any]:
-    """As one object. It is empty where only the reply's words were logged."""
+    """Return a reply as one object, which is empty if only the reply's text was logged."""
     value = parsed(value)
     if isinstance(value, dict):
         if value.get("body") is None:
@@ -71,30 +59,37 @@ def read_reply(value: Any) -> dict[str, Any]:
 
 
 def objects_in(reply: Any, key: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each object with the key that it is under. A reply's `tools` only repeat the request's."""
+    """Yield each object in a reply with its key, except in fields that the model didn't write."""
     if isinstance(reply, list):
         for item in reply:
             yield from objects_in(item, key)
-    elif isinstance(reply, dict) and key not in _NOT_WORDS and key not in USAGE_KEYS:
+    elif isinstance(reply, dict) and key not in _NOT_TEXT and key not in USAGE_KEYS:
         yield key, reply
         for inner, value in reply.items():
             if isinstance(value, dict | list) and inner not in ("input", "args"):
                 yield from objects_in(value, inner)
 
 
+def is_finished(reply: dict[str, Any]) -> bool:
+    """Tell whether a reply says why it ended, as a chunk in the middle of a stream doesn't."""
+    holders = [reply, *objects(reply.get("choices")), *objects(reply.get("candidates"))]
+    return any(first(each, "stop_reason", "finish_reason", "finishReason") for each in holders)
+
+
 def called_in(reply: Any) -> Iterator[str]:
+    """Yield the names of the tools that a reply calls."""
     for key, each in objects_in(reply):
         if (key in _CALLS or each.get("type") in ("tool_use", "function_call")) and "name" in each:
             yield str(each["name"])
 
 
-def words_in(reply: Any) -> str:
-    """The visible text and the arguments of calls, run together."""
+def text_in(reply: Any) -> str:
+    """Join a reply's visible text and the arguments of its tool calls."""
     if isinstance(reply, str):
         return reply
     found = []
     for _, each in objects_in(reply):
         if not each.get("thought"):
-            found += [each[key] for key in _WORDS if isinstance(each.get(key), str)]
+            found += [each[key] for key in _TEXT if isinstance(each.get(key), str)]
             found += [compact(each[key]) for key in ("input", "args") if each.get(key)]
     return "".join(found)

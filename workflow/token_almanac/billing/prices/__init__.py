@@ -1,1 +1,1 @@
-"""Models by name: who makes each, which tokenizer it uses, and what it costs."""
+"""Turn a provider's usage into dollars: reading usage, finding the host's prices, cache rules."""

@@ -1,4 +1,7 @@
-"""A model's prices on a fixed date, from the snapshot that ships inside genai-prices."""
+"""Describe a model's prices and context window on one date, for prices.csv and `almanac count`.
+
+They come from the snapshot that ships inside genai-prices, so nothing is looked up live.
+"""
 
 import datetime
 from dataclasses import dataclass, field
@@ -7,7 +10,7 @@ from token_almanac.billing.prices.tariff import Tariff, listing_of, noon
 from token_almanac.tokenization.models import ModelInfo
 
 CAVEAT = "This is the price of equal text, not of equal quality or of equally long answers."
-_LANES = ("input", "cache_read", "cache_write", "output")
+_KINDS = ("input", "cache_read", "cache_write", "output")
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Prices:
     provider: str
     date: datetime.date
     source: str
-    tiers: tuple[Tier, ...]  # from 0 up
+    tiers: tuple[Tier, ...]  # in rising order, the first from 0 tokens
     window: int | None
     window_source: str
     input_limit: int | None
@@ -35,20 +38,19 @@ class Prices:
     tariff: Tariff | None = field(default=None, compare=False, repr=False)
 
     def input_usd(self, tokens: int) -> float:
-        """What one request of so many uncached tokens costs."""
-        # A text that no request could hold is not charged a retired tier's price.
+        """Price one request of so many uncached input tokens."""
         limit = self.input_limit or self.window
         return self.tariff.plain_usd(tokens, input_limit=limit) if self.tariff else 0.0
 
 
 def prices_of(model: ModelInfo, date: datetime.date) -> Prices | None:
-    """The standard prices at noon UTC, or None where genai-prices has none for the model."""
+    """Return the standard prices at noon UTC, or None if the model has no price for input."""
     found = look_up(model, date)
     return found if found and found.tiers[0].input is not None else None
 
 
 def look_up(model: ModelInfo, date: datetime.date) -> Prices | None:
-    """As `prices_of`, but also for a model that genai-prices lists without a price for input."""
+    """Do as `prices_of`, but also return a model that is listed without a price for input."""
     found = listing_of(model.priced_as or model.name, model.provider) if model.provider else None
     if not found:
         return None
@@ -59,9 +61,9 @@ def look_up(model: ModelInfo, date: datetime.date) -> Prices | None:
     library = f"genai-prices {genai_prices.__version__}"
     window = model.window or found.model.context_window
     limit = model.input_limit if not window or (model.input_limit or 0) < window else None
-    # genai-prices keeps a retired tier, for old bills. No request can reach it.
+    # genai-prices keeps retired tiers, for old bills. No new request can reach them.
     reached = [tier for tier in tiers if not window or tier.above_tokens < (limit or window)]
-    notes = [_by_time_of_day(tariff)]
+    notes = [_time_of_day_note(tariff)]
     if found.lender:
         notes.append(f"It is {found.lender}'s list price. Some regions of this host cost more.")
     notes += [
@@ -83,17 +85,17 @@ def look_up(model: ModelInfo, date: datetime.date) -> Prices | None:
 
 
 def _tiers(tariff: Tariff) -> list[Tier]:
-    lanes = [getattr(tariff.prices, f"{lane}_mtok") for lane in _LANES]
-    starts = {0, *(tier.start for lane in lanes for tier in getattr(lane, "tiers", ()))}
+    prices = [getattr(tariff.prices, f"{kind}_mtok") for kind in _KINDS]
+    starts = {0, *(tier.start for price in prices for tier in getattr(price, "tiers", ()))}
     return [
-        Tier(start, *(tariff.rate(lane, start + 1) for lane in _LANES)) for start in sorted(starts)
+        Tier(start, *(tariff.rate(kind, start + 1) for kind in _KINDS)) for start in sorted(starts)
     ]
 
 
-def _by_time_of_day(tariff: Tariff) -> str:
-    """Which price noon's is, if the model has several in a day."""
+def _time_of_day_note(tariff: Tariff) -> str:
+    """Say whether noon has the peak price, if the model's price varies during the day."""
     day = [tariff.time + datetime.timedelta(minutes=m) for m in range(-12 * 60, 12 * 60, 30)]
-    price = {time: tariff.listing.at(time).rate("input", 0) or 0 for time in day}
+    price = {time: tariff.listing.at(time).rate("input") or 0 for time in day}
     if len({*price.values()}) == 1:
         return ""
     low, high = min(price.values()), max(price.values())

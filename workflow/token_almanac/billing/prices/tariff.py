@@ -1,10 +1,15 @@
-"""What one host charges for one model at one time, on one service tier, by genai-prices."""
+"""Price a usage with genai-prices' price lists.
+
+A `PriceListing` is one model in one host's list. Its `Tariff` holds the prices at one time and on
+one service tier, and turns a `Usage` into a `Cost`.
+"""
 
 import datetime
 import functools
-import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from token_almanac.billing.prices.usage import Usage
 
@@ -12,10 +17,11 @@ if TYPE_CHECKING:
     from genai_prices import types
 
 STANDARD = "standard"
+LENGTH_UNKNOWN = "any higher price for long prompts, in a record that sums several requests"
 # genai-prices lends a host the maker's price where it has none of its own. Only these hosts sell
 # at the maker's price, and not the open models, which the maker doesn't sell at all.
 _AT_THE_MAKERS_PRICE = {("azure", "openai"), ("azure", "anthropic"), ("google", "anthropic")}
-_SELF_HOSTED = r"ollama|vllm|lm_studio|llamafile|llama.cpp"
+_MODALITIES = ("audio", "image", "video")
 
 
 class Rates(NamedTuple):
@@ -44,7 +50,8 @@ class Cost(NamedTuple):
         return round(sum(self), 12)
 
     @property
-    def sent(self) -> float:
+    def all_input(self) -> float:
+        """The dollars for input, cached or not."""
         return self.input + self.cache_read + self.cache_write
 
     def plus(self, other: "Cost") -> "Cost":
@@ -53,16 +60,26 @@ class Cost(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PriceListing:
-    """A model in a host's price list."""
+    """A model in a host's price list. hosts.py sets the last three fields, for an endpoint."""
 
     host: "types.Provider"
     model: "types.ModelInfo"
     lender: str = ""  # the maker, if the price is theirs
+    multiplier: Decimal = Decimal(1)  # on the price of every token, as at a regional endpoint
+    frozen_on: datetime.date | None = None  # later changes to the list don't apply
+    unpriced: tuple[str, ...] = ()  # what the endpoint may add to these prices
 
     def at(self, time: datetime.datetime, tier: str = STANDARD) -> "Tariff":
-        standard = self.model.get_prices(time)
-        if tier == STANDARD:
-            return Tariff(self, time, tier, standard)
+        """Return the tariff at a time. If the tier has no price, it is the standard tier's."""
+        listed_at = min(time, noon(self.frozen_on)) if self.frozen_on else time
+        prices = self._tier_prices(listed_at, tier) if tier != STANDARD else None
+        if prices is None:
+            prices, tier = self.model.get_prices(listed_at), STANDARD
+        if self.multiplier != 1:
+            prices = _with_token_prices(prices, lambda price: _times(price, self.multiplier))
+        return Tariff(self, time, tier, prices)
+
+    def _tier_prices(self, time: datetime.datetime, tier: str) -> "types.ModelPrice | None":
         context = {"processing": tier, "service_tier": tier, "speed": tier}
         variants = [
             variant
@@ -70,38 +87,47 @@ class PriceListing:
             if variant.when.items() <= context.items()
         ]
         if any(not v.constraint or v.constraint.active(time) for v in variants):
-            return Tariff(self, time, tier, self.model.get_prices(time, context))
-        # A tier's price is dated from the day that it was looked up. It is taken to hold earlier
-        # too, for as long as the standard price was the same.
+            return self.model.get_prices(time, context)
+        # A tier's price is dated from the day that it was looked up. We assume that it held
+        # earlier too, for as long as the standard price was the same.
         starts = sorted(filter(None, (getattr(v.constraint, "start_date", None) for v in variants)))
-        if starts and self.model.get_prices(noon(starts[0])) == standard:
-            return Tariff(self, time, tier, self.model.get_prices(noon(starts[0]), context))
-        return Tariff(self, time, STANDARD, standard)
+        if starts and self.model.get_prices(noon(starts[0])) == self.model.get_prices(time):
+            return self.model.get_prices(noon(starts[0]), context)
+        return None
 
 
 @dataclass(frozen=True, eq=False)
 class Tariff:
     listing: PriceListing
     time: datetime.datetime
-    tier: str  # standard, if the one that was asked for has no price
+    tier: str
     prices: "types.ModelPrice"
 
-    def rate(self, kind: str, sent: int) -> float | None:
-        """Dollars for a million tokens. The length of a request's input sets all of its rates."""
+    def rate(self, kind: str, input_tokens: int = 0) -> float | None:
+        """Return dollars per million tokens. A request's input length selects all of its rates."""
         from genai_prices.types import calc_unit_price
 
         price = vars(self.prices).get(f"{kind}_mtok")
-        return None if price is None else float(calc_unit_price(price, 1, sent, 1))
+        return None if price is None else float(calc_unit_price(price, 1, input_tokens, 1))
 
-    def rates(self, sent: int) -> Rates:
+    def has_rate(self, kind: str) -> bool:
+        return vars(self.prices).get(f"{kind}_mtok") is not None
+
+    def rates(self, input_tokens: int) -> Rates:
         def rate(kind: str, otherwise: float) -> float:
-            found = self.rate(kind, sent)
+            found = self.rate(kind, input_tokens)
             return otherwise if found is None else found / 1e6
 
         plain, output = rate("input", 0), rate("output", 0)
         write = rate("cache_write", plain)
-        reasoning, hour = rate("output_reasoning", output), rate("cache_write_1h", write)
-        return Rates(plain, rate("cache_read", plain), write, output, reasoning, hour)
+        return Rates(
+            input=plain,
+            cache_read=rate("cache_read", plain),
+            cache_write=write,
+            output=output,
+            reasoning=rate("output_reasoning", output),
+            cache_write_1h=rate("cache_write_1h", write),
+        )
 
     def plain_usd(self, sent: int, output: int = 0, input_limit: int | None = None) -> float:
         """Price a request of plain text, with nothing cached.
@@ -114,56 +140,85 @@ class Tariff:
         return round(millions / 1e6, 12)
 
     def cost(self, usage: Usage) -> Cost:
-        """genai-prices gives the sums for input and output, which are then split by kind."""
-        import genai_prices
-
+        """Price a usage. genai-prices gives the sums for input and output, and we split them."""
         if usage.passes:
-            return functools.reduce(Cost.plus, map(self.cost, usage.passes))
-        try:
-            found = self.prices.calc_price(genai_prices.Usage(**_with_overlaps(usage.units())))
-        except ValueError:
-            if not usage.other:
-                raise
-            # The counts by modality contradict the totals, which are what a host bills by.
-            return self.cost(replace(usage, other={}))
-        sent, made, total = (
-            float(found["input_price"]),
-            float(found["output_price"]),
-            float(found["total_price"]),
-        )
-        rates, hour = self.rates(usage.input), usage.cache_write_1h
+            costs = (tariff.cost(each) for each, tariff in self._passes(usage) if tariff)
+            return functools.reduce(Cost.plus, costs, Cost())
+        if usage.is_sum:
+            short_prompts = _with_token_prices(self.prices, lambda p: getattr(p, "base", p))
+            return replace(self, prices=short_prompts).cost(replace(usage, is_sum=False))
+        sums = self._sums(usage) or self._sums(_without_modalities(usage))
+        if sums is None:
+            raise ValueError(f"genai-prices refuses {usage}")
+        input_usd, output_usd, total_usd = sums
+        rates = self.rates(usage.input)
         read = usage.cache_read * rates.cache_read
-        written = (usage.cache_write - hour) * rates.cache_write + hour * rates.cache_write_1h
-        thought = usage.reasoning * rates.reasoning
-        fees = total - sent - made if usage.fee_usd is None else usage.fee_usd
-        kinds = sent - read - written, read, written, made - thought, thought, fees
-        return Cost(*(round(usd, 12) + 0.0 for usd in kinds))  # adding 0.0 mends a -0.0
+        written = (usage.cache_write - usage.cache_write_1h) * rates.cache_write
+        written += usage.cache_write_1h * rates.cache_write_1h
+        reasoning = usage.reasoning * rates.reasoning
+        fees = total_usd - input_usd - output_usd
+        if usage.fee_usd is not None:  # it replaces the listed fee for a request
+            fees += usage.fee_usd - float(vars(self.prices).get("requests_kcount") or 0) / 1000
+        kinds = input_usd - read - written, read, written, output_usd - reasoning, reasoning, fees
+        return Cost(*(round(usd, 12) + 0.0 for usd in kinds))  # adding 0.0 turns -0.0 into 0.0
 
     def unpriced(self, usage: Usage) -> list[str]:
-        """What this usage holds that has no price of its own here."""
-        lacking = list(usage.unpriced)
-        if usage.cache_read and self.rate("cache_read", 0) is None:
-            lacking.append("the discount on cache reads")
-        if usage.cache_write_1h and self.rate("cache_write_1h", 0) is None:
-            lacking.append("the surcharge for an hour's cache")
-        if usage.output and self.rate("output", 0) is None:
-            lacking.append("output")
+        """List what a usage holds that has no price of its own in this tariff."""
+        reasons = list(usage.unpriced)
+        for each, tariff in self._passes(usage) if usage.passes else [(usage, self)]:
+            if tariff:
+                reasons += tariff._missing_rates(each)
+            else:
+                reasons.append(f"a pass on {each.model:.60}, which has no known price")
+        return reasons
+
+    def _missing_rates(self, usage: Usage) -> Iterator[str]:
+        if usage.cache_read and not self.has_rate("cache_read"):
+            yield "the discount on cache reads"
+        is_claude = "claude" in self.listing.model.id  # most other makers' writes are free
+        if usage.cache_write and is_claude and not self.has_rate("cache_write"):
+            yield "the surcharge for cache writes"
+        if usage.cache_write_1h and not self.has_rate("cache_write_1h"):
+            yield "the surcharge for an hour's cache"
+        if usage.output and not self.has_rate("output"):
+            yield "output"
+        if usage.is_sum and self.rate("input", usage.input) != self.rate("input"):
+            yield LENGTH_UNKNOWN
         for unit, count in usage.other.items():
             if count and not unit.endswith("_tokens") and f"{unit}_kcount" not in vars(self.prices):
-                lacking.append(f"the fee for {unit.replace('_', ' ')}")
-        for modality in ("audio", "image"):
+                yield f"the fee for {unit.replace('_', ' ')}"
+        for modality in _MODALITIES:
             kind = f"output_{modality}"
-            if usage.other.get(f"{kind}_tokens") and self.rate(kind, 0) is None:
-                lacking.append(f"{modality} output at a rate of its own")
-        return lacking
+            if usage.other.get(f"{kind}_tokens") and not self.has_rate(kind):
+                yield f"{modality} output at a rate of its own"
+        if usage.other and self._sums(usage) is None:
+            yield "counts of audio, images or video that contradict the totals"
 
+    def _passes(self, usage: Usage) -> Iterator[tuple[Usage, "Tariff | None"]]:
+        """Pair each pass with the tariff of the model that ran it, on this host and tier."""
+        for each in usage.passes:
+            if not each.model:
+                yield each, self
+            elif found := listing_of(each.model, self.listing.host.id):
+                listing = replace(self.listing, model=found.model, lender=found.lender)
+                yield each, listing.at(self.time, self.tier)
+            else:
+                yield each, None
 
-def _with_overlaps(units: dict[str, int]) -> dict[str, int]:
-    """genai-prices must be told that, unless the bill says so, no cached token is audio."""
-    if not any(unit.startswith("input_") and unit != "input_tokens" for unit in units):
-        return units
-    modalities = ("audio", "image", "video")
-    return {f"cache_{m}_{way}_tokens": 0 for m in modalities for way in ("read", "write")} | units
+    def _sums(self, usage: Usage) -> tuple[float, float, float] | None:
+        """Return the dollars for input, for output and in all, or None if the counts conflict."""
+        import genai_prices
+
+        units = usage.units()
+        if any(unit.startswith("input_") for unit in usage.other):
+            # genai-prices must be told that no cached token is audio, unless the usage says so.
+            ways = ("read", "write")
+            units = {f"cache_{m}_{way}_tokens": 0 for m in _MODALITIES for way in ways} | units
+        try:
+            usd = self.prices.calc_price(genai_prices.Usage(**units))
+        except ValueError:
+            return None
+        return float(usd["input_price"]), float(usd["output_price"]), float(usd["total_price"])
 
 
 def noon(date: datetime.date) -> datetime.datetime:
@@ -172,10 +227,13 @@ def noon(date: datetime.date) -> datetime.datetime:
 
 @functools.lru_cache(1024)
 def listing_of(name: str, provider: str | None) -> PriceListing | None:
-    """With no provider, the maker that the name suggests. It is never another host's price."""
+    """Find a model in a provider's list, or with no provider, in its maker's.
+
+    The result is never another host's price, unless this host is known to charge the same.
+    """
     from genai_prices.data_snapshot import get_snapshot
 
-    if "us-gov." in name:  # GovCloud is dearer than the regions whose price genai-prices gives it
+    if "us-gov." in name:  # GovCloud costs more than the regions whose price genai-prices gives it
         return None
     snapshot = get_snapshot()
     try:
@@ -189,27 +247,25 @@ def listing_of(name: str, provider: str | None) -> PriceListing | None:
     return PriceListing(host, model, owner.name) if is_resold else None
 
 
-@functools.lru_cache(256)
-def provider_at(address: str) -> str | None:
-    """The id of the host at this address, which is only ever matched, and never called."""
-    from genai_prices.data_snapshot import get_snapshot
-
-    url = "https://" + re.sub(r"^\w+://", "", address.lower())
-    if url.startswith("https://bedrock-"):
-        return "aws"
-    return next((p.id for p in get_snapshot().providers if re.match(p.api_pattern, url)), None)
+def _without_modalities(usage: Usage) -> Usage:
+    """Drop the counts by modality, and keep those that have a fee, such as searches."""
+    fees = {unit: count for unit, count in usage.other.items() if not unit.endswith("_tokens")}
+    return replace(usage, other=fees)
 
 
-@functools.lru_cache(256)
-def provider_called(label: str) -> str | None:
-    """The id of a host, from its name in LiteLLM's or OpenTelemetry's logs."""
-    from genai_prices.data_snapshot import find_provider_by_id, get_snapshot
+def _with_token_prices(
+    prices: "types.ModelPrice", change: Callable[[Any], Any]
+) -> "types.ModelPrice":
+    """Apply a change to each price of tokens, and leave the fees alone."""
+    changed = {
+        key: change(price) if price is not None and key.endswith("_mtok") else price
+        for key, price in vars(prices).items()
+    }
+    return type(prices)(**changed)
 
-    if re.search(_SELF_HOSTED, label.lower()):
-        return "self-hosted"  # which has no price list
-    first = re.split(r"[._]", label.lower())[0]
-    short = {"gcp": "google", "az": "azure", "x": "x-ai"}.get(first, first)
-    providers = get_snapshot().providers
-    found = find_provider_by_id(providers, short) or find_provider_by_id(providers, label)
-    # Any server that speaks OpenAI's protocol is logged under its name.
-    return found.id if found and found.id != "openai" else None
+
+def _times(price: "Decimal | types.TieredPrices", factor: Decimal) -> Any:
+    if isinstance(price, Decimal):
+        return price * factor
+    tiers = [replace(tier, price=tier.price * factor) for tier in price.tiers]
+    return replace(price, base=price.base * factor, tiers=tiers)

@@ -1,1 +1,1 @@
-"""How each family of models writes a conversation into its prompt."""
+"""Lay out a conversation as each family of models sees it, so that its tokens can be counted."""

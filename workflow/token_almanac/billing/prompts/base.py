@@ -1,4 +1,7 @@
-"""A prompt as a row of spans, in the order in which the model reads them."""
+"""The types that describe a prompt, and helpers for writing out tools' JSON schemas.
+
+A model's `Layout` turns a conversation into `Span`s, in the order in which the model reads them.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -13,29 +16,29 @@ _REMEMBERED_TOOLS, _LONGEST_REMEMBERED = 1000, 50_000
 
 
 class Span(NamedTuple):
+    """A piece of a prompt. Its tokens are those of its text, plus `tokens` and `fitted`."""
+
     part: Part
     text: str = ""  # to be counted with the model's tokenizer
     tokens: int = 0  # besides the text's: control tokens, or a published figure
     fitted: str = ""  # a name in calibration.FITTED, whose tokens are added too
     tool: str = ""  # the tool that these tokens are spent on
-    doubt: str = ""  # why the recordings don't vouch for this span
-    dropped: str = ""  # what the request holds here and the prompt doesn't
+    doubt: str = ""  # why no recorded bill confirms this span's count
+    dropped: str = ""  # what the request holds here that we can't count
     identity: int = 0  # tells apart images that cost the same
 
 
 @dataclass(frozen=True)
 class Layout:
-    """How one model writes its prompt."""
+    """How one model's prompt is put together."""
 
     family: str
     spans: Callable[[Conversation], Iterable[Span]]
-    unchecked: str = ""  # why the recordings say nothing of this model, if so
-    cache_minimum: int | None = None  # the shortest prefix that its provider caches
-    cache_step: int = 1
+    unchecked: str = ""  # why no recorded bill confirms this layout, if none does
 
 
 def as_schema(value: Any) -> Schema:
-    """A schema can also be `true`, or a mistake."""
+    """Return a schema as a dict. It can also be `true`, or a mistake, and is then empty."""
     return value if isinstance(value, dict) else {}
 
 
@@ -43,8 +46,8 @@ def listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
 
 
-def once_for_each(write: Callable[[Tool], Span]) -> Callable[[Tool], Span]:
-    """A log sends the same tools again and again, and writing one out is slow."""
+def cached_by_tool(write: Callable[[Tool], Span]) -> Callable[[Tool], Span]:
+    """Cache a function that writes out a tool, since a log repeats its tools."""
     known: dict[str, Span] = {}
 
     def written(tool: Tool) -> Span:
@@ -83,7 +86,7 @@ class References:
 
     @contextmanager
     def followed(self, value: Any) -> Iterator[Schema]:
-        """Every step into a schema passes through here, so this also limits the depth."""
+        """Step into a schema, following its `$ref`. Every step comes here, so this limits depth."""
         schema = as_schema(value)
         reference = schema.get("$ref")
         if len(self._open) >= MAX_SCHEMA_DEPTH:

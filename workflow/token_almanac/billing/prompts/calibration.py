@@ -1,13 +1,14 @@
-"""What the recorded bills taught. `benchmarks/request_accuracy.py FILE... --fit` prints it all.
+"""Constants fitted to recorded bills, and the errors that remain.
 
-docs/request-accuracy.md describes the recordings. The published figures are in families/.
+`benchmarks/request_accuracy.py FILE... --fit` prints these tables, and docs/request-accuracy.md
+describes the recordings. Figures that providers publish are in each family's own module.
 """
 
 from typing import NamedTuple
 
 
 class Error(NamedTuple):
-    """As a share of the bill, on projects that were held out of the fit."""
+    """Our error as a share of the billed tokens, on projects that were held out of the fit."""
 
     median: float
     p90: float
@@ -24,7 +25,7 @@ class Error(NamedTuple):
 FITTED = {
     "claude.argument": 14,  # the tags around each argument of a call
     "claude.call": 40,  # the tags around a call and its result
-    "claude.exchange": 6,  # an assistant's turn, and the opening of the user's next
+    "claude.exchange": 6,  # an assistant's turn, and the start of the user's next
     "claude.exchange_4_7": 1,  # more, from 4.7 on
     "claude.image": 3,  # around each image
     "claude.named": 5,  # a choice of one tool
@@ -55,7 +56,7 @@ FITTED = {
     "openai.tools_gpt5_responses": 3,
     "openai.tools_responses": -2,
 }
-# By family, and by what the request has.
+# By family and by kind of request (see `counting.kind_of`).
 ERRORS = {
     ("claude", "images"): Error(0.006, 0.028, 54),
     ("claude", "schema"): Error(0.000, 0.150, 28),

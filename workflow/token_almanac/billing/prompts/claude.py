@@ -1,4 +1,4 @@
-"""Anthropic's Claude, from version 3 on."""
+"""Lay out the prompt of Anthropic's Claude, from version 3 on."""
 
 import json
 import re
@@ -14,34 +14,31 @@ from token_almanac.billing.prompts.base import Layout, Span
 class PublishedToolTokens(NamedTuple):
     auto: int  # the system prompt for tools, when the model may choose
     forced: int  # and when it must call one
-    cache_minimum: int | None
-    frame: int = 7  # around a request of one message
+    overhead: int = 7  # the special tokens around a request of one message
 
 
-# `auto` and `forced` are from Anthropic's "Tool use with Claude", `cache_minimum` from its "Prompt
-# caching", and `frame` from ctok, which measured it on Anthropic's counter.
-MODELS = {
-    ("opus", 3.0): PublishedToolTokens(530, 281, None),
-    ("sonnet", 3.0): PublishedToolTokens(159, 235, None),
-    ("haiku", 3.0): PublishedToolTokens(264, 340, None),
-    ("sonnet", 3.5): PublishedToolTokens(346, 313, 1024),
-    ("haiku", 3.5): PublishedToolTokens(264, 355, 2048),
-    ("sonnet", 3.7): PublishedToolTokens(346, 313, 1024),
-    ("sonnet", 4.0): PublishedToolTokens(313, 315, 1024),
-    ("opus", 4.0): PublishedToolTokens(313, 315, 1024),
-    ("opus", 4.1): PublishedToolTokens(313, 315, 1024),
-    ("haiku", 4.5): PublishedToolTokens(496, 588, 4096),
-    ("sonnet", 4.5): PublishedToolTokens(496, 588, 1024),
-    ("opus", 4.5): PublishedToolTokens(496, 588, 4096),
-    ("sonnet", 4.6): PublishedToolTokens(497, 589, 1024),
-    ("opus", 4.6): PublishedToolTokens(497, 589, 4096),
-    ("opus", 4.7): PublishedToolTokens(675, 804, 2048, frame=11),
-    ("opus", 4.8): PublishedToolTokens(290, 410, 1024, frame=6),
-    ("sonnet", 5.0): PublishedToolTokens(354, 474, 1024, frame=6),
-    ("opus", 5.0): PublishedToolTokens(286, 406, 512, frame=6),
+# `auto` and `forced` are from Anthropic's "Tool use with Claude". `overhead` is from ctok, which
+# measured it on Anthropic's counting endpoint.
+_MODELS = {
+    ("opus", 3.0): PublishedToolTokens(530, 281),
+    ("sonnet", 3.0): PublishedToolTokens(159, 235),
+    ("haiku", 3.0): PublishedToolTokens(264, 340),
+    ("sonnet", 3.5): PublishedToolTokens(346, 313),
+    ("haiku", 3.5): PublishedToolTokens(264, 355),
+    ("sonnet", 3.7): PublishedToolTokens(346, 313),
+    ("sonnet", 4.0): PublishedToolTokens(313, 315),
+    ("opus", 4.0): PublishedToolTokens(313, 315),
+    ("opus", 4.1): PublishedToolTokens(313, 315),
+    ("haiku", 4.5): PublishedToolTokens(496, 588),
+    ("sonnet", 4.5): PublishedToolTokens(496, 588),
+    ("opus", 4.5): PublishedToolTokens(496, 588),
+    ("sonnet", 4.6): PublishedToolTokens(497, 589),
+    ("opus", 4.6): PublishedToolTokens(497, 589),
+    ("opus", 4.7): PublishedToolTokens(675, 804, overhead=11),
+    ("opus", 4.8): PublishedToolTokens(290, 410, overhead=6),
+    ("sonnet", 5.0): PublishedToolTokens(354, 474, overhead=6),
+    ("opus", 5.0): PublishedToolTokens(286, 406, overhead=6),
 }
-# From LiteLLM's docs on prompt caching, as are those of Sonnet 3.5 and 3.7.
-_CACHE_MINIMUMS = {("fable", 5.0): 512}
 
 
 def _message(message: Message) -> Iterator[Span]:
@@ -61,6 +58,7 @@ def _message(message: Message) -> Iterator[Span]:
 def _preamble(
     model: PublishedToolTokens, version: float, conversation: Conversation
 ) -> Iterator[Span]:
+    """Count the system prompt that Anthropic adds to a request with tools."""
     forced = conversation.choice in ("any", "named")
     yield Span("tool_definitions", tokens=model.forced if forced else model.auto)
     if conversation.choice == "named":
@@ -74,7 +72,7 @@ def _preamble(
 
 
 def _instruction(part: Part, name: str, version: float) -> Iterator[Span]:
-    """Anthropic's own words, which take more tokens in the tokenizer of 4.7 and after."""
+    """Count an instruction that Anthropic adds. It takes more tokens from version 4.7 on."""
     yield Span(part, fitted=name)
     if version >= 4.7:
         yield Span(part, fitted=f"{name}_4_7")
@@ -96,30 +94,30 @@ def _spans(
         yield Span("framing", fitted="claude.thinking")
     if conversation.task_budget:
         yield Span("framing", fitted="claude.task_budget")
-    before = ""
+    previous_role = ""
     for message in conversation.messages:
         # The assistant's messages in a row are one turn, and a last one is left open.
-        if before == "assistant" and message.role != "assistant":
+        if previous_role == "assistant" and message.role != "assistant":
             yield from _instruction("framing", "claude.exchange", version)
-        before = message.role
+        previous_role = message.role
         yield from _message(message)
         yield from images.spans(partial(images.claude, version), message)
-    yield Span("framing", tokens=model.frame)
+    yield Span("framing", tokens=model.overhead)
 
 
 def layout(model: str) -> Layout | None:
+    """Return a Claude model's layout, or None. An unlisted model gets the nearest one's figures."""
     number = re.search(r"claude-(?:[a-z]+-)?(\d)(?:[-.](\d)(?!\d))?", model)
     if not number or (version := float(f"{number[1]}.{number[2] or 0}")) < 3:
         return None
     line = next((name for name in ("opus", "sonnet", "haiku", "fable") if name in model), "")
-    known = (line, version) in MODELS
-    nearest = min(MODELS, key=lambda key: (abs(key[1] - version), key[0] != line))
-    published = MODELS[nearest]
+    known = (line, version) in _MODELS
+    nearest = min(_MODELS, key=lambda key: (abs(key[1] - version), key[0] != line))
+    published = _MODELS[nearest]
     if "3-5-sonnet-20240620" in model:
         published = published._replace(auto=294, forced=261)
     return Layout(
         "claude",
         partial(_spans, published, version),
         unchecked="" if known else f"it takes the figures of Claude {nearest[0]} {nearest[1]:g}",
-        cache_minimum=published.cache_minimum if known else _CACHE_MINIMUMS.get((line, version)),
     )

@@ -1,6 +1,7 @@
-"""Google's Gemini, as the Gemini API bills it.
+"""Lay out the prompt of Google's Gemini, as the Gemini API bills it.
 
-The three ways in which Gemini's generations are billed for a tool.
+Each generation is billed for a tool in its own way: as the bare strings of its schema up to 2.0,
+as a Python function on 2.5, and in Gemma's notation from 3 on.
 """
 
 import json
@@ -25,17 +26,18 @@ from token_almanac.billing.prompts.base import (
     References,
     Span,
     as_schema,
+    cached_by_tool,
     listed,
-    once_for_each,
 )
 
-QUOTE = "\ufdd0"  # stands for the control token on each side of a string
+_QUOTE = "\ufdd0"  # stands for the control token on each side of a string
+_AROUND = 2  # a control token opens each declaration, call and result, and another closes it
 _ONE_TOKEN = "0"  # stands for a type, a number or a truth value
 _PYTHON = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 
 
-def schema_strings(schema: Schema, titles: bool = False) -> Iterator[str]:
-    """Up to 2.0, only a schema's names and words count, and one token for each type."""
+def _schema_strings(schema: Schema, titles: bool = False) -> Iterator[str]:
+    """Yield what is billed of a schema up to 2.0: its names and words, and a token per type."""
     keys = ("title", "description", "format") if titles else ("description", "format")
     yield from (str(schema[key]) for key in keys if key in schema)
     if "type" in schema:
@@ -44,25 +46,25 @@ def schema_strings(schema: Schema, titles: bool = False) -> Iterator[str]:
         yield from map(str, listed(schema.get(key)))
     for name, field in as_schema(schema.get("properties")).items():
         yield name
-        yield from schema_strings(as_schema(field), titles)
+        yield from _schema_strings(as_schema(field), titles)
     if items := as_schema(schema.get("items")):
-        yield from schema_strings(items, titles)
+        yield from _schema_strings(items, titles)
 
 
-def value_strings(value: Any) -> Iterator[str]:
+def _value_strings(value: Any) -> Iterator[str]:
     if isinstance(value, dict):
         for key, inner in value.items():
             yield key
-            yield from value_strings(inner)
+            yield from _value_strings(inner)
     elif isinstance(value, list):
         for inner in value:
-            yield from value_strings(inner)
+            yield from _value_strings(inner)
     else:
         yield value if isinstance(value, str) else _ONE_TOKEN
 
 
-class _Python:
-    """2.5's bills match a Python function with a docstring, and a class for each nested object."""
+class _PythonWriter:
+    """Writes a tool as 2.5's bills suggest: a function, and a class for each nested object."""
 
     def __init__(self, root: Schema) -> None:
         self.references, self.classes = References(root), ""
@@ -97,9 +99,9 @@ class _Python:
         return fields, f'  """{about or ""}\n\n  {heading}:\n{lines}  """\n'
 
 
-@once_for_each
+@cached_by_tool
 def as_python(tool: Tool) -> Span:
-    writer = _Python(tool.parameters)
+    writer = _PythonWriter(tool.parameters)
     name = tool.name.title().replace("_", "")
     fields, about = writer.fields(tool.parameters, name, tool.description, "Args")
     arguments = "".join(f"    {field},\n" for field in fields)
@@ -107,29 +109,26 @@ def as_python(tool: Tool) -> Span:
     return Span("tool_definitions", text, tool=tool.name, doubt=writer.references.doubt)
 
 
-def as_gemma(value: Any) -> str:
-    """From 3 on, the bills match the notation of Gemma's templates: JSON with bare keys."""
+def _as_gemma(value: Any) -> str:
+    """Write a value as Gemma's templates do: like JSON, but with bare keys."""
     if isinstance(value, dict):
-        return "{" + ",".join(f"{key}:{as_gemma(inner)}" for key, inner in value.items()) + "}"
+        return "{" + ",".join(f"{key}:{_as_gemma(inner)}" for key, inner in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ",".join(map(as_gemma, value)) + "]"
-    return f"{QUOTE}{value}{QUOTE}" if isinstance(value, str) else compact(value)
+        return "[" + ",".join(map(_as_gemma, value)) + "]"
+    return f"{_QUOTE}{value}{_QUOTE}" if isinstance(value, str) else compact(value)
 
 
-def gemma_schema(schema: Any) -> Any:
-    """Types in capitals, and nothing that is empty."""
+def _gemma_schema(schema: Any) -> Any:
+    """Put types in capitals, and drop whatever is empty."""
     if isinstance(schema, list):
-        return [gemma_schema(item) for item in schema]
+        return [_gemma_schema(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
     return {
-        key: value.upper() if key == "type" and isinstance(value, str) else gemma_schema(value)
+        key: value.upper() if key == "type" and isinstance(value, str) else _gemma_schema(value)
         for key, value in schema.items()
         if key != "additionalProperties" and value not in ({}, [], "")
     }
-
-
-AROUND = 2  # a control token opens each declaration, call and result, and another closes it
 
 
 def _strings(part: Part, name: str, strings: Iterable[str]) -> Iterator[Span]:
@@ -137,28 +136,30 @@ def _strings(part: Part, name: str, strings: Iterable[str]) -> Iterator[Span]:
 
 
 def _gemma(part: Part, label: str, name: str, value: Any) -> Iterator[Span]:
-    pieces = f"{label}:{name}{as_gemma(value)}".split(QUOTE)
-    yield Span(part, tokens=AROUND + len(pieces) - 1, tool=name)
+    pieces = f"{label}:{name}{_as_gemma(value)}".split(_QUOTE)
+    yield Span(part, tokens=_AROUND + len(pieces) - 1, tool=name)
     yield from (Span(part, piece, tool=name) for piece in pieces)
 
 
 def _tool(version: float, tool: Tool) -> Iterator[Span]:
     if version < 2.5:
-        strings = (tool.description, *schema_strings(tool.parameters))
+        strings = (tool.description, *_schema_strings(tool.parameters))
         yield from _strings("tool_definitions", tool.name, strings)
     elif version < 3:
         yield as_python(tool)
     else:
         value = {"description": tool.description, "parameters": tool.parameters}
-        shown = gemma_schema(value)
+        shown = _gemma_schema(value)
         if not (tool.description or tool.parameters.get("properties")):
             yield Span("tool_definitions", doubt="a bare tool, billed at times by its name alone")
         yield from _gemma("tool_definitions", "declaration", tool.name, shown)
 
 
-def _exchanged(version: float, part: Part, label: str, name: str, value: Any) -> Iterator[Span]:
+def _call_or_result(
+    version: float, part: Part, label: str, name: str, value: Any
+) -> Iterator[Span]:
     if version < 2.5:
-        yield from _strings(part, name, value_strings(value))
+        yield from _strings(part, name, _value_strings(value))
     else:
         yield from _gemma(part, label, name, value)
 
@@ -166,11 +167,11 @@ def _exchanged(version: float, part: Part, label: str, name: str, value: Any) ->
 def _message(version: float, message: Message) -> Iterator[Span]:
     if message.role == "tool":
         value = json.loads(message.text) if message.structured else {"result": message.text}
-        yield from _exchanged(version, "tool_results", "response", message.name, value)
+        yield from _call_or_result(version, "tool_results", "response", message.name, value)
         return
     yield from (Span(PART_OF[message.role], text) for text in message.texts)
     for call in message.calls:
-        yield from _exchanged(version, "tool_calls", "call", call.name, call.values())
+        yield from _call_or_result(version, "tool_calls", "call", call.name, call.values())
 
 
 def _spans(version: float, conversation: Conversation) -> Iterator[Span]:
@@ -178,9 +179,10 @@ def _spans(version: float, conversation: Conversation) -> Iterator[Span]:
         yield from _tool(version, tool)
     output = conversation.output
     if output and output.native and version < 2.5:  # the bills show no other output schema
-        strings = schema_strings(output.parameters, titles=True)
+        strings = _schema_strings(output.parameters, titles=True)
         yield from _strings("output_schema", "", strings)
-    # Vertex AI bills nothing for a turn, and may not read a signature. A floor must hold there too.
+    # Vertex AI bills nothing for a turn, and may not read a signature. A lower bound must hold
+    # there too.
     turns = version >= 2.5 and ENCRYPTED not in conversation.uncounted
     for message in conversation.messages:
         if turns:
@@ -190,6 +192,7 @@ def _spans(version: float, conversation: Conversation) -> Iterator[Span]:
 
 
 def layout(model: str) -> Layout | None:
+    """Return a Gemini model's layout, or None for any other model."""
     if "gemini-" not in model:
         return None
     number = re.search(r"gemini-(\d(?:\.\d)?)\b", model)
@@ -198,6 +201,4 @@ def layout(model: str) -> Layout | None:
         "gemini",
         partial(_spans, version),
         unchecked="no recording is of a model after Gemini 3" if version >= 4 else "",
-        # From the Gemini API's "Context caching".
-        cache_minimum=4096 if version >= 3 else 2048 if version >= 2.5 else None,
     )

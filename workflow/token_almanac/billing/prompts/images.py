@@ -1,4 +1,4 @@
-"""What an image of a given size costs, by each maker's rule."""
+"""Count the tokens of an image from its size, by each maker's rule."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -30,22 +30,25 @@ _UNSEEN = "no recording has an image of this size or detail on this generation"
 
 
 def spans(rule: Callable[[Image], Span] | None, message: Message) -> Iterator[Span]:
+    """Count a message's images by a rule. With no rule, report them as uncounted."""
     for image in message.images:
         span = rule(image) if rule else Span("images", dropped="image")
         yield span._replace(identity=image.identity)
 
 
 def _grid(width: float, height: float, side: int) -> int:
+    """Return how many squares of this side cover an image."""
     return ceil(width / side) * ceil(height / side)
 
 
 def _within(image: Image, longest: int) -> tuple[int, int]:
-    """Its size, scaled down until neither side is longer."""
+    """Return an image's size, scaled down until neither side is longer than `longest`."""
     scale = min(1, longest / max(image.width, image.height))
     return max(round(image.width * scale), 1), max(round(image.height * scale), 1)
 
 
 def _openai_patches(image: Image, longest: int, budget: int) -> int:
+    """Count the 32 px patches of an image, after it is scaled down to fit the budget."""
     width, height = _within(image, longest)
     if _grid(width, height, 32) <= budget:
         return _grid(width, height, 32)
@@ -55,7 +58,7 @@ def _openai_patches(image: Image, longest: int, budget: int) -> int:
 
 
 def _openai_limits(model: str, detail: str) -> tuple[int, int]:
-    """The longest side, and the most patches."""
+    """Return the longest side and the most patches that a model takes."""
     if not re.search(r"gpt-5\.[4-9]|gpt-[6-9]", model):
         return 2048, 1536
     if detail == "low":
@@ -83,7 +86,7 @@ def openai(model: str, image: Image) -> Span:
 
 
 def claude(version: float, image: Image) -> Span:
-    """28 px patches, at the largest size that keeps within the limits of Anthropic's "Vision"."""
+    """Count 28 px patches, at the largest size within the limits of Anthropic's "Vision"."""
     longest, budget = (2576, 4784) if version >= 4.7 else (1568, 1568)
     while (patches := _grid(*_within(image, longest), 28)) > budget:
         longest -= 1
@@ -109,7 +112,8 @@ def gemini(version: float, image: Image) -> Span:
     return Span("images", tokens=_GEMINI_TILE * tiles)
 
 
-def mistral(image: Image) -> Span:
-    """As in mistral-common: 28 px patches, and a token at the end of each row."""
-    width, height = _within(image, 1540)
-    return Span("images", tokens=(ceil(width / 28) + 1) * ceil(height / 28))
+def mistral(is_pixtral: bool, image: Image) -> Span:
+    """Count patches and a token at the end of each row, as mistral-common does."""
+    patch, longest = (16, 1024) if is_pixtral else (28, 1540)
+    width, height = _within(image, longest)
+    return Span("images", tokens=(ceil(width / patch) + 1) * ceil(height / patch))

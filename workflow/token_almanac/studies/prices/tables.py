@@ -1,7 +1,4 @@
-"""Each model's prices on a fixed date, and what the same content costs on it.
-
-What a language typically costs on each model.
-"""
+"""Write the prices study's tables: each model's prices, and what the same content costs on it."""
 
 import datetime
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -42,7 +39,7 @@ def _typical_cost(price: Price, figure: Typical, reference_per_word: float | Non
 def typical_costs(
     priced: Iterable[Price], languages: Sequence[LanguageRow]
 ) -> Iterator[TypicalCost]:
-    """The figures are worked out again from the counts, since typical.csv rounds them."""
+    """Price each language's typical text, from the counts, since typical.csv is rounded."""
     figures = group(typical.figures(languages), lambda row: row.tokenizer)
     references = typical.references(languages)
     for price in priced:
@@ -54,6 +51,7 @@ def typical_costs(
 
 
 def _looked_up(model: ModelInfo, date: datetime.date) -> Prices:
+    """Return a model's prices, which are empty if its entry names no provider."""
     if found := look_up(model, date):
         return found
     if model.provider:
@@ -77,9 +75,10 @@ def _looked_up(model: ModelInfo, date: datetime.date) -> Prices:
 def prices(
     name: str, entry: ModelEntry, date: datetime.date, tokenizers: Mapping[str, TokenizerEntry]
 ) -> Iterator[Price]:
+    """Yield a row for each of a model's price tiers."""
     model = described(name, entry)
     found = _looked_up(model, date)
-    own, stand_in = tokenizer_of(model, tokenizers), stand_in_for(model, tokenizers)
+    own, fallback = tokenizer_of(model, tokenizers), stand_in_for(model, tokenizers)
     tokenizer = own.name if own and own.in_config else ""
     absent = own and not own.in_config
     notes = [found.note, f"Its tokenizer, {model.tokenizer}, is not in this run." if absent else ""]
@@ -102,7 +101,7 @@ def prices(
             newest=model.newest,
             estimate=bool(tokenizer and tokenizers[tokenizer].estimate),
             evidence=own.evidence if own else model.evidence,
-            stand_in=stand_in.name if stand_in and stand_in.in_config else "",
+            stand_in=fallback.name if fallback and fallback.in_config else "",
             input_limit=found.input_limit,
             window_source=found.window_source,
             input_limit_source=found.input_limit_source,
@@ -111,6 +110,7 @@ def prices(
 
 
 def costs(priced: Iterable[Price], languages: list[LanguageRow]) -> Iterator[ModelCost]:
+    """Price each text on each model, at the rates for short requests."""
     for price in priced:
         if price.above_tokens == 0 and price.input_price is not None:
             yield from (_cost(price, row) for row in languages if row.tokenizer == price.tokenizer)
@@ -138,6 +138,7 @@ def _cost(price: Price, text: LanguageRow) -> ModelCost:
 
 
 def candidates() -> Iterator[Candidate]:
+    """Yield the probabilities of an example distribution under each decoding rule."""
     for rule in examples.rules():
         for rank, probability in enumerate(examples.reshape(rule), 1):
             yield Candidate(rule=rule, rank=rank, probability=probability)

@@ -1,1 +1,1 @@
-"""What whole requests cost on each model: framing, history, tools, and users' logs."""
+"""Measure what whole requests cost on each model: message overhead, history, tools and logs."""

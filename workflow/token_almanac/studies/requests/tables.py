@@ -1,16 +1,19 @@
-"""Counts and bills of requests, as rows. No text of a log reaches them."""
+"""Write the requests study's tables: counts of the examples, and sums over users' logs.
+
+No text of a log reaches a table.
+"""
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import partial
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 
 from token_almanac.billing.apis.conversation import Tool
 from token_almanac.billing.counting import count
 from token_almanac.billing.logs.logged import Logged, Problem
-from token_almanac.billing.logs.read import read_log
+from token_almanac.billing.logs.read import Log, file_source
 from token_almanac.billing.model import Models
-from token_almanac.billing.requests import Log, count_log
+from token_almanac.billing.requests import count_log
 from token_almanac.billing.summary import LogSummary, Spend
 from token_almanac.config.schema import Config
 from token_almanac.config.texts import RequestsEntry, ToolsEntry
@@ -31,6 +34,7 @@ def _dollars(spend: Spend) -> float | None:
 def parts(
     request: str, tools: int | None, model: str, summary: LogSummary
 ) -> Iterator[RequestPart]:
+    """Yield a row for each part of the prompt that has tokens."""
     errors = [error.p90 for error in summary.errors.values()]
     for part, spend in summary.by_part.items():
         if spend.tokens:
@@ -44,7 +48,7 @@ def parts(
                 extrapolated=bool(summary.extrapolated),
                 input_usd=None if summary.total.unpriced else spend.usd,
                 requests=summary.total.requests,
-                floor=bool(summary.total.floors),
+                floor=bool(summary.total.lower_bounds),
                 p90_error=max(errors) if errors and not summary.extrapolated else None,
             )
 
@@ -52,6 +56,7 @@ def parts(
 def of_examples(
     tools: Iterable[Tool], models: Models, names: Sequence[str]
 ) -> Iterator[RequestPart]:
+    """Count each example request on each model."""
     for request, conversation in examples(tools):
         for name in names:
             model = models.get(name)
@@ -63,19 +68,28 @@ def of_examples(
             yield from parts(request, len(conversation.tools), name, LogSummary([found]))
 
 
+@dataclass
+class _WithDefaultModel:
+    """A log in which a request that names no model gets the entry's."""
+
+    log: Log
+    model: str
+
+    def __iter__(self) -> Iterator[Logged | Problem]:
+        for each in self.log:
+            if isinstance(each, Logged) and not each.model:
+                each = replace(each, model=self.model)
+            yield each
+
+
 def summarize(
     label: str, log: Log, models: Models, own: str, others: Sequence[str]
 ) -> dict[str, LogSummary]:
-    """The log on `own`, which must count all of it, and on each other model that can."""
-
-    def named() -> Iterator[Logged | Problem]:
-        """The entry's model is the own one of a request that names none."""
-        for each in log():
-            yield replace(each, model=own) if isinstance(each, Logged) and not each.model else each
+    """Sum a log on `own`, which must count all of it, and on each other model that can."""
 
     summaries = {target: LogSummary() for target in (own, *others)}
     refused: dict[str, str] = {}
-    for target, result in count_log(named, models, list(summaries)):
+    for target, result in count_log(_WithDefaultModel(log, own), models, list(summaries)):
         if not isinstance(result, Problem):
             summaries[target or own].add(result)
         elif target is None or target == own:
@@ -83,6 +97,8 @@ def summarize(
             raise UserError(f"{label}: {advice} `almanac request` lists every bad line.")
         else:
             refused.setdefault(target, result.message)
+    for line in log.notes():
+        note(f"{label}: {line}")
     for name, why in refused.items():
         note(f"{label} is left out on {name}: {why}")
     for what, requests in summaries[own].remarks.most_common(MAX_NOTES):
@@ -91,9 +107,9 @@ def summarize(
 
 
 def tools_of(request: str, summary: LogSummary, named: bool) -> Iterator[LoggedTool]:
-    """Unless `named`, they are numbered from the costliest."""
-    dearest_first = sorted(summary.by_tool.items(), key=lambda item: -item[1].tokens)
-    for number, (name, spend) in enumerate(dearest_first, start=1):
+    """Yield a row for each tool. Unless `named`, they are numbered from the largest."""
+    largest_first = sorted(summary.by_tool.items(), key=lambda item: -item[1].tokens)
+    for number, (name, spend) in enumerate(largest_first, start=1):
         yield LoggedTool(
             request=request,
             tool=name if named else f"tool {number}",
@@ -108,6 +124,7 @@ def tools_of(request: str, summary: LogSummary, named: bool) -> Iterator[LoggedT
 
 
 def bill(request: str, model: str, summary: LogSummary) -> Iterator[BilledKind]:
+    """Yield a row for each kind of charge."""
     found, pair = summary.bill, summary.bill.against_logged
     priced = found.requests - found.unpriced
     is_compared = model != AS_LOGGED and pair.other > 0
@@ -130,10 +147,9 @@ def bill(request: str, model: str, summary: LogSummary) -> Iterator[BilledKind]:
             )
 
 
-def _read(log: Input[RequestsEntry]) -> Iterator[Logged | Problem]:
-    for file, path in log.files().items():
-        with path.open("rb") as stream:
-            yield from read_log(stream, file, log.entry.encoding)
+def _open(entry: Input[RequestsEntry], stack: ExitStack) -> Log:
+    files = entry.files().items()
+    return Log([file_source(path, name, entry.entry.encoding, stack) for name, path in files])
 
 
 def write(
@@ -156,7 +172,8 @@ def write(
     bills: list[BilledKind] = []
     for log in logs:
         request, own = f"log:{log.name}", log.entry.model or ""
-        summaries = summarize(log.label, partial(_read, log), counters, own, featured)
+        with ExitStack() as stack:
+            summaries = summarize(log.label, _open(log, stack), counters, own, featured)
         rows += parts(request, None, AS_LOGGED, summaries[own])
         bills += bill(request, AS_LOGGED, summaries[own])
         for name in featured:

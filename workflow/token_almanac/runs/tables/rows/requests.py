@@ -1,4 +1,4 @@
-"""The tables of the requests study."""
+"""The rows of the requests study's tables."""
 
 from typing import Annotated
 
