@@ -18,7 +18,6 @@ from tiktoken_ext import openai_public
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.decoding import read_text
 from token_almanac.core.errors import UserError
-from token_almanac.core.files import write_text
 
 Normalize = Literal["NFC", "NFKC"]
 
@@ -181,19 +180,6 @@ def dump(tokens: Iterable[bytes] | Mapping[bytes, int]) -> str:
 def companion(path: Path) -> Path:
     """Return the path of the JSON file in which `almanac train` saves a rank file's pattern."""
     return path.with_name(path.name + ".json")
-
-
-def save(
-    path: Path,
-    tokens: Iterable[bytes] | Mapping[bytes, int],
-    pattern: str,
-    normalize: Normalize | None = None,
-) -> None:
-    text = dump(tokens)
-    record = {"pattern": pattern, "sha256": hashlib.sha256(text.encode()).hexdigest()}
-    record |= {"normalize": normalize} if normalize else {}
-    write_text(companion(path), json.dumps(record, indent=2) + "\n")
-    write_text(path, text)
 
 
 def saved_beside(path: Path, needed: bool = True) -> tuple[str | None, Normalize | None]:
