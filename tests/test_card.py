@@ -146,8 +146,10 @@ def test_the_name_comes_from_the_path(here, given, name):
 
 def test_a_built_in_tokenizer_is_compared_with_the_other_current_ones(here):
     config = load()
-    entries = settings.line_up("o200k_base", config.tokenizers["o200k_base"], [], config)
-    made = load(settings.settings(entries, config, here))
+    entries = settings.tokenizers_to_compare(
+        "o200k_base", config.tokenizers["o200k_base"], [], config
+    )
+    made = load(settings.workflow_config(entries, config, here))
     assert {"gemma4", "llama4", "qwen"} <= made.tokenizers.keys()
     assert not any(entry.estimate for entry in made.tokenizers.values())
     assert made.lead == "o200k_base" != made.baseline and made.corpora == config.corpora

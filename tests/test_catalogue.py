@@ -7,7 +7,7 @@ import sentencepiece
 import yaml
 
 from token_almanac import UserError, load_tokenizer
-from token_almanac.config.catalogue import offered, our_name, our_tokenizers
+from token_almanac.config.catalogue import built_in_entries, built_in_name, built_in_tokenizers
 from token_almanac.config.load import load
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.download.naming import public_entry
@@ -35,7 +35,7 @@ COPIES = {
 
 
 def entry_of(name):
-    entry = our_tokenizers()[name]
+    entry = built_in_tokenizers()[name]
     if name in COPIES:
         return TokenizerEntry(pypi=COPIES[name][0], files=COPIES[name][1], sha256=entry.sha256)
     return entry
@@ -94,7 +94,7 @@ def test_a_copy_can_be_supplied_before_a_config_names_it(almanac, tmp_path, monk
 
 
 def test_kimi_s_pattern_keeps_han_apart():
-    pattern = RANK_FILES[our_tokenizers()["kimi"].sha256].pattern
+    pattern = RANK_FILES[built_in_tokenizers()["kimi"].sha256].pattern
     words = [word.encode() for word in ("Kimi", "月之", "K's", "123", "Kimi月之", "1234")]
     table = {token: n for n, token in enumerate([bytes([b]) for b in range(256)] + words)}
     toy = ranks.RankVocabulary("toy", table, ranks.expand_pattern(pattern))
@@ -119,7 +119,7 @@ def test_the_ordinary_tokens(tokenizer, name, word):
 
 
 def test_qwen_s_chat_files_count_control_tokens():
-    files = chat_files("qwen", our_tokenizers()["qwen"])
+    files = chat_files("qwen", built_in_tokenizers()["qwen"])
     assert "<|im_start|>" in json.loads(files["tokenizer_config.json"].read_text())["chat_template"]
     engine = Engine(json.loads(files["tokenizer.json"].read_bytes()))
     assert engine.encode("<|im_start|>", control=True) == [151644]
@@ -128,7 +128,7 @@ def test_qwen_s_chat_files_count_control_tokens():
 
 @pytest.mark.parametrize("section", ["tokenizers", "corpora"])
 def test_a_name_turns_an_entry_on(section):
-    names = list(offered(section))
+    names = list(built_in_entries(section))
     config = load({"defaults": False, section: dict.fromkeys(names, True)})
     assert list(getattr(config, section)) == names
     assert all(entry.credit for entry in getattr(config, section).values())
@@ -144,10 +144,13 @@ def test_turning_on_and_off():
 
 
 def test_our_tokenizers_are_known_by_content():
-    assert our_name(TokenizerEntry(tiktoken="o200k_base")) == "o200k_base"
-    assert our_name(entry_of("deepseek_v4")) == "deepseek_v4"
-    assert our_name(TokenizerEntry(path="llama3")) is None
-    assert our_name(our_tokenizers()["llama3"].model_copy(update={"pattern": "qwen"})) is None
+    assert built_in_name(TokenizerEntry(tiktoken="o200k_base")) == "o200k_base"
+    assert built_in_name(entry_of("deepseek_v4")) == "deepseek_v4"
+    assert built_in_name(TokenizerEntry(path="llama3")) is None
+    assert (
+        built_in_name(built_in_tokenizers()["llama3"].model_copy(update={"pattern": "qwen"}))
+        is None
+    )
 
 
 def test_a_chat_folder_s_path_stays_private():

@@ -14,7 +14,7 @@ from token_almanac.pipeline.count_results import Counted, Counts
 from token_almanac.report.page import ranking
 from token_almanac.studies.budgets import tables as budgets
 from token_almanac.studies.budgets.texts import HeldOut
-from token_almanac.studies.budgets.toys import Evaluated, ToyResult, Trained
+from token_almanac.studies.budgets.toys import EvaluationInfo, MixResult, ToyResult
 from token_almanac.studies.content import tables as content
 from token_almanac.studies.content.texts import ContentItem
 from token_almanac.studies.formats import tables as formats
@@ -263,8 +263,11 @@ def test_budgets(counted):
             trainer=trainer, vocabulary=256, merges=merges, counts={"en": en, "de": de}
         )
 
-    made = Trained(
-        evaluations={"en": Evaluated(size=100), "de": Evaluated(size=150, reference="en")},
+    made = MixResult(
+        evaluations={
+            "en": EvaluationInfo(size=100),
+            "de": EvaluationInfo(size=150, reference="en"),
+        },
         toys=[
             toy(0, (100, 0), (150, 0)),
             toy(4, (40, 0), (120, 0)),

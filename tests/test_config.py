@@ -4,7 +4,7 @@ import pytest
 
 from support.project import CLONE
 from token_almanac import UserError
-from token_almanac.config.base import Strict
+from token_almanac.config.base import StrictModel
 from token_almanac.config.load import load, load_files
 
 
@@ -68,7 +68,7 @@ def test_the_examples_are_valid(path):
 
 def test_every_key_is_documented():
     manual = (CLONE / "config/README.md").read_text()
-    models = [Strict]
+    models = [StrictModel]
     for model in models:
         models += model.__subclasses__()
     settings = [m for m in models if m.__module__.startswith("token_almanac.config.")]

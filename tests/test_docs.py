@@ -8,7 +8,7 @@ import yaml
 from support.project import CLONE
 from token_almanac import render_format
 from token_almanac.config.load import load
-from token_almanac.core.study_names import FOLDERS, ON_REQUEST
+from token_almanac.core.study_names import ALL_STUDIES, ON_REQUEST
 from token_almanac.formats.registry import FORMATS
 from token_almanac.runs.tables import reference
 
@@ -51,7 +51,7 @@ def test_the_tables_page_is_what_the_classes_say():
 
 def test_the_rule_graph_has_every_study():
     graph = (CLONE / "docs/rules.svg").read_text()
-    assert {name for name in FOLDERS if f">{name}<" not in graph} <= {*ON_REQUEST}, (
+    assert {name for name in ALL_STUDIES if f">{name}<" not in graph} <= {*ON_REQUEST}, (
         "run `make docs`"
     )
 

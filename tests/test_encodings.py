@@ -176,4 +176,4 @@ def test_a_tiktoken_plugin(here, monkeypatch):
 )
 def test_a_hub_entry_is_pinned_on_first_use(here, repository, ids):
     assert load_entry("new", TokenizerEntry(hub=repository)).encode("Hello world") == ids
-    assert len(pins.read()["tokenizers.new"]["exact"]["revision"]) == 40
+    assert len(pins.read_lock()["tokenizers.new"]["exact"]["revision"]) == 40

@@ -10,7 +10,7 @@ import pytest
 import tokenizers
 
 from token_almanac import load_tokenizer
-from token_almanac.config.catalogue import our_tokenizers
+from token_almanac.config.catalogue import built_in_tokenizers
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.download import pins, vocabularies
 from token_almanac.download.fetch import fetch
@@ -108,8 +108,8 @@ def test_one_of_several_vocabularies_is_never_picked(here, refusal):
 
 def test_a_hub_repository_by_name(here):
     assert load_tokenizer("hub:google-t5/t5-small").encode("Hello world") == [8774, 296]
-    (pin,) = pins.read().values()
-    assert pin["sha256"] == our_tokenizers()["t5"].sha256
+    (pin,) = pins.read_lock().values()
+    assert pin["sha256"] == built_in_tokenizers()["t5"].sha256
 
 
 def test_a_hub_repository_with_an_older_layout(here):
@@ -153,7 +153,7 @@ def test_both_versions_of_the_library_count_alike(saved, tmp_path, udhr):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", tmp_path]
     subprocess.run([*pip, f"tokenizers=={other}*"], check=True)
     names = ("claude_legacy", "mbert", "t5")  # BPE, WordPiece and Unigram
-    files = [path for n in names for path in vocabulary_files(n, our_tokenizers()[n]).values()]
+    files = [path for n in names for path in vocabulary_files(n, built_in_tokenizers()[n]).values()]
     files.append(toy(tmp_path / "toy.json"))
     paths = [str(path) for path in (*files, saved / "gpt2", saved / "bert/vocab.txt")]
     starts = [next(iter(text.units.values()))[:100] for text in udhr.texts.values()]

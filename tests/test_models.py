@@ -8,10 +8,10 @@ import pytest
 
 from token_almanac import UserError, count_request, load_tokenizer
 from token_almanac.billing.prices.price_list import prices_of
-from token_almanac.config.catalogue import our_tokenizers
+from token_almanac.config.catalogue import built_in_tokenizers
 from token_almanac.config.load import load
 from token_almanac.tokenization.find import find_entry
-from token_almanac.tokenization.models import find_model, listed
+from token_almanac.tokenization.models import find_model, known_models
 
 DATE = datetime.date(2026, 12, 25)
 
@@ -58,7 +58,7 @@ def prices(name, date=DATE):
     ],
 )
 def test_a_model_s_tokenizer(name, expected):
-    assert find_entry(name, load({"defaults": False})) == our_tokenizers()[expected]
+    assert find_entry(name, load({"defaults": False})) == built_in_tokenizers()[expected]
 
 
 def test_bedrocks_own_id_has_bedrocks_price():
@@ -123,12 +123,12 @@ def test_a_config_s_own_names():
 
 
 def test_every_listed_model_is_complete():
-    for model in listed().values():
+    for model in known_models().values():
         assert model.evidence and bool(model.tokenizer) != bool(model.nearest), model
-        assert (model.tokenizer or model.nearest) in our_tokenizers(), model
+        assert (model.tokenizer or model.nearest) in built_in_tokenizers(), model
         assert bool(model.window) == bool(model.window_source), model
         assert bool(model.input_limit) == bool(model.input_limit_source), model
-    unpriced = {m.name for m in listed().values() if m.provider and not prices(m.name)}
+    unpriced = {m.name for m in known_models().values() if m.provider and not prices(m.name)}
     assert unpriced == set()
 
 

@@ -6,7 +6,7 @@ import datetime
 import pytest
 
 from token_almanac import UserError
-from token_almanac.config.catalogue import our_tokenizers
+from token_almanac.config.catalogue import built_in_tokenizers
 from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
 from token_almanac.runs.tables.rows.languages import LanguageRow
 from token_almanac.studies.overview.tables import describe
@@ -16,7 +16,7 @@ from token_almanac.tokenization.base import Info
 DATE = datetime.date(2026, 12, 25)
 RUN = {
     "openai": TokenizerEntry(tiktoken="o200k_base"),
-    "claude4_7": our_tokenizers()["claude4_7"],
+    "claude4_7": built_in_tokenizers()["claude4_7"],
     "llama3": TokenizerEntry(path="not-llama.json"),
 }
 
@@ -135,7 +135,7 @@ def test_a_tokenizer_s_row():
         "",
         "",
     )
-    assert describe("kimi", our_tokenizers()["kimi"], real).untried
+    assert describe("kimi", built_in_tokenizers()["kimi"], real).untried
     asked = dataclasses.replace(estimate, asks_provider=True)
     opus = describe("opus", TokenizerEntry(anthropic="claude-opus-5"), asked)
     assert opus.asks_provider and "less our estimate of its framing" in opus.accuracy

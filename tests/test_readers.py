@@ -146,7 +146,7 @@ def test_what_the_csv_module_writes_is_read_back(rows, delimiter):
     csv.writer(out, delimiter=delimiter, lineterminator="\n").writerows([["k", "x", "y"], *rows])
     # With tabs inside its cells, a TSV may also read as one whose quotes are text.
     doubtful = delimiter == "\t" and any("\t" in cell for row in rows for cell in row)
-    sheet = delimited.read(out.getvalue(), "f", quotes=doubtful or None)
+    sheet = delimited.parse(out.getvalue(), "f", quotes=doubtful or None)
     assert (sheet.header, [cells for _, cells in sheet.rows]) == (["k", "x", "y"], rows)
 
 

@@ -19,7 +19,7 @@ from support.project import (
     runs_in,
 )
 from token_almanac import open_run
-from token_almanac.core.study_names import FOLDERS, ON_REQUEST
+from token_almanac.core.study_names import ALL_STUDIES, ON_REQUEST
 from token_almanac.runs.tables.schema import BY_STUDY
 from token_almanac.studies import registry
 
@@ -117,7 +117,7 @@ def test_a_module_spells_each_bundled_files_path_as_the_rules_expect():
 
 
 def test_the_lists_of_studies_agree():
-    assert {*FOLDERS} == {*registry.STUDIES} == {*BY_STUDY}
+    assert {*ALL_STUDIES} == {*registry.STUDIES} == {*BY_STUDY}
 
 
 def test_the_guides_study_runs(tmp_path, tokenizer):

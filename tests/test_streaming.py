@@ -6,7 +6,7 @@ from test_encodings import TOTALS
 from token_almanac import UserError
 from token_almanac.pipeline import text_set
 from token_almanac.tokenization import counting
-from token_almanac.tokenization.counting import Repeats
+from token_almanac.tokenization.counting import CachingCounter
 
 BITS = [
     *"aZ9 \t\n\r'\",.:;)]}/_-é中。，\u0301\u0958\u00a0\u0085\u001c\u2028\u3000ſ😀ǅʰ٣",
@@ -78,7 +78,7 @@ def test_shards_cover_each_line_once_and_split_no_text(tmp_path, shards):
 @settings(max_examples=150)
 @given(st.lists(texts, max_size=6))
 def test_remembered_parts_add_up_to_the_whole(tokenizer, name, some):
-    repeats = Repeats(tokenizer(name))
+    repeats = CachingCounter(tokenizer(name))
     for text in ("".join(some), "a b,c".join(some * 2)):
         assert repeats.measure(text) == tokenizer(name).measure(text)
 
@@ -88,7 +88,7 @@ def test_a_part_that_comes_again_is_not_encoded_again(tokenizer, monkeypatch):
     text = '{"address":"https://example.org/tickets","state":"open"},' * 500
     whole = o200k.count(text)
     monkeypatch.setattr(o200k, "encode", lambda t, f=o200k.encode: encoded.append(t) or f(t))
-    assert Repeats(o200k).measure(text).tokens == whole
+    assert CachingCounter(o200k).measure(text).tokens == whole
     assert 0 < len("".join(encoded)) < len(text) / 100
 
 

@@ -11,7 +11,7 @@ from support.browser import assert_sound, browser, download, go, records, title,
 from support.your_text import RELEASED
 from token_almanac import compare_formats
 from token_almanac.report.browser import folder
-from token_almanac.report.page.names import spoken
+from token_almanac.report.page.names import display_name
 from token_almanac.report.page.render import render
 from token_almanac.runs.run import Run
 
@@ -140,7 +140,10 @@ def test_json_is_compared_as_the_command_compares_it(visit, report, tokenizer, t
     rows = saved(page, "your-json", "form")
     assert {form: int(row["tokens"]) for form, row in rows.items() if row["tokens"]} == {
         "as given": tokenizer("r50k_base").count(text),
-        **{spoken(name).lower(): expected[name] for name in expected.keys() - {"yaml", "toml"}},
+        **{
+            display_name(name).lower(): expected[name]
+            for name in expected.keys() - {"yaml", "toml"}
+        },
     }
     assert (rows["csv"]["marks"], rows["yaml"]["fidelity"]) == ("untyped", "not tried")
     assert "here is TOON" in title(page, "your-json") and "#your-json" in page.url
@@ -189,9 +192,9 @@ def test_the_cheapest_exact_format_is_the_commands_or_is_named_as_untried(visit,
         exact = [cost for cost in costs if cost["fidelity"] == "exact"]
         enter(page, text, "your-json")
         untried = page.inner_text("#your-json .showing").partition("can't try ")[2]
-        best = next(cost for cost in exact if spoken(cost["format"]) not in untried)
+        best = next(cost for cost in exact if display_name(cost["format"]) not in untried)
         assert untried == "YAML and TOML."
-        said = f"is {spoken(best['format'])}: {best['tokens']:,} tokens"
+        said = f"is {display_name(best['format'])}: {best['tokens']:,} tokens"
         assert said in title(page, "your-json"), text
         winners.add(best["format"])
     assert winners >= {"json_compact", "json_columnar", "toon"} and winners & {"csv", "tsv"}

@@ -9,7 +9,7 @@ from token_almanac.billing.prices.price_list import Prices, prices_of
 from token_almanac.billing.prompts import claude, gemini, generic, mistral, openai
 from token_almanac.billing.prompts.base import Layout
 from token_almanac.billing.prompts.counters import Count, Counters, counters_for
-from token_almanac.config.catalogue import our_name
+from token_almanac.config.catalogue import built_in_name
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError
@@ -17,9 +17,9 @@ from token_almanac.tokenization.find import find_entry
 from token_almanac.tokenization.models import (
     ModelInfo,
     ModelTokenizer,
+    fallback_tokenizer_for,
     find_model,
-    moves,
-    stand_in_for,
+    is_moving_alias,
     tokenizer_of,
 )
 
@@ -88,7 +88,7 @@ class Models:
             return asked
         wanted, served = self.info(asked), self.info(answered) if answered else None
         is_rerouted = wanted and served and _undated(wanted.name) != _undated(served.name)
-        if wanted and not (moves(asked) or is_rerouted):
+        if wanted and not (is_moving_alias(asked) or is_rerouted):
             return asked
         return answered if answered and (served or not asked) else asked
 
@@ -128,7 +128,7 @@ class Models:
     def _tokenizer(self, name: str, info: ModelInfo) -> ModelTokenizer:
         if found := tokenizer_of(info, self.config.tokenizers):
             return found
-        fallback = stand_in_for(info, self.config.tokenizers)
+        fallback = fallback_tokenizer_for(info, self.config.tokenizers)
         if fallback and self._nearest:
             return fallback
         nearest = f", or add --nearest to count with {fallback.name}" if fallback else ""
@@ -147,7 +147,7 @@ class Models:
             label, entry = name, find_entry(name, self.config)
             in_config = name in self.config.tokenizers
         if self._only_configured and not in_config:
-            line = f"{our_name(entry) or name}: true"
+            line = f"{built_in_name(entry) or name}: true"
             raise UserError(
                 f"the run lacks the tokenizer of {name}. Add `{line}` to `tokenizers:`."
             )
@@ -167,7 +167,7 @@ class Models:
     ) -> RequestModel:
         """Load the tokenizer, and choose a layout: the family's, a chat template's or a guess."""
         prices = prices_of(info, self.config.prices_date) if info else None
-        ours = our_name(entry) or ""
+        ours = built_in_name(entry) or ""
         if (key := entry.model_dump_json()) not in self._loaded:
             self._loaded[key] = counters_for(label, entry, self.config.prices_date)
         loaded = self._loaded[key]

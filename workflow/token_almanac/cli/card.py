@@ -6,7 +6,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from token_almanac.cli import options
-from token_almanac.config.catalogue import our_name, read_settings
+from token_almanac.config.catalogue import built_in_name, read_settings
 from token_almanac.config.load import load, load_files
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
@@ -67,11 +67,11 @@ def run(args: Namespace) -> int:
     entry = _entry_of_subject(args, config)
     name = args.name or card_run.name_for(args.tokenizer, entry, config)
     others = [args.extends, *args.against] if args.extends else args.against
-    entries = card_run.line_up(name, entry, others, config)
+    entries = card_run.tokenizers_to_compare(name, entry, others, config)
     base = list(entries)[1] if args.extends else None
     folder.check(args.out)
 
-    settings = card_run.settings(entries, config, args.out / folder.REPORTS, base)
+    settings = card_run.workflow_config(entries, config, args.out / folder.REPORTS, base)
     pins = LOCK.absolute() if args.configfile and LOCK.exists() else None
     with card_run.locked_work_folder(pins):
         checks = _check_tokenizer(load(settings), name, base)
@@ -98,7 +98,7 @@ def _note_unused_keys(configfiles: list[str]) -> None:
 def _entry_of_subject(args: Namespace, config: Config) -> TokenizerEntry:
     """Find the tokenizer that the card is about, and apply the flags that describe it."""
     entry = find_entry(args.tokenizer, config, args.pattern)
-    is_named = args.tokenizer in config.tokenizers or our_name(entry) or entry.estimate
+    is_named = args.tokenizer in config.tokenizers or built_in_name(entry) or entry.estimate
     if is_named and (args.pattern or args.lowercase is not None):
         raise UserError("--pattern and --lowercase are for a vocabulary's file. Drop them.")
     update = {"samples": args.samples or entry.samples}
@@ -126,6 +126,6 @@ def _write_card(
     if view.lead != name:
         note(f"this run was published before, so its page still leads with {view.lead}")
     if base:
-        checks = [*checks, changes.loss(changes.moves(view.run, name, base))]
+        checks = [*checks, changes.check_no_text_lost(changes.text_changes(view.run, name, base))]
     folder.write(out, document.files(view, name, base, checks))
     return checks

@@ -12,7 +12,7 @@ from token_almanac.core.errors import UserError, note, printable
 from token_almanac.core.progress import bar
 from token_almanac.tokenization.base import Tokenizer
 from token_almanac.tokenization.counting import FileCount, count_file
-from token_almanac.tokenization.find import find_stand_in
+from token_almanac.tokenization.find import find_fallback_tokenizer
 from token_almanac.tokenization.load import load_entry
 
 
@@ -73,7 +73,7 @@ def _tokenizers(args: Namespace) -> tuple[list[Tokenizer], dict[str, str]]:
     if not (args.nearest and args.tokenizer):
         return options.tokenizers(args), {}
     config, names = load_files(args.configfile), list(dict.fromkeys(args.tokenizer))
-    fallbacks = {name: found for name in names if (found := find_stand_in(name, config))}
+    fallbacks = {name: found for name in names if (found := find_fallback_tokenizer(name, config))}
     loaded = {name: load_entry(name, found.entry) for name, found in fallbacks.items()}
     if others := [name for name in names if name not in fallbacks]:
         established = options.tokenizers(Namespace(**vars(args) | {"tokenizer": others}))

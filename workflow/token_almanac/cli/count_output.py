@@ -13,7 +13,7 @@ from token_almanac.config.load import load_files
 from token_almanac.config.schema import Config
 from token_almanac.core.errors import note
 from token_almanac.core.metrics import len4_error
-from token_almanac.tokenization.find import find_entry, find_stand_in
+from token_almanac.tokenization.find import find_entry, find_fallback_tokenizer
 from token_almanac.tokenization.models import ModelInfo, find_model
 
 
@@ -41,7 +41,7 @@ class CountRow:
 
     @property
     def loss(self) -> str:
-        return output.loss(self.valid, self.preserves_text is not False)
+        return output.describe_loss(self.valid, self.preserves_text is not False)
 
     @property
     def remark(self) -> str:
@@ -156,7 +156,7 @@ def print_counts(rows: Sequence[CountRow], usable: int | None) -> None:
 
 def _model(name: str, config: Config) -> ModelInfo | None:
     """Return the model that a -t names, or None if it names only a tokenizer."""
-    if find_stand_in(name, config):
+    if find_fallback_tokenizer(name, config):
         return find_model(name, config)
     entry = find_entry(name, config)
     if entry.provider:

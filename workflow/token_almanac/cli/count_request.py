@@ -12,7 +12,7 @@ from token_almanac.cli.count_output import CountRow
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.parsers.json_text import loads
-from token_almanac.tokenization.find import find_entry, find_stand_in
+from token_almanac.tokenization.find import find_entry, find_fallback_tokenizer
 from token_almanac.tokenization.providers import ProviderTokenizer
 
 MAX_MB = 32
@@ -31,13 +31,13 @@ def count_request(args: Namespace) -> Iterator[CountRow]:
         raise UserError(f"{label} names no model. Give one with -t.")
     row = CountRow(args.request, "", 0, len(text), len(text.encode()), estimate=True)
     for name in dict.fromkeys(args.tokenizer or [None]):
-        uses_fallback = args.nearest and name and find_stand_in(name, config)
+        uses_fallback = args.nearest and name and find_fallback_tokenizer(name, config)
         if name and not uses_fallback and (entry := find_entry(name, config)).provider:
             tokens = ProviderTokenizer(name, entry).count_request(body)
             yield replace(row, tokenizer=name, tokens=tokens)
             continue
         found = requests.count_request(body, name, config, args.nearest)
-        fallback = find_stand_in(found.model, config) if args.nearest else None
+        fallback = find_fallback_tokenizer(found.model, config) if args.nearest else None
         for line in found.notes():
             note(f"{label} on {found.model}: {line}")
         yield replace(

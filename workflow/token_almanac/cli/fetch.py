@@ -5,7 +5,7 @@ from pathlib import Path
 
 from token_almanac.cli import options
 from token_almanac.config.base import Entry
-from token_almanac.config.catalogue import offered
+from token_almanac.config.catalogue import built_in_entries
 from token_almanac.config.load import load, load_files
 from token_almanac.config.schema import INPUT_SECTIONS, Config
 from token_almanac.core import outputs
@@ -13,7 +13,7 @@ from token_almanac.core.errors import UserError, suggest
 from token_almanac.download import cache
 from token_almanac.download.fetch import downloads, fetch, supply
 from token_almanac.download.pins import LOCK, pin
-from token_almanac.pipeline.project import only_used
+from token_almanac.pipeline.project import without_unused_entries
 from token_almanac.report.browser.scripts import LIBRARIES
 from token_almanac.studies.registry import STUDIES
 from token_almanac.tokenization.find import find_entry
@@ -37,7 +37,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _with_catalogue(config: Config) -> Config:
     """Add every built-in entry, so that one can be fetched by name before a config turns it on."""
-    built_in = load({section: dict.fromkeys(offered(section), True) for section in INPUT_SECTIONS})
+    built_in = load(
+        {section: dict.fromkeys(built_in_entries(section), True) for section in INPUT_SECTIONS}
+    )
     return config.model_copy(
         update={name: getattr(built_in, name) | getattr(config, name) for name in INPUT_SECTIONS}
     )
@@ -60,7 +62,7 @@ def run(args: Namespace) -> int:
     outputs.check_outside_runs(cache.root())
     outputs.check_outside_runs(LOCK)
     config = load_files(args.configfile)
-    config = _with_catalogue(config) if args.names else only_used(config, STUDIES)
+    config = _with_catalogue(config) if args.names else without_unused_entries(config, STUDIES)
     entries = _downloadable(config)
     if args.names or any(entry.share for entry in config.tokenizers.values()):
         entries |= LIBRARIES

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from token_almanac.cli import formats_ask, options
-from token_almanac.cli.output import loss, print_json, print_table
+from token_almanac.cli.output import describe_loss, print_json, print_table
 from token_almanac.core.errors import UserError, note, printable
 from token_almanac.core.parsers import data_file, records
 from token_almanac.core.parsers.json_text import Json
@@ -74,7 +74,7 @@ def _print_ranking(comparison: Comparison, tokenizer: Tokenizer, text: str, what
         ratio = f"{cost.tokens / max(baseline_tokens, 1):.2f}x"
         remark = cost.note
         if not cost.ranked:
-            remark = f"not ranked; {loss(cost.valid, cost.preserves_text)}"
+            remark = f"not ranked; {describe_loss(cost.valid, cost.preserves_text)}"
         rows.append((cost.format, cost.tokens, cost.chars, ratio, cost.fidelity, remark))
     rows += [(name, "", "", "", "-", why) for name, why in comparison.unsupported.items()]
     header = ("format", "tokens", "chars", "vs compact", "fidelity", "")

@@ -40,7 +40,7 @@ def print_json(value: object, indent: int | None = 2) -> None:
     print(json_text(value, indent))
 
 
-def loss(valid: bool, preserves_text: bool) -> str:
+def describe_loss(valid: bool, preserves_text: bool) -> str:
     """Say why a count can't be taken at face value. Return "" if it can."""
     if not valid:
         return "invalid: over 1% unknown tokens"

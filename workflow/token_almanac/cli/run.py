@@ -13,7 +13,7 @@ from token_almanac.bundle import ROOT
 from token_almanac.config.catalogue import read_settings
 from token_almanac.core import outputs
 from token_almanac.core.startup import ignore_write_errors
-from token_almanac.core.study_names import FOLDERS
+from token_almanac.core.study_names import ALL_STUDIES
 from token_almanac.download import cache
 
 
@@ -58,7 +58,7 @@ def run(args: Namespace, arguments: Sequence[str]) -> int:
 def _is_target(argument: str) -> bool:
     if argument.endswith("yaml"):
         return False
-    is_rule = argument in (*FOLDERS, "publish", "fetch")
+    is_rule = argument in (*ALL_STUDIES, "publish", "fetch")
     return is_rule or argument.startswith(("results/", "data/prepared/"))
 
 

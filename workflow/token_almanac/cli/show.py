@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from token_almanac.cli import options
-from token_almanac.cli.output import loss, print_json, print_table
+from token_almanac.cli.output import describe_loss, print_json, print_table
 from token_almanac.core.errors import UserError, printable
 from token_almanac.tokenization.base import Piece
 
@@ -63,7 +63,7 @@ def run(args: Namespace) -> int:
         )
         return 0
     for index, (name, pieces, measure) in enumerate(results):
-        warning = loss(measure.valid, measure.preserved)
+        warning = describe_loss(measure.valid, measure.preserved)
         heading = f"{printable(name)}: {measure.tokens:,} token{'' if measure.tokens == 1 else 's'}"
         if index:
             print()

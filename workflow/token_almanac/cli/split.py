@@ -4,7 +4,7 @@ import functools
 from argparse import ArgumentParser, Namespace
 
 from token_almanac.cli import folders, options
-from token_almanac.cli.output import loss, print_json
+from token_almanac.cli.output import describe_loss, print_json
 from token_almanac.core.decoding import clean_blocks
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.progress import bar
@@ -73,7 +73,7 @@ def _parts(text: str, label: str, tokenizer: Tokenizer, args: Namespace, size: i
     if isinstance(tokenizer, Vocabulary) and tokenizer.unknown_id is not None:
         measures = (tokenizer.measure(part.text) for part in parts)
         if not functools.reduce(Measure.plus, measures, Measure()).valid:
-            note(f"{label} on {tokenizer.name}: {loss(False, True)}")
+            note(f"{label} on {tokenizer.name}: {describe_loss(False, True)}")
     return parts
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from token_almanac.cli import options
 from token_almanac.cli.output import print_json, print_table
-from token_almanac.config.catalogue import our_tokenizers
+from token_almanac.config.catalogue import built_in_tokenizers
 from token_almanac.config.load import load_files
 from token_almanac.config.schema import Config
 from token_almanac.core.errors import note
 from token_almanac.download.naming import entry_label
-from token_almanac.tokenization.models import find_model, listed, tokenizer_of
+from token_almanac.tokenization.models import find_model, known_models, tokenizer_of
 
 _FLAGS = {
     "estimate": "its counts may differ from the model's own",
@@ -33,7 +33,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _tokenizer_rows(config: Config, everything: bool) -> list[dict[str, Any]]:
     unused = {
-        name: entry for name, entry in our_tokenizers().items() if name not in config.tokenizers
+        name: entry
+        for name, entry in built_in_tokenizers().items()
+        if name not in config.tokenizers
     }
     return [
         {
@@ -55,7 +57,7 @@ def _tokenizer_rows(config: Config, everything: bool) -> list[dict[str, Any]]:
 
 def _model_rows(config: Config) -> list[dict[str, Any]]:
     rows = []
-    for name in dict.fromkeys([*(model.name for model in listed().values()), *config.models]):
+    for name in dict.fromkeys([*(model.name for model in known_models().values()), *config.models]):
         if model := find_model(name, config):
             found = tokenizer_of(model, config.tokenizers)
             entry = found.entry if found else None

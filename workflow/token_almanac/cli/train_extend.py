@@ -9,8 +9,8 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note, printable
 from token_almanac.tokenization.find import find_entry
 from token_almanac.tokenization.load import load_entry
-from token_almanac.tokenization.pretokenize import Floor
-from token_almanac.tokenization.special_tokens import Framing, framing_of
+from token_almanac.tokenization.pretokenize import PretokenizerLimit
+from token_almanac.tokenization.special_tokens import SpecialTokens, special_tokens_of
 from token_almanac.training import rank_files, to_tokenizer_json, transformers_folder
 from token_almanac.training.extending.base_tokenizer import (
     BaseTokenizer,
@@ -27,7 +27,7 @@ NEAR_LOWER_BOUND = 1.1  # times the lower bound
 
 def prepare(
     args: Namespace, inputs: Sequence[str]
-) -> tuple[BaseTokenizer, Framing | None, int | None]:
+) -> tuple[BaseTokenizer, SpecialTokens | None, int | None]:
     """Check the outputs, and load the base.
 
     Return it, its special tokens if --out-dir needs them, and the first new id if that is known.
@@ -49,7 +49,7 @@ def prepare(
         )
     if not args.out_dir:
         return base, None, args.first_id
-    special_tokens = framing_of(base.tokenizer, entry)
+    special_tokens = special_tokens_of(base.tokenizer, entry)
     transformers_folder.check(args.out_dir, special_tokens.template_files)
     first_free_id = max(base.first_free_id, max(special_tokens.added, default=0) + 1)
     return base, special_tokens, choose_first_id(base.name, first_free_id, args.first_id)
@@ -85,7 +85,7 @@ def print_lower_bounds(
         print(printable(line))
 
 
-def _describe_lower_bound(base: BaseTokenizer, bound: Floor, reached: int) -> str:
+def _describe_lower_bound(base: BaseTokenizer, bound: PretokenizerLimit, reached: int) -> str:
     text = (
         f"{base.word_splitter} sets a lower bound of {bound.tokens:,} tokens, and {reached:,} "
         "were reached."
@@ -98,7 +98,7 @@ def _describe_lower_bound(base: BaseTokenizer, bound: Floor, reached: int) -> st
     return text
 
 
-def save(extension: Extension, special_tokens: Framing | None, args: Namespace) -> None:
+def save(extension: Extension, special_tokens: SpecialTokens | None, args: Namespace) -> None:
     """Write --out-dir and --out, whichever were given, and say what the user should do next."""
     count = len(extension.merges)
     summary = f"{count:,} new tokens"
@@ -141,7 +141,7 @@ def _note_no_special_tokens(base: BaseTokenizer) -> None:
 
 
 def _note_what_the_base_lacks(
-    base: BaseTokenizer, special_tokens: Framing, args: Namespace
+    base: BaseTokenizer, special_tokens: SpecialTokens, args: Namespace
 ) -> None:
     if not special_tokens.added and args.first_id is None:
         _note_no_special_tokens(base)

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    locked, config = pins.read(), load_files(args.configfile)
+    locked, config = pins.read_lock(), load_files(args.configfile)
     for wanted in args.names:
         if not any(wanted in (label, label.partition(".")[2]) for label in locked):
             raise UserError(f"{pins.LOCK} has no pin '{wanted}'. {suggest(wanted, locked)}")
@@ -47,6 +47,8 @@ def _entry_of(label: str, pin: Mapping[str, Any], config: Config) -> Entry:
         return entry
     from_lock = Config.model_validate({section: {"entry": pin["entry"]}})
     rebuilt: Entry = getattr(from_lock, section)["entry"]
-    if pins.request(rebuilt) != pin["request"]:  # the copy omits secrets, such as a URL's query
+    if (
+        pins.request_hash(rebuilt) != pin["request"]
+    ):  # the copy omits secrets, such as a URL's query
         raise UserError(f"{pins.LOCK} doesn't hold all of {label}. Add its --configfile.")
     return rebuilt

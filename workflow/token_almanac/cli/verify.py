@@ -26,7 +26,7 @@ def run(args: Namespace) -> int:
     citation.plain(folder)
     for erratum in errata.notes_for(verified):
         note(f"erratum: {erratum}")
-    for label, fields in errata.read(verified).items():
+    for label, fields in errata.read_corrections(verified).items():
         note(f"corrected since: the {' and '.join(fields)} of {label}; see {errata.CORRECTIONS}")
     tables = len(verified.tables)
     print(f"{verified.id} has its config and {tables} tables intact: digest {verified.digest}")

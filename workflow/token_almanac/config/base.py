@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 SOURCE_KINDS = ("path", "url", "pypi", "npm", "hub")
 
 
-def shaped(pattern: str, wanted: str) -> AfterValidator:
+def matching(pattern: str, wanted: str) -> AfterValidator:
     """Return a validator for text that must match a pattern. `wanted` describes it to users."""
 
     def check(value: str) -> str:
@@ -19,7 +19,7 @@ def shaped(pattern: str, wanted: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-def one_of(model: BaseModel, keys: tuple[str, ...]) -> None:
+def require_one_of(model: BaseModel, keys: tuple[str, ...]) -> None:
     """Raise a ValueError unless exactly one of the keys is set."""
     given = [key for key in keys if getattr(model, key)]
     if len(given) != 1:
@@ -27,22 +27,22 @@ def one_of(model: BaseModel, keys: tuple[str, ...]) -> None:
 
 
 Name = Annotated[
-    str, shaped(r"\w[\w.+-]{0,63}", "a name: use up to 64 letters, digits, '_', '.', '+' or '-'")
+    str, matching(r"\w[\w.+-]{0,63}", "a name: use up to 64 letters, digits, '_', '.', '+' or '-'")
 ]
 # A list, which may also be written as its only item.
 STRING_AS_LIST = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Strings = Annotated[list[str], STRING_AS_LIST]
 Positive = Annotated[int, Field(gt=0)]
 # Only a name and a version: pip and npm would also accept a URL or a folder, and run its build.
-Wheel = Annotated[str, shaped(r"\w[\w.-]*(==[\w.!+]+)?", "NAME or NAME==VERSION")]
-Tarball = Annotated[str, shaped(r"(@\w[\w.-]*/)?\w[\w.-]*(@\d[\w.+-]*)?", "NAME or NAME@VERSION")]
-Url = Annotated[str, shaped(r"https?://\S+", "an http or https address")]
+Wheel = Annotated[str, matching(r"\w[\w.-]*(==[\w.!+]+)?", "NAME or NAME==VERSION")]
+Tarball = Annotated[str, matching(r"(@\w[\w.-]*/)?\w[\w.-]*(@\d[\w.+-]*)?", "NAME or NAME@VERSION")]
+Url = Annotated[str, matching(r"https?://\S+", "an http or https address")]
 Sha256 = Annotated[
-    str, shaped(r"[0-9a-fA-F]{64}", "a SHA-256 of 64 hex digits"), AfterValidator(str.lower)
+    str, matching(r"[0-9a-fA-F]{64}", "a SHA-256 of 64 hex digits"), AfterValidator(str.lower)
 ]
 
 
-class Strict(BaseModel):
+class StrictModel(BaseModel):
     """A frozen model that refuses unknown keys and converts no types."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
@@ -52,7 +52,7 @@ class Strict(BaseModel):
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-class Source(Strict):
+class Source(StrictModel):
     """One place to get files from."""
 
     path: str | None = None
@@ -79,7 +79,7 @@ class Source(Strict):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        one_of(self, self._source_keys())
+        require_one_of(self, self._source_keys())
         if (self.pypi or self.npm) and not self.files:
             raise ValueError("a package needs `files:`, the members to read")
         if self.revision and not self.hub:

@@ -28,14 +28,14 @@ def _catalogue() -> dict[str, Any]:
     return read_settings(ROOT / "config" / "catalogue.yaml")
 
 
-def offered(section: str) -> dict[str, Any]:
+def built_in_entries(section: str) -> dict[str, Any]:
     """Return the settings of each entry that `NAME: true` can turn on in a section."""
     return {**default_settings().get(section, {}), **_catalogue().get(section, {})}
 
 
 @functools.cache
-def our_tokenizers() -> dict[str, TokenizerEntry]:
-    entries = offered("tokenizers")
+def built_in_tokenizers() -> dict[str, TokenizerEntry]:
+    entries = built_in_entries("tokenizers")
     return {name: TokenizerEntry.model_validate(entry) for name, entry in entries.items()}
 
 
@@ -45,9 +45,9 @@ def _counts_alike(entry: TokenizerEntry, built_in: TokenizerEntry) -> bool:
     return all(getattr(entry, key) == getattr(built_in, key) for key in keys)
 
 
-def our_name(entry: TokenizerEntry) -> str | None:
+def built_in_name(entry: TokenizerEntry) -> str | None:
     """Return the built-in name of a tokenizer, whatever the config calls it, or None."""
-    for name, built_in in our_tokenizers().items():
+    for name, built_in in built_in_tokenizers().items():
         if _counts_alike(entry, built_in):
             return name
     return None

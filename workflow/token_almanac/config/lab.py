@@ -4,14 +4,14 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from token_almanac.config.base import Name, Strict, Strings, one_of
+from token_almanac.config.base import Name, StrictModel, Strings, require_one_of
 
 Identifier = Literal[
     "uuid4", "sha256", "base64", "timestamp", "ipv4", "integer", "amount", "alias"
 ]  # fmt: skip
 
 
-class Slice(Strict):
+class Slice(StrictModel):
     """A part of a configured text, to train or evaluate a toy tokenizer on."""
 
     corpus: Name | None = None
@@ -23,7 +23,7 @@ class Slice(Strict):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        one_of(self, ("corpus", "documents", "records", "identifiers"))
+        require_one_of(self, ("corpus", "documents", "records", "identifiers"))
         if (self.languages or self.units) and not self.corpus:
             raise ValueError("`languages:` and `units:` go with `corpus:`")
         return self
@@ -35,7 +35,7 @@ class Slice(Strict):
         return next(((section, name) for section, name in named.items() if name), None)
 
 
-class Mix(Strict):
+class Mix(StrictModel):
     """The training data of a toy tokenizer, and the sizes at which to measure it."""
 
     train: Annotated[list[Slice], Field(min_length=1)]
@@ -44,7 +44,7 @@ class Mix(Strict):
     compare: list[Annotated[int, Field(gt=256)]] = []
 
 
-class Experiment(Strict):
+class Experiment(StrictModel):
     """Trains on some units of a corpus and measures on the rest. It is named after the corpus."""
 
     languages: Strings = []

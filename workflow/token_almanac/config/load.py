@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from token_almanac.config.base import Strict
-from token_almanac.config.catalogue import default_settings, offered, read_settings
+from token_almanac.config.base import StrictModel
+from token_almanac.config.catalogue import built_in_entries, default_settings, read_settings
 from token_almanac.config.lab import Mix, Slice
 from token_almanac.config.schema import BY_CORPUS, SECTIONS, Config
 from token_almanac.config.texts import Translations
@@ -59,23 +59,23 @@ def _merge_section(
     merged = dict(base)
     for name, entry in layer.items():
         if entry is None or entry is False:
-            if name not in base and name not in offered(section):
+            if name not in base and name not in built_in_entries(section):
                 raise UserError(
                     f"config: {section}.{name} is {'empty' if entry is None else 'false'}, which "
                     "drops an entry, but none has that name. "
-                    + suggest(str(name), {*base, *offered(section)})
+                    + suggest(str(name), {*base, *built_in_entries(section)})
                 )
             merged.pop(name, None)
         elif entry is not True:
             merged[name] = entry
         elif name not in base:
             # data/models.yaml knows more models than the defaults list.
-            if name not in offered(section) and section not in ("models", *BY_CORPUS):
+            if name not in built_in_entries(section) and section not in ("models", *BY_CORPUS):
                 raise UserError(
                     f"config: {section}.{name} is true, which turns on a built-in entry, but none "
-                    f"has that name. {suggest(str(name), offered(section))}"
+                    f"has that name. {suggest(str(name), built_in_entries(section))}"
                 )
-            merged[name] = offered(section).get(name, True)
+            merged[name] = built_in_entries(section).get(name, True)
     return merged
 
 
@@ -128,7 +128,7 @@ def _without_dangling(config: Config, own: set[tuple[str, str]]) -> Config:
 
 def _keys_at(location: tuple[int | str, ...]) -> Iterable[str]:
     """List the keys that are allowed where the last one of `location` stands."""
-    model: type[Strict] = Config
+    model: type[StrictModel] = Config
     steps = iter(location[:-1])
     for step in steps:
         inner: Any = model.model_fields[str(step)].annotation

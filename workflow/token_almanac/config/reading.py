@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
 
-from token_almanac.config.base import Positive, Strict, Strings
+from token_almanac.config.base import Positive, StrictModel, Strings
 
 DEFAULT_MAX_USD = 1
 
@@ -42,7 +42,7 @@ _Limit = Annotated[
 ]
 
 
-class AskSettings(Strict):
+class AskSettings(StrictModel):
     """docs/reading.md explains each field, under the flag of the same name."""
 
     model: Annotated[str, Field(min_length=1)]

@@ -11,7 +11,7 @@ from pydantic import (
     model_validator,
 )
 
-from token_almanac.config.base import STRING_AS_LIST, Name, Strict, Strings, Url, shaped
+from token_almanac.config.base import STRING_AS_LIST, Name, StrictModel, Strings, Url, matching
 from token_almanac.config.lab import Extensions, Mix, Parity, Slice
 from token_almanac.config.reading import ReadingEntry
 from token_almanac.config.texts import (
@@ -46,19 +46,19 @@ _NAME_PART = r"\s*[^,;\s][^,;]*"
 _NAME_SUFFIX = r"\s*[^,;\s]+\s*"
 _AuthorName = Annotated[
     str,
-    shaped(
+    matching(
         rf"\s*\{{\s*\S.*\}}\s*|{_NAME_PART}((,{_NAME_SUFFIX})?,{_NAME_PART})?",
         'one name: write "Family, Given" for each person, or "{Any, Name}" to keep it whole',
     ),
 ]
 
 
-class Citation(Strict):
+class Citation(StrictModel):
     """How a run is to be cited."""
 
     author: str = _DEFAULT_AUTHOR  # one name, which is kept whole
     authors: Annotated[list[_AuthorName], STRING_AS_LIST] = []
-    title: Annotated[str, shaped(r"(?s).*\S.*", "a title")] | None = None
+    title: Annotated[str, matching(r"(?s).*\S.*", "a title")] | None = None
     base_url: Url | None = None
 
     @model_validator(mode="after")
@@ -77,7 +77,7 @@ def _known_study(name: str) -> str:
 _StudyName = Annotated[str, AfterValidator(_known_study)]
 
 
-class Config(Strict):
+class Config(StrictModel):
     defaults: bool = True
     title: Annotated[str, Field(max_length=120)] = ""
     description: Annotated[str, Field(max_length=600)] = ""

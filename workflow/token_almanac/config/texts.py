@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from token_almanac.config.base import Entry, Name, Positive, Strict, Strings, Url, shaped
+from token_almanac.config.base import Entry, Name, Positive, StrictModel, Strings, Url, matching
 
 
 class TextEntry(Entry):
@@ -43,7 +43,7 @@ class TableEntry(TextEntry):
     sheet: str | None = None
 
 
-class PublishedPremiums(Strict):
+class PublishedPremiums(StrictModel):
     """Token counts that others published for a corpus."""
 
     source: str
@@ -82,7 +82,7 @@ class RecordsEntry(TableEntry):
     """Structured data, to be measured in every format."""
 
     format: Literal[Container, "lines", "files"] | None = None
-    select: Annotated[str, shaped(r"(/.*)?", "a JSON Pointer such as /data/items")] = ""
+    select: Annotated[str, matching(r"(/.*)?", "a JSON Pointer such as /data/items")] = ""
 
 
 class DocumentsEntry(TextEntry):
@@ -90,7 +90,7 @@ class DocumentsEntry(TextEntry):
     content: bool = True
 
 
-class Translations(Strict):
+class Translations(StrictModel):
     """Some languages of a corpus, to be measured as records in every format."""
 
     corpus: Name

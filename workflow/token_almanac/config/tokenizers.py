@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import model_validator
 
-from token_almanac.config.base import Entry, Name, Positive, Sha256, Strict, Strings
+from token_almanac.config.base import Entry, Name, Positive, Sha256, StrictModel, Strings
 
 
 class TokenizerEntry(Entry):
@@ -41,7 +41,7 @@ class TokenizerEntry(Entry):
         return bool(self.provider or self.ctok)
 
 
-class ModelEntry(Strict):
+class ModelEntry(StrictModel):
     """A model to price. Any key that is left out comes from data/models.yaml."""
 
     provider: str | None = None

@@ -46,6 +46,6 @@ def median_language(texts: Iterable[tuple[str, float | None]]) -> float | None:
     return median(values) if values else None
 
 
-def grouped(rows: Iterable[Row], *columns: str) -> dict[tuple[Any, ...], list[Row]]:
+def group_by_columns(rows: Iterable[Row], *columns: str) -> dict[tuple[Any, ...], list[Row]]:
     """Group rows by their values in these columns."""
     return group(rows, lambda row: tuple(row[column] for column in columns))

@@ -21,4 +21,4 @@ STUDIES = (
 ON_REQUEST = ("reading",)  # off unless `studies:` lists it
 # Those that `studies:` doesn't list. Each runs with another study, or with every run (None).
 COMPANIONS = {"prices": "languages", "overview": None}
-FOLDERS = (*STUDIES, *COMPANIONS)
+ALL_STUDIES = (*STUDIES, *COMPANIONS)

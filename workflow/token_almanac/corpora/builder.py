@@ -94,7 +94,7 @@ class CorpusBuilder:
         return data
 
     def read_text(self, file: File) -> str:
-        return data_file.text_of(self.read_bytes(file), file.name, self.options)
+        return data_file.decode(self.read_bytes(file), file.name, self.options)
 
     def note(self, message: str) -> None:
         """Queue a note for the terminal. A repeated note is printed once."""

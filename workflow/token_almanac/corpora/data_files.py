@@ -66,7 +66,7 @@ def add_files(builder: CorpusBuilder, files: Sequence[File]) -> None:
 def _read_file(builder: CorpusBuilder, file: File) -> list[Row] | dict[str, Any]:
     """Return a file's rows, or its top-level object."""
     if file.kind in data_file.TABLE_KINDS:
-        rows = data_file.rows_of(builder.read_bytes(file), file.name, file.kind, builder.options)
+        rows = data_file.parse_rows(builder.read_bytes(file), file.name, file.kind, builder.options)
     else:
         value = _read_json_or_yaml(builder, file)
         if isinstance(value, dict):

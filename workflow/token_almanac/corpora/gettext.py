@@ -110,7 +110,7 @@ def _read_text(builder: CorpusBuilder, file: File) -> str:
     data = builder.read_bytes(file)
     charset = po.declared_charset(data)
     if not charset:
-        return data_file.text_of(data, file.name, builder.options)
+        return data_file.decode(data, file.name, builder.options)
     if builder.entry.gives("encoding"):
         builder.note("ignored `encoding` for the catalogues whose header declares a charset")
     fix = f"Correct the charset in its header, which says {charset}."
@@ -119,7 +119,7 @@ def _read_text(builder: CorpusBuilder, file: File) -> str:
     if not declares_utf8 and not data.isascii() and "\ufffd" not in data.decode("utf-8", "replace"):
         raise UserError(f"{file.name} looks like UTF-8. {fix}")
     try:
-        return data_file.text_of(data, file.name, replace(builder.options, encoding=charset))
+        return data_file.decode(data, file.name, replace(builder.options, encoding=charset))
     except UserError as error:
         cause = str(error).partition(". ")[0]  # without its advice to set `encoding:`
         where = "" if cause.startswith(file.name) else f"{file.name}: "

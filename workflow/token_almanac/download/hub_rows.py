@@ -132,7 +132,7 @@ def _json_rows(builder: Any, split: str) -> Iterator[Row]:
 def _tsv_rows(builder: Any, entry: CorpusEntry) -> Iterator[Row]:
     """Parse TSV ourselves, because pandas would join the rows between two quotation marks."""
     for text in _raw_texts(builder, entry.split, "document"):
-        sheet = delimited.read(text, "its TSV file", "\t", "\t", entry.quotes, entry.header)
+        sheet = delimited.parse(text, "its TSV file", "\t", "\t", entry.quotes, entry.header)
         yield from (dict(zip(sheet.header, cells, strict=True)) for _, cells in sheet.rows)
 
 

@@ -40,7 +40,7 @@ class Pinned(Generic[E]):
     detail: str = ""  # a hash of what `sha256` doesn't cover, such as the names of local files
 
 
-def read() -> dict[str, dict[str, Any]]:
+def read_lock() -> dict[str, dict[str, Any]]:
     """Return the pins in almanac.lock, by label, such as "corpora.udhr"."""
     pins = (read_yaml(LOCK) if LOCK.exists() else None) or {}
     keys = {"entry", "request", "sha256", "bytes", "source", "exact", "licence"}
@@ -51,7 +51,7 @@ def read() -> dict[str, dict[str, Any]]:
     return pins
 
 
-def request(entry: Entry) -> str:
+def request_hash(entry: Entry) -> str:
     """Return a short hash of what the entry asks for, which tells whether its pin still applies."""
     asked = {key: value for key, value in entry.plain().items() if key in _KEYS_THAT_SELECT_BYTES}
     return sha256_json(asked)[:16]
@@ -65,7 +65,7 @@ def resolve(label: str, entry: Entry) -> dict[str, Any]:
     index, source = fetched.pinned
     pin = {
         "entry": public_entry(entry),
-        "request": request(entry),
+        "request": request_hash(entry),
         "sha256": fetched.sha256,
         "bytes": sum(path.stat().st_size for path in fetched.files.values()),
         "source": index,
@@ -77,14 +77,14 @@ def resolve(label: str, entry: Entry) -> dict[str, Any]:
         "licence": fetched.licence,
     }
     with FileLock(cache.writable_folder() / "pins.lock"):  # jobs fetch in parallel
-        write_text(LOCK, _HEADER + yaml.safe_dump({**read(), label: pin}, allow_unicode=True))
+        write_text(LOCK, _HEADER + yaml.safe_dump({**read_lock(), label: pin}, allow_unicode=True))
     return pin
 
 
 def _from_lock(label: str, entry: E) -> tuple[E, int]:
     """Return the entry with its pin from almanac.lock filled in, and the size of its files."""
-    pin = read().get(label)
-    if not pin or pin["request"] != request(entry):
+    pin = read_lock().get(label)
+    if not pin or pin["request"] != request_hash(entry):
         pin = resolve(label, entry)
     update = {"sha256": pin["sha256"], "licence": entry.licence or pin["licence"]}
     if entry.sources:

@@ -18,7 +18,7 @@ from token_almanac.pipeline import text_set
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
 from token_almanac.tokenization.base import Measure, Piece, Tokenizer, Vocabulary
-from token_almanac.tokenization.counting import Repeats, StreamCounter
+from token_almanac.tokenization.counting import CachingCounter, StreamCounter
 from token_almanac.tokenization.load import load_entry
 
 _LENGTH_LETTERS = string.ascii_lowercase + string.ascii_uppercase
@@ -59,7 +59,9 @@ class _TextMeasurer:
         self._tokenizer = tokenizer
         self._measure = tokenizer.measure
         if label.startswith("records.") and isinstance(tokenizer, Vocabulary):
-            self._measure = Repeats(tokenizer).measure  # the formats share most of their text
+            self._measure = CachingCounter(
+                tokenizer
+            ).measure  # the formats share most of their text
         self.frequencies: Counter[int] | None = Counter() if label.startswith("corpora.") else None
 
     def one_line(self, text: str) -> Measure:

@@ -59,7 +59,7 @@ def pin_state(label: str, entry: Entry) -> str:
         return fingerprint(entry)
     if entry.sha256 or not entry.candidates:
         return ""
-    locked = pins.read().get(label, {})
+    locked = pins.read_lock().get(label, {})
     return f"{locked.get('request')} {locked.get('sha256')}"
 
 
@@ -74,7 +74,7 @@ def chat_state(name: str, entry: TokenizerEntry) -> str:
     if entry.chat:
         return pin_state(f"tokenizers.{name}.chat", entry.chat)
     # The files on the Hub are those of the revision that the vocabulary is pinned to.
-    return str(pins.read().get(f"tokenizers.{name}", {}).get("exact", {}).get("revision"))
+    return str(pins.read_lock().get(f"tokenizers.{name}", {}).get("exact", {}).get("revision"))
 
 
 def pin_chat(name: str, entry: TokenizerEntry) -> TokenizerEntry:
@@ -85,7 +85,7 @@ def pin_chat(name: str, entry: TokenizerEntry) -> TokenizerEntry:
     label = f"tokenizers.{name}"
     if entry.chat:
         return entry.model_copy(update={"chat": pins.pin(f"{label}.chat", entry.chat).entry})
-    if entry.hub and not entry.chat_sha256 and f"{label}.chat" not in pins.read():
+    if entry.hub and not entry.chat_sha256 and f"{label}.chat" not in pins.read_lock():
         return entry  # no job has needed the files, so don't download them
     sha256 = _chat_sha256(name, entry)
     if entry.chat_sha256 not in (None, sha256):

@@ -36,7 +36,7 @@ class Study:
     check: Callable[[Config], object] = lambda config: None
 
 
-def only_used(config: Config, registry: Mapping[str, Study]) -> Config:
+def without_unused_entries(config: Config, registry: Mapping[str, Study]) -> Config:
     """Return the config without the entries that none of its studies reads."""
     studies = config.studies
     kept: dict[str, Any] = {
@@ -95,7 +95,7 @@ class Project:
     """A config as the jobs see it. Creating one hashes the local files, and downloads nothing."""
 
     def __init__(self, config: Config, registry: Mapping[str, Study]) -> None:
-        config = only_used(config, registry)
+        config = without_unused_entries(config, registry)
         self._registry = registry
         self.sizes: dict[str, int] = {}  # of the local entries, in bytes
         self._details: dict[str, str] = {}  # see Input.detail

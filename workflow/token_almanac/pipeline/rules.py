@@ -26,7 +26,7 @@ from token_almanac.pipeline.inputs import Input, chat_state, pin_state
 from token_almanac.pipeline.internals import Internals
 from token_almanac.pipeline.project import Project, Study, tokenizers_with_chat
 from token_almanac.pipeline.receipts import RERUN_MARKER
-from token_almanac.runs.run import listing
+from token_almanac.runs.run import listing_digest
 from token_almanac.runs.tables.schema import BY_STUDY
 
 Wildcards = Mapping[str, str]
@@ -144,7 +144,7 @@ class RuleHelper:
         with suppress(OSError, ValueError, KeyError, TypeError):
             state = json.loads((self._root / paths.REPORTS_STATE).read_bytes())
             page = os.fsdecode((self._root / paths.PUBLISHED).read_bytes())
-            if (state["listing"], state["page"]) == (listing(self._reports), page):
+            if (state["listing"], state["page"]) == (listing_digest(self._reports), page):
                 return int(state["changed_at"])
         return time.time_ns()
 

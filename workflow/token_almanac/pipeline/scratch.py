@@ -12,7 +12,7 @@ from pathlib import Path
 from token_almanac.core import outputs
 from token_almanac.core.errors import UserError
 from token_almanac.core.files import write_text
-from token_almanac.core.study_names import FOLDERS
+from token_almanac.core.study_names import ALL_STUDIES
 from token_almanac.pipeline import paths
 
 CLAIM = "almanac-scratch.txt"
@@ -28,7 +28,7 @@ _FOLDER_OUTPUT = re.compile(
 _FOLDER_SIGNS = (".snakemake_timestamp", "labels.json", "info.json")
 
 # The paths of our other files, each with a pattern that their content has near its start.
-_JOB_NAME = rf"((fetch|prepare|count|train|vocabulary)/.+|fetch|publish|{'|'.join(FOLDERS)})"
+_JOB_NAME = rf"((fetch|prepare|count|train|vocabulary)/.+|fetch|publish|{'|'.join(ALL_STUDIES)})"
 _FETCHED_LINE = r"^\w+  \w+\.\S+$"
 _CONTENT_BY_PATH = {
     r"data/prepared/fetched(/.+)?\.txt": _FETCHED_LINE,

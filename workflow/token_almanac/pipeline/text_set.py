@@ -25,8 +25,8 @@ OFFSETS_FILE = "offsets.bin"
 LABELS_FILE = "labels.json"
 SAMPLES_FILE = "samples.json"
 # The largest excerpt.
-CHARS = 400
-LINES = 10
+EXCERPT_CHARS = 400
+EXCERPT_LINES = 10
 
 _OFFSET = struct.Struct("<Q")
 _ETHIOPIC_WORD_SPACE = "\u1361"
@@ -191,33 +191,35 @@ def shard_lines(more: list[bool], shard: int, shards: int) -> range:
 
 def excerpt(text: str) -> str:
     """Return the start of a text, ending at a line break if one is near the limit."""
-    text = "\n".join(text[: CHARS + 1].split("\n")[:LINES])
-    if len(text) <= CHARS:
+    text = "\n".join(text[: EXCERPT_CHARS + 1].split("\n")[:EXCERPT_LINES])
+    if len(text) <= EXCERPT_CHARS:
         return text
-    end = text.rfind("\n", CHARS // 2, CHARS)
-    return text[: end if end > 0 else CHARS]
+    end = text.rfind("\n", EXCERPT_CHARS // 2, EXCERPT_CHARS)
+    return text[: end if end > 0 else EXCERPT_CHARS]
 
 
 def excerpt_of_document(text: str) -> str:
     """Take an excerpt from near the middle, since a file often starts with licence and imports."""
-    if len(text) <= 4 * CHARS:
+    if len(text) <= 4 * EXCERPT_CHARS:
         return excerpt(text)
     middle = len(text) // 2
     # Start at the least indented paragraph nearby, which in code is usually a definition.
-    paragraphs = re.finditer(r"\n\n([ \t]*)\w", text[middle : middle + 20 * CHARS])
+    paragraphs = re.finditer(r"\n\n([ \t]*)\w", text[middle : middle + 20 * EXCERPT_CHARS])
     best = min(paragraphs, key=lambda paragraph: len(paragraph[1]), default=None)
     return excerpt(text[middle + (best.start(1) if best else 0) :])
 
 
 def choose_units(reference: dict[str, str], texts: dict[str, dict[str, str]]) -> dict[str, str]:
     """Choose the unit to quote for each language: the first of a readable length that it has."""
-    readable_first = sorted(reference, key=lambda unit: not 80 <= len(reference[unit]) <= CHARS)
+    readable_first = sorted(
+        reference, key=lambda unit: not 80 <= len(reference[unit]) <= EXCERPT_CHARS
+    )
     chosen = {}
     for language, units in texts.items():
         short_enough = (
             unit
             for unit in readable_first
-            if unit in units and len(units[unit]) + len(reference[unit]) <= 8 * CHARS
+            if unit in units and len(units[unit]) + len(reference[unit]) <= 8 * EXCERPT_CHARS
         )
         if first := next(short_enough, None):
             chosen[language] = first

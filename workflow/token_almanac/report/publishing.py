@@ -24,7 +24,7 @@ from token_almanac.report.browser.folder import share
 from token_almanac.report.site import refresh, update_page
 from token_almanac.runs import about
 from token_almanac.runs.publish import exclusive, publish
-from token_almanac.runs.run import folders_in, listing
+from token_almanac.runs.run import folders_in, listing_digest
 from token_almanac.runs.tables import typed_csv
 from token_almanac.runs.tables.schema import TABLES
 
@@ -68,7 +68,11 @@ def write(
 
     page = run.folder / "index.html"
     job.output(paths.PUBLISHED).write_bytes(os.fsencode(page))
-    state = {"listing": listing(reports), "page": str(page), "changed_at": reports_changed_at}
+    state = {
+        "listing": listing_digest(reports),
+        "page": str(page),
+        "changed_at": reports_changed_at,
+    }
     job.output(paths.REPORTS_STATE).write_text(json.dumps(state))
     print(page, flush=True)
 

@@ -107,7 +107,7 @@ def _note_once(message: str) -> None:
     note(message)
 
 
-def read(run: Run) -> Corrections:
+def read_corrections(run: Run) -> Corrections:
     """Read the run's corrections.yaml. Most runs have none."""
     path = run.folder / CORRECTIONS
     corrections = (read_yaml(path) if path.exists() else None) or {}
@@ -127,11 +127,11 @@ def read(run: Run) -> Corrections:
 
 def corrected_inputs(run: Run) -> list[dict[str, Any]]:
     """Return the manifest's inputs with the corrections applied."""
-    corrections = read(run)
+    corrections = read_corrections(run)
     return [item | corrections.get(input_label(item), {}) for item in run.manifest["inputs"]]
 
 
-def record(run: Run, inputs: Sequence[Mapping[str, Any]]) -> None:
+def record_corrections(run: Run, inputs: Sequence[Mapping[str, Any]]) -> None:
     """Save where today's `inputs` are worded differently from the manifest's."""
     published = {input_label(item): item for item in run.manifest["inputs"]}
     corrections: Corrections = {}

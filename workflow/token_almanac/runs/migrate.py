@@ -15,7 +15,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
-from token_almanac.core.metrics import Row, grouped
+from token_almanac.core.metrics import Row, group_by_columns
 from token_almanac.runs.tables.schema import type_of
 
 # Version 1.0.0 stored no baseline. This is the one that later versions default to.
@@ -85,7 +85,7 @@ def _standard_texts(rows: list[Row], run: OpenRun) -> list[bool]:
     from token_almanac.languages.standard import Variety, standard_texts  # slow to import
 
     standard = set()
-    for (corpus,), corpus_rows in grouped(rows, "corpus").items():
+    for (corpus,), corpus_rows in group_by_columns(rows, "corpus").items():
         varieties = dict.fromkeys(
             Variety(row["language"], row["name"], row["iso639_3"], row["script"])
             for row in corpus_rows
@@ -121,7 +121,7 @@ def _agreeing_texts(side: str) -> Step:
 
     def step(rows: list[Row], run: OpenRun) -> list[str]:
         shared = ("tokenizer", "iso639_3", "script")
-        texts = grouped(run.rows("languages"), "corpus", "premium", *shared)
+        texts = group_by_columns(run.rows("languages"), "corpus", "premium", *shared)
         labels = []
         for row in rows:
             key = (row[f"{side}corpus"], row[f"{side}premium"], *(row[name] for name in shared))

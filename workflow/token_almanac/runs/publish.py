@@ -52,7 +52,7 @@ def publish(
                 run = open_verified(folder)
                 if not any(path.resolve().parent == folder.resolve() for path in configfiles):
                     citation.write(folder, run.manifest, cite_as)
-                    errata.record(run, provenance["inputs"])
+                    errata.record_corrections(run, provenance["inputs"])
                 return run
         with errors_naming(reports), staging_folder(reports) as staging:
             draft = staging / "run"

@@ -233,7 +233,7 @@ def find(reference: str | Path, reports: Path) -> Path:
     return matches[0]
 
 
-def listing(reports: Path) -> str:
+def listing_digest(reports: Path) -> str:
     """Hash the names, sizes and times of the files in `reports`, to tell whether any changed."""
     files = {}
     for pattern in ("[!.]*", "[!.]*/[!.]*", "[!.]*/[!.]*/[!.]*"):

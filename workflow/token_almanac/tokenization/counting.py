@@ -102,7 +102,7 @@ class FastStreamCounter(StreamCounter):
         return tokenizer.measure(text)
 
 
-class Repeats:
+class CachingCounter:
     """Measures texts that share many parts, such as the same records in several formats.
 
     Each text is split at safe points, and each distinct part is tokenized only once.

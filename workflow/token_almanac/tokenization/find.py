@@ -6,16 +6,16 @@ from pathlib import Path
 
 import tiktoken
 
-from token_almanac.config.catalogue import our_tokenizers
+from token_almanac.config.catalogue import built_in_tokenizers
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note
 from token_almanac.tokenization.models import (
     ModelInfo,
     ModelTokenizer,
+    fallback_tokenizer_for,
     find_model,
-    listed,
-    stand_in_for,
+    known_models,
     tokenizer_of,
 )
 
@@ -43,10 +43,12 @@ def find_entry(name: str, config: Config, pattern: str | None = None) -> Tokeniz
     return entry
 
 
-def find_stand_in(name: str, config: Config) -> ModelTokenizer | None:
+def find_fallback_tokenizer(name: str, config: Config) -> ModelTokenizer | None:
     """Return the fallback tokenizer, if this names a model whose own tokenizer is unknown."""
     model = None if Path(os.path.expanduser(name)).is_file() else find_model(name, config)
-    return stand_in_for(model, config.tokenizers) if model and not model.tokenizer else None
+    return (
+        fallback_tokenizer_for(model, config.tokenizers) if model and not model.tokenizer else None
+    )
 
 
 def _by_name(name: str, config: Config) -> TokenizerEntry | None:
@@ -54,8 +56,8 @@ def _by_name(name: str, config: Config) -> TokenizerEntry | None:
     found = tokenizer_of(model, config.tokenizers) if model else None
     if model and found and model.tokenizer_from_config:
         return found.entry
-    if name in our_tokenizers():
-        return our_tokenizers()[name]
+    if name in built_in_tokenizers():
+        return built_in_tokenizers()[name]
     if name in tiktoken.list_encoding_names():
         return TokenizerEntry(tiktoken=name)
     if model and not found:
@@ -78,14 +80,14 @@ def _unknown_tokenizer(name: str, model: ModelInfo) -> str:
 
 def _hint(name: str, config: Config) -> str:
     """Suggest what the user may have meant by an unknown name."""
-    models = {key: model.tokenizer for key, model in listed().items() if model.tokenizer}
-    known = {*config.tokenizers, *our_tokenizers(), *models, *tiktoken.model.MODEL_TO_ENCODING}
+    models = {key: model.tokenizer for key, model in known_models().items() if model.tokenizer}
+    known = {*config.tokenizers, *built_in_tokenizers(), *models, *tiktoken.model.MODEL_TO_ENCODING}
     hint = "`almanac tokenizers --all` lists the tokenizers."
     if near := _most_similar(name.lower(), known):
         hint = f"Did you mean '{near}'?"
         if near in models:
             hint = f"The nearest that we know is '{near}', whose count may differ."
-        if (ours := our_tokenizers().get(models.get(near, near))) and ours.untried:
+        if (ours := built_in_tokenizers().get(models.get(near, near))) and ours.untried:
             hint += " Its tokenizer is untried."
     if name.startswith("claude-"):
         return f"{hint} Its provider can count for it: -t anthropic:{name}"

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from token_almanac.bundle import ROOT
-from token_almanac.config.catalogue import our_name, our_tokenizers
+from token_almanac.config.catalogue import built_in_name, built_in_tokenizers
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
 from token_almanac.core.errors import UserError, suggest
@@ -78,7 +78,7 @@ class ModelTokenizer(NamedTuple):
 
 
 @functools.cache
-def listed() -> dict[str, ModelInfo]:
+def known_models() -> dict[str, ModelInfo]:
     """Return every model in data/models.yaml, under its name and under each of its aliases."""
     found: dict[str, ModelInfo] = {}
     for family in read_yaml(ROOT / "data" / "models.yaml"):
@@ -95,10 +95,10 @@ def find_model(name: str, config: Config | None = None) -> ModelInfo | None:
         return None
     if config and name in config.models:
         return _from_config(name, config.models[name])
-    return None if name in our_tokenizers() else _by_spelling(name)
+    return None if name in built_in_tokenizers() else _by_spelling(name)
 
 
-def moves(name: str) -> bool:
+def is_moving_alias(name: str) -> bool:
     """Return whether this is an alias that the provider repoints to newer models."""
     return name.lower().endswith("-latest")
 
@@ -130,13 +130,13 @@ def _from_config(name: str, entry: ModelEntry) -> ModelInfo | None:
     )
 
 
-def described(name: str, entry: ModelEntry) -> ModelInfo:
+def require_model(name: str, entry: ModelEntry) -> ModelInfo:
     """Return the model that a config's entry describes. Raises UserError if it is unknown."""
     if model := _from_config(name, entry):
         return model
     raise UserError(
         f"config: models.{name} is no model that we know, so give its `provider:` and its "
-        f"`tokenizer:`. {suggest(name, listed())}"
+        f"`tokenizer:`. {suggest(name, known_models())}"
     )
 
 
@@ -177,7 +177,7 @@ def _by_spelling(name: str) -> ModelInfo | None:
 def _listed_or_snapshot(name: str) -> ModelInfo | None:
     # Gateways write claude-sonnet-4.5 for claude-sonnet-4-5.
     name = re.sub(r"(?<=\d)\.(?=\d)", "-", name) if name.startswith("claude-") else name
-    if model := listed().get(name):
+    if model := known_models().get(name):
         return replace(model, priced_as=model.priced_as or model.name)
     if snapshot := _SNAPSHOT.search(name):
         model = _listed_or_snapshot(name[: snapshot.start()])
@@ -206,9 +206,9 @@ def _built_in(name: str, entries: Entries, evidence: str) -> ModelTokenizer:
 
     A config may list it under another name, and may use our name for a different file.
     """
-    aliases = sorted(other for other, entry in entries.items() if our_name(entry) == name)
+    aliases = sorted(other for other, entry in entries.items() if built_in_name(entry) == name)
     if not aliases:
-        return ModelTokenizer(name, our_tokenizers()[name], False, evidence)
+        return ModelTokenizer(name, built_in_tokenizers()[name], False, evidence)
     config_name = name if name in aliases else aliases[0]
     return ModelTokenizer(config_name, entries[config_name], True, evidence)
 
@@ -220,10 +220,10 @@ def tokenizer_of(model: ModelInfo, entries: Entries) -> ModelTokenizer | None:
     if not model.tokenizer_from_config:
         return _built_in(model.tokenizer, entries, model.evidence)
     entry = entries[model.tokenizer]
-    evidence = model.evidence if our_name(entry) == model.tokenizer else "the config"
+    evidence = model.evidence if built_in_name(entry) == model.tokenizer else "the config"
     return ModelTokenizer(model.tokenizer, entry, True, evidence)
 
 
-def stand_in_for(model: ModelInfo, entries: Entries) -> ModelTokenizer | None:
+def fallback_tokenizer_for(model: ModelInfo, entries: Entries) -> ModelTokenizer | None:
     """Return the fallback for a model whose tokenizer is unknown. Its counts are guesses."""
     return _built_in(model.nearest, entries, model.evidence) if model.nearest else None

@@ -36,7 +36,7 @@ _PLACEHOLDERS = {
 }
 
 
-class Floor(NamedTuple):
+class PretokenizerLimit(NamedTuple):
     """The fewest tokens that a pre-tokenizer allows for a text."""
 
     tokens: int
@@ -47,11 +47,11 @@ class Floor(NamedTuple):
         return self.cuts_at_marks > _MAX_MARK_SHARE * self.tokens
 
 
-def floor_of(words: Mapping[str, int]) -> Floor:
+def pretokenizer_limit(words: Mapping[str, int]) -> PretokenizerLimit:
     """Return the pre-tokenizer limit of a text, given how often each of its words occurs."""
     marks = _in_category("M", "".join({word[:1] for word in words}))
     starting_with_mark = sum(count for word, count in words.items() if word[:1] in marks)
-    return Floor(sum(words.values()), starting_with_mark)
+    return PretokenizerLimit(sum(words.values()), starting_with_mark)
 
 
 @functools.cache

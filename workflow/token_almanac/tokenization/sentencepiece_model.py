@@ -60,7 +60,7 @@ def _has_unreadable_fields(model: Any) -> bool:
 
 
 @dataclass(frozen=True)
-class Proto:
+class SentencePieceSettings:
     """The settings in a model file, which the library's processor doesn't expose."""
 
     ids: dict[int, list[int]]  # the pieces' ids, by their type

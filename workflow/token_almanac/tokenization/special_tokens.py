@@ -58,7 +58,7 @@ _USUAL_ROLES = {
 
 
 @dataclass(frozen=True)
-class Framing:
+class SpecialTokens:
     """A tokenizer's special tokens, with the settings and templates that say how to use them."""
 
     added: dict[int, Spec]  # by id, each as a tokenizer.json lists it
@@ -70,7 +70,7 @@ class Framing:
     model_type: str  # from config.json, or else empty
 
 
-def framing_of(tokenizer: Tokenizer, entry: TokenizerEntry) -> Framing:
+def special_tokens_of(tokenizer: Tokenizer, entry: TokenizerEntry) -> SpecialTokens:
     """Collect a tokenizer's special tokens. Its settings files override its vocabulary file."""
     files = chat_files(tokenizer.name, entry)
     try:
@@ -82,7 +82,7 @@ def framing_of(tokenizer: Tokenizer, entry: TokenizerEntry) -> Framing:
         ) from None
 
 
-def _collect(tokenizer: Tokenizer, files: Files) -> Framing:
+def _collect(tokenizer: Tokenizer, files: Files) -> SpecialTokens:
     built_in, defaults = _built_in(tokenizer)
     saved = TokenizerSettings(files, defaults)
     settings = dict(saved.values)
@@ -94,7 +94,7 @@ def _collect(tokenizer: Tokenizer, files: Files) -> Framing:
         spec = saved.read_json("tokenizer.json")
     tokens = [*built_in, *saved.added_tokens(), *(spec.get("added_tokens") or [])]
     added = {token["id"]: token for token in tokens}
-    return Framing(
+    return SpecialTokens(
         added=added,
         post_processor=spec.get("post_processor") or _post_processor(added, saved.roles, settings),
         settings=settings,

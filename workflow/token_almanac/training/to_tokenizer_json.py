@@ -15,7 +15,7 @@ from token_almanac.tokenization.sentencepiece_model import (
     UNKNOWN,
     UNUSED,
     USER_DEFINED,
-    Proto,
+    SentencePieceSettings,
     SentencePieceVocabulary,
 )
 from token_almanac.tokenization.tokenizer_json import BYTE_OF, Spec, added_token, steps_of
@@ -99,7 +99,7 @@ def _all_merges(tokens: Collection[str]) -> list[list[str]]:
 
 def from_sentencepiece(vocabulary: SentencePieceVocabulary) -> Spec:
     """Convert a SentencePiece BPE model."""
-    model, proto = vocabulary.model, Proto.of(vocabulary.data)
+    model, proto = vocabulary.model, SentencePieceSettings.of(vocabulary.data)
     if not proto.is_bpe or proto.ids[UNUSED] or not proto.marks_word_starts:
         raise UserError(
             f"{vocabulary.name} is a SentencePiece model that no BPE tokenizer.json can express. "
@@ -140,7 +140,7 @@ def from_sentencepiece(vocabulary: SentencePieceVocabulary) -> Spec:
 
 def sentencepiece_normalizer(vocabulary: SentencePieceVocabulary) -> Spec:
     """Return a SentencePiece model's normalisation as the `normalizer` of a tokenizer.json."""
-    proto = Proto.of(vocabulary.data)
+    proto = SentencePieceSettings.of(vocabulary.data)
     steps: list[Spec] = []
     if proto.character_map:
         table = base64.b64encode(proto.character_map).decode()

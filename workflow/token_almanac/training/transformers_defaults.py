@@ -9,7 +9,7 @@ from collections.abc import Container
 
 from token_almanac.tokenization.base import Tokenizer
 from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
-from token_almanac.tokenization.special_tokens import Framing
+from token_almanac.tokenization.special_tokens import SpecialTokens
 from token_almanac.tokenization.tokenizer_json import JsonVocabulary, Spec
 
 GENERIC_DEFAULTS: Spec = {
@@ -71,7 +71,7 @@ MODEL_TYPES = {
 }
 
 
-def effective_settings(tokenizer: Tokenizer, special_tokens: Framing) -> Spec:
+def effective_settings(tokenizer: Tokenizer, special_tokens: SpecialTokens) -> Spec:
     """Return the tokenizer's settings, with the defaults that transformers would fill in."""
     from_class = CLASS_DEFAULTS.get(_class_of(special_tokens))
     if from_class is None:
@@ -86,7 +86,7 @@ def effective_settings(tokenizer: Tokenizer, special_tokens: Framing) -> Spec:
     return _without_other_tokens(defaults, existing) | special_tokens.settings
 
 
-def _class_of(special_tokens: Framing) -> str:
+def _class_of(special_tokens: SpecialTokens) -> str:
     if name := special_tokens.settings.get("tokenizer_class"):
         return str(name).removesuffix("Fast").removesuffix("Tokenizer")
     model_type = special_tokens.model_type

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from token_almanac.core import outputs
 from token_almanac.core.errors import UserError
-from token_almanac.tokenization.special_tokens import Framing
+from token_almanac.tokenization.special_tokens import SpecialTokens
 from token_almanac.tokenization.tokenizer_json import Spec
 from token_almanac.training import to_tokenizer_json
 from token_almanac.training.extending.extension import Extension
@@ -37,7 +37,7 @@ def check(folder: Path, templates: Iterable[str] = ()) -> None:
     outputs.check(folder / name for name in (_TOKENIZER, _SETTINGS, NEW_TOKENS, *templates))
 
 
-def save(extension: Extension, special_tokens: Framing, folder: Path) -> None:
+def save(extension: Extension, special_tokens: SpecialTokens, folder: Path) -> None:
     """Write all of the folder's files or none, in place of those of an earlier extension."""
     spec = _with_special_tokens(extension.base.name, extension.spec(), special_tokens)
     entries = (json.dumps(entry, ensure_ascii=False) for entry in _new_token_entries(extension))
@@ -56,7 +56,7 @@ def _visible_files(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
 
 
-def _with_special_tokens(name: str, spec: Spec, special_tokens: Framing) -> Spec:
+def _with_special_tokens(name: str, spec: Spec, special_tokens: SpecialTokens) -> Spec:
     """Add the base's special tokens and post-processor, which its other files may declare."""
     added = {token["id"]: token for token in spec["added_tokens"]}
     tokens = {number: token for token, number in spec["model"]["vocab"].items()}
@@ -79,7 +79,7 @@ def _with_special_tokens(name: str, spec: Spec, special_tokens: Framing) -> Spec
     }
 
 
-def _settings(extension: Extension, special_tokens: Framing) -> Spec:
+def _settings(extension: Extension, special_tokens: SpecialTokens) -> Spec:
     settings = effective_settings(extension.base.tokenizer, special_tokens)
     kept = {key: value for key, value in settings.items() if key not in _DROPPED_SETTINGS}
     # The generic class runs tokenizer.json as it is. A model's own class builds its own

@@ -113,7 +113,7 @@ def parse(data: bytes, name: str, options: Options) -> Data:
             f"{name} is not named .{', .'.join(KINDS)} or one of those with .gz. Save it as one, "
             "or name its format with --from or `format:`."
         )
-    text = None if kind in _BINARY_KINDS else text_of(data, name, options)
+    text = None if kind in _BINARY_KINDS else decode(data, name, options)
     if text is not None and not text.strip():
         raise UserError(f"{name} is empty. Give it some data.")
     if kind not in KINDS:
@@ -123,7 +123,7 @@ def parse(data: bytes, name: str, options: Options) -> Data:
     if kind not in TABLE_KINDS:
         return Data(parse_nested(text or "", name, kind, options), text)
 
-    rows = [row for _, row in rows_of(data, name, kind, options)]
+    rows = [row for _, row in parse_rows(data, name, kind, options)]
     if not rows:
         raise UserError(f"{name} has a header and no rows. Add some.")
     if kind in _BINARY_KINDS:
@@ -131,7 +131,7 @@ def parse(data: bytes, name: str, options: Options) -> Data:
     return Data(rows if kind == "jsonl" else records.convert_numeric_columns(rows), text)
 
 
-def text_of(data: bytes, name: str, options: Options) -> str:
+def decode(data: bytes, name: str, options: Options) -> str:
     """Decode a file's bytes to clean text, and refuse NUL characters."""
     text = read_stream(io.BytesIO(data), name, options.encoding, options.limit_mb)
     if "\0" in text:
@@ -142,7 +142,7 @@ def text_of(data: bytes, name: str, options: Options) -> str:
     return text
 
 
-def rows_of(data: bytes, name: str, kind: str, options: Options) -> list[Row]:
+def parse_rows(data: bytes, name: str, kind: str, options: Options) -> list[Row]:
     """Parse a file in one of the TABLE_KINDS. The cells of CSV and TSV stay text."""
     if kind == "parquet":
         rows = parquet.parse(data, name, options.limit_mb)
@@ -152,11 +152,11 @@ def rows_of(data: bytes, name: str, kind: str, options: Options) -> list[Row]:
         limit_mb = min(10 * options.limit_mb, 1024)
         numbered_rows = xlsx.parse(data, name, limit_mb, options.sheet, options.header)
         return [(f"row {number}", row) for number, row in numbered_rows]
-    text = text_of(data, name, options)
+    text = decode(data, name, options)
     if kind == "jsonl":
         return [(f"line {number}", row) for number, row in json_text.load_lines(text, name)]
     default = "\t" if kind == "tsv" else ","
-    table = delimited.read(text, name, options.delimiter, default, options.quotes, options.header)
+    table = delimited.parse(text, name, options.delimiter, default, options.quotes, options.header)
     return [
         (f"line {number}", dict(zip(table.header, cells, strict=True)))
         for number, cells in table.rows

@@ -34,7 +34,7 @@ _QUOTED_TSV_CELL = re.compile(r'(?<![^\t\n]) *"((?:[^"]++|"")*+)"(?![^\t\n])')
 csv.field_size_limit(1 << 30)
 
 
-def read(
+def parse(
     text: str,
     name: str,
     delimiter: str | None = None,

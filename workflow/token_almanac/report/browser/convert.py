@@ -14,7 +14,13 @@ from token_almanac.report.browser import kitoken
 from token_almanac.report.browser.kitoken import SPACE, Inexact, KitokenModel, WordPiece
 from token_almanac.tokenization.hf_engine import Engine
 from token_almanac.tokenization.rank_file import PATTERNS
-from token_almanac.tokenization.sentencepiece_model import BYTE, NORMAL, UNUSED, USER_DEFINED, Proto
+from token_almanac.tokenization.sentencepiece_model import (
+    BYTE,
+    NORMAL,
+    UNUSED,
+    USER_DEFINED,
+    SentencePieceSettings,
+)
 from token_almanac.tokenization.tokenizer_json import BYTE_OF, Spec, steps_of
 
 # Appended to a serialized SentencePiece model, this turns off `add_dummy_prefix`.
@@ -43,7 +49,7 @@ class _Piece(NamedTuple):
 
 
 def from_sentencepiece(data: bytes) -> KitokenModel:
-    proto = Proto.of(data)
+    proto = SentencePieceSettings.of(data)
     if not proto.is_bpe:
         raise Inexact("it is a SentencePiece model other than BPE")
     if not proto.byte_fallback:

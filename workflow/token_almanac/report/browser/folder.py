@@ -15,7 +15,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from token_almanac.config.base import Entry
-from token_almanac.config.catalogue import our_name, our_tokenizers
+from token_almanac.config.catalogue import built_in_name, built_in_tokenizers
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core import outputs
 from token_almanac.core.errors import UserError, describe, note
@@ -25,7 +25,7 @@ from token_almanac.report.browser.kitoken import Inexact
 from token_almanac.runs.run import RUN_NAME, Run, UnreadableRun, every_folder_in
 from token_almanac.runs.verify import open_verified
 from token_almanac.tokenization.load import pin_tokenizer
-from token_almanac.tokenization.models import listed
+from token_almanac.tokenization.models import known_models
 
 NAME = "vocabularies"
 
@@ -117,14 +117,14 @@ def _current_entry(
             pinned = pin_tokenizer(name, configured).entry
             if scripts.identity(pinned) == scripts.identity(recorded):
                 return pinned
-    if our_name(recorded) == name:
-        return our_tokenizers()[name].model_copy(update={"sha256": recorded.sha256})
+    if built_in_name(recorded) == name:
+        return built_in_tokenizers()[name].model_copy(update={"sha256": recorded.sha256})
     return recorded
 
 
 def _models_known_without_config(run: Run) -> list[str]:
     """List the run's models for which `almanac count -t MODEL` uses the run's tokenizer."""
-    built_in = listed()
+    built_in = known_models()
     tokenizers = {row["model"]: row["tokenizer"] for row in run.rows("prices") if row["tokenizer"]}
     return [
         model

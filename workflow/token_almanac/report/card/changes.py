@@ -6,11 +6,11 @@ It lists the texts whose token counts changed, and the results of the compatibil
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from token_almanac.core.metrics import Row, grouped
+from token_almanac.core.metrics import Row, group_by_columns
 from token_almanac.report.card.compatibility import Check, some
 from token_almanac.report.card.markdown import MarkdownCard
 from token_almanac.report.export.markdown import escape
-from token_almanac.report.page.names import spoken
+from token_almanac.report.page.names import display_name
 from token_almanac.report.page.words import listed
 from token_almanac.runs.gate import TEXT_TABLES
 from token_almanac.runs.run import Run
@@ -49,15 +49,15 @@ def _label(table: str, row: Row) -> str:
     if table == "languages":
         return f"{row['name']} ({row['corpus']})"
     if table == "content":
-        return f"{spoken(row['name'])} ({row['kind']})"
-    return f"{row['dataset']} as {spoken(row['format'])} ({row['records']:,})"
+        return f"{display_name(row['name'])} ({row['kind']})"
+    return f"{row['dataset']} as {display_name(row['format'])} ({row['records']:,})"
 
 
-def moves(run: Run, subject: str, base: str) -> list[TextChange]:
+def text_changes(run: Run, subject: str, base: str) -> list[TextChange]:
     """Compare the subject with its base on every text, the largest saving first."""
     changes = []
     for table in ("languages", "content", "formats"):
-        for rows in grouped(run.rows(table), *TEXT_TABLES[table][0]).values():
+        for rows in group_by_columns(run.rows(table), *TEXT_TABLES[table][0]).values():
             by_tokenizer = {row["tokenizer"]: row for row in rows}
             changes.append(
                 TextChange(
@@ -67,7 +67,7 @@ def moves(run: Run, subject: str, base: str) -> list[TextChange]:
     return sorted(changes, key=lambda change: (change.fraction, change.label))
 
 
-def loss(changes: Sequence[TextChange]) -> Check:
+def check_no_text_lost(changes: Sequence[TextChange]) -> Check:
     """Check that the subject keeps every text that its base does."""
     lost = [change.label for change in changes if change.is_lost]
     kept = sum(_keeps_text(change.old) for change in changes)
@@ -84,7 +84,7 @@ def _write_table(card: MarkdownCard, base: str, changes: Sequence[TextChange]) -
 
 def write(card: MarkdownCard, run: Run, base: str, checks: Sequence[Check]) -> None:
     """Write the section and its two findings. A failed check goes first."""
-    changes = [change for change in moves(run, card.subject, base) if not change.is_lost]
+    changes = [change for change in text_changes(run, card.subject, base) if not change.is_lost]
     cheaper = [change for change in changes if change.fraction < 0]
     more_expensive = [change for change in reversed(changes) if change.fraction > 0]
     unchanged = len(changes) - len(cheaper) - len(more_expensive)

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from token_almanac.core.metrics import Row, grouped
-from token_almanac.report.page.names import spoken
+from token_almanac.core.metrics import Row, group_by_columns
+from token_almanac.report.page.names import display_name
 from token_almanac.report.page.ranking import (
     Comparison,
     TokenizerScore,
@@ -15,7 +15,7 @@ from token_almanac.report.page.view import View
 
 def texts(rows: Sequence[Row], names: Mapping[str, str]) -> dict[str, Comparison]:
     """Compare tokenizers on each text in a corpus's rows. `names` maps labels to display names."""
-    by_text = grouped(rows, "language")
+    by_text = group_by_columns(rows, "language")
     return {label: compare_texts(names[label], counts) for (label,), counts in by_text.items()}
 
 
@@ -32,13 +32,17 @@ def median_language(label: str, rows: Sequence[Row], subject: str) -> Comparison
 
 def content(view: View, *kinds: str) -> list[Comparison]:
     """Compare tokenizers on each content of these kinds, as a ratio to the baseline."""
-    rows = grouped((row for row in view.rows("content") if row["kind"] in kinds), "kind", "name")
+    rows = group_by_columns(
+        (row for row in view.rows("content") if row["kind"] in kinds), "kind", "name"
+    )
     return [_over_baseline(name, counts, view.baseline) for (_, name), counts in rows.items()]
 
 
 def identifiers(view: View) -> list[Comparison]:
     """Compare tokenizers on each kind of identifier, in tokens per identifier."""
-    rows = grouped((row for row in view.rows("content") if row["kind"] == "identifier"), "name")
+    rows = group_by_columns(
+        (row for row in view.rows("content") if row["kind"] == "identifier"), "name"
+    )
     return [_totals(name, counts, counts[0]["items"]) for (name,), counts in rows.items()]
 
 
@@ -48,10 +52,10 @@ def formats(view: View) -> list[Comparison]:
     Each data set counts at its largest size.
     """
     kept = []
-    for rows in grouped(view.rows("formats"), "dataset").values():
+    for rows in group_by_columns(view.rows("formats"), "dataset").values():
         largest = max(row["records"] for row in rows)
         kept += [row for row in rows if row["records"] == largest and row["fidelity"] != "lossy"]
-    by_format = sorted(grouped(kept, "format").items())
+    by_format = sorted(group_by_columns(kept, "format").items())
     return [_over_baseline(name, rows, view.baseline) for (name,), rows in by_format]
 
 
@@ -61,7 +65,7 @@ def _over_baseline(name: str, rows: Sequence[Row], baseline: str) -> Comparison:
 
 def _totals(name: str, rows: Sequence[Row], divisor: float) -> Comparison:
     """Compare each tokenizer's total tokens in these rows, divided by `divisor`."""
-    by_tokenizer = grouped(rows, "tokenizer")
+    by_tokenizer = group_by_columns(rows, "tokenizer")
     row_count = max(map(len, by_tokenizer.values()))
     scores = {}
     for (tokenizer,), counts in by_tokenizer.items():
@@ -70,4 +74,4 @@ def _totals(name: str, rows: Sequence[Row], divisor: float) -> Comparison:
             is_valid = all(row["valid"] for row in counts)
             value = sum(row["tokens"] for row in counts) / divisor if is_valid else None
             scores[tokenizer] = TokenizerScore.from_rows(value, counts)
-    return Comparison(spoken(name), scores)
+    return Comparison(display_name(name), scores)

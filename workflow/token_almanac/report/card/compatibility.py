@@ -12,7 +12,7 @@ from token_almanac.tokenization.load import load_entry
 from token_almanac.tokenization.pretokenize import JsonSplitter, PatternSplitter
 from token_almanac.tokenization.ranks import RankVocabulary
 from token_almanac.tokenization.sentencepiece_model import SentencePieceVocabulary
-from token_almanac.tokenization.special_tokens import Framing, framing_of
+from token_almanac.tokenization.special_tokens import SpecialTokens, special_tokens_of
 from token_almanac.tokenization.tokenizer_json import JsonVocabulary, Spec, steps_of
 from token_almanac.training.to_tokenizer_json import PROBE, SPACE, sentencepiece_normalizer
 from token_almanac.training.transformers_defaults import effective_settings
@@ -34,14 +34,14 @@ class Loaded:
     """A tokenizer of any file format, described in terms that can be compared across formats."""
 
     vocabulary: Vocabulary
-    special_tokens: Framing
+    special_tokens: SpecialTokens
 
     @classmethod
     def of(cls, name: str, entry: TokenizerEntry) -> Self:
         vocabulary = load_entry(name, entry)
         if not isinstance(vocabulary, Vocabulary):
             raise UserError(f"{name} is an estimate, so it has no ids to compare. Drop --extends.")
-        return cls(vocabulary, framing_of(vocabulary, entry))
+        return cls(vocabulary, special_tokens_of(vocabulary, entry))
 
     @cached_property
     def settings(self) -> Spec:

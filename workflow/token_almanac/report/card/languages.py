@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from token_almanac.core.metrics import Row, grouped
+from token_almanac.core.metrics import Row, group_by_columns
 from token_almanac.report.card import comparisons, typical
 from token_almanac.report.card.markdown import (
     ESTIMATE,
@@ -104,7 +104,7 @@ def _write_wins_and_losses(
 def _compare_scripts(rows: Sequence[Row], subject: str) -> list[Comparison]:
     """Compare on the scripts with the most languages, and where the subject does best and worst."""
     by_size = []
-    for (script,), counts in grouped(rows, "script").items():
+    for (script,), counts in group_by_columns(rows, "script").items():
         count = len(set(map(language_of, comparisons.covered(counts, subject))))
         by_size.append((count, comparisons.median_language(f"{script} ({count})", counts, subject)))
     ordered = [

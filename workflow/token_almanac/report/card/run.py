@@ -17,7 +17,7 @@ import yaml
 from filelock import FileLock, Timeout
 
 from token_almanac.bundle import ROOT
-from token_almanac.config.catalogue import our_name
+from token_almanac.config.catalogue import built_in_name
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note
@@ -42,7 +42,7 @@ def name_for(given: str, entry: TokenizerEntry, config: Config) -> str:
     """Choose the card's name for a tokenizer: ./my-model/tokenizer.json becomes "my-model"."""
     if given in config.tokenizers:
         return given
-    if ours := our_name(entry):
+    if ours := built_in_name(entry):
         return ours
     if entry.path:
         path = Path(entry.path).expanduser().absolute()
@@ -59,13 +59,15 @@ def _default_comparisons(config: Config) -> list[str]:
     return list(dict.fromkeys(each.name for each in found if each and not each.entry.estimate))
 
 
-def line_up(name: str, entry: TokenizerEntry, against: Sequence[str], config: Config) -> Entries:
+def tokenizers_to_compare(
+    name: str, entry: TokenizerEntry, against: Sequence[str], config: Config
+) -> Entries:
     """Return the card's own tokenizer, and then those that it is compared with, in order."""
     if not re.fullmatch(r"\w[\w.+-]{0,63}", name):
         raise UserError("--name takes up to 64 letters, digits, '_', '.', '+' or '-'.")
     entries = {name: entry}
     if not against:
-        against = [other for other in _default_comparisons(config) if other != our_name(entry)]
+        against = [other for other in _default_comparisons(config) if other != built_in_name(entry)]
     for given in against:
         other = find_entry(given, config)
         other_name = name_for(given, other, config)
@@ -94,7 +96,7 @@ def _with_absolute_paths(value: Any) -> Any:
     return list(map(_with_absolute_paths, value)) if isinstance(value, list) else value
 
 
-def settings(
+def workflow_config(
     entries: Entries, config: Config, reports: Path, base: str | None = None
 ) -> dict[str, Any]:
     """Build the workflow's config. The user's `config` supplies the texts and the citation.

@@ -17,7 +17,7 @@ _CORPUS_DOMAINS = {
     "ntrex": "news",
 }
 # The display names of the built-in formats and kinds of content.
-SPOKEN = {
+DISPLAY_NAMES = {
     "json_indented": "indented JSON",
     "json_compact": "compact JSON",
     "jsonl": "JSON Lines",
@@ -41,9 +41,9 @@ SPOKEN = {
 }
 
 
-def spoken(name: str) -> str:
+def display_name(name: str) -> str:
     """Return the display name of a format or a kind of content: `jsonl` gives "JSON Lines"."""
-    return SPOKEN.get(name, name)
+    return DISPLAY_NAMES.get(name, name)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def notices_for(run: Run) -> list[Notice]:
     notices = [Notice("Erratum", note, _successor(run, note)) for note in errata.notes_for(run)]
     corrections = [
         f"The {field} of {label} is “{text}”."
-        for label, fields in errata.read(run).items()
+        for label, fields in errata.read_corrections(run).items()
         for field, text in fields.items()
     ]
     if corrections:

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from token_almanac.report.page.names import SPOKEN
+from token_almanac.report.page.names import DISPLAY_NAMES
 from token_almanac.report.page.notices import Notice
 from token_almanac.report.page.view import Section, View
 from token_almanac.runs.tables.schema import TEXT_IN, TYPES
@@ -133,7 +133,7 @@ def _settings(view: View, sections: dict[str, Section], notices: list[Notice]) -
             for section in ("corpora", "records", "documents")
         },
         "languages": [asdict(language) for language in view.languages],
-        "displayNames": SPOKEN,
+        "displayNames": DISPLAY_NAMES,
         "sections": {name: section.data for name, section in sections.items()},
         "figures": [
             asdict(figure) | {"section": name}

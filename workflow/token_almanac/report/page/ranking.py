@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from token_almanac.core import metrics
-from token_almanac.core.metrics import Row, group, grouped
+from token_almanac.core.metrics import Row, group, group_by_columns
 from token_almanac.runs.tables.ranking import may_rank
 
 K = TypeVar("K")
@@ -153,7 +153,7 @@ def add_ranks(table: str, rows: list[Row], read_table: ReadTable) -> None:
             )
     match table:
         case "languages":
-            for counts in grouped(rows, "corpus", "language").values():
+            for counts in group_by_columns(rows, "corpus", "language").values():
                 _record(compare_texts("", counts), counts)
         case "language_summary":
             _rank_summaries(rows, read_table("languages"))
@@ -164,9 +164,11 @@ def add_ranks(table: str, rows: list[Row], read_table: ReadTable) -> None:
         case "formats":
             _rank_formats(rows)
         case "extensions":
-            _mark_halved(grouped(rows, "tokenizer", "corpus", "language").values())
+            _mark_halved(group_by_columns(rows, "tokenizer", "corpus", "language").values())
         case "extension_tests":
-            _mark_halved(grouped(rows, "tokenizer", "corpus", "language", "test_corpus").values())
+            _mark_halved(
+                group_by_columns(rows, "tokenizer", "corpus", "language", "test_corpus").values()
+            )
 
 
 def _record(comparison: Comparison, rows: Iterable[Row]) -> None:
@@ -178,7 +180,7 @@ def _record(comparison: Comparison, rows: Iterable[Row]) -> None:
 def _rank_summaries(summaries: list[Row], languages: list[Row]) -> None:
     """Rank tokenizers on each set of texts that language_summary.csv has a `coverage` for."""
     by_corpus = group(languages, lambda row: row["corpus"])
-    for (corpus, _), rivals in grouped(summaries, "corpus", "coverage").items():
+    for (corpus, _), rivals in group_by_columns(summaries, "corpus", "coverage").items():
         # The set is all the valid texts of a tokenizer that has `own_coverage`.
         owners = {row["tokenizer"] for row in rivals if row["own_coverage"]}
         covered = {
@@ -196,20 +198,20 @@ def _rank_typical(rows: list[Row]) -> None:
     for row in rows:
         is_complete = row["corpora"] == corpora[row["tag"]]
         row["ranked"] = may_rank(is_complete, preserves_text=row["preserves_text"])
-    for figures in grouped(rows, "tag").values():
+    for figures in group_by_columns(rows, "tag").values():
         _record(compare_typical("", figures), figures)
 
 
 def _rank_typical_summaries(summaries: list[Row], typical: list[Row]) -> None:
     corpora = corpora_by_tag(typical)
-    for (min_corpora,), rivals in grouped(summaries, "min_corpora").items():
+    for (min_corpora,), rivals in group_by_columns(summaries, "min_corpora").items():
         figures = [row for row in typical if corpora[row["tag"]] >= min_corpora]
         _record(compare_typical("", figures), rivals)
 
 
 def _rank_formats(rows: list[Row]) -> None:
     """Rank the formats that keep the data exact, for each data set, size and tokenizer."""
-    for renderings in grouped(rows, "dataset", "records", "tokenizer").values():
+    for renderings in group_by_columns(rows, "dataset", "records", "tokenizer").values():
         # Compact JSON wins a tie, since a format that saves nothing is no reason to switch.
         order = ranks(
             {

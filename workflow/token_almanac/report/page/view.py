@@ -76,7 +76,7 @@ class View:
         self.run = run
         self._rows: dict[str, list[Row]] = {}
         self.config: dict[str, Any] = run.read_config()
-        for label, corrected in errata.read(run).items():
+        for label, corrected in errata.read_corrections(run).items():
             section, _, name = label.partition(".")
             self.config.get(section, {}).get(name, {}).update(corrected)
 

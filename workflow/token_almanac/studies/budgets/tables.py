@@ -9,7 +9,7 @@ from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows import budgets as rows
 from token_almanac.studies import examples
 from token_almanac.studies.budgets.texts import HeldOut
-from token_almanac.studies.budgets.toys import TOYS, ToyResult, Trained
+from token_almanac.studies.budgets.toys import TOYS, MixResult, ToyResult
 from token_almanac.tokenization.base import Measure
 
 
@@ -21,7 +21,7 @@ def _saved_per_merge(earlier: ToyResult, toy: ToyResult, evaluation: str) -> flo
     return ratio(saved, toy.merges - earlier.merges)
 
 
-def budgets(mix: str, trained: Trained) -> Iterator[rows.Budget]:
+def budgets(mix: str, trained: MixResult) -> Iterator[rows.Budget]:
     """Yield a row for each toy and evaluation."""
     for earlier, toy in zip([trained.toys[0], *trained.toys], trained.toys, strict=False):
         for evaluation, (tokens, unknown) in toy.counts.items():
@@ -44,14 +44,14 @@ def budgets(mix: str, trained: Trained) -> Iterator[rows.Budget]:
             )
 
 
-def _evaluation_rows(mix: str, trained: Trained) -> Iterator[rows.BudgetText]:
+def _evaluation_rows(mix: str, trained: MixResult) -> Iterator[rows.BudgetText]:
     for evaluation, text in trained.evaluations.items():
         yield rows.BudgetText(
             mix=mix, evaluation=evaluation, name=text.name, bytes=text.size, overlap=text.overlap
         )
 
 
-def merges(mix: str, trained: Trained) -> Iterator[rows.MergeRow]:
+def merges(mix: str, trained: MixResult) -> Iterator[rows.MergeRow]:
     for number, (left, right, token, seen) in enumerate(trained.merges, 1):
         yield rows.MergeRow(mix=mix, merges=number, left=left, right=right, token=token, seen=seen)
 
@@ -114,7 +114,7 @@ def example_words(name: str) -> Iterator[rows.ExampleWord]:
 
 def write(job: Job, mixes: list[str], labels: list[str]) -> None:
     trained = {
-        mix: Trained.model_validate_json(job.input(TOYS.format(mix=mix)).read_bytes())
+        mix: MixResult.model_validate_json(job.input(TOYS.format(mix=mix)).read_bytes())
         for mix in mixes
     }
     counted = [job.counted(label, HeldOut) for label in labels]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from token_almanac.config.base import Strict
+from token_almanac.config.base import StrictModel
 from token_almanac.config.lab import Mix
 from token_almanac.core.errors import UserError, note
 from token_almanac.core.metrics import group, ratio
@@ -21,7 +21,7 @@ MERGES_SHOWN = 64
 _BYTES = 256  # the size of BPE's alphabet
 
 
-class Evaluated(Strict):
+class EvaluationInfo(StrictModel):
     """A text that the toys were measured on."""
 
     name: str = ""
@@ -31,7 +31,7 @@ class Evaluated(Strict):
     overlap: float | None = None  # the share of it that is in the training text
 
 
-class ToyResult(Strict):
+class ToyResult(StrictModel):
     """One toy tokenizer's token counts."""
 
     trainer: str
@@ -40,10 +40,10 @@ class ToyResult(Strict):
     counts: dict[str, tuple[int, int]]  # for each evaluation: all tokens, and unknown tokens
 
 
-class Trained(Strict):
+class MixResult(StrictModel):
     """Everything that the tables need to know about one mix."""
 
-    evaluations: dict[str, Evaluated]
+    evaluations: dict[str, EvaluationInfo]
     toys: list[ToyResult]  # BPE's come first, by rising budget
     merges: list[tuple[str, str, str, int]]  # left, right, the token, and how often it was seen
 
@@ -114,7 +114,7 @@ def _train_others(
 
 def _train_and_measure(
     mix: Mix, training: list[str], evaluation_texts: list[HeldOut], public: bool
-) -> Trained:
+) -> MixResult:
     by_evaluation = group(evaluation_texts, lambda text: text.evaluation)
     held_out = {name: [each.text for each in texts] for name, texts in by_evaluation.items()}
     words = {
@@ -126,9 +126,9 @@ def _train_and_measure(
         toys += _train_others(mix, training, words)
 
     overlap = overlaps(training, held_out)
-    evaluations = {TRAINING: Evaluated(size=_utf8_size(training))}
+    evaluations = {TRAINING: EvaluationInfo(size=_utf8_size(training))}
     for name, (first, *_) in by_evaluation.items():
-        evaluations[name] = Evaluated(
+        evaluations[name] = EvaluationInfo(
             name=first.name,
             language=first.language,
             reference=first.reference,
@@ -140,7 +140,7 @@ def _train_and_measure(
         (model.spell(left), model.spell(right), model.spell(new_id), seen)
         for new_id, ((left, right), seen) in enumerate(shown, _BYTES)
     ]
-    return Trained(evaluations=evaluations, toys=toys, merges=merges)
+    return MixResult(evaluations=evaluations, toys=toys, merges=merges)
 
 
 def _utf8_size(texts: Sequence[str]) -> int:

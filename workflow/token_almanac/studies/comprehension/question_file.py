@@ -16,11 +16,11 @@ def _load_rows(path: Path, name: str) -> list[data_file.Row]:
     data = data_file.read_bytes(path, name, MAX_MB)
     options = data_file.Options(limit_mb=MAX_MB)
     if (kind := data_file.kind_of(name)) in ("csv", "tsv", "xlsx", "parquet"):
-        return data_file.rows_of(data, name, kind, options)
-    text = data_file.text_of(data, name, options)
+        return data_file.parse_rows(data, name, kind, options)
+    text = data_file.decode(data, name, options)
     if text.lstrip().startswith("[") and isinstance(items := loads(text, name), list):
         return [(f"item {number}", item) for number, item in enumerate(items, 1)]
-    return data_file.rows_of(data, name, "jsonl", options)
+    return data_file.parse_rows(data, name, "jsonl", options)
 
 
 def load_questions(path: Path) -> list[Question]:

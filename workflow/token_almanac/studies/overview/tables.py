@@ -1,6 +1,6 @@
 """Write the tables of the tokenizers, the samples, and the token boundaries in each sample."""
 
-from token_almanac.config.catalogue import our_name, our_tokenizers
+from token_almanac.config.catalogue import built_in_name, built_in_tokenizers
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
@@ -12,8 +12,8 @@ _PROVIDER_ACCURACY = "The provider's count of a whole request, less our estimate
 
 def describe(name: str, entry: TokenizerEntry, info: Info) -> TokenizerRow:
     """Build a tokenizer's row. A renamed built-in tokenizer keeps its title, credit and caveats."""
-    original_name = our_name(entry)
-    original = our_tokenizers()[original_name] if original_name else entry
+    original_name = built_in_name(entry)
+    original = built_in_tokenizers()[original_name] if original_name else entry
     return TokenizerRow(
         tokenizer=name,
         algorithm=info.algorithm,

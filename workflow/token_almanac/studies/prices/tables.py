@@ -13,7 +13,12 @@ from token_almanac.runs.tables.rows.languages import LanguageRow, Typical
 from token_almanac.runs.tables.rows.prices import Candidate, ModelCost, Price, TypicalCost
 from token_almanac.studies import examples
 from token_almanac.studies.languages import typical
-from token_almanac.tokenization.models import ModelInfo, described, stand_in_for, tokenizer_of
+from token_almanac.tokenization.models import (
+    ModelInfo,
+    fallback_tokenizer_for,
+    require_model,
+    tokenizer_of,
+)
 
 
 def _typical_cost(price: Price, figure: Typical, reference_per_word: float | None) -> TypicalCost:
@@ -76,9 +81,9 @@ def prices(
     name: str, entry: ModelEntry, date: datetime.date, tokenizers: Mapping[str, TokenizerEntry]
 ) -> Iterator[Price]:
     """Yield a row for each of a model's price tiers."""
-    model = described(name, entry)
+    model = require_model(name, entry)
     found = _looked_up(model, date)
-    own, fallback = tokenizer_of(model, tokenizers), stand_in_for(model, tokenizers)
+    own, fallback = tokenizer_of(model, tokenizers), fallback_tokenizer_for(model, tokenizers)
     tokenizer = own.name if own and own.in_config else ""
     absent = own and not own.in_config
     notes = [found.note, f"Its tokenizer, {model.tokenizer}, is not in this run." if absent else ""]

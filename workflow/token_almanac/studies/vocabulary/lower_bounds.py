@@ -16,7 +16,7 @@ from token_almanac.runs.tables.rows.vocabulary import (
     FloorRow,
 )
 from token_almanac.studies.languages.units import Unit, is_typical, reference_of
-from token_almanac.tokenization.pretokenize import Splitter, floor_of
+from token_almanac.tokenization.pretokenize import Splitter, pretokenizer_limit
 
 
 def _language_rows(
@@ -30,7 +30,9 @@ def _language_rows(
     texts = [unit.text for unit in units]
     paired = [reference[unit.unit] for unit in units]
     # Many tokenizers share a pre-tokenizer, and each distinct one is run once.
-    bounds = {each: floor_of(Counter(each.split(texts))) for each in set(splitters.values())}
+    bounds = {
+        each: pretokenizer_limit(Counter(each.split(texts))) for each in set(splitters.values())
+    }
     for name, splitter in splitters.items():
         bound, total = bounds[splitter], counts[name].total([unit.index for unit in units])
         yield FloorRow(

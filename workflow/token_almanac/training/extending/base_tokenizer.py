@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from token_almanac.core.errors import UserError
 from token_almanac.tokenization.base import Vocabulary
-from token_almanac.tokenization.pretokenize import Floor, floor_of
+from token_almanac.tokenization.pretokenize import PretokenizerLimit, pretokenizer_limit
 from token_almanac.tokenization.tokenizer_json import Spec
 
 Tokens = tuple[str, ...]
@@ -104,9 +104,9 @@ class BaseTokenizer(ABC):
         """Return how many bytes of the words the base loses, which no extension can fix."""
         return 0
 
-    def lower_bound(self, words: Mapping[str, int]) -> Floor:
+    def lower_bound(self, words: Mapping[str, int]) -> PretokenizerLimit:
         """Return the fewest tokens that any extension could reach on these words."""
-        return floor_of(words)
+        return pretokenizer_limit(words)
 
 
 def cannot_extend(name: str, kind: str) -> UserError:

@@ -18,10 +18,10 @@ from token_almanac.tokenization.base import Vocabulary
 from token_almanac.tokenization.hf_engine import Engine
 from token_almanac.tokenization.pretokenize import (
     ADDED,
-    Floor,
     JsonSplitter,
-    floor_of,
+    PretokenizerLimit,
     is_byte_level,
+    pretokenizer_limit,
 )
 from token_almanac.tokenization.tokenizer_json import BYTE_OF, JsonVocabulary, Spec
 from token_almanac.training.extending.base_tokenizer import (
@@ -175,13 +175,13 @@ class TokenizerJsonBase(BaseTokenizer):
             if letter in missing
         )
 
-    def lower_bound(self, words: Mapping[str, int]) -> Floor:
+    def lower_bound(self, words: Mapping[str, int]) -> PretokenizerLimit:
         if self._is_byte_level:
-            return floor_of(words)
+            return pretokenizer_limit(words)
         spans = Counter[str]()
         for span, count in self.mergeable_spans(self.tokenize_all(words)).items():
             spans["".join(span)] += count
-        return floor_of(spans)
+        return pretokenizer_limit(spans)
 
 
 def _may_merge(left: str, right: str) -> bool:

@@ -6,7 +6,7 @@ A *curve* is the rows for one extension on one text: its premium as more tokens 
 import math
 from collections.abc import Iterator, Sequence
 
-from token_almanac.core.metrics import Row, grouped
+from token_almanac.core.metrics import Row, group_by_columns
 from token_almanac.report.page.sections.ranges import NEGLIGIBLE
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 from token_almanac.report.page.words import plural
@@ -47,8 +47,8 @@ def _test_curves(view: View) -> dict[tuple[str, ...], list[Sequence[Row]]]:
     """Map each extension to its curves on other corpora, the one that gains least first."""
     rows = sorted(view.rows("extension_tests"), key=lambda row: row["merges"])
     return {
-        key: sorted(grouped(points, "test_corpus").values(), key=_difficulty, reverse=True)
-        for key, points in grouped(rows, *_CURVE_KEY).items()
+        key: sorted(group_by_columns(points, "test_corpus").values(), key=_difficulty, reverse=True)
+        for key, points in group_by_columns(rows, *_CURVE_KEY).items()
     }
 
 

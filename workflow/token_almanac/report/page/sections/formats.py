@@ -6,7 +6,7 @@ Each finding gives its range over the data sets, and names the tokenizers that r
 from collections.abc import Iterator
 
 from token_almanac.core.metrics import Row, group
-from token_almanac.report.page.names import spoken
+from token_almanac.report.page.names import display_name
 from token_almanac.report.page.sections.ranges import (
     NEGLIGIBLE,
     are_opposite,
@@ -81,7 +81,7 @@ class _FormatCosts:
         ]
         title = self.view.names.title
         clauses = [
-            f"{spoken(format_name)} on "
+            f"{display_name(format_name)} on "
             + listed(marked(title(row["tokenizer"]), row) for row in rows)
             for format_name, rows in group(others, lambda row: row["format"]).items()
             if format_name != winner
@@ -110,7 +110,7 @@ def _dataset_finding(costs: _FormatCosts, dataset: str) -> Iterator[Finding]:
     best = costs.winners.get((lead, dataset))
     if not best:
         return
-    lead_name, name = costs.view.names.tokenizer(lead), spoken(best["format"])
+    lead_name, name = costs.view.names.tokenizer(lead), display_name(best["format"])
     size = f"For {plural(best['records'], 'record')} of {dataset} on {lead_name}"
     figure = marked(times(best[RATIO]), best)
     sentences = [f"{size}, no format that keeps the data exact costs less than compact JSON."]
@@ -140,7 +140,7 @@ def _format_finding(costs: _FormatCosts, format_name: str) -> Iterator[Finding]:
     )
     cheaper = sum(row[RATIO] < 1 - NEGLIGIBLE for row in rows)
     sentence = (
-        f"On {costs.view.names.tokenizer(lead)}, {spoken(format_name)} takes from {low} to "
+        f"On {costs.view.names.tokenizer(lead)}, {display_name(format_name)} takes from {low} to "
         f"{high} the tokens of compact JSON, and is cheaper for {cheaper} of {len(rows)} "
         "data sets. "
         f"{costs.reversals(lead, format_name)}"

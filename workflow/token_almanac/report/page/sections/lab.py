@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from token_almanac.report.page.names import spoken
+from token_almanac.report.page.names import display_name
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 from token_almanac.report.page.words import plural
 
@@ -40,7 +40,7 @@ def _findings(view: View, mix: str, evaluation: str) -> Iterator[Finding]:
                 f"{share:.0%}",
                 f"In a toy tokenizer trained on the {mix} mix, the first {EARLY_MERGES:,} "
                 f"merges make {share:.0%} of the saving that all {last['merges']:,} make on "
-                f"{spoken(text or evaluation)} text.",
+                f"{display_name(text or evaluation)} text.",
                 "budget-curves",
                 {"mix": mix, "evaluation": evaluation},
             )

@@ -1,6 +1,6 @@
 """The section on whether a model still answers correctly about records in a cheaper format."""
 
-from token_almanac.report.page.names import spoken
+from token_almanac.report.page.names import display_name
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 
 TITLE = "Does the model still read it?"
@@ -25,7 +25,7 @@ def _findings(view: View) -> list[Finding]:
     value, low, high = (100 * row[f"difference{end}"] for end in ("", "_low", "_high"))
     sentence = (
         f"of {first['model_id']}'s answers about {first['dataset']} were right in "
-        f"{spoken(row['format'])}, and {baseline['accuracy']:.0%} in compact JSON. "
+        f"{display_name(row['format'])}, and {baseline['accuracy']:.0%} in compact JSON. "
         f"That is {value:+z.0f} points, with a 95% interval from {low:+z.0f} to {high:+z.0f}."
     ).replace(" -", " −")
     choices = {"asked": first["model"], "asked-about": first["dataset"]}
