@@ -17,7 +17,6 @@ dependencies:
       - sentencepiece==0.2.3
       - simplejson==4.3.0
       - tiktoken==0.14.0
-      - tomlkit==0.15.3
       - toon-format==1.2.0
       - unicodedata2==16.0.0
       - datasets>=5.2,<6
