@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support import readers
+from support import page_driver
 from support.browser import browser, page_of, visit  # noqa: F401
 from support.page_runs import RELEASED, SMALL, premium
 from token_almanac.report.browser import folder
@@ -23,12 +23,12 @@ def page(request):
 @pytest.fixture
 def reader(request, page):
     if os.environ.get("ALMANAC_BROWSER") == "firefox":
-        with readers.firefox() as made:
+        with page_driver.firefox() as made:
             made.open(page.as_uri())
             made.wait_for(ANSWER, "Hindi")
             yield made
     else:
-        yield readers.Chromium(request.getfixturevalue("visit")(page))
+        yield page_driver.Chromium(request.getfixturevalue("visit")(page))
 
 
 def reopen(reader, address):
