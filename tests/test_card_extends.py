@@ -145,7 +145,7 @@ def test_every_named_chat_template_is_kept(extended, almanac):
     assert failures("./new", "./base") == ["Chat template"]
 
 
-@pytest.mark.parametrize("word", ["Résumé", "(é)", "aĠb"])
+@pytest.mark.parametrize("word", ["Résumé", "é (你)", "aĠb"])
 def test_an_added_token_with_an_accent_still_decodes(extended, almanac, word):
     spec = json.loads(Path("base/tokenizer.json").read_bytes())
     number = len(spec["model"]["vocab"])

@@ -129,6 +129,10 @@ class JsonVocabulary(Vocabulary):
         self._decoded_as_text = _added_tokens_decoded_as_text(spec) if self._byte_level else set()
         algorithm = "byte-level BPE" if kind == "BPE" and self._byte_level else kind
         size = self._engine.size() - len(special)
+        if algorithm == "byte-level BPE":
+            # tokenizers 1.0 counts an added token such as "a b" twice if the vocabulary lists it.
+            added = {token["content"] for token in spec.get("added_tokens") or []}
+            size = len(model["vocab"].keys() | added) - len(special)
         super().__init__(name, Info(algorithm, size, len(special)))
         unknown = model.get("unk_token")
         self.unknown_id = self._engine.id(unknown) if unknown else model.get("unk_id")
