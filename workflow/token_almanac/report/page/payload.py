@@ -10,6 +10,7 @@ from typing import Any
 
 from token_almanac.report.page.names import DISPLAY_NAMES
 from token_almanac.report.page.notices import Notice
+from token_almanac.report.page.styles import tokenizer_styles
 from token_almanac.report.page.view import Section, View
 from token_almanac.runs.tables.schema import TEXT_IN, TYPES
 
@@ -19,15 +20,6 @@ _NOT_EMBEDDED = ("model_costs", "typical_costs", "units")
 # If the embedded files come to more bytes than this, migration.csv is left out. It grows with the
 # square of the tokenizers, and a figure takes only its intervals. The rest of a page is 0.5 MB.
 _MAX_EMBEDDED_BYTES = 8_400_000
-# Mid tones, for light and dark themes. The first six are from Okabe and Ito's colour-blind palette.
-_COLOURS = (
-    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8e6fd8", "#7b8794"),
-    *("#9a8b1c", "#a9623d", "#d1397a", "#1aa7b8", "#6a9a23", "#b04fc4", "#5468e0", "#c0914f"),
-)
-_SYMBOLS = (
-    *("circle", "square", "diamond", "triangle-up", "triangle-down", "star", "cross"),
-    *("triangle-left", "triangle-right", "pentagon", "hourglass", "bowtie", "x"),
-)
 
 
 def _gzip_base64(data: bytes) -> str:
@@ -53,15 +45,15 @@ def import_map() -> dict[str, Any]:
 
 
 def _tokenizers(view: View) -> list[dict[str, str]]:
-    """Name and style each tokenizer. The default ones get the most distinct colours."""
-    order = list(dict.fromkeys([*(m.tokenizer for m in view.default_models), *view.tokenizers]))
+    """Name and style each tokenizer."""
+    styles = tokenizer_styles(view)
     return [
         {
             "id": name,
             "title": view.names.title(name),
             "label": view.names.tokenizer(name),
-            "colour": _COLOURS[order.index(name) % len(_COLOURS)],
-            "symbol": _SYMBOLS[order.index(name) % len(_SYMBOLS)],
+            "colour": styles[name].colour,
+            "symbol": styles[name].symbol,
         }
         for name in view.tokenizers
     ]

@@ -17,7 +17,8 @@ class PreparedRendering(Text):
     note: str = ""
     excerpt: str = ""
     doubled: bool = False  # the same records written twice, to measure the fixed cost
-    language: str = ""  # this and the next two are set for translated messages
+    language: str = ""  # this and the next three are set for translated messages
+    tag: str = ""
     name: str = ""
     script: str = ""
 

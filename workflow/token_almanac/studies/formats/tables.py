@@ -52,6 +52,7 @@ def translated_costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatLang
         yield FormatLanguage(
             dataset=dataset.name,
             language=each.language,
+            tag=each.tag,
             name=each.name,
             script=each.script,
             format=each.format,

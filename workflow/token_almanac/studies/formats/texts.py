@@ -12,6 +12,7 @@ from token_almanac.corpora.documents import read_records
 from token_almanac.formats.base import compact
 from token_almanac.formats.comparison import MAX_MB
 from token_almanac.formats.registry import FORMATS, render
+from token_almanac.languages.identity import tag_of
 from token_almanac.pipeline import text_set
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
@@ -80,8 +81,11 @@ def _render_translations(
     for language, shared in on_shared_units(label, groups).items():
         units, first = shared[: SIZES[-1]], shared[0]
         messages = [{"id": index, "message": unit.text} for index, unit in enumerate(units, 1)]
+        tag = tag_of(language, first.iso639_3, first.script)
         for prepared in _in_every_format(messages, len(messages), first.send):
-            yield replace(prepared, language=language, name=first.name, script=first.script)
+            yield replace(
+                prepared, language=language, tag=tag, name=first.name, script=first.script
+            )
 
 
 def translate(job: Job, name: str, wanted: Translations) -> None:

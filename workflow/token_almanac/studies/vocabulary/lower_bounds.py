@@ -21,6 +21,7 @@ from token_almanac.tokenization.pretokenize import Splitter, pretokenizer_limit
 
 def _language_rows(
     corpus: str,
+    tag: str,
     units: Sequence[Unit],
     reference: Mapping[str, Unit],
     splitters: Mapping[str, Splitter],
@@ -39,6 +40,7 @@ def _language_rows(
             corpus=corpus,
             language=units[0].language,
             tokenizer=name,
+            tag=tag,
             name=units[0].name,
             tokens=total.tokens,
             floor_tokens=bound.tokens,
@@ -68,7 +70,7 @@ def lower_bound_rows(
             tag = tag_of(language, units[0].iso639_3, units[0].script)
             if not (is_pooled and tag in covered):
                 yield from _language_rows(
-                    label.partition(".")[2], units, reference, splitters, counts
+                    label.partition(".")[2], tag, units, reference, splitters, counts
                 )
             if is_pooled and tag:
                 newly_covered.add(tag)

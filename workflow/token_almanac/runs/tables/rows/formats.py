@@ -84,6 +84,7 @@ class FormatLanguage:
 
     dataset: Key[Dataset]
     language: Key[c.Language]
+    tag: c.Tag
     name: c.LanguageName
     script: c.Script
     format: Key[FormatName]

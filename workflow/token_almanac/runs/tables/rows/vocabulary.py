@@ -100,6 +100,7 @@ class FloorRow:
     corpus: Key[c.Corpus]
     language: Key[c.Language]
     tokenizer: Key[c.Tokenizer]
+    tag: c.Tag
     name: c.LanguageName
     tokens: c.Tokens
     floor_tokens: Annotated[

@@ -40,6 +40,7 @@ export class View {
   controls = [];
   warnings = [];
   corpora = []; // the corpora to credit
+  exporting = false; // whether the figure is for a file, where no reader or control is present
   #choices;
   #group = "";
   #below = false;
@@ -57,6 +58,11 @@ export class View {
 
   warn(text) {
     if (text && !this.warnings.includes(text)) this.warnings.push(text);
+  }
+
+  /** Return a row's label, with a pointer on the page if the row is the reader's own choice. */
+  pointAt(label, isMine) {
+    return isMine && !this.exporting ? `▸ ${label}` : label;
   }
 
   /** Put the controls that follow under a heading. */
