@@ -5,9 +5,7 @@ cache, and local files are used where they are.
 """
 
 import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -19,6 +17,8 @@ from token_almanac.core.errors import UserError, note, suggest
 from token_almanac.core.files import sha256_files, sha256_json
 from token_almanac.download import cache, selection
 from token_almanac.download.naming import public_label
+from token_almanac.download.pool import Downloads
+from token_almanac.download.pool import downloads as downloads
 from token_almanac.download.selection import Files, below_fixed_folder, from_path
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
@@ -30,44 +30,6 @@ class Fetched:
     sha256: str
     pinned: tuple[int, Source] | None = None  # which source gave them, with its exact version
     licence: str = ""
-
-
-class Downloads:
-    """A scratch folder, in which an archive that several entries share is downloaded once."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._archives: dict[str, tuple[Path, str] | UserError] = {}
-
-    def scratch(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self._folder))
-
-    def get(self, source: Source) -> tuple[Path, str]:
-        """Download a URL or a package. Return the file, and its address with the exact version."""
-        from token_almanac.download import http, packages
-
-        key = f"{source.via} {source.address}"
-        if key not in self._archives:
-            note(f"fetching {public_label(source)}")
-            try:
-                if source.url:
-                    target = self.scratch() / "download"
-                    http.download(source.url, target)
-                    self._archives[key] = target, source.url
-                else:
-                    client = packages.wheel if source.pypi else packages.tarball
-                    self._archives[key] = client(source.address, self.scratch())
-            except UserError as error:
-                self._archives[key] = error
-        if isinstance(result := self._archives[key], UserError):
-            raise result
-        return result
-
-
-@contextmanager
-def downloads() -> Iterator[Downloads]:
-    with tempfile.TemporaryDirectory(prefix="almanac-") as folder:
-        yield Downloads(Path(folder))
 
 
 def _skipped_kinds() -> set[str]:

@@ -133,13 +133,19 @@ class _Citation:
         return {CFF: self.cff(), BIBTEX: self.bibtex()}
 
 
-def write(folder: Path, manifest: Mapping[str, Any], settings: Mapping[str, Any]) -> None:
-    """Write both citation files, unless the user has edited one. `settings` is `citation:`."""
+def write(
+    folder: Path, manifest: Mapping[str, Any], settings: Mapping[str, Any], run_title: str = ""
+) -> None:
+    """Write both citation files, unless the user has edited one. `settings` is `citation:`.
+
+    The run's title follows the project's, unless `settings` has a title to replace both.
+    """
+    default_title = f"{TITLE}. {run_title}" if run_title.strip() else TITLE
     authors = [_Author.parse(_one_line(name)) for name in settings.get("authors") or []]
     base_url = settings["base_url"]
     citation = _Citation(
         authors=authors or [_Author(_one_line(settings["author"]))],
-        title=_one_line(settings.get("title") or TITLE),
+        title=_one_line(settings.get("title") or default_title),
         url=f"{base_url.rstrip('/')}/{run_id(manifest)}/" if base_url else None,
         run_id=run_id(manifest),
         date=manifest["date"],

@@ -16,7 +16,7 @@ from token_almanac.core.files import (
     staging_folder,
     write_synced,
 )
-from token_almanac.runs import citation, errata, manifest
+from token_almanac.runs import about, citation, errata, manifest
 from token_almanac.runs.run import Run, folders_in
 from token_almanac.runs.verify import open_verified
 
@@ -36,6 +36,7 @@ def publish(
     provenance: Mapping[str, Any],
     cite_as: Mapping[str, Any],
     configfiles: Sequence[Path] = (),
+    title: str = "",
 ) -> Run:
     """Publish the tables and return the new run, or the existing run that has the same digest.
 
@@ -51,13 +52,13 @@ def publish(
             if folder.name.endswith(digest[:12]):
                 run = open_verified(folder)
                 if not any(path.resolve().parent == folder.resolve() for path in configfiles):
-                    citation.write(folder, run.manifest, cite_as)
+                    citation.write(folder, run.manifest, cite_as, title or about.read(run).title)
                     errata.record_corrections(run, provenance["inputs"])
                 return run
         with errors_naming(reports), staging_folder(reports) as staging:
             draft = staging / "run"
             record = _write_run(draft, tables, config, provenance, existing)
-            citation.write(draft, record, cite_as)
+            citation.write(draft, record, cite_as, title)
             return Run(draft.rename(reports / manifest.run_id(record)))
 
 
