@@ -16,10 +16,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from token_almanac.core.metrics import Row, group_by_columns
-from token_almanac.runs.tables.schema import type_of
+from token_almanac.runs.tables.schema import TABLES, type_of
 
 # Version 1.0.0 stored no baseline. This is the one that later versions default to.
 _DEFAULT_BASELINE = "o200k_base"
+# Until mixes had a `pattern`, every toy tokenizer was trained with this one.
+_FIRST_MIX_PATTERN = "cl100k_base"
 # The tokenizers that were built into 1.0.0, which stored neither their titles nor `own`.
 _FIRST_TOKENIZERS = {
     "r50k_base": "GPT-3",
@@ -61,6 +63,8 @@ def migrate_config(config: dict[str, Any]) -> None:
     if "baseline" not in config:
         has_default = _DEFAULT_BASELINE in tokenizers or not tokenizers
         config["baseline"] = _DEFAULT_BASELINE if has_default else tokenizers[0]
+    for mix in config.get("mixes", {}).values():
+        mix.setdefault("pattern", _FIRST_MIX_PATTERN)
 
 
 def migrate_table(table: str, stored_columns: Sequence[str], rows: list[Row], run: OpenRun) -> None:
@@ -74,10 +78,33 @@ def migrate_table(table: str, stored_columns: Sequence[str], rows: list[Row], ru
             row[column] = value
 
 
+def _always(value: object) -> Step:
+    """Make a step that gives every row the same value."""
+    return lambda rows, run: [value] * len(rows)
+
+
 def _language_tags(rows: list[Row], run: OpenRun) -> list[str]:
     from token_almanac.languages.identity import tag_of  # slow to import
 
     return [tag_of(row["language"], row["iso639_3"], row["script"]) for row in rows]
+
+
+def _tags_of_texts(rows: list[Row], run: OpenRun) -> list[str]:
+    """Look up each row's text in languages.csv. The tag of one that is not there stays empty."""
+    tags = {(text["corpus"], text["language"]): text["tag"] for text in run.rows("languages")}
+    config = run.read_config()
+
+    def corpus_of(row: Row) -> str | None:
+        if "corpus" in row:
+            return str(row["corpus"])
+        if "dataset" in row:
+            entry = config.get("translations", {}).get(row["dataset"], {})
+        else:
+            entry = _evaluation_entry(row, config)
+        corpus: str | None = entry.get("corpus")
+        return corpus
+
+    return [tags.get((corpus_of(row), row["language"]), "") for row in rows]
 
 
 def _standard_texts(rows: list[Row], run: OpenRun) -> list[bool]:
@@ -110,6 +137,45 @@ def _ratios_to_baseline(rows: list[Row], run: OpenRun) -> list[float | None]:
         round(row["tokens"] / row["baseline_tokens"], 4) if row["baseline_tokens"] else None
         for row in rows
     ]
+
+
+def _evaluation_entry(row: Row, config: dict[str, Any]) -> dict[str, Any]:
+    """Return the config entry behind an evaluation such as `udhr:hin`, or {} for `training`."""
+    return dict(config.get("evaluations", {}).get(row["evaluation"].partition(":")[0], {}))
+
+
+def _evaluation_baselines(rows: list[Row], run: OpenRun) -> list[int | None]:
+    """Look up each evaluation's tokens on the baseline, in budget_references.csv."""
+    references = rows if rows and "tokenizer" in rows[0] else run.rows("budget_references")
+    baseline = run.read_config()["baseline"]
+    tokens = {
+        row["evaluation"]: row["tokens"]
+        for row in references
+        if row["tokenizer"] == baseline and row["valid"]
+    }
+    return [tokens.get(row["evaluation"]) for row in rows]
+
+
+def _evaluation_kinds(rows: list[Row], run: OpenRun) -> list[str]:
+    config = run.read_config()
+    kinds = {"corpus": "language"} | {key: key for key in ("documents", "records", "identifiers")}
+    entries = (_evaluation_entry(row, config) for row in rows)
+    return [next((kinds[key] for key in entry if key in kinds), "training") for entry in entries]
+
+
+def _evaluation_languages(rows: list[Row], run: OpenRun) -> list[str]:
+    languages = {row["evaluation"]: row["language"] for row in run.rows("budgets")}
+    return [languages.get(row["evaluation"], "") for row in rows]
+
+
+def _evaluation_formats(rows: list[Row], run: OpenRun) -> list[str]:
+    """Until an evaluation could name a format, records were written as compact JSON."""
+    return ["json_compact" if row["kind"] == "records" else "" for row in rows]
+
+
+def _vocabulary_sizes(rows: list[Row], run: OpenRun) -> list[int | None]:
+    sizes = {row["tokenizer"]: row["size"] for row in run.rows("tokenizers")}
+    return [sizes.get(row["tokenizer"]) for row in rows]
 
 
 def _agreeing_texts(side: str) -> Step:
@@ -194,7 +260,7 @@ STEPS: dict[str, dict[str, Step | None]] = {
         # Until this column was added, `name` held the corpus's own name for the text.
         "corpus_name": lambda rows, run: [row["name"] for row in rows],
         # These runs have no typical figures, so no count is behind one.
-        "pooled": lambda rows, run: [False] * len(rows),
+        "pooled": _always(False),
     },
     "language_summary": {
         "median_ratio_to_baseline": NOT_MEASURED,
@@ -208,6 +274,27 @@ STEPS: dict[str, dict[str, Step | None]] = {
         "fidelity_below": _fidelities("below"),
         "fidelity_above": _fidelities("above"),
         "estimate": _estimates,
+    },
+    "content": {"trained_on": _always(False)},
+    "budgets": {
+        "pattern": _always(_FIRST_MIX_PATTERN),
+        "baseline_tokens": _evaluation_baselines,
+        "ratio_to_baseline": _ratios_to_baseline,
+    },
+    "budget_texts": {
+        "kind": _evaluation_kinds,
+        "format": _evaluation_formats,
+        "language": _evaluation_languages,
+        "pattern": _always(_FIRST_MIX_PATTERN),
+        "pretokenizer_limit": NOT_MEASURED,
+        "baseline_tokens": _evaluation_baselines,
+        "limit_to_baseline": NOT_MEASURED,
+    },
+    "budget_references": {
+        "vocabulary": _vocabulary_sizes,
+        "baseline_tokens": _evaluation_baselines,
+        "ratio_to_baseline": _ratios_to_baseline,
+        "trained_on": _always(False),
     },
     "vocabulary_overlap": {"same_order": NOT_MEASURED},
     "claims": {
@@ -228,7 +315,22 @@ STEPS: dict[str, dict[str, Step | None]] = {
         "window_source": NOT_MEASURED,
         "input_limit_source": NOT_MEASURED,
         "note": NOT_MEASURED,
+        "own_price": _always(False),
+        "changes_on": NOT_MEASURED,
+        "next_input_price": NOT_MEASURED,
+        "next_cache_read_price": NOT_MEASURED,
+        "next_cache_write_price": NOT_MEASURED,
+        "next_output_price": NOT_MEASURED,
+        "cache_minimum": NOT_MEASURED,
+        "cache_step": NOT_MEASURED,
+        "cache_lifetime": NOT_MEASURED,
+        "cache_source": NOT_MEASURED,
+        "missing_tokenizer": NOT_MEASURED,
+        "successor": NOT_MEASURED,
     },
+    "model_costs": {"own_price": _always(False)},
+    "typical_costs": {"own_price": _always(False)},
+    "request_bills": {"own_price": _always(False)},
     "tokenizers": {
         "title": _tokenizer_titles,
         "credit": _tokenizer_credits,
@@ -239,3 +341,7 @@ STEPS: dict[str, dict[str, Step | None]] = {
         "untried": NOT_MEASURED,
     },
 }
+# Every table with a `language` has its `tag` too. Earlier releases had it in only a few.
+for _table in TABLES.values():
+    if {"language", "tag"} <= set(_table.columns):
+        STEPS.setdefault(_table.name, {}).setdefault("tag", _tags_of_texts)
