@@ -454,6 +454,8 @@ parity:
 prices_date: 2026-12-25
 # The models to price: any of `almanac tokenizers --models`. Each maker's newest is here even if its
 # tokenizer is unknown. Feature one model of each maker: a flagship whose tokenizer is established.
+# A listed model brings its established tokenizer. `prices: {input, output, cache_read, cache_write}`
+# gives your own prices, in dollars per million tokens.
 models:
   gpt-6.3-astra: true
   gpt-5.6-sol: {featured: true}
@@ -472,6 +474,7 @@ models:
   claude-haiku-4-5: true
   gemini-4-carbon: true
   gemini-3.1-pro-preview: {featured: true}
+  gemini-3.6-flash: true
   gemini-3.5-flash: true
   gemini-3.1-flash-lite: true
   mistral-large-4: true

@@ -20,12 +20,15 @@ class Slice(StrictModel):
     identifiers: Identifier | None = None
     languages: Strings = []
     units: list[str | int] = []
+    format: Name | None = None  # for records; compact JSON by default
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         require_one_of(self, ("corpus", "documents", "records", "identifiers"))
         if (self.languages or self.units) and not self.corpus:
             raise ValueError("`languages:` and `units:` go with `corpus:`")
+        if self.format and not self.records:
+            raise ValueError("`format:` goes with `records:`")
         return self
 
     @property
@@ -35,13 +38,27 @@ class Slice(StrictModel):
         return next(((section, name) for section, name in named.items() if name), None)
 
 
+class TrainingSlice(Slice):
+    """A slice of a mix. Its share of the training bytes is its weight over the sum of them all."""
+
+    weight: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+
+
 class Mix(StrictModel):
     """The training data of a toy tokenizer, and the sizes at which to measure it."""
 
-    train: Annotated[list[Slice], Field(min_length=1)]
+    train: Annotated[list[TrainingSlice], Field(min_length=1)]
+    pattern: Annotated[str, Field(min_length=1)] = "o200k_base"  # a known one's name, or a regex
     merges: Annotated[int, Field(ge=0, le=1_000_000)] = 32_000
-    budgets: list[Annotated[int, Field(ge=0)]] = []
+    budgets: list[Annotated[int, Field(ge=0)]] = []  # more numbers of merges to report
+    # The sizes at which to train the other algorithms. These count entries: 256 bytes + merges.
     compare: list[Annotated[int, Field(gt=256)]] = []
+
+    @model_validator(mode="after")
+    def _check_weights(self) -> Self:
+        if len({part.weight is None for part in self.train}) > 1:
+            raise ValueError("give every slice under `train:` a `weight:`, or none of them")
+        return self
 
 
 class Experiment(StrictModel):

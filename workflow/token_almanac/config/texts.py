@@ -1,8 +1,8 @@
 """The config's entries that hold text: corpora, records, documents, tools and request logs."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from token_almanac.config.base import Entry, Name, Positive, StrictModel, Strings, Url, matching
 
@@ -17,6 +17,10 @@ class TextEntry(Entry):
     shards: Annotated[int, Field(gt=0, le=1000)] | None = None
 
 
+Reader = Literal[
+    "udhr", "django", "lighthouse", "scratch", "osm_help", "mgsm",
+    "wmt22_from_english", "wmt22_into_english",
+]  # fmt: skip
 Container = Literal["json", "jsonl", "csv", "tsv", "yaml", "xlsx", "parquet"]
 
 
@@ -55,7 +59,7 @@ class CorpusEntry(TableEntry):
     """A parallel corpus: the same texts in several languages."""
 
     reference: str
-    reader: Literal["udhr", "django", "lighthouse", "scratch", "osm_help", "mgsm"] | None = None
+    reader: Reader | None = None
     format: Literal[Container, "lines", "po", "xliff", "tmx"] | None = None
     text: str = "text"
     language: Columns = "language"
@@ -86,8 +90,23 @@ class RecordsEntry(TableEntry):
 
 
 class DocumentsEntry(TextEntry):
+    """Plain text: whole files, a column of some tables, or a column of a Hub data set."""
+
     kind: Literal["documents", "code", "prose"] = "documents"
-    content: bool = True
+    content: bool = True  # whether the content study counts it on every tokenizer
+    text: Annotated[str, Field(min_length=1)] | None = None  # the column that holds the text
+    subset: str | None = None
+    split: str = "train"
+    rows: Positive = 100_000
+
+    @model_validator(mode="after")
+    def _check_data_set_keys(self) -> Self:
+        is_data_set = any(source.hub and not source.files for source in self.candidates)
+        if is_data_set and not self.text:
+            raise ValueError("a Hub data set needs `text:`, the column to read")
+        if not is_data_set and self.plain().keys() & {"subset", "split", "rows"}:
+            raise ValueError("`subset:`, `split:` and `rows:` go with a `hub:` without `files:`")
+        return self
 
 
 class Translations(StrictModel):

@@ -1,10 +1,12 @@
 """The config's entries for tokenizers, and for the models that use them."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from token_almanac.config.base import Entry, Name, Positive, Sha256, StrictModel, Strings
+
+_KEYS_OF_FILES = ("sha256", "files", "exclude", "normalize", "lowercase", "chat", "chat_sha256")
 
 
 class TokenizerEntry(Entry):
@@ -12,6 +14,8 @@ class TokenizerEntry(Entry):
     ctok: Literal["3.0", "4.8"] | None = None
     anthropic: str | None = None
     openai: str | None = None
+    mix: Name | None = None  # makes it a toy tokenizer, which the run trains on this mix
+    merges: Annotated[int, Field(ge=0)] | None = None  # how many of the mix's; all by default
     pattern: str | None = None
     normalize: Literal["NFC", "NFKC"] | None = None
     lowercase: bool | None = None
@@ -28,7 +32,18 @@ class TokenizerEntry(Entry):
     requests_per_minute: Positive | None = None
 
     def _source_keys(self) -> tuple[str, ...]:
-        return ("tiktoken", "ctok", *super()._source_keys(), "anthropic", "openai")
+        return ("tiktoken", "ctok", *super()._source_keys(), "anthropic", "openai", "mix")
+
+    @model_validator(mode="after")
+    def _check_toy(self) -> Self:
+        if self.merges is not None and not self.mix:
+            raise ValueError("`merges:` goes with `mix:`")
+        if self.mix and self.pattern:
+            raise ValueError(f"it has its mix's pattern. Move `pattern:` to mixes.{self.mix}")
+        for key in _KEYS_OF_FILES if self.mix else ():
+            if key in self.plain():
+                raise ValueError(f"a tokenizer that is trained on a mix takes no `{key}:`")
+        return self
 
     @property
     def provider(self) -> str | None:

@@ -10,6 +10,9 @@ from token_almanac.core.metrics import ratio
 from token_almanac.pipeline.text_set import T, Text
 from token_almanac.tokenization.base import Info, Measure
 
+# A text counts as training text if a toy tokenizer was trained on more than this share of it.
+MAX_OVERLAP = 0.01
+
 
 @dataclass(frozen=True, slots=True)
 class Cell:
@@ -27,6 +30,7 @@ class Cell:
     preserves_text: bool | None = None
     unknown_rate: float | None = None
     fragment_rate: float | None = None
+    trained_on: bool = False  # see Counts.is_trained_on
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Counts:
     withheld: set[int] = field(default_factory=set)  # lines that may not be sent to a provider
     # For each sample's line: its packed token boundaries, and its decoded text if that differs.
     cuts: dict[int, tuple[str, str]] = field(default_factory=dict)
+    trained_on: set[int] = field(default_factory=set)  # lines in a toy tokenizer's training text
 
     @classmethod
     def load(cls, shards: Sequence[Path], info: Info) -> "Counts":
@@ -53,12 +58,20 @@ class Counts:
             counts.fragments.extend(stored["fragments"])
             counts.preserved.extend(stored["preserved"])
             counts.withheld.update(stored["withheld"])
+            counts.trained_on.update(stored.get("trained_on", ()))  # only a toy has them
             counts.cuts.update({line: (cuts, text) for line, cuts, text in stored["cuts"]})
         return counts
 
     def of(self, texts: Sequence[Text]) -> list[int]:
         """Return the number of tokens in each text."""
         return [self.tokens[text.index] for text in texts]
+
+    def is_trained_on(self, texts: Sequence[Text]) -> bool:
+        """Return whether this is a toy that was trained on the texts, and so looks too cheap."""
+        if not self.trained_on:
+            return False
+        seen = sum(text.bytes for text in texts if text.index in self.trained_on)
+        return seen > MAX_OVERLAP * sum(text.bytes for text in texts)
 
     def total(self, lines: Sequence[int]) -> Measure:
         return Measure(
@@ -100,5 +113,6 @@ class Counted(Generic[T]):
                 total.preserved if has_pieces else None,
                 ratio(total.unknown, total.tokens) if has_pieces else None,
                 ratio(total.fragments, total.tokens) if has_pieces else None,
+                counts.is_trained_on(texts),
             )
         return cells

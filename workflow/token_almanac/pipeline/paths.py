@@ -2,6 +2,7 @@
 
 SCRATCH_FOLDERS = ("data/prepared", "results")
 COUNTS = "results/counts"
+TOKENIZERS = "results/tokenizers"
 RECEIPTS = "results/receipts"
 PUBLISHED = "results/published.txt"  # holds the path of the run's page
 REPORTS_STATE = "results/reports.json"  # how publishing left the reports folder
@@ -20,6 +21,20 @@ def texts(label: str) -> str:
 
 def counts(tokenizer: str, batch: str) -> str:
     return f"{COUNTS}/{tokenizer}/{batch}"
+
+
+def toy_tokenizer(name: str) -> str:
+    """Return the folder of a tokenizer that the run trains on a mix."""
+    return f"{TOKENIZERS}/{name}"
+
+
+def trained(mix: str, file: str) -> str:
+    return f"results/trained/{mix}/{file}"
+
+
+def trained_on(mix: str) -> str:
+    """Return the file that lists, for each text set, the lines that are in a mix."""
+    return trained(mix, "trained_on.json")
 
 
 def table(name: str) -> str:
