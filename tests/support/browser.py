@@ -134,6 +134,7 @@ _EVERY_VIEW = """async (most) => {
   const canvas = canvasOf(document.body, 600);
   const valuesOf = ({ kind, options, max }) => ({
     menu: options?.slice(0, most).map(([value]) => value),
+    several: options?.slice(-most).map(([value]) => value),
     toggle: ["1"], slider: [max], amount: ["0", ""], search: ["zzz", "a"],
     models: ["", ...settings.tokenizers.slice(-most).map(({ id }) => `tokenizer:${id}`)],
     languages: ["zzz", settings.languages[0]?.id, settings.languages.at(-1)?.id],

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from token_almanac.formats.comparison import Comparison
     from token_almanac.runs.run import Run
     from token_almanac.tokenization.split import Part
-    from token_almanac.training.bases import Extended
     from token_almanac.training.bpe import Model
+    from token_almanac.training.extending.extension import Extension
     from token_almanac.training.settings import Settings
 
 DEFAULT_TOKENIZER = "o200k_base"
@@ -153,9 +153,9 @@ def extend(
     *,
     min_count: int = 1,
     first_id: int | None = None,
-) -> "Extended":
+) -> "Extension":
     """Extend a BPE tokenizer with up to `merges` new tokens, learned from the texts."""
-    from token_almanac.training.bases import base_of, extend
+    from token_almanac.training.extending.extension import base_of, extend
 
     base = base_of(_as_tokenizer(tokenizer))
     return extend(base, base.count_words(texts), merges, min_count, first_id)

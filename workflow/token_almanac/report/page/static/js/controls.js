@@ -6,6 +6,7 @@
 
 import { groups } from "almanac/data";
 import { languagePicker, modelPicker } from "almanac/pickers";
+import { joinList } from "almanac/state";
 import { element } from "almanac/text";
 
 /** Wrap an input in a label, and return it as a control. */
@@ -38,6 +39,37 @@ function menu(set) {
     }
     select.value = value;
   });
+}
+
+/** Make a collapsed list of checkboxes. The last one that is ticked can't be unticked. */
+function several(set) {
+  const summary = element("summary");
+  const root = element("details", { class: "models" });
+  let [chosen, offered] = [[], ""];
+  const checkbox = ([value, text]) =>
+    element("label", {}, element("input", { type: "checkbox", value, autocomplete: "off" }), text);
+  root.addEventListener("change", ({ target: { checked, value } }) =>
+    set(joinList(checked ? [...chosen, value] : chosen.filter((each) => each !== value))),
+  );
+  return {
+    root,
+    update({ key, label, options, value, said }) {
+      chosen = value;
+      root.dataset.key = key;
+      if (offered !== JSON.stringify(options)) {
+        offered = JSON.stringify(options);
+        const fieldsets = [...groups(options, 2)].map(([heading, own]) =>
+          element("fieldset", {}, element("legend", {}, heading ?? label), ...own.map(checkbox)),
+        );
+        root.replaceChildren(summary, ...fieldsets);
+      }
+      summary.replaceChildren(`${label} `, element("small", {}, said));
+      for (const input of root.querySelectorAll("input")) {
+        input.checked = chosen.includes(input.value);
+        input.disabled = input.checked && chosen.length === 1;
+      }
+    },
+  };
 }
 
 const field = (attributes) => (set) => {
@@ -87,6 +119,7 @@ function slider(set) {
 
 const KINDS = {
   menu,
+  several,
   toggle,
   slider,
   amount: field({ type: "text", inputmode: "decimal", class: "amount" }),

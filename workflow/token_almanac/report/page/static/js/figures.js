@@ -133,6 +133,9 @@ function renderFigure(figure) {
     button.hidden = !(result.data ?? table);
   for (const button of root.querySelectorAll("[data-action=svg]"))
     button.hidden = !(plot ?? table ?? body.length);
+  part("install").hidden = !["warnings", "showing", "body", "detail"].some((name) =>
+    /\balmanac [a-z]/.test(part(name).textContent),
+  );
   showPlot(figure, result);
 }
 
@@ -156,7 +159,7 @@ const observer =
 /** Register a figure's `draw` function, and connect its controls to the state. */
 export function add(id, draw) {
   const root = document.getElementById(id);
-  const part = (name) => root.querySelector(`figure > .${name}, figcaption > .${name}`);
+  const part = (name) => root.querySelector(`figure > .${name}, figcaption .${name}`);
   const [above, below] = [part("controls"), part("below")].map((parent) =>
     controlsIn(parent, (changes, field) => {
       const { top } = parent.getBoundingClientRect();
@@ -194,7 +197,7 @@ export function watchWindow() {
       if (printing)
         openedForPrint = [
           ...document.querySelectorAll(
-            ".tab:not([hidden], #your_text) :is(.more, .figure, .tab > details):not([open])",
+            ".tab:not([hidden], #your_text) :is(.more, .figure, .tab > details, figcaption > details):not([open])",
           ),
         ];
       for (const fold of openedForPrint) fold.open = printing;

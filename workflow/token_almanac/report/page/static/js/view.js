@@ -104,6 +104,21 @@ export class View {
     return chosen[0];
   }
 
+  /** Ask for one or more options, each [value, label, heading]. The default is `preferred`. */
+  several(key, label, options, preferred) {
+    const find = (value) => options.find(([each]) => each === value);
+    const asked = splitList(this.get(key) ?? "");
+    for (const value of asked)
+      if (!find(value)) this.warn(`${label}: “${value}” is not available here.`);
+    const chosen = [asked, preferred, [options[0][0]]]
+      .map((values) => [...new Set(values)].map(find).filter(Boolean))
+      .find((found) => found.length);
+    const value = chosen.map(([each]) => each);
+    const said = chosen.map(([, text]) => text).join(", ");
+    this.#show({ kind: "several", key, label, options, value, said });
+    return value;
+  }
+
   /** Ask for a number of zero or more, or get NaN. An `optional` one may be left empty. */
   amount(key, label, preset, { whole = false, optional = false, also } = {}) {
     const value = this.get(key) ?? String(preset ?? "");

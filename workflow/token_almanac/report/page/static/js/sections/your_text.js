@@ -3,7 +3,7 @@
 
 import { rows, settings } from "almanac/data";
 import { redraw } from "almanac/figures";
-import { element } from "almanac/text";
+import { element, linkTo } from "almanac/text";
 import { Counter } from "almanac/your-text/counter";
 import * as counts from "almanac/your-text/counts-figure";
 import { watchField } from "almanac/your-text/field";
@@ -72,7 +72,13 @@ function onRefusal({ refusal, options }) {
   const command =
     options === undefined
       ? []
-      : [" On the command line: ", element("code", {}, `almanac count FILE${options}`)];
+      : [
+          " On the command line: ",
+          element("code", {}, `almanac count FILE${options}`),
+          ". ",
+          linkTo("install", {}, "How to install almanac"),
+          ".",
+        ];
   const reminder = countedSource
     ? [element("br"), `The results below are still for ${countedSource}.`]
     : [];
