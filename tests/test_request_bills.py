@@ -222,6 +222,16 @@ def test_an_hours_cache_lasts_an_hour_and_costs_double_to_write():
     assert read.tokens > 1200
 
 
+def test_a_lifetime_whose_writes_cannot_be_priced_is_named():
+    hour = r.plain(CLAUDE, cache_control={"type": "ephemeral", "ttl": "1h"})
+    bill = {"input_tokens": 1, "cache_creation_input_tokens": 2000, "output_tokens": 1}
+    assert "an hour's cache" in count_request(hour | {"usage": bill}).unpriced[0]
+    bill["cache_creation"] = {"ephemeral_5m_input_tokens": 2000}
+    assert not count_request(hour | {"usage": bill}).unpriced
+    half_a_day = r.plain("gpt-5.6-sol", prompt_cache_options={"ttl": "12h"})
+    assert "lasts 12h" in count_request(half_a_day).unpriced[0]
+
+
 def test_the_short_summary_fits_a_screen_and_finds_an_old_snapshot(almanac):
     old = {"model": "gpt-4o-2024-05-13", "usage": usage(1000, 0, 100), "cost": 0.5}
     log = r.write_log(*(billed(asking(q), cached, 50, 30) for cached, q in AGENT), old)

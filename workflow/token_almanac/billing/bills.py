@@ -10,7 +10,7 @@ from token_almanac.billing.caching import CacheUse
 from token_almanac.billing.counting import Priced, RequestCount, count, unsplit
 from token_almanac.billing.logs.logged import Logged, Problem
 from token_almanac.billing.model import Models, RequestModel
-from token_almanac.billing.prices.cache_rules import cache_rule
+from token_almanac.billing.prices.cache_rules import PRICED_LIFETIMES, cache_rule
 from token_almanac.billing.prices.hosts import NO_HOST, Host, find_listing, is_host_assumed
 from token_almanac.billing.prices.tariff import (
     LENGTH_UNKNOWN,
@@ -155,6 +155,8 @@ class Bills:
                 unpriced.append(f"the {logged.tier} tier, for which the standard price is used")
             if logged.max_output:
                 worst_usd = _worst_usd(logged, counted.tokens, tariff)
+            if not usage and logged.cache_ttl not in PRICED_LIFETIMES:
+                unpriced.append(f"the surcharge for a cache that lasts {logged.cache_ttl}")
             if counted.parts["unsplit"] or not self._is_usual_host(counted.model, listing):
                 input_usd = listing.at(self._today).plain_usd(counted.tokens)
             if is_host_assumed(counted.model, host, listing):

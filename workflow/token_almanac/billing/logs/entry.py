@@ -16,6 +16,7 @@ from token_almanac.core.parsers.json_text import loads
 
 NO_BODY = "the log doesn't hold the request as it was sent"
 _NO_INPUT = "its usage has no count of input, such as `prompt_tokens` or `input_tokens`"
+_UNSPLIT_WRITES = "the surcharge for an hour's cache, whose writes the usage doesn't separate"
 _BODIES = ("request", "body", "params")
 _PROMPTS = ("messages", "contents", "input")
 _STATUSES = ("status", "status_code", "statusCode", "http_status")
@@ -72,6 +73,9 @@ def read_entry(value: object, file: str = "the request", line: int = 1) -> Logge
         usage = None
     elif usage:
         usage = settings.with_extra_charges(usage, body.data, reply, answered or model, cache_ttl)
+        is_lifetime_reported = usage.cache_write_1h or "5m" in str(reported)
+        if cache_ttl == "1h" and usage.cache_write and not is_lifetime_reported:
+            usage = usage.with_unpriced(_UNSPLIT_WRITES)
 
     is_usage_unread = bool(reported) and not (usage or failed)
     if is_usage_unread and not _has_prompt(body):

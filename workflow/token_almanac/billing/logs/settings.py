@@ -13,6 +13,7 @@ from typing import Any
 
 from token_almanac.billing.logs.logged import Fields, dig, first, objects
 from token_almanac.billing.logs.replies import objects_in
+from token_almanac.billing.prices.cache_rules import PRICED_LIFETIMES
 from token_almanac.billing.prices.hosts import Host, identify_host
 from token_almanac.billing.prices.tariff import STANDARD
 from token_almanac.billing.prices.usage import Usage
@@ -25,7 +26,6 @@ _OUTPUT_LIMITS = (
     *("max_completion_tokens", "max_tokens", "max_output_tokens", "maxOutputTokens", "maxTokens"),
 )
 _NESTED_SETTINGS = ("generationConfig", "generation_config", "config", "inferenceConfig")
-_PRICED_LIFETIMES = ("", "off", "5m", "30m", "1h")
 # Items of an OpenAI reply that each have a fee, and their units in genai-prices.
 _COUNTED_CALLS = {"web_search_call": "web_searches", "file_search_call": "storage_searches"}
 # Tools with a fee that a reply's usage doesn't show. Anthropic's usage does show its own.
@@ -126,7 +126,7 @@ def with_extra_charges(usage: Usage, body: Fields, reply: Fields, model: str, tt
         unpriced.append("any fee for web search")
     if body.get("cachedContent") or dig(body, "config", "cached_content"):
         unpriced.append("the storage of a cache")
-    if usage.cache_write and ttl not in _PRICED_LIFETIMES:
+    if usage.cache_write and ttl not in PRICED_LIFETIMES:
         unpriced.append(f"the surcharge for a cache that lasts {ttl}")
     if reply.get("broken_off"):
         unpriced.append("output, in a stream that breaks off")

@@ -10,6 +10,8 @@ import re
 from typing import NamedTuple
 
 MINUTE, HOUR = 60, 3600
+# The values of `Logged.cache_ttl` whose writes have a listed price. OpenAI's 12 hours has none.
+PRICED_LIFETIMES = ("", "off", "5m", "30m", "1h")
 
 
 class CacheRule(NamedTuple):

@@ -253,7 +253,7 @@ def _read_one_pass(data: dict[str, Any], model: str = "") -> Usage | None:
     if provider == "perplexity" and total == usage.input + data.get(output_key, 0):
         total = 0  # its total leaves out reasoning and citations
     usage = check_against_total(usage.with_unpriced(*unpriced), total)
-    if TOTAL_IS_HIGHER in usage.unpriced and "gemini" in model and flavor == "chat":
+    if TOTAL_IS_HIGHER in usage.unpriced and "gemini" in model and "total_tokens" in data:
         return _with_hidden_thinking(usage, total)
     return usage
 
