@@ -14,7 +14,13 @@ from token_almanac.runs.tables.schema import TABLES
 
 SPACE = "\u2423"  # the visible space, ␣
 # Columns that say a number can't be taken at face value, each with the value that says so.
-_WARNINGS = {"estimate": True, "valid": False, "reference_valid": False, "preserves_text": False}
+_WARNINGS = {
+    "estimate": True,
+    "valid": False,
+    "reference_valid": False,
+    "preserves_text": False,
+    "trained_on": True,
+}
 _JOINERS = "\u200c\u200d"  # invisible, but they shape Persian and Indic words
 _INVISIBLE_CATEGORIES = ("Cc", "Cf", "Zl", "Zp")
 

@@ -28,3 +28,4 @@ UnknownRate = Annotated[float | None, About("Tokens that stand for unknown text"
 Valid = Annotated[bool, About("At most 1% of the tokens are unknown; if not, never ranked")]
 PreservesText = Annotated[bool | None, About("Decoding gives the text back; empty if unknown")]
 Estimate = Annotated[bool, About("The count may differ from the model's own")]
+TrainedOn = Annotated[bool, About("A toy tokenizer was trained on this text; if so, never ranked")]

@@ -33,6 +33,12 @@ const MARKS = [
       "A guess, and not ranked: counted on a stand-in, since the model's tokenizer is unknown.",
   },
   {
+    name: "trained on",
+    sign: "¶",
+    has: (row) => row.trained_on,
+    means: "Not ranked: this toy tokenizer was trained on the text, so its count is too low.",
+  },
+  {
     name: "odd text",
     sign: "§",
     has: (row) => row.odd,
