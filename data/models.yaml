@@ -1,7 +1,23 @@
 # Which tokenizer each model uses, and the evidence. `-t MODEL`, the prices and the page read this.
-# docs/models.md describes the keys. Without evidence, give `nearest:` and no `tokenizer:`.
+# docs/models.md describes the keys. Without evidence, give no `tokenizer:`.
 # "Recorded bills" are API replies from projects' test recordings: see docs/request-accuracy.md.
 
+# Each maker's newest known tokenizer. It is the fallback for a model whose own is unknown, and the
+# successor of any other. Update it whenever a maker's new tokenizer enters the catalogue.
+newest_tokenizers:
+  OpenAI: o200k_base
+  Anthropic: claude4_7
+  Google: gemma4
+  Mistral AI: tekken
+  Meta: llama4
+  Alibaba Cloud: qwen3_5
+  DeepSeek: deepseek_v4
+  Moonshot AI: kimi
+  Z.ai: glm5
+  Microsoft: phi4
+  Cohere: command_a
+
+families:
 - maker: OpenAI
   provider: openai
   tokenizer: o200k_base
@@ -33,11 +49,11 @@
     gpt-4o: GPT-4o
     gpt-4o-mini: GPT-4o mini
     gpt-4-turbo: {title: GPT-4 Turbo, tokenizer: cl100k_base}
-    gpt-oss-120b: {title: gpt-oss-120b, tokenizer: gpt_oss, provider: groq, priced_as: openai/gpt-oss-120b}
-    gpt-oss-20b: {title: gpt-oss-20b, tokenizer: gpt_oss, provider: groq, priced_as: openai/gpt-oss-20b}
+    # These have the ordinary tokens of o200k_base, so it is not their successor.
+    gpt-oss-120b: {title: gpt-oss-120b, tokenizer: gpt_oss, successor: null, provider: groq, priced_as: openai/gpt-oss-120b}
+    gpt-oss-20b: {title: gpt-oss-20b, tokenizer: gpt_oss, successor: null, provider: groq, priced_as: openai/gpt-oss-20b}
 - maker: OpenAI
   provider: openai
-  nearest: o200k_base
   evidence: tiktoken 0.14.0 doesn't list it
   models:
     gpt-6.3-astra: {title: GPT-6.3 Astra, newest: true}
@@ -103,7 +119,6 @@
       evidence: Anthropic's SDK shipped it for the models before Claude 3
 - maker: Anthropic
   provider: anthropic
-  nearest: claude4_7
   evidence: ctok 1.3.0 was not measured on it
   models:
     claude-fable-5-2: {title: Claude Fable 5.2, newest: true}
@@ -142,7 +157,6 @@
     gemini-2.0-flash-lite: Gemini 2.0 Flash-Lite
 - maker: Google
   provider: google
-  nearest: gemma4
   evidence: Google's SDK (google-genai 3.12.0) names no vocabulary for it
   models:
     gemini-4-carbon: {title: Gemini 4 Carbon, newest: true}
@@ -156,7 +170,6 @@
     gemini-2.5-flash-image: Gemini 2.5 Flash Image
     gemini-2.5-flash-preview-tts: Gemini 2.5 Flash TTS
 - maker: Google
-  nearest: gemma4
   evidence: Google moves the name from model to model
   models:
     gemini-pro-latest: Gemini Pro
@@ -171,7 +184,7 @@
   evidence: Google's maxtext ships the file for this family
   models:
     gemma-4: {title: Gemma 4, tokenizer: gemma4, aliases: [gemma-4-31b-it, gemma-4-26b-a4b-it, gemma-4-e4b-it]}
-    gemma-3: {title: Gemma 3, tokenizer: gemma3, aliases: [gemma-3-27b-it, gemma-3-12b-it, gemma-3-4b-it]}
+    gemma-3: {title: Gemma 3, tokenizer: gemma3, successor: null, aliases: [gemma-3-27b-it, gemma-3-12b-it, gemma-3-4b-it]}
     gemma-2: {title: Gemma 2, tokenizer: gemma, aliases: [gemma-2-27b-it, gemma-2-9b-it]}
 
 - maker: Mistral AI
@@ -221,7 +234,6 @@
     mistral-vibe-cli-latest: Mistral Vibe
 - maker: Mistral AI
   provider: mistral
-  nearest: tekken
   evidence: mistral-common 1.13.1 doesn't list it
   models:
     mistral-large-4: {title: Mistral Large 4, newest: true}
@@ -264,7 +276,6 @@
     llama-2: {title: Llama 2, tokenizer: llama2, provider: null}
 - maker: Meta
   provider: meta
-  nearest: llama4
   evidence: llama-models 0.3.0 doesn't list it
   models:
     muse-spark-1.3: {title: Muse Spark 1.3, newest: true}
@@ -287,8 +298,7 @@
     qwen3.6-27b: Qwen3.6 27B
 - maker: Alibaba Cloud
   provider: fireworks
-  nearest: qwen
-  evidence: dashscope 2.0.2 ships no newer vocabulary than Qwen3's
+  evidence: dashscope 2.0.2 ships no vocabulary for it
   models:
     qwen4-max:
       title: Qwen 4 Max

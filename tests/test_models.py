@@ -9,9 +9,10 @@ import pytest
 from token_almanac import UserError, count_request, load_tokenizer
 from token_almanac.billing.prices.price_list import prices_of
 from token_almanac.config.catalogue import built_in_tokenizers
+from token_almanac.config.known_models import known_models
 from token_almanac.config.load import load
 from token_almanac.tokenization.find import find_entry
-from token_almanac.tokenization.models import find_model, known_models
+from token_almanac.tokenization.models import find_model
 
 DATE = datetime.date(2026, 12, 25)
 

@@ -7,7 +7,8 @@ import pytest
 
 from token_almanac import UserError
 from token_almanac.config.catalogue import built_in_tokenizers
-from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
+from token_almanac.config.models import ModelEntry
+from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.runs.tables.rows.languages import LanguageRow
 from token_almanac.studies.overview.tables import describe
 from token_almanac.studies.prices.tables import costs, prices

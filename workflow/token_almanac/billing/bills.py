@@ -36,6 +36,9 @@ class Bills:
         self.models = models
         self._today = noon(models.config.prices_date)
         self._listing = functools.lru_cache(1024)(functools.partial(find_listing, models.config))
+        self._caveat = functools.lru_cache(1024)(
+            functools.partial(PriceListing.caveat, date=models.config.prices_date)
+        )
 
     def name_of(self, logged: Logged) -> str:
         return self.models.name_of(logged.model, logged.answered)
@@ -178,16 +181,20 @@ class Bills:
             unpriced=tuple(dict.fromkeys(unpriced)),
             remarks=remarks,
             assumed_host=assumed_host,
+            own_price=bool(tariff and tariff.listing.is_own),
+            price_caveat=self._caveat(tariff.listing) if tariff else "",
         )
 
     def _is_usual_host(self, name: str, listing: PriceListing) -> bool:
         """Tell whether a listing is from the price list that the model's name alone leads to."""
         usual = self._listing(name)
         is_adjusted = listing.frozen_on or listing.multiplier != 1
-        return bool(usual and usual.host is listing.host and not is_adjusted)
+        return bool(usual and usual.host.id == listing.host.id and not is_adjusted)
 
     def _priced_as(self, name: str, listing: PriceListing) -> tuple[str, ...]:
         """Name the price that was used, if a reader couldn't tell from the model's name."""
+        if listing.is_own:
+            return ()
         usual = self._listing(name) if self.models.info(name) else None
         if (usual.model is listing.model) if usual else (name == listing.model.id):
             return ()

@@ -147,6 +147,8 @@ class RequestCount:
     remarks: tuple[str, ...] = ()
     kind: str = ""  # with `family`, which of the measured errors is `expected_error`
     assumed_host: str = ""  # whose prices were used for an open model, if the log names no host
+    own_price: bool = False  # the prices are from the config
+    price_caveat: str = ""  # see `PriceListing.caveat`
     snapshot_saving: Saving | None = None  # of switching to the model's current snapshot
     cache_lifetime: int | None = None  # seconds, as assumed for the saving from caching
 
@@ -172,6 +174,8 @@ class RequestCount:
         row["usage"] = self.usage and self.usage.as_json()
         # All to the microsecond, since pandas wants one format in a column.
         row["time"] = self.time and self.time.isoformat(timespec="microseconds")
+        if self.own_price:
+            row["own_price"] = True
         if self.savings is not None:
             row["savings"] = {name: saving._asdict() for name, saving in self.savings.items()}
         return row

@@ -10,16 +10,15 @@ from token_almanac.billing.prompts import claude, gemini, generic, mistral, open
 from token_almanac.billing.prompts.base import Layout
 from token_almanac.billing.prompts.counters import Count, Counters, counters_for
 from token_almanac.config.catalogue import built_in_name
+from token_almanac.config.known_models import ModelInfo, is_moving_alias
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError
 from token_almanac.tokenization.find import find_entry
 from token_almanac.tokenization.models import (
-    ModelInfo,
     ModelTokenizer,
     fallback_tokenizer_for,
     find_model,
-    is_moving_alias,
     tokenizer_of,
 )
 

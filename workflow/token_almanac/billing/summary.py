@@ -146,6 +146,8 @@ class LogSummary:
         self.cost_differs = Differences()
         self.total_differs = Differences()
         self.assumed_hosts: Counter[str] = Counter()
+        self.own_priced = 0  # requests at the user's own prices
+        self.price_caveats: dict[str, str] = {}  # by model
         self.cache_lifetimes: set[int] = set()
         self.timed = 0  # requests
         self.by_part: dict[Part, Spend] = {part: Spend() for part in PARTS}
@@ -185,6 +187,9 @@ class LogSummary:
         self._add_parts(count)
         self._add_savings(count)
         self._add_caveats(count)
+        self.own_priced += count.own_price
+        if count.price_caveat:
+            self.price_caveats[count.model] = count.price_caveat
         usd = count.cost.usd if count.cost else 0
         heapq.heappush(self._largest, (usd, count.tokens, -self.total.requests, count))
         if len(self._largest) > LARGEST:

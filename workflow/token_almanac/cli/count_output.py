@@ -7,14 +7,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from token_almanac.billing.prices.price_list import CAVEAT, Prices, Tier, prices_of
+from token_almanac.billing.prices.price_list import CAVEAT, Prices, prices_of
+from token_almanac.billing.prices.tariff import format_rate
 from token_almanac.cli import output
+from token_almanac.config.known_models import ModelInfo
 from token_almanac.config.load import load_files
 from token_almanac.config.schema import Config
 from token_almanac.core.errors import note
 from token_almanac.core.metrics import len4_error
 from token_almanac.tokenization.find import find_entry, find_fallback_tokenizer
-from token_almanac.tokenization.models import ModelInfo, find_model
+from token_almanac.tokenization.models import find_model
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class CountRow:
     uncounted: bool = False  # the request has content that we can't count, so this is a lower bound
     input_usd: float | None = None
     prices_date: str | None = None
+    own_price: bool = False  # the price is from the config
     fallback: str = ""  # the tokenizer that counted, if the model's own is unknown
 
     @property
@@ -68,6 +71,7 @@ class CountRow:
             "preserves_text": self.preserves_text,
             "input_usd": None if self.input_usd is None else round(self.input_usd, 12),
             "prices_date": self.prices_date,
+            **({"own_price": True} if self.own_price else {}),
             **({"stand_in": self.fallback} if self.fallback else {}),
             **({"floor": True} if self.uncounted else {}),
             **({"window_share": round(self.tokens / usable, 4)} if usable else {}),
@@ -165,11 +169,6 @@ def _model(name: str, config: Config) -> ModelInfo | None:
     return None if entry.path == name else find_model(name, config)
 
 
-def _rate(tier: Tier) -> str:
-    dollars = tier.input or 0
-    return f"${dollars:.2f}" if round(dollars, 2) == dollars else f"${dollars:g}"
-
-
 class Pricing:
     """Prices the counted text as uncached input, for each -t that names a model."""
 
@@ -202,6 +201,7 @@ class Pricing:
                 self._largest[row.tokenizer] = max(self._largest[row.tokenizer], request)
                 dollars = prices.input_usd(request) * row.tokens / request if request else 0.0
                 row = replace(row, input_usd=dollars, prices_date=prices.date.isoformat())
+                row = replace(row, own_price=prices.is_own)
             priced.append(row)
         return priced
 
@@ -212,12 +212,15 @@ class Pricing:
         for name, largest in self._largest.items():
             prices = self._prices[name]
             first, *later = prices.tiers
-            rates = f"{_rate(first)} a million input tokens" + "".join(
-                f", {_rate(tier)} in a request of over {tier.above_tokens:,}"
+            rates = f"{format_rate(first.input)} a million input tokens" + "".join(
+                f", {format_rate(tier.input)} in a request of over {tier.above_tokens:,}"
                 for tier in later
                 if largest > tier.above_tokens
             )
-            line = f"{name}: {rates}, from {prices.provider}. Prices of {prices.date}."
+            line = f"{name}: {rates}"
+            line += "." if prices.is_own else f", from {prices.provider}. Prices of {prices.date}."
+            if prices.tariff and (caveat := prices.tariff.listing.caveat(prices.date)):
+                line += f" {caveat}."
             if largest > (limit := prices.input_limit or prices.window or largest):
                 line += f" It takes at most {limit:,} tokens in one request."
             yield f"{line} {prices.note}".rstrip()

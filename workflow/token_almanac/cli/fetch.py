@@ -6,6 +6,7 @@ from pathlib import Path
 from token_almanac.cli import options
 from token_almanac.config.base import Entry
 from token_almanac.config.catalogue import built_in_entries
+from token_almanac.config.known_models import known_models
 from token_almanac.config.load import load, load_files
 from token_almanac.config.schema import INPUT_SECTIONS, Config
 from token_almanac.core import outputs
@@ -16,14 +17,16 @@ from token_almanac.download.pins import LOCK, pin
 from token_almanac.pipeline.project import without_unused_entries
 from token_almanac.report.browser.scripts import LIBRARIES
 from token_almanac.studies.registry import STUDIES
-from token_almanac.tokenization.find import find_entry
 from token_almanac.tokenization.load import file_entry
-from token_almanac.tokenization.models import find_model
+from token_almanac.tokenization.models import find_model, tokenizer_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "names", nargs="*", metavar="NAME", help="such as udhr or corpora.udhr (default: all)"
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="such as udhr, corpora.udhr or a model, for its tokenizer (default: all)",
     )
     parser.add_argument(
         "--from",
@@ -58,6 +61,26 @@ def _downloadable(config: Config) -> dict[str, Entry | None]:
     return entries
 
 
+def _labels(name: str, entries: dict[str, Entry | None], config: Config) -> list[str]:
+    """Return the entry that a name means, or for a model, its tokenizer and its chat template."""
+    # A name without its section is enough if only one section has it.
+    matches = [label for label in entries if label.partition(".")[2] == name]
+    if name in entries or len(matches) == 1:
+        return [name] if name in entries else matches
+    bare = name.removeprefix("tokenizers.").removeprefix("models.")
+    model = None if matches else find_model(bare, config)
+    if not model:
+        raise UserError(f"no entry or model '{name}'. {suggest(name, [*entries, *known_models()])}")
+    found = tokenizer_of(model, config.tokenizers)
+    if not found:
+        advice = f" `almanac fetch {model.nearest}` gets its fallback." if model.nearest else ""
+        raise UserError(f"the tokenizer of {model.title} is not established.{advice}")
+    label = f"tokenizers.{found.name}"
+    if not found.in_config:  # the config has another file under the built-in name
+        entries[label := f"tokenizers.{bare}"] = file_entry(found.entry)
+    return [each for each in (label, f"{label}.chat") if each in entries]
+
+
 def run(args: Namespace) -> int:
     outputs.check_outside_runs(cache.root())
     outputs.check_outside_runs(LOCK)
@@ -69,18 +92,12 @@ def run(args: Namespace) -> int:
     if args.origin and len(args.names) != 1:
         raise UserError("--from supplies one entry. Name it, as in corpora.udhr.")
     with downloads() as pool:
-        for name in args.names or entries:
-            # A name without its section is enough if only one section has it.
-            matches = [label for label in entries if label.partition(".")[2] == name]
-            label = matches[0] if len(matches) == 1 else name
-            section, _, rest = label.partition(".")
-            if label not in entries and section == "tokenizers" and find_model(rest, config):
-                entries[label] = file_entry(find_entry(rest, config))
-            if label not in entries:
-                raise UserError(f"no entry '{label}'. {suggest(label, entries)}")
-            if (entry := entries[label]) and args.origin:
-                supply(label, entry, args.origin, pool)
-            elif entry:
-                fetch(label, pin(label, entry).entry, pool)
+        for name in args.names or list(entries):
+            for label in _labels(name, entries, config):
+                if (entry := entries[label]) and args.origin:
+                    supply(label, entry, args.origin, pool)
+                    break  # the user's file is the vocabulary, and not a model's chat template
+                if entry:
+                    fetch(label, pin(label, entry).entry, pool)
     print(f"In the cache at {cache.root()}")
     return 0

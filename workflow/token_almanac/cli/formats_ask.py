@@ -123,6 +123,7 @@ class AskOutcome:
     scores: list[FormatScore]
     sent: SendResult
     lossy_formats: set[str]
+    price_caveat: str  # that the prices are the user's own, or are about to change
 
     @property
     def is_complete(self) -> bool:
@@ -135,6 +136,8 @@ class AskOutcome:
         sentences = scores.warnings(self.scores, self.answers)
         if any(score.cut_off for score in self.scores):
             sentences.append("Raise --max-tokens to allow longer replies.")
+        if self.price_caveat:
+            sentences.append(f"{self.price_caveat}.")
         if self.sent.stop_reason:
             sentences.append(
                 f"Stopped early: {self.sent.stop_reason}. The replies so far are kept, and the "
@@ -179,7 +182,8 @@ def ask(args: Namespace, settings: AskSettings, value: Json, comparison: Compari
             value, settings.count, settings.sizes, settings.seed, options.label(args.file)
         )
     formats = trial.choose_formats(samples, settings.formats, _candidates(comparison))
-    pricing = Pricing(settings.model, tariff_of(settings.model, load_files(args.configfile)))
+    config = load_files(args.configfile)
+    pricing = Pricing(settings.model, tariff_of(settings.model, config))
     trials = [trial.Trial(samples, formats)]
     (answers,), sent = trial.run_trials(trials, settings, ReplyStore(), pricing)
     if args.replies:
@@ -188,7 +192,8 @@ def ask(args: Namespace, settings: AskSettings, value: Json, comparison: Compari
         answers, formats, pricing, margin_points=settings.margin, clustered=not args.questions
     )
     lossy = {cost.format for cost in comparison.costs if cost.fidelity == "lossy"}
-    return AskOutcome(settings, samples, answers, format_scores, sent, lossy)
+    caveat = pricing.tariff.listing.caveat(config.prices_date) if pricing.tariff else ""
+    return AskOutcome(settings, samples, answers, format_scores, sent, lossy, caveat)
 
 
 def with_scores(rows: list[dict[str, Any]], outcome: AskOutcome) -> list[dict[str, Any]]:

@@ -39,7 +39,26 @@ def warnings(summaries: dict[str, LogSummary], verbose: bool) -> Iterator[str]:
             f"{line} (on {', '.join(on)})." if on else f"{line}." for line, on in models.items()
         ]
     yield from lines
+    yield from _price_caveats(summaries)
     yield from differences(first, verbose)
+
+
+def _price_caveats(summaries: dict[str, LogSummary]) -> Iterator[str]:
+    """Name the models whose prices are the user's own, or are about to change."""
+    models: dict[str, dict[str, None]] = defaultdict(dict)
+    for summary in summaries.values():
+        for model, caveat in summary.price_caveats.items():
+            models[caveat][f"{model:.80}"] = None
+    for caveat, names in models.items():
+        yield f"{', '.join(names)}: {caveat}."
+
+
+def _list_prices(summaries: dict[str, LogSummary]) -> str:
+    """Return what to call the prices that are not the user's own, or "" if none was used."""
+    every = summaries.values()
+    if all(summary.own_priced == summary.total.requests for summary in every):
+        return ""
+    return "Other prices are list prices" if any(s.own_priced for s in every) else "List prices"
 
 
 def _gaps(summary: LogSummary, most: int, already_said: LogSummary | None = None) -> Iterator[str]:
@@ -90,9 +109,11 @@ def brief_notes(summaries: dict[str, LogSummary], date: datetime.date) -> Iterat
             yield f"Extrapolated: {_causes(first.extrapolated, BRIEF_CAUSES)}."
         elif len(first.errors) == 1:
             yield f"For such requests, {next(iter(first.errors.values()))}."
-    sentences = [
-        "List prices at each request's time." if first.timed else f"List prices of {date}."
-    ]
+    sentences = []
+    if prices := _list_prices(summaries):
+        sentences.append(
+            f"{prices} at each request's time." if first.timed else f"{prices} of {date}."
+        )
     shows_counts = first.savings or len(summaries) > 1 or not first.bill.requests
     if shows_counts and any(summary.total.estimate for summary in summaries.values()):
         sentences.append("≈ is an estimate.")
@@ -124,7 +145,10 @@ def bill_notes(summaries: dict[str, LogSummary], date: datetime.date) -> Iterato
         others = (
             f" Other models are at those of {date}." if first.timed and len(summaries) > 1 else ""
         )
-        yield f"Dollars are at the list prices {when}.{others}"
+        if _list_prices(summaries):
+            has_own = any(summary.own_priced for summary in summaries.values())
+            which = "Other dollars" if has_own else "Dollars"
+            yield f"{which} are at the list prices {when}.{others}"
         if len(summaries) > 1:
             yield CAVEAT
 

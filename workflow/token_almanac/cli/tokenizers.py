@@ -6,11 +6,12 @@ from typing import Any
 from token_almanac.cli import options
 from token_almanac.cli.output import print_json, print_table
 from token_almanac.config.catalogue import built_in_tokenizers
+from token_almanac.config.known_models import known_models
 from token_almanac.config.load import load_files
 from token_almanac.config.schema import Config
 from token_almanac.core.errors import note
 from token_almanac.download.naming import entry_label
-from token_almanac.tokenization.models import find_model, known_models, tokenizer_of
+from token_almanac.tokenization.models import find_model, tokenizer_of
 
 _FLAGS = {
     "estimate": "its counts may differ from the model's own",

@@ -2,12 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from types import NoneType
 from typing import Any, get_args
 
 from pydantic import ValidationError
 
 from token_almanac.config.base import StrictModel
-from token_almanac.config.catalogue import built_in_entries, default_settings, read_settings
+from token_almanac.config.catalogue import (
+    built_in_entries,
+    built_in_name,
+    built_in_tokenizers,
+    default_settings,
+    read_settings,
+)
+from token_almanac.config.known_models import configured_model, model_named
 from token_almanac.config.lab import Mix, Slice
 from token_almanac.config.schema import BY_CORPUS, SECTIONS, Config
 from token_almanac.config.texts import Translations
@@ -49,6 +57,11 @@ def load(*layers: Mapping[str, Any]) -> Config:
         for section in SECTIONS
         for name in layer.get(section) or {}
     }
+    if any("models" in layer or "tokenizers" in layer for layer in layers):
+        # A tokenizer that was named anywhere, and isn't in the result, was turned off.
+        named = {name for section, name in own if section == "tokenizers"}
+        named |= defaults["tokenizers"].keys() if config.defaults else set()
+        config = _with_model_tokenizers(config, turned_off=named - config.tokenizers.keys())
     return _without_dangling(config, own)
 
 
@@ -77,6 +90,32 @@ def _merge_section(
                 )
             merged[name] = built_in_entries(section).get(name, True)
     return merged
+
+
+def _with_model_tokenizers(config: Config, turned_off: set[str]) -> Config:
+    """Add each model's established tokenizer from the catalogue. A fallback is never added."""
+    tokenizers, models = dict(config.tokenizers), dict(config.models)
+    present = {built_in_name(entry) for entry in tokenizers.values()}
+    for name, entry in config.models.items():
+        if (
+            name in config.tokenizers
+            and not entry.tokenizer
+            and not model_named(entry.model or name)
+        ):
+            # A new model that is named after a tokenizer uses it.
+            models[name] = entry.model_copy(update={"tokenizer": name})
+            continue
+        model = configured_model(name, entry)
+        wanted = model.tokenizer if model else None
+        is_under_another_name = wanted in present and not entry.tokenizer
+        if wanted not in built_in_tokenizers() or is_under_another_name:
+            continue
+        if wanted in turned_off:
+            # A run's config.yaml lists no dropped entry, so this keeps it off in a reproduction.
+            models[name] = entry.model_copy(update={"add_tokenizer": False})
+        elif entry.add_tokenizer:
+            tokenizers.setdefault(wanted, built_in_tokenizers()[wanted])
+    return config.model_copy(update={"tokenizers": tokenizers, "models": models})
 
 
 def _inputs_of(entry: Translations | Mix | Slice) -> Iterator[tuple[str, str]]:
@@ -132,6 +171,8 @@ def _keys_at(location: tuple[int | str, ...]) -> Iterable[str]:
     steps = iter(location[:-1])
     for step in steps:
         inner: Any = model.model_fields[str(step)].annotation
+        if NoneType in get_args(inner):  # an optional entry
+            inner = get_args(inner)[0]
         if get_args(inner):  # a list or a dict of entries: the next step is its index or name
             inner = get_args(inner)[-1]
             next(steps, None)
@@ -153,7 +194,8 @@ def _explain(error: ValidationError) -> str:
         example = ', as in "no"' if value is False else ""
         return f"config: {where} was read by YAML as {value}, not as text. Quote it{example}."
     if kind in ("model_type", "dict_type"):
-        return f"config: {where} must hold keys and values, as in {{path: FILE}}."
+        example = "{input: 2, output: 10}" if location[-1] == "prices" else "{path: FILE}"
+        return f"config: {where} must hold keys and values, as in {example}."
     if kind == "value_error":
         return f"config: {where}: {problem['msg'].removeprefix('Value error, ')}."
     return f"config: {where}: {problem['msg']}, not {value!r:.60}."

@@ -13,6 +13,7 @@ from pydantic import (
 
 from token_almanac.config.base import STRING_AS_LIST, Name, StrictModel, Strings, Url, matching
 from token_almanac.config.lab import Extensions, Mix, Parity, Slice
+from token_almanac.config.models import ModelEntry
 from token_almanac.config.reading import ReadingEntry
 from token_almanac.config.texts import (
     CorpusEntry,
@@ -22,7 +23,7 @@ from token_almanac.config.texts import (
     ToolsEntry,
     Translations,
 )
-from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
+from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import suggest
 from token_almanac.core.study_names import ON_REQUEST, STUDIES
 

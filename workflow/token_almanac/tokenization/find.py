@@ -7,15 +7,14 @@ from pathlib import Path
 import tiktoken
 
 from token_almanac.config.catalogue import built_in_tokenizers
+from token_almanac.config.known_models import ModelInfo, known_models
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note
 from token_almanac.tokenization.models import (
-    ModelInfo,
     ModelTokenizer,
     fallback_tokenizer_for,
     find_model,
-    known_models,
     tokenizer_of,
 )
 

@@ -11,7 +11,14 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from token_almanac.billing.prices.tariff import STANDARD, PriceListing, Tariff, listing_of, noon
+from token_almanac.billing.prices.tariff import (
+    STANDARD,
+    PriceListing,
+    Tariff,
+    listing_for,
+    listing_of,
+    noon,
+)
 from token_almanac.config.schema import Config
 from token_almanac.tokenization.models import find_model
 
@@ -117,6 +124,9 @@ def find_listing(
     config: Config, asked: str, answered: str = "", host: Host = NO_HOST
 ) -> PriceListing | None:
     """Find the prices of the model that answered, on the host that the request went to."""
+    named = find_model((asked or answered)[:MAX_NAME], config)
+    if named and named.prices:  # the user's own prices hold at any address
+        return listing_for(named)
     entry = config.models.get(asked)
     if entry and (entry.provider or entry.model):
         listing = _by_name(asked, config, entry.provider or host.provider)
@@ -171,6 +181,8 @@ def _by_name(name: str, config: Config, host: str | None) -> PriceListing | None
     if not name or len(name) > MAX_NAME:
         return None
     info = find_model(name, config)
+    if info and info.prices and host in (None, info.provider):
+        return listing_for(info)
     spellings = [name, name.partition("/")[2], name.rpartition("/")[2]]
     if info and not info.provider and not host:  # fine-tuned, or open and hosted by many
         return None

@@ -1,13 +1,14 @@
 """Describe a model's prices and context window on one date, for prices.csv and `almanac count`.
 
-They come from the snapshot that ships inside genai-prices, so nothing is looked up live.
+They come from the snapshot that ships inside genai-prices, or from the config, so nothing is
+looked up live.
 """
 
 import datetime
 from dataclasses import dataclass, field
 
-from token_almanac.billing.prices.tariff import Tariff, listing_of, noon
-from token_almanac.tokenization.models import ModelInfo
+from token_almanac.billing.prices.tariff import Tariff, listing_for, noon
+from token_almanac.config.known_models import ModelInfo
 
 CAVEAT = "This is the price of equal text, not of equal quality or of equally long answers."
 _KINDS = ("input", "cache_read", "cache_write", "output")
@@ -37,6 +38,15 @@ class Prices:
     note: str
     tariff: Tariff | None = field(default=None, compare=False, repr=False)
 
+    @property
+    def is_own(self) -> bool:
+        return bool(self.tariff and self.tariff.listing.is_own)
+
+    @property
+    def next_tariff(self) -> Tariff | None:
+        """The prices after the next change that the price list knows of."""
+        return self.tariff.listing.next_change(self.date) if self.tariff else None
+
     def input_usd(self, tokens: int) -> float:
         """Price one request of so many uncached input tokens."""
         limit = self.input_limit or self.window
@@ -51,7 +61,7 @@ def prices_of(model: ModelInfo, date: datetime.date) -> Prices | None:
 
 def look_up(model: ModelInfo, date: datetime.date) -> Prices | None:
     """Do as `prices_of`, but also return a model that is listed without a price for input."""
-    found = listing_of(model.priced_as or model.name, model.provider) if model.provider else None
+    found = listing_for(model)
     if not found:
         return None
     import genai_prices
@@ -73,7 +83,7 @@ def look_up(model: ModelInfo, date: datetime.date) -> Prices | None:
     return Prices(
         provider=found.host.name,
         date=date,
-        source=f"{library}, as {found.model.id}",
+        source="the config" if found.is_own else f"{library}, as {found.model.id}",
         tiers=tuple(reached),
         window=window,
         window_source=model.window_source or (library if window else ""),

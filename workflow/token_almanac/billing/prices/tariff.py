@@ -12,6 +12,8 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from token_almanac.billing.prices.usage import Usage
+from token_almanac.config.known_models import ModelInfo
+from token_almanac.config.models import OwnPrices
 
 if TYPE_CHECKING:
     from genai_prices import types
@@ -21,6 +23,7 @@ LENGTH_UNKNOWN = "any higher price for long prompts, in a record that sums sever
 # genai-prices lends a host the maker's price where it has none of its own. Only these hosts sell
 # at the maker's price, and not the open models, which the maker doesn't sell at all.
 _AT_THE_MAKERS_PRICE = {("azure", "openai"), ("azure", "anthropic"), ("google", "anthropic")}
+_OWN_HOST = "own"
 _MODALITIES = ("audio", "image", "video")
 
 
@@ -78,6 +81,36 @@ class PriceListing:
         if self.multiplier != 1:
             prices = _with_token_prices(prices, lambda price: _times(price, self.multiplier))
         return Tariff(self, time, tier, prices)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the prices are the user's own, from the config."""
+        return self.host.id == _OWN_HOST
+
+    def next_change(self, date: datetime.date) -> "Tariff | None":
+        """Return the tariff on the first later day when input or output has another price."""
+        dated = self.model.prices if isinstance(self.model.prices, list) else []
+        starts = (getattr(each.constraint, "start_date", None) for each in dated)
+        now = self.at(noon(date))
+        for start in sorted(start for start in starts if start and start > date):
+            later = self.at(noon(start))
+            if any(later.rate(kind) != now.rate(kind) for kind in ("input", "output")):
+                return later
+        return None
+
+    def caveat(self, date: datetime.date) -> str:
+        """Say, without a full stop, that the prices are the user's own or are about to change."""
+        if self.is_own:
+            return "The prices are your own, from the config"
+        if not (later := self.next_change(date)):
+            return ""
+        now = self.at(noon(date))
+        changes = [
+            f"{kind} goes from {format_rate(now.rate(kind))} to {format_rate(later.rate(kind))}"
+            for kind in ("input", "output")
+            if later.rate(kind) != now.rate(kind)
+        ]
+        return f"On {later.time.date()}, {' and '.join(changes)} a million tokens"
 
     def _tier_prices(self, time: datetime.datetime, tier: str) -> "types.ModelPrice | None":
         context = {"processing": tier, "service_tier": tier, "speed": tier}
@@ -223,6 +256,37 @@ class Tariff:
 
 def noon(date: datetime.date) -> datetime.datetime:
     return datetime.datetime.combine(date, datetime.time(12), datetime.UTC)
+
+
+def format_rate(dollars: float | None) -> str:
+    """Format a price per million tokens to the cent, or with all of its digits if it has more."""
+    dollars = dollars or 0
+    return f"${dollars:.2f}" if round(dollars, 2) == dollars else f"${dollars:g}"
+
+
+def listing_for(model: ModelInfo) -> PriceListing | None:
+    """Return the user's own prices for a model, or else its provider's."""
+    listed = listing_of(model.priced_as or model.name, model.provider) if model.provider else None
+    if not model.prices:
+        return listed
+    # The listed model still has its context window, and by its id, its rules for caching.
+    if listed:
+        return _own_listing(listed.model.id, listed.model.context_window, model.prices)
+    return _own_listing(model.name, None, model.prices)
+
+
+@functools.lru_cache(256)
+def _own_listing(model_id: str, window: int | None, prices: OwnPrices) -> PriceListing:
+    from genai_prices import types
+
+    rates = {f"{kind}_mtok": Decimal(str(usd)) for kind, usd in prices.plain().items()}
+    model = types.ModelInfo(
+        model_id,
+        types.ClauseEquals(model_id),
+        context_window=window,
+        prices=types.ModelPrice(**rates),
+    )
+    return PriceListing(types.Provider(_OWN_HOST, "the user's own price", api_pattern=""), model)
 
 
 @functools.lru_cache(1024)

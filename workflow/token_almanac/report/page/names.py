@@ -15,6 +15,8 @@ _CORPUS_DOMAINS = {
     "mgsm": "maths word problems",
     "flores200": "encyclopedic prose",
     "ntrex": "news",
+    "wmt22_from_english": "web text written in English",
+    "wmt22_into_english": "web text written in the language",
 }
 # The display names of the built-in formats and kinds of content.
 DISPLAY_NAMES = {

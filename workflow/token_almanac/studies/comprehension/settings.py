@@ -20,7 +20,9 @@ def datasets(config: Config) -> list[str]:
 def models(config: Config) -> Config:
     """Return only the settings that prices depend on, so that other edits don't rerun the job."""
     asked = {entry.model for entry in config.reading.values()}
-    entries = {name: model for name, model in config.models.items() if name in asked}
+    entries = {
+        name: model for name, model in config.models.items() if name in asked or model.prices
+    }
     return Config().model_copy(update={"models": entries, "prices_date": config.prices_date})
 
 

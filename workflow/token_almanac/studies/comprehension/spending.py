@@ -66,7 +66,7 @@ def spending_limit(settings: AskSettings, pricing: Pricing) -> float:
     if pricing.tariff is None and math.isfinite(limit) and not is_presumed_free:
         raise UserError(
             f"{settings.model} has no known price, so spending can't be kept within "
-            f"{dollars(limit)}, and nothing was sent. Say which model it is under `models:` in a "
+            f"{dollars(limit)}, and nothing was sent. Give its `prices:` under `models:` in a "
             "config, or lift the limit with --max-usd inf (`max_usd: inf` in a config)."
         )
     return limit

@@ -1,8 +1,8 @@
 """What the prices take from the config."""
 
+from token_almanac.config.known_models import require_model
 from token_almanac.config.schema import Config
 from token_almanac.pipeline.project import Study
-from token_almanac.tokenization.models import require_model
 
 
 def _check(config: Config) -> None:

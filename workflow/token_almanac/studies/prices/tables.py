@@ -3,8 +3,11 @@
 import datetime
 from collections.abc import Iterable, Iterator, Mapping
 
+from token_almanac.billing.prices.cache_rules import cache_rule
 from token_almanac.billing.prices.price_list import Prices, Tier, look_up
-from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
+from token_almanac.config.known_models import ModelInfo, require_model
+from token_almanac.config.models import ModelEntry
+from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
@@ -13,9 +16,8 @@ from token_almanac.runs.tables.rows.prices import Candidate, ModelCost, Price, T
 from token_almanac.studies import examples
 from token_almanac.studies.prices.typical import typical_costs
 from token_almanac.tokenization.models import (
-    ModelInfo,
     fallback_tokenizer_for,
-    require_model,
+    successor_of,
     tokenizer_of,
 )
 
@@ -27,7 +29,7 @@ def _looked_up(model: ModelInfo, date: datetime.date) -> Prices:
     if model.provider:
         raise UserError(
             f"models.{model.name}: genai-prices has no '{model.priced_as or model.name}' at "
-            f"'{model.provider}'. Correct its `provider:` or `model:`."
+            f"'{model.provider}'. Correct its `provider:` or `model:`, or give its `prices:`."
         )
     return Prices(
         provider="",
@@ -38,7 +40,7 @@ def _looked_up(model: ModelInfo, date: datetime.date) -> Prices:
         window_source=model.window_source,
         input_limit=model.input_limit,
         input_limit_source=model.input_limit_source,
-        note="It has no price, since its entry names no provider.",
+        note="It has no price, since its entry has neither `prices` nor a `provider`.",
     )
 
 
@@ -50,8 +52,17 @@ def prices(
     found = _looked_up(model, date)
     own, fallback = tokenizer_of(model, tokenizers), fallback_tokenizer_for(model, tokenizers)
     tokenizer = own.name if own and own.in_config else ""
-    absent = own and not own.in_config
-    notes = [found.note, f"Its tokenizer, {model.tokenizer}, is not in this run." if absent else ""]
+    needed = own or fallback
+    missing = needed.name if needed and not needed.in_config else ""
+    whose = "Its tokenizer" if own else "Its fallback tokenizer"
+    notes = [found.note, f"{whose}, {missing}, is not in this run." if missing else ""]
+    successor = successor_of(model, tokenizers)
+    cache = cache_rule(found.tariff.listing.model.id) if found.tariff else None
+    later = found.next_tariff
+
+    def next_price(kind: str, tier: Tier) -> float | None:
+        return later.rate(kind, tier.above_tokens + 1) if later else None
+
     for tier in found.tiers:
         yield Price(
             model=name,
@@ -66,7 +77,7 @@ def prices(
             date=date.isoformat(),
             source=found.source,
             title=model.title,
-            maker=model.maker or found.provider,
+            maker=model.maker or ("" if found.is_own else found.provider),
             featured=entry.featured,
             newest=model.newest,
             estimate=bool(tokenizer and tokenizers[tokenizer].estimate),
@@ -76,6 +87,18 @@ def prices(
             window_source=found.window_source,
             input_limit_source=found.input_limit_source,
             note=" ".join(filter(None, notes)),
+            own_price=found.is_own,
+            changes_on=later.time.date().isoformat() if later else "",
+            next_input_price=next_price("input", tier),
+            next_cache_read_price=next_price("cache_read", tier),
+            next_cache_write_price=next_price("cache_write", tier),
+            next_output_price=next_price("output", tier),
+            cache_minimum=cache.minimum if cache else None,
+            cache_step=cache.step if cache else None,
+            cache_lifetime=cache.lifetime if cache else None,
+            cache_source=cache.source if cache else "",
+            missing_tokenizer=missing,
+            successor=successor.name if successor else "",
         )
 
 
@@ -104,6 +127,8 @@ def _cost(price: Price, text: LanguageRow) -> ModelCost:
         estimate=text.estimate,
         valid=text.valid,
         tokens_per_million_words=None if per_word is None else round(per_word * 1e6),
+        tag=text.tag,
+        own_price=price.own_price,
     )
 
 

@@ -15,9 +15,10 @@ from token_almanac.billing.logs.read import Log, file_source
 from token_almanac.billing.model import Models
 from token_almanac.billing.requests import count_log
 from token_almanac.billing.summary import LogSummary, Spend
+from token_almanac.config.models import ModelEntry
 from token_almanac.config.schema import Config
 from token_almanac.config.texts import RequestsEntry, ToolsEntry
-from token_almanac.config.tokenizers import ModelEntry, TokenizerEntry
+from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
@@ -139,6 +140,7 @@ def bill(request: str, model: str, summary: LogSummary) -> Iterator[BilledKind]:
                 estimate=found.projected,
                 requests=priced,
                 unpriced_requests=summary.total.requests - priced,
+                own_price=bool(summary.own_priced),
                 partly_priced=bool(summary.unpriced),
                 cost_ratio=pair.usd / pair.other if is_compared else None,
                 cost_ratio_without_reasoning=(

@@ -7,6 +7,7 @@ from token_almanac.runs.tables.row import About, Key, table
 
 _PRICE = "$ per million tokens"
 ModelName = Annotated[str, About("The model's name in the config")]
+OwnPrice = Annotated[bool, About("The prices are the user's own, from the config")]
 
 
 @table("prices")
@@ -30,11 +31,34 @@ class Price:
     newest: Annotated[bool, About("It is its maker's newest model")]
     estimate: c.Estimate
     evidence: Annotated[str, About("Why it has that tokenizer, or why none")]
-    stand_in: Annotated[str, About("If its tokenizer is unknown, the run's nearest; never ranked")]
+    stand_in: Annotated[str, About("If its tokenizer is unknown, its maker's newest; never ranked")]
     input_limit: Annotated[int | None, About("The most input, if below the window", "tokens")]
     window_source: Annotated[str, About("Where `context_window` is from")]
     input_limit_source: Annotated[str, About("Where `input_limit` is from")]
     note: Annotated[str, About("What qualifies the prices, such as the time of day")]
+    own_price: OwnPrice
+    changes_on: Annotated[str, About("The day of the next change that the price list knows of")]
+    next_input_price: Annotated[float | None, About("`input_price` from that day", _PRICE, 6)]
+    next_cache_read_price: Annotated[
+        float | None, About("`cache_read_price` from that day", _PRICE, 6)
+    ]
+    next_cache_write_price: Annotated[
+        float | None, About("`cache_write_price` from that day", _PRICE, 6)
+    ]
+    next_output_price: Annotated[float | None, About("`output_price` from that day", _PRICE, 6)]
+    cache_minimum: Annotated[
+        int | None, About("The shortest prompt prefix that is cached; empty if unknown", "tokens")
+    ]
+    cache_step: Annotated[int | None, About("A prefix is cached in multiples of this", "tokens")]
+    cache_lifetime: Annotated[
+        int | None, About("How long a prefix stays cached after its last use", "seconds")
+    ]
+    cache_source: Annotated[str, About("Where these rules for caching are from")]
+    missing_tokenizer: Annotated[
+        str,
+        About("Its tokenizer, or its fallback, if that is not in the run"),
+    ]
+    successor: Annotated[str, About("Its maker's newest tokenizer, if the model has an older one")]
 
 
 @table("model_costs")
@@ -55,11 +79,13 @@ class ModelCost:
         int | None,
         About("What the reference says in a million words; empty if not valid", "tokens"),
     ]
+    tag: c.Tag
+    own_price: OwnPrice
 
 
 @table("typical_costs")
 class TypicalCost:
-    """A language on a model: its typical premium times the reference's own typical price."""
+    """A language on a model: its typical tokens at the model's price."""
 
     model: Key[ModelName]
     tag: Key[c.Tag]
@@ -67,12 +93,15 @@ class TypicalCost:
     input_usd: Annotated[
         float | None, About("`tokens_per_million_words` as input in short, uncached requests", "$")
     ]
-    input_usd_min: Annotated[float | None, About("The same at the lowest corpus's premium", "$")]
-    input_usd_max: Annotated[float | None, About("And at the highest's", "$")]
+    input_usd_min: Annotated[
+        float | None, About("The same for the corpus that takes the fewest tokens", "$")
+    ]
+    input_usd_max: Annotated[float | None, About("And for the one that takes the most", "$")]
     estimate: c.Estimate
     tokenizer: c.Tokenizer
     output_usd: Annotated[float | None, About("`input_usd` at the price of output", "$")]
     tokens_per_million_words: c.TokensPerMillionWords
+    own_price: OwnPrice = False
 
 
 @table("sampling")

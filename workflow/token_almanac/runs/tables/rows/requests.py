@@ -67,7 +67,7 @@ class BilledKind:
         ]
     ]
     tokens: c.Tokens
-    usd: Annotated[float, About("At list prices, on each request's tier", "US dollars", 8)]
+    usd: Annotated[float, About("On each request's tier", "US dollars", 8)]
     estimate: Annotated[bool, About("Projected from another model's usage")]
     requests: Annotated[int, About("The requests that are summed")]
     unpriced_requests: Annotated[
@@ -80,3 +80,4 @@ class BilledKind:
     cost_ratio_without_reasoning: Annotated[
         float | None, About("The same, if this model didn't reason at all")
     ]
+    own_price: Annotated[bool, About("Some of the prices are the user's own, from the config")]
