@@ -12,8 +12,9 @@ from token_almanac.config.schema import INPUT_SECTIONS, Config
 from token_almanac.core import outputs
 from token_almanac.core.errors import UserError, suggest
 from token_almanac.download import cache
-from token_almanac.download.fetch import downloads, fetch, supply
+from token_almanac.download.fetch import fetch, supply
 from token_almanac.download.pins import LOCK, pin
+from token_almanac.download.pool import downloads
 from token_almanac.pipeline.project import without_unused_entries
 from token_almanac.report.browser.scripts import LIBRARIES
 from token_almanac.studies.registry import STUDIES

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from token_almanac.config.catalogue import built_in_tokenizers
 from token_almanac.core.metrics import Row
 
 # The domain of each built-in corpus.
@@ -58,6 +59,10 @@ class NamedModel:
     tokenizer: str  # empty if the run doesn't have the model's tokenizer
     priced: bool
     stand_in: str = ""  # the fallback tokenizer, used if `tokenizer` is empty
+    own_price: bool = False
+    missing_tokenizer: str = ""  # the built-in tokenizer that the run needs to count for it
+    successor: str = ""  # its maker's newest tokenizer, if it has an older one
+    successor_title: str = ""
 
 
 def _with_id(title: str, name: str) -> str:
@@ -101,17 +106,27 @@ class Names:
     def _maker(self, tokenizer: str) -> str:
         return str(self._config.get("tokenizers", {}).get(tokenizer, {}).get("credit") or "")
 
+    def _built_in_title(self, tokenizer: str) -> str:
+        """Return the short name of a tokenizer that may be absent from the run."""
+        entry = None if tokenizer in self._tokenizers else built_in_tokenizers().get(tokenizer)
+        return entry.title if entry else self.title(tokenizer)
+
     def models(self) -> list[NamedModel]:
         """List the priced models in the config's order, and then each tokenizer."""
         order = dict.fromkeys([*self._config.get("models", {}), *self._prices])
         priced = [
             NamedModel(
                 row["model"],
-                row["title"],
-                row["maker"],
+                # The label carries the mark, so that every figure and export has it.
+                f"{row['title']} (own price)" if row["own_price"] else row["title"],
+                row["maker"] or "Other models",
                 row["tokenizer"],
                 priced=True,
                 stand_in=row["stand_in"],
+                own_price=row["own_price"],
+                missing_tokenizer=row["missing_tokenizer"],
+                successor=row["successor"],
+                successor_title=self._built_in_title(row["successor"]),
             )
             for row in (self._prices[name] for name in order if name in self._prices)
         ]
@@ -121,9 +136,12 @@ class Names:
         ]
 
     def featured(self) -> list[NamedModel]:
-        """Choose one countable model of each maker: its featured one, or else its first."""
+        """Choose one countable model of each maker: its featured one, or else its first.
+
+        Every model with a price of the user's own is chosen too.
+        """
         counted = [model for model in self.models() if model.priced and model.tokenizer]
         chosen: dict[str, NamedModel] = {}
         for model in sorted(counted, key=lambda m: not self._prices[m.id]["featured"]):
             chosen.setdefault(model.maker, model)
-        return [model for model in counted if model in chosen.values()]
+        return [model for model in counted if model in chosen.values() or model.own_price]

@@ -167,7 +167,9 @@ def write(
     settings = {"tokenizers": entries, "models": models, "prices_date": prices_date}
     counters = Models(Config().model_copy(update=settings), only_configured=True)
     names = [name for name in models if counters.has_tokenizer(name)]
-    featured = [name for name in names if models[name].featured] or names
+    has_featured = any(models[name].featured for name in names)
+    featured = [name for name in names if models[name].featured or models[name].prices]
+    featured = featured if has_featured else names
     defined = [t for e in tools for t in read_tools(e.label, e.files(), e.entry.encoding)]
     rows = list(of_examples(defined, counters, names))
     by_tool: list[LoggedTool] = []

@@ -1,6 +1,7 @@
 // Compute prices, and whether a request fits a context window.
 
-import { sorted } from "almanac/data";
+import { rows, sorted } from "almanac/data";
+import { listed } from "almanac/text";
 
 export const MILLION = 1e6;
 
@@ -20,6 +21,24 @@ export function perMillion(row, price, column = "tokens") {
   const tokens = (MILLION * row[column]) / sizeOf(row).size;
   return { tokens, usd: (tokens * (price ?? NaN)) / MILLION };
 }
+
+/** Format a price per million tokens: to the cent, or with all of its digits if it has more. */
+export const rate = (usd) => `$${Number(usd.toFixed(2)) === usd ? usd.toFixed(2) : usd}`;
+
+/** Say that a model's prices are not from the price list, or are about to change. Or return "". */
+export function priceNote(model) {
+  if (model.own_price) return "“Own price” marks a price that was set in this run's config.";
+  const [row] = rows("prices", { model: model.id, above_tokens: 0 });
+  if (!row?.changes_on) return "";
+  const changes = ["input", "output"]
+    .map((kind) => [kind, row[`${kind}_price`], row[`next_${kind}_price`]])
+    .filter(([, now, next]) => now !== next && now !== null && next !== null)
+    .map(([kind, now, next]) => `${kind} from ${rate(now)} to ${rate(next)}`);
+  return `The price of ${model.label} changes on ${row.changes_on}: ${listed(changes)} per million tokens.`;
+}
+
+/** Return the distinct price notes of some models, for the warnings of a figure with dollars. */
+export const priceNotes = (models) => [...new Set(models.map(priceNote))].filter(Boolean);
 
 /** Choose among a model's rows of prices.csv, for a request that sends `sent` tokens. */
 export function tierFor(tiers, sent) {

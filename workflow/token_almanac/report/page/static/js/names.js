@@ -34,7 +34,27 @@ export const tokenizerOf = (model) => model.tokenizer || model.stand_in || "";
 export const guessNote = (model, fallback = model.stand_in) =>
   model.tokenizer || !fallback
     ? ""
-    : `A guess: ${tokenizerName(fallback)} stands in for the tokenizer of ${model.label}.`;
+    : `A guess: the tokenizer of ${model.label} is unknown, so this counts with ${tokenizerName(fallback)}.`;
+
+const configLine = (tokenizer) => `tokenizers: {${tokenizer}: true}`;
+
+/** Say why a model has no count, with the line of config that gives it one. Otherwise return "". */
+export function missingNote(model) {
+  if (tokenizerOf(model)) return "";
+  const reason = `This run can't count for ${model.label}`;
+  return model.missing_tokenizer
+    ? `${reason}. To count it, add this to the config and run again: ${configLine(model.missing_tokenizer)}`
+    : `${reason}: it doesn't have its tokenizer.`;
+}
+
+/** Say that a model's maker has a newer tokenizer than the model's, or return "". */
+export function successorNote({ label, maker, successor, successor_title: title }) {
+  if (!successor) return "";
+  const note = `${label} has an older tokenizer than the newest from ${maker}, ${title}, whose counts may be very different.`;
+  return lookUp("tokenizers", successor)
+    ? note
+    : `${note} This line of config adds it to a run: ${configLine(successor)}`;
+}
 
 /** Return the display name of a format or a kind of content: `jsonl` gives "JSON Lines". */
 export const spoken = (id) =>
