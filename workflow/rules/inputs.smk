@@ -12,6 +12,7 @@ rule fetch_entry:
             "pipeline.inputs.fetch_entry",
             label=lambda wildcards: wildcards.label,
             wanted=lambda wildcards: almanac.config_with_only(wildcards.label),
+            with_chat=lambda wildcards: almanac.needs_chat_pin(wildcards.label),
         ),
     log:
         "results/logs/fetch/{label}.log",

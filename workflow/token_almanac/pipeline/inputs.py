@@ -1,5 +1,7 @@
 """The config's entries as jobs receive them, their hashes, and the job that fetches one."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -9,7 +11,8 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError
 from token_almanac.core.files import sha256_files, sha256_json
 from token_almanac.download import pins
-from token_almanac.download.fetch import downloads, fetch, is_local
+from token_almanac.download.fetch import fetch, is_local
+from token_almanac.download.pool import downloads
 from token_almanac.pipeline.job import Job
 from token_almanac.tokenization.chat_files import chat_files
 from token_almanac.tokenization.load import file_entry, pin_tokenizer
@@ -59,8 +62,21 @@ def pin_state(label: str, entry: Entry) -> str:
         return fingerprint(entry)
     if entry.sha256 or not entry.candidates:
         return ""
+    return _locked_state(label)
+
+
+def _locked_state(label: str) -> str:
     locked = pins.read_lock().get(label, {})
     return f"{locked.get('request')} {locked.get('sha256')}"
+
+
+def has_floating_chat(entry: TokenizerEntry) -> bool:
+    """Return whether a Hub tokenizer's chat template can change while its vocabulary stays pinned.
+
+    That is so if its own `sha256:` pins the vocabulary, and `revision:` names no commit.
+    """
+    names_commit = re.fullmatch(r"[0-9a-f]{40}", entry.revision or "")
+    return bool(entry.hub and entry.sha256 and not entry.chat and not names_commit)
 
 
 def chat_state(name: str, entry: TokenizerEntry) -> str:
@@ -73,6 +89,8 @@ def chat_state(name: str, entry: TokenizerEntry) -> str:
         return _chat_sha256(name, entry)
     if entry.chat:
         return pin_state(f"tokenizers.{name}.chat", entry.chat)
+    if has_floating_chat(entry):
+        return _locked_state(f"tokenizers.{name}.chat")
     # The files on the Hub are those of the revision that the vocabulary is pinned to.
     return str(pins.read_lock().get(f"tokenizers.{name}", {}).get("exact", {}).get("revision"))
 
@@ -101,10 +119,11 @@ def _chat_sha256(name: str, entry: TokenizerEntry) -> str:
     return sha256_json({file: sha256_files([path]) for file, path in files.items()})
 
 
-def fetch_entry(job: Job, label: str, wanted: Config) -> None:
+def fetch_entry(job: Job, label: str, wanted: Config, with_chat: bool = False) -> None:
     """Bring a remote entry into the cache, so that later jobs need no network.
 
     `wanted` holds only this entry. It comes as a config because its section decides its type.
+    `with_chat` also pins a Hub tokenizer's chat template, for the params of the jobs that read it.
     """
     section, _, name = label.partition(".")
     entry = Input(label, getattr(wanted, section)[name]).pinned()
@@ -116,4 +135,7 @@ def fetch_entry(job: Job, label: str, wanted: Config) -> None:
             job.log(f"{label}: {len(files):,} file(s), {size:,} bytes")
         if is_tokenizer and entry.chat:
             fetch(f"{label}.chat", pin_entry(f"{label}.chat", entry.chat).entry, pool)
+    if with_chat:
+        with suppress(UserError):  # a job that does need the files will report this
+            chat_files(name, entry)
     job.output().write_text(f"{entry.sha256}  {label}\n", "utf-8")

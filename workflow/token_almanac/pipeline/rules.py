@@ -21,8 +21,9 @@ from token_almanac.core import code, outputs
 from token_almanac.core.errors import UserError, describe
 from token_almanac.core.files import errors_naming
 from token_almanac.download.fetch import is_local
+from token_almanac.download.pool import share_with_jobs
 from token_almanac.pipeline import paths, receipts, scratch
-from token_almanac.pipeline.inputs import Input, chat_state, pin_state
+from token_almanac.pipeline.inputs import Input, chat_state, has_floating_chat, pin_state
 from token_almanac.pipeline.internals import Internals
 from token_almanac.pipeline.project import Project, Study, tokenizers_with_chat
 from token_almanac.pipeline.receipts import RERUN_MARKER
@@ -56,6 +57,7 @@ class RuleHelper:
                 RERUN_MARKER.parent.mkdir(exist_ok=True)
                 RERUN_MARKER.touch()
             _check_disk_has_room(RERUN_MARKER.parent)
+            share_with_jobs(RERUN_MARKER.parent)
         # Snakemake would put a module's prefix before a relative path.
         self._marker = str(RERUN_MARKER.absolute() if snakemake.prefix else RERUN_MARKER)
 
@@ -134,6 +136,13 @@ class RuleHelper:
         """Return the state of each tokenizer's chat template and settings files."""
         tokenizers = tokenizers_with_chat(self.project.config)
         return {name: chat_state(name, entry) for name, entry in tokenizers.items()}
+
+    def needs_chat_pin(self, label: str) -> bool:
+        """Return whether an entry's fetch job must also pin its chat template on the Hub."""
+        tokenizers = tokenizers_with_chat(self.project.config).items()
+        return label in {
+            f"tokenizers.{name}" for name, each in tokenizers if has_floating_chat(each)
+        }
 
     def reports_changed_at(self) -> int:
         """Return when the reports folder was last found changed since publishing, in nanoseconds.

@@ -56,7 +56,9 @@ def write(
         "code": identity,
     }
     citation = config.citation.model_dump()
-    run = publish(reports, tables, _config_text(config), provenance, citation, configfiles)
+    run = publish(
+        reports, tables, _config_text(config), provenance, citation, configfiles, config.title
+    )
     with exclusive(reports):
         about.record(run, config.title, config.description)
         update_page(run)  # raises on a fault, where `refresh` would skip the run
