@@ -58,9 +58,9 @@ def test_the_rule_graph_has_every_study():
 
 def test_the_conda_environment_has_the_packages_dependencies():
     listed = yaml.safe_load((CLONE / "environment.yml").read_text())["dependencies"][-1]["pip"]
-    assert (
-        listed == tomllib.loads((CLONE / "pyproject.toml").read_text())["project"]["dependencies"]
-    )
+    declared = tomllib.loads((CLONE / "pyproject.toml").read_text())["project"]["dependencies"]
+    # Users may install newer prices, but `--sdm conda` must reproduce our own runs.
+    assert listed == [each.replace("genai-prices>=", "genai-prices==") for each in declared]
 
 
 def test_the_readme_names_the_committed_run(default_run):
