@@ -4,12 +4,14 @@ PAGE_SCRIPTS := workflow/token_almanac/report/page/static/js
 
 .PHONY: report test firefox lint faults installed mutations adapt reading latex conda slurm benchmarks docs lock
 
-# A newcomer gets the published report first, since reproducing it takes minutes.
-report: .venv/requirements.done
-	@echo "Rendering the published report. Open this file:"
-	-@$(BIN)/almanac render latest
-	@echo "Now reproducing it from its inputs. The first time, this takes several minutes."
+report: .venv/requirements.done | reports/index.html
 	@$(BIN)/snakemake --cores 4 --workflow-profile none --rerun-incomplete --scheduler greedy --quiet rules
+
+# In a new clone, show the published report first, since reproducing it takes minutes.
+reports/index.html: | .venv/requirements.done
+	@echo "Rendering the published report, which you can read meanwhile:"
+	-@$(BIN)/almanac render latest
+	@echo "Reproducing it from its inputs. This takes several minutes."
 
 test: .venv/requirements-dev.done
 	$(BIN)/almanac fetch

@@ -14,7 +14,7 @@ import pytest
 from support.project import CLONE
 from token_almanac import open_run
 from token_almanac.config.load import load_files
-from token_almanac.runs.citation import origin_of
+from token_almanac.runs.reproduce import origin_of
 from token_almanac.runs.tables.schema import TABLES
 
 RUN = CLONE / "reports/2026-12-25-d9c71155be92"

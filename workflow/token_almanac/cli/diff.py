@@ -4,7 +4,7 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
@@ -13,7 +13,7 @@ from token_almanac.cli.output import print_json, print_table
 from token_almanac.core.errors import UserError, printable, suggest
 from token_almanac.report.card.folder import open_run_or_card
 from token_almanac.runs import gate
-from token_almanac.runs.diff import RunDifference, changed_inputs, compare_tables
+from token_almanac.runs.diff import RunDifference, ValueChange, changed_inputs, compare_tables
 from token_almanac.runs.gate import TextChange, TextComparison
 from token_almanac.runs.run import Run
 from token_almanac.runs.selection import Selection
@@ -50,8 +50,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--fail-over",
         type=_percent,
         metavar="PERCENT",
-        help="exit 1 if a text's token count rose by more than this, or if the text is missing, "
-        "invalid or no longer preserved",
+        help="exit 1 if a text's token count rose by more than this (per byte or character, if "
+        "the text's size changed), or if the text is missing, invalid or no longer preserved",
     )
     parser.add_argument(
         "--allow-missing", action="store_true", help="don't fail on a text that the new run lacks"
@@ -149,8 +149,13 @@ def _as_json(comparison: _Comparison, top: int | None) -> dict[str, object]:
         "missing": list(map(_text_as_json, texts.missing)),
         "rows_added": values.added,
         "rows_removed": values.removed,
-        "values": [asdict(value) | {"change": value.change} for value in values.changes[:top]],
+        "values": list(map(_value_as_json, values.changes[:top])),
     }
+
+
+def _value_as_json(value: ValueChange) -> dict[str, object]:
+    keys = ("table", "row", "column", "old", "new", "change")
+    return {key: getattr(value, key) for key in keys}
 
 
 def _text_as_json(text: TextChange) -> dict[str, object]:
@@ -243,7 +248,11 @@ def _print_values(values: RunDifference, top: int | None) -> None:
     for kind, counts in (("added", values.added), ("removed", values.removed)):
         if counts:
             print(f"Rows {kind}: " + ", ".join(f"{n:,} in {table}" for table, n in counts.items()))
-    if not values.changes:
+    labels = Counter(f"{each.table}.{each.column}" for each in values.changes if each.is_label)
+    if labels:
+        print("Labels reworded: " + ", ".join(f"{n:,} in {where}" for where, n in labels.items()))
+    results = [value for value in values.changes if not value.is_label]
+    if not results:
         print("No value moved in the rows that both runs have")
         return
     rows = [
@@ -255,9 +264,9 @@ def _print_values(values: RunDifference, top: int | None) -> None:
             _shortened(value.new),
             f"{value.change:+.1%}" if value.change else "",
         )
-        for value in values.changes[:top]
+        for value in results[:top]
     ]
-    print(f"{len(values.changes):,} values moved; the largest {len(rows):,}:\n")
+    print(f"{len(results):,} values moved; the largest {len(rows):,}:\n")
     print_table(("table", "row", "column", "old", "new", "change"), rows, "<<<>>>")
 
 

@@ -13,7 +13,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     opened = open_by_name(args.run, args.reports)
-    page = site.write_page(opened)
+    print(site.write_page(opened), flush=True)  # the other pages can take much longer
     site.refresh(opened.folder.resolve().parent)
-    print(page)
     return 0

@@ -4,20 +4,17 @@ A subfolder with runs of its own, such as reports/wide, gets its own index, and 
 each other. A run that can't be read is named in a note and skipped, so it never stops the others.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from token_almanac.core import code, outputs
 from token_almanac.core.errors import UserError
-from token_almanac.core.files import sha256_json
-from token_almanac.core.study_names import STUDIES
+from token_almanac.core.files import read_text, sha256_json
+from token_almanac.report.changes import RunChanges, studies_of, summarise
 from token_almanac.report.page import templating
 from token_almanac.report.page.notices import Notice, context_of, notices_for
-from token_almanac.runs import about, metadata, verify
-from token_almanac.runs.diff import changed_inputs, changed_tables
+from token_almanac.runs import about, citation, metadata, verify
 from token_almanac.runs.run import Run, folders_in, sites_in
-from token_almanac.runs.tables.schema import BY_STUDY
 
 PAGE = "index.html"
 _INDEX_TITLE = "Token Almanac: runs"
@@ -34,9 +31,9 @@ class _IndexEntry:
     studies: list[str]
     tokenizers: list[str]
     corpora: list[str]
-    # Compared with the previous run. Both are None for the first.
-    changed_inputs: dict[str, list[str]] | None
-    changed_studies: list[str] | None
+    citation: str
+    bibtex: str
+    changes: RunChanges | None  # since the previous run, so None for the first
 
 
 _Index = dict[str, _IndexEntry | None]  # by folder name, newest first; None if it can't be read
@@ -107,20 +104,13 @@ def _index_entry(run: Run, previous: Run | None) -> _IndexEntry:
     return _IndexEntry(
         about=about.read(run),
         notices=notices_for(run),
-        studies=_studies_of(run.tables),
+        studies=studies_of(run.tables),
         tokenizers=names_of("tokenizers"),
         corpora=names_of("corpora"),
-        changed_inputs=changed_inputs(previous, run) if previous else None,
-        changed_studies=_studies_of(changed_tables(previous, run)) if previous else None,
+        citation=citation.plain(run.folder),
+        bibtex=read_text(run.folder / citation.BIBTEX),
+        changes=summarise(previous, run) if previous else None,
     )
-
-
-def _studies_of(tables: Collection[str]) -> list[str]:
-    return [
-        study
-        for study, study_tables in BY_STUDY.items()
-        if study in STUDIES and any(table.name in tables for table in study_tables)
-    ]
 
 
 def _write_index(reports: Path, runs: _Index, sites: dict[str, _Index], *, inner: bool) -> None:

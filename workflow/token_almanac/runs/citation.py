@@ -1,10 +1,10 @@
-"""Write a run's citation as CFF, BibTeX and plain text, and name the commit that reproduces it."""
+"""Write a run's citation as CFF, BibTeX and plain text."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
@@ -12,20 +12,12 @@ from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.yaml_text import read_yaml
 from token_almanac.runs import metadata
 from token_almanac.runs.manifest import run_id
-from token_almanac.runs.run import Run
 
 CFF = "CITATION.cff"
 BIBTEX = "citation.bib"
 FILES = (CFF, BIBTEX)
 TITLE = "Token Almanac: what text costs in tokens, by language and format"
 
-# Our own runs whose manifests name no commit, with the commit that each was released in. The last
-# two were made by earlier code than that.
-_RELEASED_WITH = {
-    "2026-12-25-d9c71155be92": "31ef4f3",
-    "2026-12-26-49929a5c1019": "ad246bc",
-    "2026-12-26-7fac7a9a7b62": "ad246bc",
-}
 _TEX_ESCAPES = {
     **{sign: f"\\{sign}" for sign in "&%$#_"},
     # Braces go by name, because BibTeX requires even escaped ones to be balanced.
@@ -35,21 +27,6 @@ _TEX_ESCAPES = {
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
 }
-
-
-class Origin(NamedTuple):
-    """The code to check out in order to reproduce a run."""
-
-    commit: str  # empty if it isn't known
-    released_with: bool = False  # the run was released in this commit, not made by it
-    modified: bool = False  # tracked files differed from the commit
-
-
-def origin_of(run: Run) -> Origin:
-    code = run.manifest["code"]
-    if "commit" in code:
-        return Origin(str(code["commit"]), modified=bool(code.get("modified")))
-    return Origin(_RELEASED_WITH.get(run.id, ""), released_with=run.id in _RELEASED_WITH)
 
 
 @dataclass(frozen=True)

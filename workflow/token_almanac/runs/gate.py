@@ -1,12 +1,13 @@
 """Compare each text's token count in two runs, for the CI check `almanac diff --fail-over`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 from token_almanac.core.metrics import Row
+from token_almanac.runs.diff import changed_inputs
 from token_almanac.runs.run import Run
 from token_almanac.runs.selection import Selection
 
@@ -23,6 +24,8 @@ TEXT_TABLES = {
     "extension_tests": (("corpus", "language", "test_corpus", "merges"), ("tokenizer",)),
     "requests": (("request", "tools", "part"), ("model",)),
 }
+# The columns that can say how much text a row counts, with their units. The first present is used.
+_SIZE_COLUMNS = {"bytes": "byte", "chars": "character", "requests": "request"}
 _MISSING = "missing"
 _INVALID = "turned invalid"
 _LOSSY = "no longer preserved"
@@ -34,7 +37,8 @@ class TextCount(NamedTuple):
     tokenizer: str
     language_name: str  # empty unless the text is in a language
     tokens: int
-    size: int | None  # the text's bytes or characters
+    size: int | None  # how much text there is, in `size_unit`
+    size_unit: str
     valid: bool
     preserved: bool
     estimate: bool
@@ -50,14 +54,25 @@ class TextChange:
     new: TextCount | None
 
     @property
+    def growth(self) -> Fraction:
+        """The text's new size over its old one, or 1 if either is unknown or zero."""
+        if self.new and self.new.size and self.old.size:
+            return Fraction(self.new.size, self.old.size)
+        return Fraction(1)
+
+    @property
     def change(self) -> Fraction | float | None:
-        """The relative change. It is exact, so that a rise of exactly the limit passes."""
+        """The relative change in tokens, for the same amount of text.
+
+        So a text that only grew has not changed. The value is exact, so that a rise of exactly
+        the limit passes.
+        """
         if not self.new:
             return None
-        rise = self.new.tokens - self.old.tokens
+        rise = self.new.tokens / self.growth - self.old.tokens
         if self.old.tokens == 0:
             return math.inf if rise else 0.0
-        return Fraction(rise, self.old.tokens)
+        return rise / self.old.tokens
 
     @property
     def fault(self) -> str | None:
@@ -80,6 +95,8 @@ class TextChange:
             notes.append("was invalid" if self.new.valid else "invalid in both")
         if self.old.size != self.new.size:
             notes.append("the text changed")
+        if self.growth != 1:
+            notes.append(f"compared per {self.old.size_unit}")
         if self.old.estimate or self.new.estimate:
             notes.append("estimate")
         return notes
@@ -96,7 +113,11 @@ class TextComparison:
 
     @property
     def changed(self) -> list[TextChange]:
-        return [text for text in self.texts if text.new and (text.change or text.fault)]
+        return [
+            text
+            for text in self.texts
+            if text.new and (text.change or text.fault or text.new.tokens != text.old.tokens)
+        ]
 
     @property
     def missing(self) -> list[TextChange]:
@@ -125,14 +146,34 @@ def compare_texts(
     """Compare the selected texts. `pairs` maps a renamed tokenizer's old name to its new one."""
     old_selection = _with_partners(selection, [(now, was) for was, now in pairs.items()])
     new_selection = _with_partners(selection, list(pairs.items()))
+    edited = changed_inputs(old, new).get("changed", [])
     texts = []
     for table in TEXT_TABLES:
-        new_counts = _counts(new, table, new_selection)
-        for (text, tokenizer), count in _counts(old, table, old_selection).items():
-            new_count = new_counts.get((text, pairs.get(tokenizer, tokenizer)))
+        new_counts = _counts(new, table, new_selection, edited)
+        resized = _resized_datasets(old, new) if table == "formats" else {}
+        for (text, tokenizer), count in _counts(old, table, old_selection, edited).items():
+            new_name = pairs.get(tokenizer, tokenizer)
+            new_count = new_counts.get((text, new_name))
+            if not new_count and text in resized:
+                new_count = new_counts.get((resized[text], new_name))
             texts.append(TextChange(table, text, count, new_count))
     texts.sort(key=lambda text: 1 if text.change is None else -abs(float(text.change)))
     return TextComparison(texts)
+
+
+def _resized_datasets(old: Run, new: Run) -> dict[str, str]:
+    """Map the name of each whole data set in a format to its name in the new run.
+
+    The name includes the number of records, so it changes when records are added.
+    """
+
+    def whole_datasets(run: Run) -> dict[tuple[str, str], str]:
+        rows = sorted(run.rows("formats"), key=lambda row: row["records"])
+        columns, _ = TEXT_TABLES["formats"]
+        return {(row["dataset"], row["format"]): _label(row, columns) for row in rows}
+
+    before, after = whole_datasets(old), whole_datasets(new)
+    return {before[key]: after[key] for key in before.keys() & after.keys()}
 
 
 def _with_partners(selection: Selection, pairs: list[tuple[str, str]]) -> Selection:
@@ -144,7 +185,9 @@ def _with_partners(selection: Selection, pairs: list[tuple[str, str]]) -> Select
     return Selection({**selection.values, "tokenizer": sorted(names | partners)}, selection.tables)
 
 
-def _counts(run: Run, table: str, selection: Selection) -> dict[tuple[str, str], TextCount]:
+def _counts(
+    run: Run, table: str, selection: Selection, edited_inputs: Collection[str]
+) -> dict[tuple[str, str], TextCount]:
     """Return a table's counts by text and tokenizer. Not every table has every column."""
     text_columns, tokenizer_columns = TEXT_TABLES[table]
     counts = {}
@@ -152,16 +195,30 @@ def _counts(run: Run, table: str, selection: Selection) -> dict[tuple[str, str],
         if row["tokens"] is None:
             continue
         tokenizer = _label(row, tokenizer_columns)
+        size, size_unit = _size_of(row, edited_inputs)
         counts[_label(row, text_columns), tokenizer] = TextCount(
             tokenizer=tokenizer,
             language_name=row.get("name", "") if "language" in text_columns else "",
             tokens=row["tokens"],
-            size=row.get("bytes", row.get("chars")),
+            size=size,
+            size_unit=size_unit,
             valid=row.get("valid") is not False,
             preserved=row.get("preserves_text") is not False,
             estimate=bool(row.get("estimate")),
         )
     return counts
+
+
+def _size_of(row: Row, edited_inputs: Collection[str]) -> tuple[int | None, str]:
+    """Return how much text a row counts, and the unit of that."""
+    for column, unit in _SIZE_COLUMNS.items():
+        if column in row:
+            return row[column], unit
+    # An extension's row has no size. The reference language's tokens can stand for one, but only
+    # if the corpus was edited, because they also change with the tokenizer.
+    if f"corpora.{row.get('test_corpus', row.get('corpus'))}" in edited_inputs:
+        return row["reference_tokens"], "token of the reference"
+    return None, ""
 
 
 def _label(row: Row, columns: tuple[str, ...]) -> str:

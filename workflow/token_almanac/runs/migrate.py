@@ -139,6 +139,20 @@ def _ratios_to_baseline(rows: list[Row], run: OpenRun) -> list[float | None]:
     ]
 
 
+def _typical_reference_tokens(rows: list[Row], run: OpenRun) -> list[int | None]:
+    tokens = {(row["tokenizer"], row["tag"]): row["tokens_per_million_words"] for row in rows}
+    return [tokens.get((row["tokenizer"], row["reference"])) for row in rows]
+
+
+def _has_every_corpus(rows: list[Row], run: OpenRun) -> list[bool]:
+    """Mark each typical figure that rests on as many corpora as any other for its language."""
+    most = {
+        tag: max(row["corpora"] for row in same_language)
+        for (tag,), same_language in group_by_columns(rows, "tag").items()
+    }
+    return [row["corpora"] == most[row["tag"]] for row in rows]
+
+
 def _evaluation_entry(row: Row, config: dict[str, Any]) -> dict[str, Any]:
     """Return the config entry behind an evaluation such as `udhr:hin`, or {} for `training`."""
     return dict(config.get("evaluations", {}).get(row["evaluation"].partition(":")[0], {}))
@@ -261,7 +275,22 @@ STEPS: dict[str, dict[str, Step | None]] = {
         "corpus_name": lambda rows, run: [row["name"] for row in rows],
         # These runs have no typical figures, so no count is behind one.
         "pooled": _always(False),
+        "trained_on": _always(False),
     },
+    # No tokenizer of these runs was trained in the run itself.
+    **{
+        table: {"trained_on": _always(False)}
+        for table in ("content", "format_costs", "format_languages", "formats", "migration")
+    },
+    "typical": {
+        # These runs had no common scale for the corpora, so they have no range of tokens.
+        "tokens_min": NOT_MEASURED,
+        "tokens_max": NOT_MEASURED,
+        "baseline_tokens": NOT_MEASURED,
+        "reference_tokens": _typical_reference_tokens,
+        "complete": _has_every_corpus,
+    },
+    "typical_checks": {"pooled": _always(True)},
     "language_summary": {
         "median_ratio_to_baseline": NOT_MEASURED,
         "weighted_premium": NOT_MEASURED,
@@ -275,7 +304,6 @@ STEPS: dict[str, dict[str, Step | None]] = {
         "fidelity_above": _fidelities("above"),
         "estimate": _estimates,
     },
-    "content": {"trained_on": _always(False)},
     "budgets": {
         "pattern": _always(_FIRST_MIX_PATTERN),
         "baseline_tokens": _evaluation_baselines,
@@ -339,6 +367,7 @@ STEPS: dict[str, dict[str, Step | None]] = {
         "has_pieces": NOT_MEASURED,
         "asks_provider": NOT_MEASURED,
         "untried": NOT_MEASURED,
+        "added": NOT_MEASURED,
     },
 }
 # Every table with a `language` has its `tag` too. Earlier releases had it in only a few.

@@ -1,16 +1,13 @@
 """The parts of a page that can change after its run is published.
 
-These are its errata and corrections, its citation, and the command that reproduces it.
+These are its errata and corrections, its citation, and the commands that reproduce it.
 """
 
-import os
-import shlex
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from token_almanac.core.files import read_text
-from token_almanac.runs import citation, errata
+from token_almanac.runs import citation, errata, reproduce
 from token_almanac.runs.run import Run, UnreadableRun, folders_in
 from token_almanac.runs.verify import open_verified
 
@@ -36,13 +33,12 @@ def notices_for(run: Run) -> list[Notice]:
 
 def context_of(run: Run) -> dict[str, Any]:
     """Return what the Methods section needs to cite, reproduce and credit the run."""
-    # The page is rendered in the project's folder, which is where a reader would run this.
-    config = Path(os.path.relpath(run.folder / "config.yaml")).as_posix()
     return {
         "plain": citation.plain(run.folder),
         "bibtex": read_text(run.folder / citation.BIBTEX),
-        "origin": citation.origin_of(run)._asdict(),
-        "command": f"almanac run --cores 4 --configfile {shlex.quote(config)}",
+        "origin": reproduce.origin_of(run)._asdict(),
+        "command": reproduce.commands(run),
+        "reads_local_files": reproduce.reads_local_files(run),
         "inputs": errata.corrected_inputs(run),
     }
 

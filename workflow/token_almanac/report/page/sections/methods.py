@@ -9,14 +9,16 @@ def build(view: View) -> Section:
         Figure(
             "tokenizer-list",
             "The tokenizers",
-            "Sizes are read from each vocabulary.",
+            "The sizes are read from each tokenizer's own files. Special tokens mark things such "
+            "as the start of a message, and ordinary tokens stand for text.",
             "The inputs of this run",
             ("tokenizers",),
         ),
         Figure(
             "exclusions",
             "What was left out",
-            "Each text is compared with the reference on the units that both have.",
+            "A translation is compared with the reference language only on the units (sentences, "
+            "messages or paragraphs) that both have.",
             "The corpora",
             ("exclusions",),
         ),

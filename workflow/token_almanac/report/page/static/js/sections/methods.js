@@ -15,7 +15,7 @@ function tokenizers() {
         "Tokenizer",
         "Algorithm",
         "Ordinary tokens",
-        "Special",
+        "Special tokens",
         "Licence",
         "Models and notes",
       ],

@@ -1,0 +1,170 @@
+"""Say in a few lines how a run differs from the one before it, for the index of runs.
+
+The comparison is that of `almanac diff`, narrowed to the numbers that people quote.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from token_almanac.core.study_names import STUDIES
+from token_almanac.report.page import words
+from token_almanac.runs import diff
+from token_almanac.runs.diff import ValueChange
+from token_almanac.runs.run import Run
+from token_almanac.runs.tables.schema import BY_STUDY
+
+
+class _Measure(NamedTuple):
+    """A column that the index compares, and how to describe one of its values."""
+
+    table: str
+    column: str
+    topic: str
+    row: str  # a format string over the row's columns
+    value: str = "{:,} tokens"
+
+
+_PRICE = "${:,.4g} per million tokens"
+_MEASURES = (
+    _Measure(
+        "typical",
+        "premium",
+        "Typical tokens for a language, as a multiple of the reference language's",
+        "{name} on {tokenizer}",
+        "{:.2f}×",
+    ),
+    _Measure(
+        "typical_costs",
+        "input_usd",
+        "Typical input cost of a language",
+        "language {tag} on {model}",
+        "${:,.2f} per million words",
+    ),
+    _Measure("prices", "input_price", "Input prices", "{model}", _PRICE),
+    _Measure("prices", "output_price", "Output prices", "{model}", _PRICE),
+    _Measure("languages", "tokens", "Texts by language", "{name} in {corpus} on {tokenizer}"),
+    _Measure(
+        "formats", "tokens", "Data formats", "{dataset} ({records} rows) as {format} on {tokenizer}"
+    ),
+    _Measure(
+        "format_languages",
+        "tokens",
+        "Translated data",
+        "{name} {dataset} as {format} on {tokenizer}",
+    ),
+    _Measure("content", "tokens", "Code, prose and identifiers", "{name} on {tokenizer}"),
+    _Measure(
+        "requests", "tokens", "Whole requests", "{request} ({part}, {tools} tools) on {model}"
+    ),
+    _Measure(
+        "budgets",
+        "tokens",
+        "Toy tokenizers",
+        "{evaluation} on the {mix} mix ({trainer}, {vocabulary:,} entries)",
+    ),
+    _Measure(
+        "extensions",
+        "tokens",
+        "Extended tokenizers",
+        "{language} in {corpus} on {tokenizer} with {merges:,} added tokens",
+    ),
+)
+# The columns that describe or qualify a value. Not every table has each.
+_DETAILS = ("name", "valid", "estimate", "preserves_text", "bytes", "chars")
+# What to call a section of the config, if not by its own name.
+_KINDS = {"records": "data sets", "tools": "tool definitions", "requests": "request logs"}
+
+
+@dataclass(frozen=True)
+class LargestChange:
+    """The value of one measure that changed most."""
+
+    topic: str
+    count: int  # how many of the measure's values changed
+    row: str
+    old: str
+    new: str
+    change: float | None  # relative; None if the old value was 0 or either is missing
+    text_changed: bool
+
+
+@dataclass(frozen=True)
+class RunChanges:
+    previous: str  # the id of the run that this one is compared with
+    lists: dict[str, list[str]]  # such as "Added tokenizers", with their names
+    numbers: list[LargestChange]  # the largest first
+
+
+def studies_of(tables: Collection[str]) -> list[str]:
+    """List the studies that the tables come from."""
+    return [
+        study
+        for study, study_tables in BY_STUDY.items()
+        if study in STUDIES and any(table.name in tables for table in study_tables)
+    ]
+
+
+def summarise(old: Run, new: Run) -> RunChanges:
+    """List what was added, removed or replaced, and each measure's largest change."""
+    renamed = diff.renamed_inputs(old, new)
+    numbers = list(_largest_changes(old, new, renamed))
+    numbers.sort(key=lambda number: -abs(number.change or 0))
+    return RunChanges(old.id, _lists(old, new, renamed), numbers)
+
+
+def _lists(old: Run, new: Run, renamed: dict[str, str]) -> dict[str, list[str]]:
+    inputs = diff.changed_inputs(old, new)
+    before, after = _studies_and_models(old), _studies_and_models(new)
+    labels = {
+        "Added": sorted({*inputs.get("added", ()), *(after - before)} - {*renamed.values()}),
+        "Removed": sorted({*inputs.get("removed", ()), *(before - after)} - {*renamed}),
+        "Changed": inputs.get("changed", []),
+        "Renamed": [f"{was} to {now.partition('.')[2]}" for was, now in renamed.items()],
+    }
+    lists: dict[str, list[str]] = {}
+    for action, group in labels.items():
+        for label in group:
+            kind, _, name = label.partition(".")
+            lists.setdefault(f"{action} {_KINDS.get(kind, kind)}", []).append(name)
+    return lists
+
+
+def _studies_and_models(run: Run) -> set[str]:
+    """Label these as inputs are labelled, since the manifest doesn't list them."""
+    models = (row["model"] for row in diff.stored_rows(run, "prices", ["model"]))
+    studies = studies_of(run.tables)
+    return {f"models.{name}" for name in models} | {f"studies.{name}" for name in studies}
+
+
+def _largest_changes(old: Run, new: Run, renamed: dict[str, str]) -> Iterator[LargestChange]:
+    for measure in _MEASURES:
+        changes = diff.compare_column(old, new, measure.table, measure.column, _DETAILS, renamed)
+        # A count of mostly unknown tokens is never quoted, so neither is a change in one.
+        valid = [
+            change
+            for change in changes
+            if change.old_row.get("valid") is not False and change.new_row.get("valid") is not False
+        ]
+        if valid:
+            yield _describe(measure, valid[0], len(valid))
+
+
+def _describe(measure: _Measure, change: ValueChange, count: int) -> LargestChange:
+    old, new = (
+        "none"
+        if row[measure.column] is None
+        else words.marked(measure.value.format(row[measure.column]), row)
+        for row in (change.old_row, change.new_row)
+    )
+    return LargestChange(
+        topic=measure.topic,
+        count=count,
+        row=measure.row.format_map(change.new_row),
+        old=old,
+        new=new,
+        change=change.change,
+        text_changed=any(
+            change.old_row.get(size) != change.new_row.get(size) for size in ("bytes", "chars")
+        ),
+    )
