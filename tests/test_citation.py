@@ -30,6 +30,16 @@ def test_author_is_one_name_even_with_a_comma(tmp_path):
     assert "author = {{Acme, Inc.}}," in bibtex
 
 
+def test_the_runs_title_follows_the_projects_unless_the_citation_has_its_own(tmp_path):
+    cited(tmp_path)
+    manifest, keys = open_run(tmp_path).manifest, {"author": "A", "base_url": None}
+    citation.write(tmp_path, manifest, keys, "Our tickets")
+    assert "by language and format. Our tickets. Run 2026" in citation.plain(tmp_path)
+    assert "Our tickets}}" in (tmp_path / citation.BIBTEX).read_text()
+    citation.write(tmp_path, manifest, keys | {"title": "A paper"}, "Our tickets")
+    assert citation.plain(tmp_path).startswith("A (2026). A paper. Run 2026")
+
+
 def test_several_authors_and_a_title(tmp_path):
     authors = ["Doe,  Jane", "Roe, Jr., Richard", "{Acme, Inc.}", "R&D Lab", "Salt and Oil, no"]
     cff, bibtex = cited(tmp_path, authors=authors, title="Is 5% {a lot?\n")

@@ -97,6 +97,46 @@ def test_what_is_lost_or_missing_fails_and_is_always_said(almanac, new, edit, sa
     assert allowed.status == ("Missing" not in allowed.out)
 
 
+def grown(table_name, size_column, size_factor, token_factor):
+    def edit(table, row):
+        if table != table_name:
+            return row
+        size, tokens = int(row[size_column]), int(row["tokens"])
+        return row | {size_column: size_factor * size, "tokens": token_factor * tokens}
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("table", "size"), [("languages", "bytes"), ("content", "bytes"), ("formats", "chars")]
+)
+def test_a_text_that_changed_size_is_compared_by_its_rate(almanac, new, table, size):
+    done = almanac("diff", OLD, new(grown(table, size, 2, 2)), "--fail-over", 0)
+    assert done.status == 0 and "the text changed, compared per" in done.out
+    done = almanac("diff", OLD, new(grown(table, size, 2, 3)), "--fail-over", 49, "--json")
+    assert {failure["change"] for failure in json.loads(done.out)["failures"]} == {0.5}
+
+
+def test_a_text_that_shrank_cannot_hide_a_rise(almanac, new):
+    longer = new(grown("languages", "bytes", 4, 2))
+    assert almanac("diff", longer, OLD, "--fail-over", 99).status == 1
+
+
+def test_a_data_set_with_more_records_is_not_missing(almanac, new):
+    def doubled(table, row):
+        if (table, row.get("records")) != ("formats", "12"):
+            return row
+        return grown("formats", "chars", 2, 2)(table, row) | {"records": 24}
+
+    done = almanac("diff", OLD, new(doubled), "--fail-over", 0, "--top", 0)
+    assert done.status == 0 and "orders / 12 / yaml" in done.out
+
+
+def test_a_reworded_label_is_not_a_value_that_moved(almanac, new):
+    out = almanac("diff", OLD, new(changed("de", name="Standard German"))).out
+    assert "Labels reworded: 1 in languages.name" in out and "No value moved" in out
+
+
 def test_a_rise_from_nothing_fails_and_is_valid_json(almanac, new):
     done = almanac("diff", new(changed("de", tokens=0)), OLD, "--fail-over", 1000, "--json")
     assert done.status == 1 and json.loads(done.out)["failures"][0]["change"] is None

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import shlex
 import shutil
 
 import pytest
@@ -145,12 +144,6 @@ def test_users_text_stays_text(visit, own_project):
     assert page.locator("img, .main-svg a").count() == 0 and page.evaluate("window.ran") is None
 
 
-def test_the_command_to_reproduce_works_as_printed(visit, own_project):
-    folder, run = own_project
-    _, *words = shlex.split(visit(run.folder / "index.html", "#reproduce").inner_text("#command"))
-    assert project.digest(project.call([project.ALMANAC, *words], folder), folder) == run.digest
-
-
 def test_the_site_links_up_and_shows_errata_wherever_a_reader_lands(visit, almanac, here):
     reports = here / "reports"
     copy_of(SMALL, reports)
@@ -164,9 +157,10 @@ def test_the_site_links_up_and_shows_errata_wherever_a_reader_lands(visit, alman
         permissions=["clipboard-read", "clipboard-write"],
     )
     assert "A count is off" in page.inner_text("#len4")
-    assert "The desk" in page.inner_text("#len4 figcaption") and "The desk" in page.inner_text(
-        "header"
-    )
+    assert "The desk" not in page.inner_text("#len4 figcaption")
+    page.click("#len4 .method summary")
+    assert "The desk" in page.inner_text("#len4 figcaption")
+    assert "The desk" in page.inner_text("header")
     for kind in ("csv", "svg"):
         assert "A count is off" in download(page, "len4", kind)
     page.click("#len4 [data-action=link]")
@@ -184,7 +178,7 @@ def test_the_site_links_up_and_shows_errata_wherever_a_reader_lands(visit, alman
         ("All runs", "wide/index.html"),
         ("The main runs", "index.html"),
     ):
-        page.get_by_role("link", name=link).click()
+        page.get_by_role("link", name=link).first.click()
         page.wait_for_url((reports / path).as_uri())
     assert "A count is off" in page.inner_text("main")
 

@@ -40,7 +40,7 @@ def public_label(source: Source) -> str:
 
 def entry_label(entry: Entry) -> str:
     """Return a label that says where an entry comes from, with each of its sources."""
-    for kind in ("tiktoken", "anthropic", "openai"):
+    for kind in ("tiktoken", "anthropic", "openai", "mix"):
         if name := getattr(entry, kind, None):
             return f"{kind} {name}"
     if version := getattr(entry, "ctok", None):

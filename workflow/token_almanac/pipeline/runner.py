@@ -96,6 +96,9 @@ def _produce_outputs(
     """Have the function write drafts, then write the receipt and rename the drafts into place."""
     try:
         _remove_all(job.outputs.values())  # a killed job may have left some
+        for path in job.inputs:
+            if path.parent == job.root / paths.TOKENIZERS:  # toy tokenizers are loaded by path
+                job.input(str(path.relative_to(job.root)))
         try:
             function(job, **_parse_settings(function, settings))
         except Exception:

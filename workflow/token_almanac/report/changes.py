@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from token_almanac.core.metrics import Row
 from token_almanac.core.study_names import STUDIES
 from token_almanac.report.page import words
 from token_almanac.runs import diff
@@ -151,18 +152,16 @@ def _largest_changes(old: Run, new: Run, renamed: dict[str, str]) -> Iterator[La
 
 
 def _describe(measure: _Measure, change: ValueChange, count: int) -> LargestChange:
-    old, new = (
-        "none"
-        if row[measure.column] is None
-        else words.marked(measure.value.format(row[measure.column]), row)
-        for row in (change.old_row, change.new_row)
-    )
+    def value_in(row: Row) -> str:
+        value = row[measure.column]
+        return "none" if value is None else words.marked(measure.value.format(value), row)
+
     return LargestChange(
         topic=measure.topic,
         count=count,
         row=measure.row.format_map(change.new_row),
-        old=old,
-        new=new,
+        old=value_in(change.old_row),
+        new=value_in(change.new_row),
         change=change.change,
         text_changed=any(
             change.old_row.get(size) != change.new_row.get(size) for size in ("bytes", "chars")
