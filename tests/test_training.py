@@ -3,6 +3,7 @@
 import doctest
 import math
 import random
+import tracemalloc
 from collections import Counter
 
 import pytest
@@ -14,7 +15,8 @@ from tiktoken.load import load_tiktoken_bpe
 from support.naive_bpe import joined, pair_counts, parity_trainer, plain_trainer, random_text
 from token_almanac import Settings, UserError, train, train_parity
 from token_almanac.studies import examples
-from token_almanac.training import bpe, other_algorithms, wordpiece
+from token_almanac.tokenization.rank_file import PATTERNS
+from token_almanac.training import bpe, other_algorithms, pair_index, word_counts, wordpiece
 
 TIES = ("lowest-ids", "first-seen", "sorts-first")
 
@@ -31,15 +33,69 @@ def test_equal_to_the_plain_trainer(units, split, ties):
 
 
 def test_the_examples_in_the_trainers_docstrings():
-    failed, attempted = doctest.testmod(bpe)
-    assert attempted and not failed
+    for module in (bpe, word_counts):
+        failed, attempted = doctest.testmod(module)
+        assert attempted and not failed
 
 
-def test_the_default_split_equals_its_pattern():
-    settings, draw = Settings(), random.Random(0)
-    for _ in range(2000):
-        text = "".join(draw.choices("sLl中\u0301 \t\n\r\xa0'1٣.", k=draw.randint(0, 12)))
-        assert settings.split_text(text) == regex.findall(settings.pattern, text), text
+@pytest.mark.parametrize("split", [*PATTERNS, "words", r"[\s\S]{1,3}"])
+def test_streamed_words_equal_the_pattern_on_the_whole_text(split, monkeypatch):
+    monkeypatch.setattr(word_counts, "_MAX_PENDING_CHARACTERS", 20)
+    settings, draw = Settings(split=split), random.Random(0)
+    for _ in range(400):
+        letters = "sLl中\u0301   \t\n\r\xa0\x1c\x85'1٣./。"
+        texts = ["".join(draw.choices(letters, k=draw.randint(0, 40))) for _ in range(3)]
+        size = draw.randint(1, 20)
+        blocks = [[text[at : at + size] for at in range(0, 40, size)] for text in texts]
+        whole = Counter(word for text in texts for word in regex.findall(settings.pattern, text))
+        assert list(bpe.count_words(blocks, settings).items()) == list(whole.items()), texts
+
+
+def test_counting_a_stream_holds_only_its_distinct_words():
+    blocks = ("the quick brown fox, " * 1000 for _ in range(100))
+    tracemalloc.start()
+    words = bpe.count_words([blocks], Settings())
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert words[" fox"] == 100_000
+    assert peak < 1_000_000  # the text has 2.1 MB
+
+
+def test_the_limits_on_text_and_on_symbols(monkeypatch):
+    monkeypatch.setattr(pair_index, "MAX_SYMBOLS", 10)
+    with pytest.raises(UserError, match="limit of 10 symbols"):
+        bpe.count_words("one two three", Settings())
+    monkeypatch.setattr(word_counts, "MAX_UNSPLIT_CHARACTERS", 5)
+    with pytest.raises(UserError, match="smaller files"):
+        bpe.count_words([["a a ", "a a "]], Settings(split="none"))
+    with pytest.raises(UserError, match="limit of 20 GB"):
+        word_counts.check_text_size(21 << 30)
+
+
+def test_indexing_in_groups_and_huge_counts_change_no_merge(monkeypatch):
+    monkeypatch.setattr(pair_index, "_FIRST_PAIRS_AT_ONCE", 4)
+    for seed in range(30):
+        settings = Settings(ties=TIES[seed % 3])
+        words = bpe.count_words(random_text(random.Random(seed)), settings)
+        words = {word: count << (seed + 10) for word, count in words.items()}
+        assert bpe.train(words, 40, settings).merges == plain_trainer(words, 40, settings), seed
+
+
+@pytest.mark.parametrize("weights", [[3, 1], [1, 1], [0.001, 5], [1e15, 1]])
+def test_weights_give_shares_of_the_bytes(weights):
+    slices = [{"ab": 700, "abc": 1}, {"é": 3, "中文": 1}]
+    mixed = word_counts.combine(slices, weights)
+    sizes = [sum(len(word.encode()) * mixed[word] for word in words) for words in slices]
+    assert sizes[0] / sum(sizes) == pytest.approx(weights[0] / sum(weights), rel=0.01)
+    assert all(isinstance(count, int) and 1 <= count < 2**53 for count in mixed.values())
+    assert word_counts.combine([{"a": 1}, {"a": 2, "b": 1}]) == {"a": 3, "b": 1}
+
+
+def test_the_first_merges_are_a_shorter_training():
+    text = random_text(random.Random(1)) + " the cat sat on the mat"
+    assert train(text, 9).first(4) == train(text, 4)
+    with pytest.raises(UserError, match="9 were learned"):
+        train(text, 9).first(10)
 
 
 def test_the_curve_equals_encoding_at_each_budget():
@@ -146,7 +202,7 @@ def test_wordpiece_always_takes_a_best_scoring_pair(by_gain):
     for seed in range(40):
         words = Counter(random_text(random.Random(seed)).split())
         spelled = [([(at > 0, c) for at, c in enumerate(w)], n) for w, n in words.items()]
-        for new in wordpiece.train(words, 40, by_gain)[len(wordpiece.alphabet(words)) :]:
+        for new in wordpiece.train(words, 40, by_gain)[len(wordpiece.character_counts(words)) :]:
             alone = Counter(symbol for word, count in spelled for symbol in word * count)
             scores = {}
             for (a, b), count in pair_counts(spelled).items():
@@ -160,15 +216,30 @@ def test_wordpiece_always_takes_a_best_scoring_pair(by_gain):
 def test_wordpiece_by_hand():
     pieces = wordpiece.train({"hug": 10, "pug": 5, "pun": 12, "bun": 4, "hugs": 5}, 8)
     assert wordpiece.spell(pieces[-1]) == "##gs"  # 5 / (20 * 5) beats every 1 / 36
-    assert [wordpiece.spell(p) for p in wordpiece.encode("bugs", pieces)] == ["b", "##u", "##gs"]
-    assert wordpiece.encode("mug", pieces) is None
+    encoder = wordpiece.Encoder(pieces)
+    assert [wordpiece.spell(piece) for piece in encoder.split("bugs")] == ["b", "##u", "##gs"]
+    assert list(encoder.split("éug")) == [0xC3, 0xA9, (True, "u"), (True, "g")]
 
 
-def test_other_algorithms_report_what_they_lose():
-    text = "the cat sat on the mat\n" * 20
-    toys = other_algorithms.train_all([text], bpe.count_words(text, Settings()), [300])
-    found = {toy.trainer: toy.measure({" cat": 2, " 中": 1}) for toy in toys}
-    assert found.pop("bytes") == (12, 0)
-    assert found.pop("characters") == (10, 1)
-    assert found.pop("unigram")[1] == 1
-    assert found == dict.fromkeys(("words", "wordpiece", "wordpiece_gain"), (3, 1))
+def test_only_the_baselines_lose_text():
+    words = bpe.count_words("the cat sat on the mat\n" * 20, Settings())
+    toys = other_algorithms.train_all(words, [320])
+    found = {toy.trainer: toy.measure({"a": 2, "中▁␊\t": 1}) for toy in toys}
+    assert found.pop("characters") == (6, 4)
+    assert found.pop("words") == (3, 3)
+    lossless = ("bytes", "unigram", "wordpiece_textbook", "wordpiece_gain")
+    assert found == dict.fromkeys(lossless, (12, 0))
+
+
+@pytest.mark.parametrize("size", [300, 700])
+def test_algorithms_have_the_same_size_and_repeat_exactly(udhr, size):
+    texts = [text for key in ("eng", "hin", "jpn") for text in udhr.texts[key].units.values()]
+    words = bpe.count_words(texts, Settings())
+    results = []
+    for counts in (words, {word: 100 * count for word, count in words.items()}):
+        toys = [*other_algorithms.wordpieces(counts, size), other_algorithms.unigram(counts, size)]
+        assert [toy.vocabulary for toy in toys] == [size] * 3
+        results.append([toy.measure(words) for toy in toys])
+    assert results[0] == results[1]
+    for tokens, unknown in results[0]:
+        assert words.total() < tokens < word_counts.utf8_size(words) and not unknown

@@ -48,6 +48,7 @@ class FileListing:
     """The text files that some arguments name, each once, however often it is named or linked.
 
     `gitignore` is None for a command that has no --gitignore flag, so that no note suggests it.
+    `accept_binary` says, from its name, whether a binary file in a folder is wanted all the same.
     """
 
     def __init__(
@@ -56,12 +57,14 @@ class FileListing:
         encoding: str,
         gitignore: bool | None = None,
         exclude: Sequence[str] = (),
+        accept_binary: Callable[[str], bool] = lambda name: False,
     ) -> None:
         check_encoding(encoding)
         self.unread: list[str] = []  # files that may contain text, but could not be read
         self.tops: dict[str, Path] = {}  # for each file found in a folder, that folder argument
         self._encoding = encoding
         self._gitignore = gitignore
+        self._accept_binary = accept_binary
         self._excludes = Excludes(exclude)
         self._visited_folders: set[Path] = set()
         self._files: dict[str, str] = {}  # each file's name, by its real path
@@ -178,7 +181,7 @@ class FileListing:
         path = item.path
         if not path.is_file():
             self._leave_out(path, "pipe(s), socket(s) or device(s)")
-        elif not is_binary(path, self._encoding):
+        elif self._accept_binary(path.name) or not is_binary(path, self._encoding):
             if item.git_ignored:
                 self._counted_though_ignored.append(path)
             return True
@@ -201,15 +204,3 @@ class FileListing:
                 f"{top}: git ignores {len(ignored):,} of the files, such as {min(ignored)}; "
                 "--gitignore or --exclude leaves them out"
             )
-
-
-def text_files(names: Sequence[str], encoding: str) -> list[str]:
-    """List the named files, and the files in the named folders that decode without error."""
-    listing = FileListing(names, encoding)
-
-    def decode(file: str) -> None:
-        if file in listing.tops:  # a named file may be a pipe, which can be read only once
-            for _ in listing.blocks(file):
-                pass
-
-    return [file for file, _ in listing.read(decode)]

@@ -9,7 +9,6 @@ from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note, printable
 from token_almanac.tokenization.find import find_entry
 from token_almanac.tokenization.load import load_entry
-from token_almanac.tokenization.pretokenize import PretokenizerLimit
 from token_almanac.tokenization.special_tokens import SpecialTokens, special_tokens_of
 from token_almanac.training import rank_files, to_tokenizer_json, transformers_folder
 from token_almanac.training.extending.base_tokenizer import (
@@ -22,7 +21,6 @@ from token_almanac.training.extending.rank_file_base import RankFileBase
 from token_almanac.training.transformers_defaults import effective_settings
 
 RARE_COUNT = 10  # a model learns little about a token that it sees fewer times than this
-NEAR_LOWER_BOUND = 1.1  # times the lower bound
 
 
 def prepare(
@@ -36,10 +34,7 @@ def prepare(
     if args.out and entry.path:
         rank_files.check(args.out, with_tokenizer_json=True, inputs=[entry.path])
     if args.out_dir:
-        for path in filter(None, [*inputs, entry.path, args.out]):
-            is_inside = Path(path).expanduser().resolve().is_relative_to(args.out_dir.resolve())
-            if is_inside and path != "-":
-                raise UserError(f"{path} would be replaced with --out-dir. Choose another folder.")
+        transformers_folder.check_outside(args.out_dir, [*inputs, entry.path, args.out])
         transformers_folder.check(args.out_dir)
 
     base = base_of(load_entry(args.extend, entry))
@@ -67,35 +62,10 @@ def _find_base(args: Namespace) -> TokenizerEntry:
 def note_limits(extension: Extension, words: Mapping[str, int]) -> None:
     """Say what no extension of this base can improve on the training text."""
     base = extension.base
-    described = _describe_lower_bound(base, base.lower_bound(words), extension.cost)
+    described = base.lower_bound(words).describe(base.word_splitter, extension.cost)
     note(f"on the training text, {described}")
     if dropped := base.dropped_bytes(words):
         note(f"{base.name} has no token for {dropped:,} of the text's bytes, which are still lost")
-
-
-def print_lower_bounds(
-    base: BaseTokenizer, held_out: Mapping[str, list[str]], curves: Mapping[str, list[int]]
-) -> None:
-    print()
-    for name, texts in held_out.items():
-        bound, reached = base.lower_bound(base.count_words(texts)), curves[name][-1]
-        line = f"On {name}, {_describe_lower_bound(base, bound, reached)}"
-        if reached < NEAR_LOWER_BOUND * bound.tokens:
-            line += " More text or more merges can save little."
-        print(printable(line))
-
-
-def _describe_lower_bound(base: BaseTokenizer, bound: PretokenizerLimit, reached: int) -> str:
-    text = (
-        f"{base.word_splitter} sets a lower bound of {bound.tokens:,} tokens, and {reached:,} "
-        "were reached."
-    )
-    if bound.pattern_is_cause:
-        text += (
-            f" It splits words at vowel signs and other marks, {bound.cuts_at_marks:,} times, "
-            "which no amount of text can fix."
-        )
-    return text
 
 
 def save(extension: Extension, special_tokens: SpecialTokens | None, args: Namespace) -> None:

@@ -1,13 +1,13 @@
 """Read the config entries that are not parallel text: `documents` and `records`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from token_almanac.config.texts import RecordsEntry
 from token_almanac.core.decoding import check_encoding, clean_blocks, is_binary, raw_blocks
 from token_almanac.core.errors import UserError, note
-from token_almanac.core.parsers import data_file, records
+from token_almanac.core.parsers import data_file, records, text_column
 from token_almanac.core.parsers.json_text import Json
 from token_almanac.corpora.builder import read_options
 from token_almanac.download.selection import Files
@@ -20,11 +20,21 @@ class Document:
     name: str
     path: Path
     encoding: str
+    column: str | None = None  # of a table, whose rows are then the texts
 
     def blocks(self) -> Iterator[str]:
         """Stream the text, without a BOM and with `\\n` line endings."""
         with self.path.open("rb") as stream:
             yield from clean_blocks(raw_blocks(stream, self.name, self.encoding))
+
+    def texts(self) -> Iterator[Iterable[str]]:
+        """Yield each text in blocks: the whole file, or else the column of each row."""
+        if self.column is None:
+            yield self.blocks()
+            return
+        with self.path.open("rb") as stream:
+            for text in text_column.read(stream, self.name, self.column, self.encoding):
+                yield [text]
 
 
 @dataclass(frozen=True)
@@ -39,19 +49,29 @@ class Documents:
     skipped: list[Skipped]
 
 
-def read_documents(label: str, files: Files, encoding: str) -> Documents:
+def read_documents(label: str, files: Files, encoding: str, column: str | None = None) -> Documents:
     """Sort files into those that are text, and the rest, which each get a note.
 
-    It is an error if every file is skipped.
+    With a `column`, the text files are the tables. It is an error if every file is skipped.
     """
+    if column is None:
+        text_column.check_without_column(files, "`text: COLUMN`")
+    return _sort_files(label, files, encoding, column)
+
+
+def _sort_files(label: str, files: Files, encoding: str, column: str | None = None) -> Documents:
     check_encoding(encoding)
     texts, skipped = [], []
     first_names: dict[Path, str] = {}  # by real path
     for name, path in files.items():
-        document = Document(name, path, encoding)
+        document = Document(name, path, encoding, column)
         first_name = first_names.setdefault(path.resolve(), name)
         if first_name != name:
             skipped.append(Skipped(name, f"{name} and {first_name} are one file, through a link."))
+        elif column is not None and (len(files) == 1 or text_column.is_table(name)):
+            texts.append(document)
+        elif column is not None:
+            skipped.append(Skipped(name, f"{name} is not Parquet, JSON Lines, CSV or TSV."))
         elif reason := _why_not_text(document):
             skipped.append(Skipped(name, reason))
         else:
@@ -103,7 +123,7 @@ def _read_text_records(label: str, entry: RecordsEntry, files: Files) -> Json:
         unused_keys.append("select")
     for key in unused_keys:
         note(f"{label}: ignored `{key}`, which does not apply to {entry.format}")
-    documents = read_documents(label, files, entry.encoding).texts
+    documents = _sort_files(label, files, entry.encoding).texts
     texts = {document.name: "".join(document.blocks()) for document in documents}
     if entry.format == "files":
         return [{"path": name, "content": text} for name, text in texts.items()]

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from token_almanac.config.base import Source
-from token_almanac.config.texts import CorpusEntry
-from token_almanac.core.errors import UserError, suggest
+from token_almanac.config.texts import CorpusEntry, DocumentsEntry
+from token_almanac.core.errors import UserError, note, suggest
 from token_almanac.core.parsers import delimited
 from token_almanac.core.parsers.records import column_named
 from token_almanac.download import hub
@@ -19,9 +19,10 @@ LOOK_AHEAD = 500_000  # rows past the limit that we search for a language that w
 _MAX_COLUMNS = 2000
 
 Row = dict[str, Any]
+RowsEntry = CorpusEntry | DocumentsEntry
 
 
-def download(source: Source, entry: CorpusEntry, scratch: Path) -> tuple[Files, Source, str]:
+def download(source: Source, entry: RowsEntry, scratch: Path) -> tuple[Files, Source, str]:
     """Return the file of rows, the source pinned to its commit, and the licence."""
     licence = ""
     if not Path(source.address).is_dir():
@@ -30,12 +31,26 @@ def download(source: Source, entry: CorpusEntry, scratch: Path) -> tuple[Files, 
         licence = repository.licence
     target = scratch / _FILE_NAME
     try:
-        _write_rows(iter(_stream(source, entry, scratch)), entry, target)
+        rows = iter(_stream(source, entry, scratch))
+        if isinstance(entry, DocumentsEntry):
+            _write_text_column(rows, entry, target)
+        else:
+            _write_rows(rows, entry, target)
     except UserError:
         raise
     except Exception as error:  # datasets passes on the errors of every reader that it wraps
         raise UserError(f"datasets could not read it: {error!s:.200}") from None
     return {_FILE_NAME: target}, source, licence
+
+
+def _write_text_column(rows: Iterator[Row], entry: DocumentsEntry, target: Path) -> None:
+    """Write the text of the first `entry.rows` rows."""
+    column = str(entry.text)
+    with target.open("w", encoding="utf-8", newline="\n") as file:
+        for row in itertools.islice(rows, entry.rows):
+            file.write(json.dumps({column: _cell(row, column)}, ensure_ascii=False) + "\n")
+    if next(rows, None) is not None:
+        note(f"took the first {entry.rows:,} rows of the data set. Raise `rows:` for more")
 
 
 def _as_list(columns: str | list[str]) -> list[str]:
@@ -89,7 +104,7 @@ def _write_rows(rows: Iterator[Row], entry: CorpusEntry, target: Path) -> None:
         )
 
 
-def _stream(source: Source, entry: CorpusEntry, scratch: Path) -> Any:
+def _stream(source: Source, entry: RowsEntry, scratch: Path) -> Any:
     """Return an iterable of the data set's rows, with text left exactly as it was written."""
     import datasets
 
@@ -129,10 +144,11 @@ def _json_rows(builder: Any, split: str) -> Iterator[Row]:
         yield json.loads(line, parse_float=str)
 
 
-def _tsv_rows(builder: Any, entry: CorpusEntry) -> Iterator[Row]:
+def _tsv_rows(builder: Any, entry: RowsEntry) -> Iterator[Row]:
     """Parse TSV ourselves, because pandas would join the rows between two quotation marks."""
+    layout = (entry.quotes, entry.header) if isinstance(entry, CorpusEntry) else (None, None)
     for text in _raw_texts(builder, entry.split, "document"):
-        sheet = delimited.parse(text, "its TSV file", "\t", "\t", entry.quotes, entry.header)
+        sheet = delimited.parse(text, "its TSV file", "\t", "\t", *layout)
         yield from (dict(zip(sheet.header, cells, strict=True)) for _, cells in sheet.rows)
 
 

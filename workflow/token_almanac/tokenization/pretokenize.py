@@ -46,6 +46,19 @@ class PretokenizerLimit(NamedTuple):
     def pattern_is_cause(self) -> bool:
         return self.cuts_at_marks > _MAX_MARK_SHARE * self.tokens
 
+    def describe(self, splitter: str, reached: int) -> str:
+        """Compare the limit with the tokens that were reached. `splitter` is what sets it."""
+        text = (
+            f"{splitter} sets a lower bound of {self.tokens:,} tokens (the pre-tokenizer limit), "
+            f"and {reached:,} were reached."
+        )
+        if self.pattern_is_cause:
+            text += (
+                f" It splits words at vowel signs and other marks, {self.cuts_at_marks:,} times, "
+                "which no amount of text can fix."
+            )
+        return text
+
 
 def pretokenizer_limit(words: Mapping[str, int]) -> PretokenizerLimit:
     """Return the pre-tokenizer limit of a text, given how often each of its words occurs."""

@@ -51,6 +51,7 @@ from token_almanac.training import rank_files
 from token_almanac.training.pair_index import MergeBatch, Pair, PairIndex, SymbolText
 from token_almanac.training.pair_queue import PairQueue
 from token_almanac.training.settings import Settings
+from token_almanac.training.word_counts import Texts, WordCounter
 
 Token = TypeVar("Token")
 
@@ -60,12 +61,12 @@ class Merge(NamedTuple):
     seen: int  # how often the pair occurred in the training text when it was chosen
 
 
-def count_words(texts: str | Iterable[str], settings: Settings) -> Counter[str]:
+def count_words(texts: Texts, settings: Settings) -> Counter[str]:
     """Step 1: split the texts into words, and count each, in order of first appearance."""
-    words: Counter[str] = Counter()
+    counter = WordCounter(settings)
     for text in [texts] if isinstance(texts, str) else texts:
-        words.update(settings.split_text(text))
-    return words
+        counter.add([text] if isinstance(text, str) else text)
+    return counter.finish()
 
 
 def train(
@@ -102,6 +103,7 @@ def train(
                 tokens_left -= saved
                 if on_merge:
                     on_merge(model, tokens_left)
+    model.training_tokens = tokens_left
     return model
 
 
@@ -155,6 +157,7 @@ class Model:
     settings: Settings
     vocabulary: list[bytes]  # the alphabet, then one token for each merge
     merges: list[Merge] = field(default_factory=list)
+    training_tokens: int = field(default=0, compare=False)  # what `train` left of its own text
 
     @property
     def alphabet(self) -> int:
@@ -170,6 +173,15 @@ class Model:
         left, right = merge.pair
         self.merges.append(merge)
         self.vocabulary.append(self.vocabulary[left] + self.vocabulary[right])
+
+    def first(self, merges: int) -> "Model":
+        """Return the model that training would have given if it had stopped at this many merges."""
+        if not 0 <= merges <= len(self.merges):
+            raise UserError(
+                f"{merges:,} merges were asked for, and {len(self.merges):,} were learned. "
+                "Ask for fewer, or train on more text."
+            )
+        return Model(self.settings, self.vocabulary[: self.alphabet + merges], self.merges[:merges])
 
     def encode(self, text: str, merges: int | None = None) -> list[int]:
         """Return the text's token ids, using all the merges or only the first `merges`."""

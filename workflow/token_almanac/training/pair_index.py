@@ -41,7 +41,8 @@ Ints = NDArray[np.signedinteger]
 Pair = tuple[int, int]
 
 GAP = -1  # the symbol between two words, and at a position that was merged away
-MAX_SYMBOLS = 50_000_000
+MAX_SYMBOLS = 700_000_000  # three times this must fit in an int32
+_FIRST_PAIRS_AT_ONCE = 1 << 21
 
 
 @dataclass(frozen=True)
@@ -55,21 +56,23 @@ class SymbolText:
     def of(cls, words: Iterable[Sequence[int]], word_counts: Iterable[int]) -> Self:
         with_gaps = itertools.chain.from_iterable((*word, GAP) for word in words)
         symbols = np.fromiter(itertools.islice(with_gaps, MAX_SYMBOLS + 1), np.int32)
-        _check_size(len(symbols))
+        check_size(len(symbols))
         return cls(symbols, np.fromiter(word_counts, np.int64))
 
     @classmethod
     def from_utf8(cls, words: Mapping[str, int]) -> Self:
         """Use each word's bytes as its symbols. This is much faster than `of`."""
         data = b"\xff".join([*map(str.encode, words), b""])  # UTF-8 never contains this byte
-        _check_size(len(data))
+        check_size(len(data))
         symbols = np.frombuffer(data, np.uint8).astype(np.int32)
         symbols[symbols == 0xFF] = GAP
         return cls(symbols, np.fromiter(words.values(), np.int64))
 
     def weights(self) -> Ints:
         """Return, for each position, how often its word occurs."""
-        return self.word_counts.repeat(self._lengths_with_gap())
+        fits_int32 = self.word_counts.max(initial=0) <= np.iinfo(np.int32).max
+        counts = self.word_counts.astype(np.int32) if fits_int32 else self.word_counts
+        return counts.repeat(self._lengths_with_gap())
 
     def count_tokens(self) -> int:
         return int((self._lengths_with_gap() - 1) @ self.word_counts)
@@ -87,14 +90,16 @@ class PairIndex:
 
     def __init__(self, *texts: SymbolText) -> None:
         sizes = [len(text.symbols) for text in texts]
-        _check_size(sum(sizes))
+        check_size(sum(sizes))
         self.tokens_by_text = [text.count_tokens() for text in texts]
 
         # By position. Position 0 is a GAP, so that the first word has one before it too.
         self._symbols = np.concatenate([[GAP], *(text.symbols for text in texts)], dtype=np.int32)
-        self._weights = np.concatenate([[0], *(text.weights() for text in texts)])
-        self._text_at = np.array([0, *range(len(texts))], np.int32).repeat([1, *sizes])
+        self._weights = np.concatenate([np.zeros(1, np.int32), *(text.weights() for text in texts)])
         size = len(self._symbols)
+        self._text_at = np.zeros(size, np.int32)  # zeros take no memory until they are written
+        if len(texts) > 1:
+            self._text_at[1:] = np.arange(len(texts), dtype=np.int32).repeat(sizes)
         self._before = np.arange(-1, size - 1, dtype=np.int32)
         self._after = np.arange(1, size + 1, dtype=np.int32)
         self._slot_at = np.zeros(size, np.int32)  # the slot of the pair that starts there
@@ -116,7 +121,18 @@ class PairIndex:
         self._slots_by_pair: dict[Pair, list[int]] = defaultdict(list)
         self._slots_looked_up = 1
 
-        self._add_pairs(np.arange(size - 1), self._symbols[:-1], self._symbols[1:])
+        self._add_first_pairs()
+
+    def _add_first_pairs(self) -> None:
+        """Index the pairs of the unmerged text, in groups by their left symbol to save memory."""
+        symbols = self._symbols
+        groups = min(1 + len(symbols) // _FIRST_PAIRS_AT_ONCE, 32)
+        # A sample of the symbols shows how to make groups of about the same size.
+        sample = np.sort(symbols[:: 1 + len(symbols) // 10_000])
+        starts = {max(0, sample.item(len(sample) * group // groups)) for group in range(groups)}
+        for low, high in itertools.pairwise(sorted({0, *starts, self._symbol_limit})):
+            (positions,) = ((symbols >= low) & (symbols < high)).nonzero()
+            self._add_pairs(positions, symbols.take(positions), symbols.take(positions + 1))
 
     def merge(self, slots: Sequence[int], new_ids: Sequence[int]) -> list[int]:
         """Replace each slot's pair with its new symbol. Return the tokens that each one saved.
@@ -150,7 +166,8 @@ class PairIndex:
         changed = np.concatenate((previous, positions))
         changed.sort()
         ended = np.concatenate((changed, removed))
-        np.subtract.at(self.counts, self._slot_at.take(ended), self._weights.take(ended))
+        lost = self._weights.take(ended).astype(np.int64)
+        np.subtract.at(self.counts, self._slot_at.take(ended), lost)
         self._slot_at[ended] = 0
 
         # The pairs "x new" and "new y" appear.
@@ -203,7 +220,8 @@ class PairIndex:
         self.left[start:stop], self.right[start:stop] = np.divmod(keys[group_starts], limit)
         if has_several_texts:
             self.text[start:stop] = texts[group_starts]
-        self.counts[start:stop] = np.add.reduceat(self._weights.take(positions), group_starts)
+        weights = self._weights.take(positions)
+        self.counts[start:stop] = np.add.reduceat(weights, group_starts, dtype=np.int64)
         self._slot_at[positions] = np.arange(start, stop, dtype=np.int32).repeat(group_sizes)
         already_listed = self._starts.item(start)
         self._positions[already_listed : already_listed + len(positions)] = positions
@@ -280,7 +298,7 @@ class MergeBatch:
         self._rights.add(pair[1])
 
 
-def _check_size(symbols: int) -> None:
+def check_size(symbols: int) -> None:
     if symbols > MAX_SYMBOLS:
         raise UserError(
             f"the distinct words exceed the limit of {MAX_SYMBOLS:,} symbols. Use less text."

@@ -40,16 +40,26 @@ def save(
 
     A tokenizer.json that we wrote for the previous ranks is replaced or deleted with them.
     """
-    ranks = rank_file.dump(tokens)
-    settings = {"pattern": pattern, "sha256": hashlib.sha256(ranks.encode()).hexdigest()}
-    if normalize:
-        settings["normalize"] = normalize
-    files = {rank_file.companion(path): json.dumps(settings, indent=2) + "\n", path: ranks}
+    files = contents(path, tokens, pattern, normalize)
     json_path = tokenizer_json_beside(path)
     if tokenizer_json is not None:
         files[json_path] = tokenizer_json
     outdated = [json_path] if outputs.is_ours(json_path) else []
     outputs.write(files, named=[path], remove=outdated, recognise=_is_pattern_file)
+
+
+def contents(
+    path: Path,
+    tokens: Iterable[bytes] | Mapping[bytes, int],
+    pattern: str,
+    normalize: Normalize | None = None,
+) -> dict[Path, str]:
+    """Return the text of the rank file and of its pattern file, by their paths."""
+    ranks = rank_file.dump(tokens)
+    settings = {"pattern": pattern, "sha256": hashlib.sha256(ranks.encode()).hexdigest()}
+    if normalize:
+        settings["normalize"] = normalize
+    return {rank_file.companion(path): json.dumps(settings, indent=2) + "\n", path: ranks}
 
 
 def _is_pattern_file(path: Path) -> bool:

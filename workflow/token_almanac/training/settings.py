@@ -11,22 +11,14 @@ from token_almanac.tokenization.rank_file import PATTERNS
 
 Units = Literal["bytes", "characters"]
 Ties = Literal["lowest-ids", "first-seen", "sorts-first"]
-# An equivalent of the default pattern that the `regex` module runs faster. The most common case
-# comes first, and possessive quantifiers are dropped where that changes no match.
-_FASTER_PATTERNS = {
-    PATTERNS["cl100k_base"]: (
-        r" \p{L}+|'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
-        r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
-    )
-}
 
 
 @dataclass(frozen=True)
 class Settings:
-    """How to train. The defaults give byte-level BPE, with GPT-4's way of splitting words."""
+    """How to train. The defaults give byte-level BPE, with GPT-4o's way of splitting words."""
 
     units: Units = "bytes"  # what the alphabet is made of
-    split: str = "cl100k_base"  # none, words, a known pattern's name, or a regular expression
+    split: str = "o200k_base"  # none, words, a known pattern's name, or a regular expression
     ties: Ties = "lowest-ids"  # which of several equally frequent pairs is merged
     end_marker: str = ""  # a symbol to append to each word, such as </w>
     min_count: int = 1  # stop when the most frequent pair is rarer than this
@@ -59,12 +51,12 @@ class Settings:
         return expand_pattern(self.split)
 
     @cached_property
-    def _compiled(self) -> "regex.Pattern[str]":
-        return regex.compile(_FASTER_PATTERNS.get(self.pattern, self.pattern))
+    def compiled_pattern(self) -> "regex.Pattern[str]":
+        return regex.compile(self.pattern)
 
     def split_text(self, text: str) -> list[str]:
         """Split a text into words: "Hi there!" gives ["Hi", " there", "!"] by default."""
-        pattern = self._compiled
+        pattern = self.compiled_pattern
         if pattern.groups:
             words = [match[0] for match in pattern.finditer(text)]
         else:  # releasing the GIL between matches would take a third longer

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from token_almanac.core import outputs
@@ -13,9 +13,10 @@ from token_almanac.training import to_tokenizer_json
 from token_almanac.training.extending.extension import Extension
 from token_almanac.training.transformers_defaults import effective_settings
 
+GENERIC_CLASS = "PreTrainedTokenizerFast"
 NEW_TOKENS = "new_tokens.json"
-_TOKENIZER = "tokenizer.json"
-_SETTINGS = "tokenizer_config.json"
+TOKENIZER = "tokenizer.json"
+SETTINGS = "tokenizer_config.json"
 # Settings of the base that the new tokenizer.json now holds, or that would make transformers
 # rebuild the tokenizer from the base's other files.
 _DROPPED_SETTINGS = {
@@ -25,16 +26,23 @@ _DROPPED_SETTINGS = {
 }
 
 
-def check(folder: Path, templates: Iterable[str] = ()) -> None:
+def check(folder: Path, other_files: Iterable[str] = ()) -> None:
     """Raise a UserError unless the folder can be written, and holds only unchanged files of ours.
 
     Any other file would be taken as part of the new tokenizer. Hidden files, such as .git, are
-    allowed. `templates` are the paths of the chat templates that will be written in the folder.
+    allowed. `other_files` are further paths that will be written in it, such as chat templates.
     """
     if folder.exists() and not folder.is_dir():
         raise UserError(f"--out-dir takes a folder, and {folder} is a file.")
     outputs.check(_visible_files(folder))
-    outputs.check(folder / name for name in (_TOKENIZER, _SETTINGS, NEW_TOKENS, *templates))
+    outputs.check(folder / name for name in (TOKENIZER, SETTINGS, NEW_TOKENS, *other_files))
+
+
+def check_outside(folder: Path, paths: Iterable[str | Path | None]) -> None:
+    """Raise a UserError if one of a command's other files is in the folder."""
+    for path in filter(None, paths):
+        if path != "-" and Path(path).expanduser().resolve().is_relative_to(folder.resolve()):
+            raise UserError(f"{path} would be replaced with --out-dir. Choose another folder.")
 
 
 def save(extension: Extension, special_tokens: SpecialTokens, folder: Path) -> None:
@@ -42,10 +50,15 @@ def save(extension: Extension, special_tokens: SpecialTokens, folder: Path) -> N
     spec = _with_special_tokens(extension.base.name, extension.spec(), special_tokens)
     entries = (json.dumps(entry, ensure_ascii=False) for entry in _new_token_entries(extension))
     texts = special_tokens.template_files | {
-        _SETTINGS: json.dumps(_settings(extension, special_tokens), indent=2) + "\n",
+        SETTINGS: json.dumps(_settings(extension, special_tokens), indent=2) + "\n",
         NEW_TOKENS: "[\n" + ",\n".join(entries) + "\n]\n",
-        _TOKENIZER: to_tokenizer_json.dumps(spec),  # last, so that a partial folder doesn't load
+        TOKENIZER: to_tokenizer_json.dumps(spec),  # last, so that a partial folder doesn't load
     }
+    write(folder, texts)
+
+
+def write(folder: Path, texts: Mapping[str, str]) -> None:
+    """Replace the folder's files with these texts, which are given by file name."""
     files = {folder / name: text for name, text in texts.items()}
     outputs.write(files, remove=list(_visible_files(folder)))
 
@@ -84,7 +97,7 @@ def _settings(extension: Extension, special_tokens: SpecialTokens) -> Spec:
     kept = {key: value for key, value in settings.items() if key not in _DROPPED_SETTINGS}
     # The generic class runs tokenizer.json as it is. A model's own class builds its own
     # pre-tokenizer: GPT2Tokenizer, for one, drops SmolLM2's rule for digits.
-    return kept | {"tokenizer_class": "PreTrainedTokenizerFast"}
+    return kept | {"tokenizer_class": GENERIC_CLASS}
 
 
 def _new_token_entries(extension: Extension) -> Iterator[Spec]:

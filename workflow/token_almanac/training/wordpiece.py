@@ -3,18 +3,20 @@
 WordPiece merges pairs as BPE does, but picks them by a score instead of by their count. A piece
 that continues a word is written with ##, so "hugs" starts as h ##u ##g ##s. There are two scores:
 
-- The ratio, as usually taught: count(ab) / (count(a) * count(b)). It favours rare pairs.
+- The textbook ratio: count(ab) / (count(a) * count(b)). It favours rare pairs, so it compresses
+  badly. Tutorials teach it, but it says nothing about BERT's vocabulary.
 - The gain: count(ab) * log(tokens * ratio). This is about how much the merge raises the
   log-likelihood of the training text.
 
-Encoding ignores the merges. It repeatedly takes the longest piece that matches.
+Encoding ignores the merges. It repeatedly takes the longest piece that matches. A character that no
+piece matches is written as its bytes, where BERT would make the whole word an unknown token.
 """
 
 import math
 from array import array
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from itertools import pairwise
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +24,6 @@ from numpy.typing import NDArray
 from token_almanac.training.pair_index import PairIndex, SymbolText
 
 Piece = tuple[bool, str]  # whether it continues a word, and its text
-MAX_WORD_LENGTH = 100  # a longer word becomes the unknown token, as in BERT
 
 
 def spell(piece: Piece) -> str:
@@ -30,17 +31,48 @@ def spell(piece: Piece) -> str:
     return f"##{text}" if continues else text
 
 
-def alphabet(words: Collection[str]) -> list[Piece]:
-    """Return the single characters. One that both starts and continues words appears twice."""
-    return sorted({(at > 0, letter) for word in words for at, letter in enumerate(word)})
+def character_counts(words: Mapping[str, int]) -> Counter[Piece]:
+    """Count the single characters. One that both starts and continues words appears twice."""
+    words_by_count = defaultdict(list)
+    for word, count in words.items():
+        words_by_count[count].append(word)
+    counts: Counter[Piece] = Counter()
+    for count, group in words_by_count.items():
+        first_letters = Counter(word[0] for word in group)
+        later_letters = Counter("".join(word[1:] for word in group))
+        for continues, letters in ((False, first_letters), (True, later_letters)):
+            for letter, times in letters.items():
+                counts[continues, letter] += times * count
+    return counts
 
 
-def train(words: Mapping[str, int], size: int, by_gain: bool = False) -> list[Piece]:
-    """Return the alphabet, then the merged pieces in the order learned, up to `size` in all."""
-    pieces = alphabet(words)
-    ids = {piece: number for number, piece in enumerate(pieces)}
-    spelled = [[ids[at > 0, letter] for at, letter in enumerate(word)] for word in words]
-    index = PairIndex(SymbolText.of(spelled, words.values()))
+def _index_pairs(words: Mapping[str, int], alphabet: list[Piece]) -> PairIndex:
+    """Spell the words in the alphabet. A character outside it separates its neighbours."""
+    ids = {piece: number for number, piece in enumerate(alphabet)}
+    runs, counts = [], []
+    for word, count in words.items():
+        symbols = [ids.get((at > 0, letter), -1) for at, letter in enumerate(word)]
+        for is_known, run in groupby(symbols, (-1).__ne__):
+            if is_known:
+                runs.append(list(run))
+                counts.append(count)
+    return PairIndex(SymbolText.of(runs, counts))
+
+
+def train(
+    words: Mapping[str, int],
+    size: int,
+    by_gain: bool = False,
+    alphabet: Collection[Piece] | None = None,
+) -> list[Piece]:
+    """Return the alphabet, then the merged pieces in the order learned, up to `size` in all.
+
+    By default the alphabet has every character of the words.
+    """
+    pieces = sorted(character_counts(words) if alphabet is None else alphabet)
+    if not pieces:
+        return []
+    index = _index_pairs(words, pieces)
     symbol_counts = np.zeros(max(size, len(pieces)))
     for symbol, count in index.symbol_counts().items():
         symbol_counts[symbol] = count
@@ -124,11 +156,8 @@ class Encoder:
                 prefixes.setdefault(text[:end], False)
             prefixes[text] = True
 
-    def piece_ends(self, word: str) -> list[int]:
-        """Return where each piece ends, or an empty list if the word becomes the unknown token."""
-        if len(word) > MAX_WORD_LENGTH:
-            return []
-        ends: list[int] = []
+    def split(self, word: str) -> Iterator[Piece | int]:
+        """Yield a word's tokens: its pieces, and the bytes of each character that has none."""
         start = 0
         while start < len(word):
             prefixes, longest = self._prefixes[start > 0], 0
@@ -138,14 +167,11 @@ class Encoder:
                     break
                 if is_piece:
                     longest = end
-            if not longest:
-                return []
-            ends.append(longest)
-            start = longest
-        return ends
+            if longest:
+                yield start > 0, word[start:longest]
+            else:
+                yield from word[start].encode()
+            start = longest or start + 1
 
-
-def encode(word: str, pieces: Collection[Piece]) -> list[Piece] | None:
-    """Return one word's pieces, or None (the unknown token) if any part of it has no piece."""
-    spans = pairwise([0, *Encoder(pieces).piece_ends(word)])
-    return [(start > 0, word[start:end]) for start, end in spans] or None
+    def count(self, word: str) -> int:
+        return len(list(self.split(word)))

@@ -24,7 +24,7 @@ from token_almanac.core.parsers.header import (
     to_table,
 )
 
-_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _DELIMITER_SAMPLE_CHARS = 1 << 20
 _TITLE_SAMPLE_CHARS = 20_000
 _EXCEL_SEP_LINE = re.compile(r'"?sep=(.)"?\n')
@@ -104,15 +104,15 @@ def _blank_lines_above(text: str, line_number: int) -> str:
 def _detect_delimiter(text: str, name: str, default: str, quotes: bool | None) -> str:
     """Choose the delimiter that gives the most rows the same number of cells."""
     sample = text[:_DELIMITER_SAMPLE_CHARS]
-    scores = {delimiter: _score(sample, delimiter, quotes) for delimiter in _DELIMITERS}
+    scores = {delimiter: _score(sample, delimiter, quotes) for delimiter in DELIMITERS}
     top_score = max(scores.values())
     best = [delimiter for delimiter, score in scores.items() if score == top_score]
     if top_score < 0.5 or (default == "\t" and default in best):
         # Let the first line decide. Any row that disagrees with it is reported later.
         first_line = text.lstrip().partition("\n")[0]
-        return next((each for each in (default, *_DELIMITERS) if each in first_line), default)
+        return next((each for each in (default, *DELIMITERS) if each in first_line), default)
     if len(best) > 1:
-        either = " or by ".join(_DELIMITERS[delimiter] for delimiter in best)
+        either = " or by ".join(DELIMITERS[delimiter] for delimiter in best)
         raise UserError(f"{name} could be separated by {either}: {DELIMITER_HINT}.")
     return best[0]
 

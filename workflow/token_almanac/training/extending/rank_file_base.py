@@ -6,7 +6,7 @@ token can be the missing step to an old one that no merge reached. Llama 3 has 5
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import tiktoken
 
@@ -20,6 +20,20 @@ from token_almanac.training.extending.base_tokenizer import BaseTokenizer, NewTo
 # Special tokens usually follow the ordinary ones directly. Those of cl100k_base and o200k_base end
 # later, which their rank files don't say. The keys are the numbers of ordinary and special tokens.
 _FIRST_FREE_IDS = {(100_256, 5): 100_277, (199_998, 2): 200_019}
+
+_BATCH_CHARACTERS = 1 << 20
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Group short texts, which are faster to split together, without holding them all."""
+    batch, characters = [], 0
+    for text in texts:
+        batch.append(text)
+        characters += len(text)
+        if characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    yield batch
 
 
 class RankFileBase(BaseTokenizer):
@@ -47,10 +61,11 @@ class RankFileBase(BaseTokenizer):
         )
 
     def count_words(self, texts: str | Iterable[str]) -> Counter[str]:
-        texts = [texts] if isinstance(texts, str) else list(texts)
-        expected_tokens = sum(len(self.tokenizer.encode(text)) for text in texts)
-        expected_length = sum(len(self._splitter.normalized(text)) for text in texts)
-        words = Counter(self._splitter.split(texts))
+        words, expected_tokens, expected_length = Counter[str](), 0, 0
+        for batch in _batches([texts] if isinstance(texts, str) else texts):
+            expected_tokens += sum(len(self.tokenizer.encode(text)) for text in batch)
+            expected_length += sum(len(self._splitter.normalized(text)) for text in batch)
+            words.update(self._splitter.split(batch))
         if sum(len(word) * count for word, count in words.items()) != expected_length:
             raise UserError(
                 f"the pattern of {self.name} skips some of the text. Make it match every character."
