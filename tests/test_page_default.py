@@ -58,7 +58,7 @@ def test_the_halving_table_says_which_text_it_is_of(page):
 
 def test_the_planner_credits_its_text(page):
     go(page, "#plan?corpus=django")
-    source = page.inner_text("#plan .source")
+    source = page.text_content("#plan .source")
     assert "Django" in source and "Nations" not in source
 
 
@@ -87,7 +87,7 @@ def test_a_views_csv_has_each_count_of_its_table(page, figure):
 def test_a_request_credits_only_what_it_holds(page):
     for request, has_tools in (("chat", False), ("tools:20", True)):
         go(page, f"#request-parts?request={request}")
-        assert ("Berkeley" in page.inner_text("#request-parts .source")) == has_tools
+        assert ("Berkeley" in page.text_content("#request-parts .source")) == has_tools
 
 
 def test_only_a_variant_that_was_typed_gets_a_warning(page):

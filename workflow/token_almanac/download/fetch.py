@@ -49,7 +49,7 @@ def _single_file_name(entry: Entry, source: Source) -> str | None:
         is_single = len(source.files) == 1 and not selection.is_pattern(source.files[0])
         return Path(source.files[0]).name if is_single else None
     if source.hub:
-        return "rows.jsonl" if isinstance(entry, CorpusEntry) else "vocabulary"
+        return "rows.jsonl" if isinstance(entry, CorpusEntry | DocumentsEntry) else "vocabulary"
     return Path(unquote(urlsplit(source.address).path)).name or "download"
 
 
@@ -69,7 +69,7 @@ def _obtain(entry: Entry, source: Source, pool: Downloads) -> tuple[Files, Sourc
         from token_almanac.download import hub, hub_rows
 
         note(f"fetching {public_label(source)}")
-        if isinstance(entry, CorpusEntry) and not source.files:
+        if isinstance(entry, CorpusEntry | DocumentsEntry) and not source.files:
             return hub_rows.download(source, entry, pool.scratch())
         if source.files and Path(source.address).is_dir():
             copy = source.model_copy(update={"hub": None, "path": source.hub})
