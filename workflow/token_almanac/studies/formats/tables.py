@@ -43,6 +43,7 @@ def costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatRow]:
             valid=cell.valid,
             preserves_text=cell.preserves_text,
             estimate=cell.estimate,
+            trained_on=cell.trained_on,
         )
 
 
@@ -65,6 +66,7 @@ def translated_costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatLang
             valid=cell.valid,
             preserves_text=cell.preserves_text,
             estimate=cell.estimate,
+            trained_on=cell.trained_on,
         )
 
 
@@ -104,6 +106,7 @@ def fixed_costs(dataset: Counted[PreparedRendering]) -> Iterator[FormatCostRow]:
                 valid=largest.valid,
                 preserves_text=largest.preserves_text,
                 estimate=largest.estimate,
+                trained_on=largest.trained_on,
             )
 
 

@@ -28,10 +28,11 @@ class FormatRow:
     valid: c.Valid
     preserves_text: c.PreservesText
     estimate: c.Estimate
+    trained_on: c.TrainedOn
 
     @property
     def ranked(self) -> bool:
-        return may_rank(self.valid, preserves_text=self.preserves_text)
+        return may_rank(self.valid, preserves_text=self.preserves_text, trained_on=self.trained_on)
 
 
 @table("renderings")
@@ -60,6 +61,7 @@ class FormatCostRow:
     valid: c.Valid
     preserves_text: c.PreservesText
     estimate: c.Estimate
+    trained_on: c.TrainedOn
 
 
 @table("format_crossovers")
@@ -97,3 +99,4 @@ class FormatLanguage:
     valid: c.Valid
     preserves_text: c.PreservesText
     estimate: c.Estimate
+    trained_on: c.TrainedOn
