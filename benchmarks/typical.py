@@ -8,7 +8,7 @@ import sys
 from token_almanac import open_run
 from token_almanac.config.catalogue import default_settings
 from token_almanac.runs.tables.rows.languages import LanguageRow
-from token_almanac.studies.languages import typical
+from token_almanac.studies.languages import held_out, pooling
 
 WITH_A_TARGET = ("flores200", "ntrex")
 TARGET_MEDIAN, TARGET_P90 = 0.035, 0.10
@@ -17,8 +17,8 @@ TARGET_MEDIAN, TARGET_P90 = 0.035, 0.10
 def main(run, tokenizer="o200k_base"):
     rows = [row for row in open_run(run).read(LanguageRow) if row.tokenizer == tokenizer]
     defaults = default_settings()["corpora"]
-    pools = typical.pools(row for row in rows if row.corpus in defaults)
-    several = {tag: pool for (_, tag), pool in pools.items() if len(pool) >= typical.SEVERAL}
+    pools = pooling.pools(row for row in rows if row.corpus in defaults)
+    several = {tag: pool for (_, tag), pool in pools.items() if len(pool) >= pooling.SEVERAL}
     predictors = {
         "the typical figure": several,
         "udhr alone": {
@@ -32,16 +32,21 @@ def main(run, tokenizer="o200k_base"):
     print("|---|---|---|---|---|---|")
     verdicts = []
     for corpus in sorted({row.corpus for row in rows} - defaults.keys()):
-        texts = [r for r in rows if r.corpus == corpus and r.pooled and r.language != r.reference]
+        texts = [
+            row
+            for row in rows
+            if row.corpus == corpus and row.standard and row.premium_is_valid
+            if row.language != row.reference
+        ]
         for name, by_tag in predictors.items():
             cases = [
-                (row, list(map(typical.exact_premium, by_tag[row.tag])))
+                (row, list(map(pooling.exact_premium, by_tag[row.tag])))
                 for row in texts
                 if by_tag.get(row.tag)
             ]
             if not cases:
                 continue
-            result = typical.check(corpus, typical.SEVERAL, cases)
+            result = held_out.check(corpus, pooling.SEVERAL, cases)
             print(
                 f"| {corpus} | {name} | {result.languages} | {result.median_error:.1%} "
                 f"| {result.p90_error:.1%} | {result.median_gap:+.1%} |"

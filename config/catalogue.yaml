@@ -227,6 +227,49 @@ corpora:
     sha256: 1ac61debb4df9d89ee26bbfe18b12bbede1d254e3924daeca9ef205fde3c085c
     licence: CC-BY-4.0
     credit: Shi et al. (2022) and their translators, from GSM8K
+  # WMT22 has both directions of translation, so it shows what the direction does to a premium.
+  # Neither half is pooled into the typical figures. The archive has further pairs and second
+  # references, so the files are listed one by one.
+  wmt22_from_english:
+    <<: &wmt22
+      reference: en
+      url: https://github.com/wmt-conference/wmt22-news-systems/archive/20240a2e96a50e823ea8cdf37fd8af52547146e3.tar.gz
+      licence: None stated by its repository
+      credit: The WMT22 organisers (Kocmi et al., 2022) and their translators
+    title: WMT22's text written in English, and its translations
+    reader: wmt22_from_english
+    files:
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.en-cs.src.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.en-cs.ref.B.cs
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.en-de.src.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.en-de.ref.A.de
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.en-ja.src.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.en-ja.ref.A.ja
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.en-ru.src.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.en-ru.ref.A.ru
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.en-uk.src.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.en-uk.ref.A.uk
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.en-zh.src.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.en-zh.ref.A.zh
+    sha256: fc8479faa63aa86b97459607c1108dd8451566a1590cf4cae5e80f8c9ecbe513
+  wmt22_into_english:
+    <<: *wmt22
+    title: WMT22's text written in six languages, and its English translations
+    reader: wmt22_into_english
+    files:
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.cs-en.src.cs
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.cs-en.ref.B.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.de-en.src.de
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.de-en.ref.A.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.ja-en.src.ja
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.ja-en.ref.A.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.ru-en.src.ru
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.ru-en.ref.A.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.uk-en.src.uk
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.uk-en.ref.A.en
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/sources/generaltest2022.zh-en.src.zh
+      - wmt22-news-systems-20240a2e96a50e823ea8cdf37fd8af52547146e3/txt/references/generaltest2022.zh-en.ref.A.en
+    sha256: fd9a4f0aa97114328bbac4340233740fbabeae2db78bb20911c1d2c0c56aaacd
 
 # Older models. Any other model of data/models.yaml can be turned on by name too.
 models: {claude-2: true, gpt-4-turbo: true, mixtral-8x7b: true}

@@ -1,15 +1,18 @@
-# The default tokenizers on all eight corpora: `almanac run --cores 4 --configfile config/wide.yaml`.
-# Where the three archives can't be downloaded, supply each with `almanac fetch NAME --from PATH`.
+# The default tokenizers on all ten corpora: `almanac run --cores 4 --configfile config/wide.yaml`.
+# Where the four archives can't be downloaded, supply each with `almanac fetch NAME --from PATH`.
 title: The wide run
 description: >-
-  The default tokenizers on the corpora that papers use, FLORES-200, NTREX and MGSM. It checks the
-  default run's figures on other text, and shows what has changed since Petrov et al. (2023).
+  The default tokenizers on the corpora that papers use, FLORES-200, NTREX, MGSM and WMT22. It checks
+  the default run's figures on other text, including text that was not written in English, and shows
+  what has changed since Petrov et al. (2023).
 reports: reports/wide
 studies: [languages, extensions]
 corpora:
   flores200: true
   ntrex: true
   mgsm: true
+  wmt22_from_english: true
+  wmt22_into_english: true
 
 # Tokens learned from 1,500 lines of news, and those of the default run, each tested on other text.
 extensions:

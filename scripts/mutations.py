@@ -32,8 +32,10 @@ MUTATIONS = (
     ("studies/languages/summaries.py", "max(premiums,", "min(premiums,"),
     ("studies/languages/agreement.py", " and r.standard", ""),
     ("studies/languages/agreement.py", "max(a / b, b / a)", "a / b"),
-    ("studies/languages/typical.py", "else row.standard", "else True"),
-    ("studies/languages/typical.py", " if other is not row", ""),
+    ("studies/languages/pooling.py", "else row.standard", "else True"),
+    ("studies/languages/held_out.py", "other is not row and ", ""),
+    ("studies/languages/typical.py", "tokens(_mean(reference_ratios))", "scale"),
+    ("studies/languages/typical.py", "tokens(min(ratios))", "tokens(min(premiums))"),
     (
         "studies/languages/checks.py",
         "_OUTLIER_FACTOR * max(others)",
@@ -85,6 +87,8 @@ COLUMNS = "tests/test_columns.py"
 # The tests that must catch a file's mutations, if they are not COLUMNS.
 TESTS = {
     "studies/languages/typical.py": "tests/test_typical.py",
+    "studies/languages/pooling.py": "tests/test_typical.py",
+    "studies/languages/held_out.py": "tests/test_typical.py",
     "studies/languages/checks.py": "tests/test_typical.py",
     "tokenization/safe_splits.py": "tests/test_streaming.py",
     TARIFF: "tests/test_tariffs.py",

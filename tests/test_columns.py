@@ -94,7 +94,7 @@ def test_a_premium_is_over_the_units_that_both_have(counted):
     chosen = premiums.tabulate(corpus, "en", "base", [("base", "old")])[1]
     assert chosen == [m for m in moves if "guess" not in (m.from_tokenizer, m.to_tokenizer)]
     each = {
-        (u.language, u.tokenizer, u.position): u for u in premiums.per_unit(corpus, "en", False)
+        (u.language, u.tokenizer, u.position): u for u in premiums.per_unit(corpus, "en", {}, False)
     }
     has(each["de", "old", 2], unit="2", chars=10, tokens=6, reference_tokens=2)
 
@@ -264,9 +264,11 @@ def test_budgets(counted):
         )
 
     made = MixResult(
+        pattern="qwen",
+        slices=[],
         evaluations={
-            "en": EvaluationInfo(size=100),
-            "de": EvaluationInfo(size=150, reference="en"),
+            "en": EvaluationInfo(kind="language", size=100, words=9),
+            "de": EvaluationInfo(kind="language", size=150, words=9, reference="en"),
         },
         toys=[
             toy(0, (100, 0), (150, 0)),
@@ -275,16 +277,17 @@ def test_budgets(counted):
         ],
         merges=[("a", "b", "ab", 7)],
     )
-    rows = [row for row in budgets.budgets("m", made) if row.evaluation == "de"]
-    has(rows[0], saved_per_merge=None, premium=1.5, bytes_per_token=1)
+    rows = [row for row in budgets.budgets("m", made, {"de": 60}) if row.evaluation == "de"]
+    has(rows[0], saved_per_merge=None, premium=1.5, bytes_per_token=1, ratio_to_baseline=2.5)
     has(rows[1], saved_per_merge=7.5, premium=3, bytes_per_token=1.25, valid=True, bytes=150)
     has(rows[2], saved_per_merge=None, unknown_rate=0.04, valid=False)
     has(next(budgets.merges("m", made)), merges=1, token="ab", seen=7)
     texts = [
-        HeldOut(text=text, send=False, evaluation=name, name=name, reference="en")
+        HeldOut(text=text, send=False, evaluation=name, name=name, kind="language", reference="en")
         for name, text in (("en", "four"), ("de", "fünf"), ("de", "sechs"))
     ]
-    has(list(budgets.references(counted(texts, t=[2, 3, 2])))[1], bytes_per_token=2, premium=2.5)
+    _, german = budgets.references(counted(texts, t=[2, 3, 2]), {"de": 4}, {})
+    has(german, bytes_per_token=2, premium=2.5, ratio_to_baseline=1.25)
 
 
 def test_the_worked_example():

@@ -109,7 +109,7 @@ def test_claims_have_kinds_and_a_cause_is_measured_or_a_guess():
 @given(st.text("=+-@'\t\r\n\",;a1.", max_size=6))
 def test_a_table_holds_any_text_and_no_formula(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "exclusions.csv"
-    rows = [ExclusionRow(corpus="c", language=text, excluded=False, reason="r", units=1)]
+    rows = [ExclusionRow(corpus="c", language=text, excluded=False, reason="r", units=1, tag="")]
     typed_csv.write(path, ExclusionRow, rows)
     assert typed_csv.read(path, ExclusionRow) == rows
     assert typed_csv.parse_column(typed_csv.read_cells(path)["language"], str)[0] == text

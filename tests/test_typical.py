@@ -13,8 +13,8 @@ from token_almanac.report.page import ranking
 from token_almanac.report.page.view import View, where
 from token_almanac.runs.tables.rows.languages import LanguageRow
 from token_almanac.runs.tables.rows.prices import Price
-from token_almanac.studies.languages import checks, typical, writing
-from token_almanac.studies.prices.tables import typical_costs
+from token_almanac.studies.languages import checks, held_out, pooling, typical, writing
+from token_almanac.studies.prices.typical import typical_costs
 
 
 def made(kind, **values):
@@ -55,7 +55,7 @@ def has(row, **expected):
 
 def pooled(*corpora):
     rows = [row for own in corpora for row in own]
-    return typical.mark_pooled(rows, {row.corpus for row in rows} - {"own"})
+    return pooling.mark_pooled(rows, {row.corpus for row in rows} - {"own"})
 
 
 # English takes 1, 2 and 4 tokens a word, and German's premiums are 1, 2 and 4.
@@ -71,21 +71,39 @@ def test_the_typical_premium_is_a_geometric_mean_of_standard_valid_pooled_texts(
     found = {row.tag: row for row in typical.figures(pooled(*THREE))}
     assert found.keys() == {"en", "de", "am"}
     has(found["de"], corpora=3, premium=2, premium_min=1, premium_max=4, corpus_names="a, b, c")
-    has(found["de"], ratio_to_baseline=4, ratio_min=2, ratio_max=8, reference="en")
+    has(found["de"], ratio_to_baseline=4, ratio_min=1, ratio_max=32, reference="en")
+    has(found["de"], tokens_min=1_000_000, tokens_max=32_000_000, reference_tokens=2_000_000)
     has(found["de"], tokens_per_million_words=4_000_000, single_error=None)
-    # It is in one corpus, and is set against the English of all three.
-    has(found["am"], corpora=1, premium=5, ratio_to_baseline=10, tokens_per_million_words=10**7)
+    # It is in one corpus, so it has that corpus's ratio, and that corpus's English beside it.
+    has(found["am"], corpora=1, premium=5, ratio_to_baseline=5, tokens_per_million_words=5_000_000)
+    has(found["am"], reference_tokens=1_000_000, baseline_tokens=1_000_000)
 
 
-def test_the_typical_price_is_the_premium_times_the_references():
+def test_tokens_are_on_one_scale_whatever_a_corpus_s_own_words():
+    short, long = ({"en": 100, language: 200} for language in ("de", "fr"))
+    rows = pooled(corpus("a", short, baseline=100, words=100), corpus("b", long, "t", 25, 100))
+    found = {row.tag: row.tokens_per_million_words for row in typical.figures(rows)}
+    assert found == {"en": 2_000_000, "de": 4_000_000, "fr": 4_000_000}
+
+
+def test_text_that_was_trained_on_or_has_no_baseline_is_not_pooled():
+    toy = [corpus(name, {"en": 10, "de": 10}, "toy") for name in "abc"]
+    toy[0] = [replace(row, trained_on=True) for row in toy[0]]
+    rows = pooled(*THREE, *toy, corpus("d", {"en": 10, "de": 99}, baseline=None))
+    found = {row.tokenizer: row for row in typical.figures(rows) if row.tag == "de"}
+    has(found["t"], corpus_names="a, b, c", complete=True)
+    has(found["toy"], corpus_names="b, c", complete=False)
+
+
+def test_the_typical_price_is_its_tokens_at_the_model_s_price():
     price = made(Price, model="m", tokenizer="t", above_tokens=0, input_price=3, output_price=10)
     others = [replace(price, above_tokens=9), replace(price, model="uncounted", tokenizer="")]
     costs = list(typical_costs([price, *others], pooled(*THREE)))
     found = {row.tag: row for row in costs}
     assert len(costs) == 3
-    has(found["en"], input_usd=6, input_usd_min=6, input_usd_max=6)
-    has(found["de"], corpora=3, input_usd=12, input_usd_min=6, input_usd_max=24, output_usd=40)
-    has(found["am"], corpora=1, input_usd=30)
+    has(found["en"], input_usd=6, input_usd_min=3, input_usd_max=24)
+    has(found["de"], corpora=3, input_usd=12, input_usd_min=3, input_usd_max=96, output_usd=40)
+    has(found["am"], corpora=1, input_usd=15)
 
 
 def test_a_corpus_with_another_or_a_lost_reference_is_not_pooled(capsys):
@@ -97,13 +115,14 @@ def test_a_corpus_with_another_or_a_lost_reference_is_not_pooled(capsys):
 
 
 def test_each_corpus_is_predicted_without_itself():
-    found = {(row.corpus, row.min_others): row for row in typical.checks(pooled(*THREE))}
-    assert found.keys() == {("a", 1), ("b", 1), ("c", 1)}
+    found = {(row.corpus, row.min_others): row for row in held_out.checks(pooled(*THREE))}
+    assert found.keys() == {("a", 1), ("b", 1), ("c", 1), ("own", 1), ("own", 3)}
+    has(found["own", 3], languages=1, median_gap=70 / 2 - 1, pooled=False)
     has(found["a", 1], languages=1, median_error=8**0.5 - 1, median_gap=8**-0.5 - 1, within_range=0)
     has(found["b", 1], median_error=0, within_range=1)
-    four = typical.checks(pooled(*THREE, corpus("d", {"en": 10, "de": 25})))
-    (held_out,) = (row for row in four if (row.corpus, row.min_others) == ("d", 3))
-    has(held_out, median_error=0.2, p90_error=0.2, median_gap=0.25)
+    four = held_out.checks(pooled(*THREE, corpus("d", {"en": 10, "de": 25})))
+    (fourth,) = (row for row in four if (row.corpus, row.min_others) == ("d", 3))
+    has(fourth, median_error=0.2, p90_error=0.2, median_gap=0.25)
 
 
 def test_a_language_in_one_corpus_has_that_corpus_s_error():

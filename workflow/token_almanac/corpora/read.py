@@ -9,7 +9,7 @@ from token_almanac.config.texts import CorpusEntry
 from token_almanac.core import globs
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers.data_file import KINDS, kind_of
-from token_almanac.corpora import checks, data_files, gettext, lines, published, tmx, xliff
+from token_almanac.corpora import checks, data_files, gettext, lines, published, tmx, wmt22, xliff
 from token_almanac.corpora.builder import CorpusBuilder, File
 from token_almanac.corpora.parallel import Corpus
 from token_almanac.download.selection import Files, below_fixed_folder
@@ -24,6 +24,8 @@ _PUBLISHED_READERS = {
     "scratch": published.read_scratch,
     "osm_help": published.read_osm_help,
     "mgsm": published.read_mgsm,
+    "wmt22_from_english": wmt22.read_from_english,
+    "wmt22_into_english": wmt22.read_into_english,
 }
 _ADD_FILES_BY_KIND = {
     **dict.fromkeys(KINDS, data_files.add_files),

@@ -5,8 +5,13 @@ text represents the language. Its other texts there, such as a region's or a dia
 after it as its *variants*.
 """
 
+import functools
 import re
+from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
+
+from language_data.util import data_filename
 
 from token_almanac.core.metrics import Row, group
 from token_almanac.languages import codes, tags
@@ -71,6 +76,13 @@ def _display_name(text: Row) -> str:
     return re.sub(r"^([^,(]+), ([^,(]+?)( \(.*\))?$", r"\2 \1\3", name)
 
 
+@functools.cache
+def _wiktionary_names() -> dict[str, list[str]]:
+    """Map codes to Wiktionary's names, some of which ISO and CLDR lack: `sl` is "Slovene"."""
+    lines = Path(data_filename("wiktionary/codes-en.csv")).read_text("utf-8").splitlines()
+    return {code: names[:1] for code, *names in (line.split("\t") for line in lines)}
+
+
 def _language(tag: str, text: Row) -> IndexedLanguage:
     entries = codes.iso_entries(tag.partition("-")[0])
     iso_codes = (code for entry in entries for code in (entry.pt1, entry.pt2b, entry.pt3) if code)
@@ -80,7 +92,10 @@ def _language(tag: str, text: Row) -> IndexedLanguage:
         script=text["script"],
         tag=tag,
         codes=list(dict.fromkeys(iso_codes)),
-        names=[name for entry in entries for name in (entry.name, *entry.other_names())],
+        names=[
+            *(name for entry in entries for name in (entry.name, *entry.other_names())),
+            *_wiktionary_names().get(tag.partition("-")[0], []),
+        ],
     )
 
 
@@ -130,7 +145,9 @@ def _unknown_languages(texts: list[Row], taken_ids: set[str]) -> list[IndexedLan
     return [
         IndexedLanguage(
             id=f"{label}-und" if label in taken_ids else label,
-            label=same_label[0]["name"],
+            label=f"Unidentified language no. {label}"
+            if same_label[0]["name"].isdigit()
+            else same_label[0]["name"],
             script=same_label[0]["script"],
             texts={text["corpus"]: label for text in same_label},
         )
@@ -162,9 +179,9 @@ def _record_exclusions(languages: list[IndexedLanguage], exclusions: list[Row]) 
 
 
 def _make_labels_unique(languages: list[IndexedLanguage]) -> None:
-    """Add its corpus's label to the name of a language whose name is already taken."""
-    taken: set[str] = set()
+    """Number each text whose name is already taken, as in "Venda (translation 2)"."""
+    uses: Counter[str] = Counter()
     for language in languages:
-        if language.label in taken:
-            language.label += f" ({next(iter(language.texts.values()), language.id)})"
-        taken.add(language.label)
+        uses[language.label] += 1
+        if uses[language.label] > 1:
+            language.label += f" (translation {uses[language.label]})"

@@ -150,6 +150,7 @@ def add_ranks(table: str, rows: list[Row], read_table: ReadTable) -> None:
                 row["valid"],
                 preserves_text=row.get("preserves_text"),
                 reference_valid=row.get("reference_valid"),
+                trained_on=row.get("trained_on"),
             )
     match table:
         case "languages":
@@ -187,6 +188,7 @@ def _rank_summaries(summaries: list[Row], languages: list[Row]) -> None:
             row["language"]
             for row in by_corpus.get(corpus, [])
             if row["tokenizer"] in owners and row["valid"] and row["reference_valid"]
+            if not row.get("trained_on")
         }
         counts = [row for row in by_corpus.get(corpus, []) if row["language"] in covered]
         _record(compare_texts("", counts), rivals)

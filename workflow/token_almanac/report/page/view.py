@@ -19,6 +19,7 @@ from token_almanac.runs import errata
 from token_almanac.runs.run import Run
 
 MAX_DEFAULT_TEXTS = 30  # a corpus with more shows only its widely spoken languages at first
+_MAX_DEFAULT_TOKENIZERS = 6  # about as many as one figure can tell apart
 _MIN_DEFAULT_MODELS = 3
 _PREFERRED_TOKENIZERS = ("o200k_base", "cl100k_base", "llama4")
 _PREFERRED_LANGUAGE = "hin"
@@ -110,6 +111,17 @@ class View:
         unpooled = [name for name in own if name not in self.pooled]
         return unpooled + [name for name in self.pooled if name in _BENCHMARK_CORPORA]
 
+    def _requested_tokenizers(self) -> list[str]:
+        """List the tokenizers that the user picked, unless they are too many to show at once.
+
+        Those are all the tokenizers of a small run, or else the ones added to the defaults.
+        """
+        added = [row["tokenizer"] for row in self.run.rows("tokenizers") if row.get("added")]
+        fitting = (
+            each for each in (self.tokenizers, added) if len(each) <= _MAX_DEFAULT_TOKENIZERS
+        )
+        return next(fitting, [])
+
     def rows(self, table: str) -> list[Row]:
         """Return a table's rows, with the columns that the page adds. A missing table is empty."""
         if table not in self._rows:
@@ -142,7 +154,7 @@ class View:
         for model in (*featured, *self.names.models()):
             model_of.setdefault(model.tokenizer, model)
 
-        leading = (self.lead, *self.own_tokenizers, self.baseline)
+        leading = (self.lead, *self.own_tokenizers, self.baseline, *self._requested_tokenizers())
         chosen = [model_of[name] for name in leading if name in model_of]
         chosen = list(dict.fromkeys([*chosen, *featured]))
         for name in (*_PREFERRED_TOKENIZERS, *self.tokenizers):

@@ -41,6 +41,7 @@ def _between(first: list[LanguageRow], second: list[LanguageRow]) -> Iterator[Ag
                 other_premium=premium_of(other_rows[key]),
                 language=row.language,
                 other_language=other_rows[key].language,
+                tag=row.tag,
             )
 
 

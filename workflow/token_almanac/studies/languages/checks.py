@@ -10,7 +10,7 @@ from token_almanac.config.texts import PublishedPremiums
 from token_almanac.core.errors import UserError, note
 from token_almanac.runs.tables.rows.languages import LanguageRow, OddText, PublishedPremium
 from token_almanac.studies.languages import writing
-from token_almanac.studies.languages.typical import exact_premium, pools
+from token_almanac.studies.languages.pooling import exact_premium, pools
 from token_almanac.studies.languages.units import Writing
 
 _OUTLIER_FACTOR = 1.15  # an outlier is at least this factor beyond the nearest other premium

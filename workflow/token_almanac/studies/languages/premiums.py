@@ -1,6 +1,6 @@
 """Compute each language's premium, and the change in its tokens between two tokenizers."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations
 
 import numpy as np
@@ -78,7 +78,8 @@ def _language_row(
         standard=first.standard,
         tag=tag_of(first.language, first.iso639_3, first.script),
         corpus_name=first.corpus_name or first.name,
-        pooled=False,  # set by typical.mark_pooled, which needs every corpus
+        pooled=False,  # set by pooling.mark_pooled, which needs every corpus
+        trained_on=count.trained_on or reference_count.trained_on,
     )
 
 
@@ -94,6 +95,8 @@ def _migration_row(old: LanguageRow, new: LanguageRow, interval: Interval) -> Mi
         change_low=interval[0] - 1 if interval else None,
         change_high=interval[1] - 1 if interval else None,
         valid=old.valid and new.valid,
+        tag=old.tag,
+        trained_on=old.trained_on or new.trained_on,
     )
 
 
@@ -144,8 +147,10 @@ def tabulate(
     return languages, migrations
 
 
-def per_unit(corpus: Counted[Unit], reference: str, show_ids: bool) -> Iterator[UnitCost]:
-    """Yield a corpus's rows of units.csv.
+def per_unit(
+    corpus: Counted[Unit], reference: str, tags: Mapping[str, str], show_ids: bool
+) -> Iterator[UnitCost]:
+    """Yield a corpus's rows of units.csv. `tags` has each text's tag, by label.
 
     A unit's id may be private: it is the user's own key, or in a .po file the message itself. So
     without `show_ids`, the row gives its position instead.
@@ -168,4 +173,5 @@ def per_unit(corpus: Counted[Unit], reference: str, show_ids: bool) -> Iterator[
                 reference_tokens=reference_counts[name].tokens,
                 valid=cell.valid,
                 estimate=cell.estimate,
+                tag=tags.get(unit.language, ""),
             )

@@ -5,7 +5,15 @@ from pathlib import Path
 from token_almanac.core.errors import note
 from token_almanac.pipeline.job import Job
 from token_almanac.runs.tables.rows import languages as rows
-from token_almanac.studies.languages import agreement, checks, premiums, summaries, typical
+from token_almanac.studies.languages import (
+    agreement,
+    checks,
+    held_out,
+    pooling,
+    premiums,
+    summaries,
+    typical,
+)
 from token_almanac.studies.languages.units import (
     Unit,
     exclusions_of,
@@ -43,7 +51,7 @@ def _write_typical(languages: list[rows.LanguageRow], folders: dict[str, Path], 
     cited = {name: counts for name in folders if (counts := published_of(folders[name]))}
     job.write(rows.Typical, figures)
     job.write(rows.TypicalSummary, typical.summaries(figures))
-    job.write(rows.TypicalCheck, typical.checks(languages))
+    job.write(rows.TypicalCheck, held_out.checks(languages))
     job.write(rows.OddText, checks.outliers(languages, written))
     job.write(rows.PublishedPremium, checks.against_published(languages, cited))
 
@@ -75,11 +83,17 @@ def write(
             note(f"{label} has no ratio_to_baseline: {baseline} can't count its reference")
         migration_rows += corpus_migrations
         summary_rows += summaries.by_tokenizer(corpora[label], speakers_of(folder))
+        tags = {row.language: row.tag for row in corpora[label]}
         if corpus.name in per_unit:
-            units += premiums.per_unit(corpus, reference, per_unit[corpus.name])
+            units += premiums.per_unit(corpus, reference, tags, per_unit[corpus.name])
         exclusions += [
             rows.ExclusionRow(
-                corpus=corpus.name, language=text, excluded=whole, reason=why, units=n
+                corpus=corpus.name,
+                language=text,
+                excluded=whole,
+                reason=why,
+                units=n,
+                tag=tags.get(text, ""),
             )
             for text, whole, why, n in exclusions_of(folder)
         ]
@@ -89,7 +103,7 @@ def write(
         for label, corpus_rows in corpora.items()
         if corpus_rows
     }
-    languages = typical.mark_pooled(languages, [n for n in folders if is_typical(folders[n])])
+    languages = pooling.mark_pooled(languages, [n for n in folders if is_typical(folders[n])])
     _write_typical(languages, folders, job)
     shared = agreement.languages_shared(languages)
     job.write(rows.LanguageRow, languages)

@@ -1,172 +1,101 @@
-"""Compute each language's typical premium, and check how well it predicts a single corpus.
+"""Compute each language's typical figures, from the pooled corpora that have the language.
 
-A premium depends on the text, so the *typical* premium is the geometric mean over the *pooled*
-corpora that have the language. Premiums of 1, 2 and 4 give a typical 2, with a range of 1 to 4.
+The typical premium and the typical ratio to the baseline are each the geometric mean of that
+quantity over those corpora, and the range is its lowest and highest value. Premiums of 1, 2 and 4
+give a typical 2, with a range of 1 to 4.
+
+Tokens are the ratio to the baseline times one constant for the whole run: the baseline's tokens
+for a million words of the reference. A corpus's own words would not do. Some corpora have shorter
+words, and a language that is only in one of those would look cheaper than it is.
 """
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import geometric_mean, median
 
-from token_almanac.core.errors import note
 from token_almanac.core.metrics import group, median_language, per_language
-from token_almanac.runs.tables.rows.languages import (
-    LanguageRow,
-    Typical,
-    TypicalCheck,
-    TypicalSummary,
-)
-from token_almanac.studies.languages.summaries import reference_tag
+from token_almanac.runs.tables.rows.languages import LanguageRow, Typical, TypicalSummary
+from token_almanac.studies.languages.held_out import single_errors
+from token_almanac.studies.languages.pooling import SEVERAL, exact_premium, pools
 from token_almanac.studies.statistics import quantile
 
-SEVERAL = 3  # corpora; the stricter summaries and checks keep only languages in this many
-MIN_CHECKED = 5  # languages; an error measured on fewer is not reported
 
+def _common_scale(languages: Sequence[LanguageRow]) -> int | None:
+    """Average the baseline's tokens for a million words of the reference, over the pooled corpora.
 
-def mark_pooled(languages: Sequence[LanguageRow], allowed: Collection[str]) -> list[LanguageRow]:
-    """Set `pooled` on the rows that go into the typical figures, among the `allowed` corpora.
-
-    Premiums over different reference languages can't be averaged, so only the corpora with the most
-    common reference are pooled.
+    Return None if the reference is written without spaces.
     """
-    corpora = group((row for row in languages if row.corpus in allowed), lambda row: row.corpus)
-    references = {name: reference_tag(rows) for name, rows in corpora.items()}
-    counts = Counter(filter(None, references.values()))
-    common = max(sorted(counts), key=lambda tag: (counts[tag], tag == "en"), default=None)
-    pool = {name for name, tag in references.items() if tag == common}
-    for name in sorted(references.keys() - pool):
-        reason = (
-            f"is not {common}, as the others' is" if references[name] else "is no known language"
-        )
-        note(f"corpora.{name} is left out of the typical figures: its reference {reason}")
-
-    def represents_its_tag(row: LanguageRow) -> bool:
-        # The reference represents its tag even if it is a regional text, such as en_GB.
-        return row.language == row.reference if row.tag == common else row.standard
-
-    return [
-        replace(row, pooled=row.corpus in pool and row.premium_is_valid and represents_its_tag(row))
+    pooled = {row.corpus for row in languages if row.pooled}
+    per_word = {
+        row.corpus: row.baseline_tokens / row.reference_words
         for row in languages
-    ]
+        if row.corpus in pooled and row.language == row.reference
+        if row.baseline_tokens and row.reference_words
+    }
+    return round(1e6 * geometric_mean(per_word.values())) if per_word else None
 
 
-def exact_premium(row: LanguageRow) -> float:
-    """Return a row's premium without the rounding of its table."""
-    return row.tokens / row.reference_tokens
+def _over_baseline(tokens: int, row: LanguageRow) -> float:
+    assert row.baseline_tokens, "a pooled row has baseline tokens"
+    return tokens / row.baseline_tokens
 
 
-def pools(languages: Iterable[LanguageRow]) -> dict[tuple[str, str], list[LanguageRow]]:
-    """Group the rows behind each typical figure, by tokenizer and tag."""
-    return group((row for row in languages if row.pooled), lambda row: (row.tokenizer, row.tag))
+def _typical(
+    rows: list[LanguageRow], reference: str, scale: int | None, complete: bool, errors: list[float]
+) -> Typical:
+    """Build a row of typical.csv from a language's pooled rows on one tokenizer."""
 
+    def tokens(ratio: float) -> int | None:
+        return round(ratio * scale) if scale else None
 
-def references(languages: Iterable[LanguageRow]) -> dict[str, list[LanguageRow]]:
-    """Return each tokenizer's rows for the reference text of every pooled corpus."""
-    rows = (row for row in languages if row.pooled and row.language == row.reference)
-    return group(rows, lambda row: row.tokenizer)
-
-
-def _mean(values: Sequence[float]) -> float | None:
-    return geometric_mean(values) if values else None
-
-
-def tokens_per_word(reference: Iterable[LanguageRow]) -> float | None:
-    """Average the reference's tokens per word. Return None if it is written without spaces."""
-    return _mean([row.tokens / row.reference_words for row in reference if row.reference_words])
-
-
-def _held_out(languages: Iterable[LanguageRow]) -> Iterator[tuple[LanguageRow, list[float]]]:
-    """Pair each pooled text, except the reference, with its language's premiums elsewhere."""
-    for rows in pools(languages).values():
-        for row in rows:
-            if len(rows) > 1 and row.language != row.reference:
-                yield row, [exact_premium(other) for other in rows if other is not row]
-
-
-def check(
-    corpus: str, min_others: int, cases: Sequence[tuple[LanguageRow, list[float]]]
-) -> TypicalCheck:
-    """Score the predictions for one corpus.
-
-    Each case is one of its texts, and the premiums whose geometric mean predicts that text's.
-    """
-    ratios = [exact_premium(row) / geometric_mean(others) for row, others in cases]
-    errors = [abs(1 / ratio - 1) for ratio in ratios]
-    within = sum(min(others) <= exact_premium(row) <= max(others) for row, others in cases)
-    return TypicalCheck(
-        corpus=corpus,
-        tokenizer=cases[0][0].tokenizer,
-        min_others=min_others,
-        languages=len(cases),
-        median_error=median(errors),
-        p90_error=quantile(errors, 0.9),
-        median_gap=median(ratios) - 1,
-        within_range=within / len(cases),
-        estimate=cases[0][0].estimate,
-    )
-
-
-def checks(languages: Iterable[LanguageRow]) -> Iterator[TypicalCheck]:
-    """Yield the rows of typical_checks.csv, leaving out each corpus in turn."""
-    cases = group(_held_out(languages), lambda case: (case[0].corpus, case[0].tokenizer))
-    for (corpus, _), corpus_cases in cases.items():
-        for min_others in (1, SEVERAL):
-            if kept := [(row, others) for row, others in corpus_cases if len(others) >= min_others]:
-                yield check(corpus, min_others, kept)
-
-
-def _single_errors(languages: Iterable[LanguageRow]) -> dict[tuple[str, str], list[float]]:
-    """Measure how far each corpus alone is from the others' mean, by corpus and tokenizer.
-
-    This is the error to expect for a language that only that corpus has.
-    """
-    errors: dict[tuple[str, str], list[float]] = {}
-    for row, others in _held_out(languages):
-        error = abs(exact_premium(row) / geometric_mean(others) - 1)
-        errors.setdefault((row.corpus, row.tokenizer), []).append(error)
-    return {key: values for key, values in errors.items() if len(values) >= MIN_CHECKED}
-
-
-def _typical(rows: list[LanguageRow], reference: list[LanguageRow], errors: list[float]) -> Typical:
-    """Build a row of typical.csv, from a language's pooled rows and the reference's."""
-    first, premiums = rows[0], [exact_premium(row) for row in rows]
-    premium, per_word = geometric_mean(premiums), tokens_per_word(reference)
-    reference_ratio = _mean(
-        [row.tokens / row.baseline_tokens for row in reference if row.baseline_tokens]
-    )
+    first = rows[0]
+    premiums = [exact_premium(row) for row in rows]
+    ratios = [_over_baseline(row.tokens, row) for row in rows]
+    reference_ratios = [_over_baseline(row.reference_tokens, row) for row in rows]
     preserved = [row.preserves_text for row in rows if row.preserves_text is not None]
     return Typical(
         tag=first.tag,
         name=first.name,
         tokenizer=first.tokenizer,
         corpora=len(rows),
-        premium=premium,
+        premium=_mean(premiums),
         premium_min=min(premiums),
         premium_max=max(premiums),
-        ratio_to_baseline=premium * reference_ratio if reference_ratio else None,
+        ratio_to_baseline=_mean(ratios),
         estimate=first.estimate,
-        ratio_min=min(premiums) * reference_ratio if reference_ratio else None,
-        ratio_max=max(premiums) * reference_ratio if reference_ratio else None,
-        tokens_per_million_words=round(premium * per_word * 1e6) if per_word else None,
+        ratio_min=min(ratios),
+        ratio_max=max(ratios),
+        tokens_per_million_words=tokens(_mean(ratios)),
         preserves_text=all(preserved) if preserved else None,
         iso639_3=min(row.iso639_3 for row in rows),
         script=first.script,
-        reference=reference[0].tag,
+        reference=reference,
         corpus_names=", ".join(sorted(row.corpus for row in rows)),
         single_error=median(errors) if errors else None,
         single_error_p90=quantile(errors, 0.9) if errors else None,
+        tokens_min=tokens(min(ratios)),
+        tokens_max=tokens(max(ratios)),
+        reference_tokens=tokens(_mean(reference_ratios)),
+        baseline_tokens=scale,
+        complete=complete,
     )
+
+
+def _mean(values: Sequence[float]) -> float:
+    """Return the geometric mean. Its logarithms must not round it to just outside the values."""
+    return min(max(geometric_mean(values), min(values)), max(values))
 
 
 def figures(languages: Sequence[LanguageRow]) -> Iterator[Typical]:
     """Yield the rows of typical.csv."""
-    reference_rows, errors = references(languages), _single_errors(languages)
-    for (tokenizer, _), rows in pools(languages).items():
-        if tokenizer in reference_rows:
-            in_one_corpus = len(rows) == 1 and rows[0].language != rows[0].reference
-            checked = errors.get((rows[0].corpus, tokenizer), []) if in_one_corpus else []
-            yield _typical(rows, reference_rows[tokenizer], checked)
+    scale, errors = _common_scale(languages), single_errors(languages)
+    references = {row.corpus: row.tag for row in languages if row.language == row.reference}
+    by_tag = group((row for row in languages if row.pooled), lambda row: row.tag)
+    corpora = {tag: {row.corpus for row in rows} for tag, rows in by_tag.items()}
+    for (tokenizer, tag), rows in pools(languages).items():
+        corpus = rows[0].corpus
+        in_one_corpus = len(rows) == 1 and tag != references[corpus]
+        checked = errors.get((corpus, tokenizer), []) if in_one_corpus else []
+        yield _typical(rows, references[corpus], scale, len(rows) == len(corpora[tag]), checked)
 
 
 def _summary(min_corpora: int, rows: list[Typical], complete: bool) -> TypicalSummary:
@@ -207,5 +136,17 @@ def summaries(typical: Sequence[Typical]) -> Iterator[TypicalSummary]:
         tags = {tag for tag, count in corpora.items() if count >= min_corpora}
         chosen = (row for row in typical if row.tag in tags)
         for rows in group(chosen, lambda row: row.tokenizer).values():
-            complete_rows = [row for row in rows if row.corpora == corpora[row.tag]]
-            yield _summary(min_corpora, rows, complete=len(complete_rows) == len(tags))
+            complete = sum(row.complete for row in rows) == len(tags)
+            yield _summary(min_corpora, rows, complete)
+
+
+def references(languages: Iterable[LanguageRow]) -> dict[str, list[LanguageRow]]:
+    """Return each tokenizer's rows for the reference text of every pooled corpus."""
+    rows = (row for row in languages if row.pooled and row.language == row.reference)
+    return group(rows, lambda row: row.tokenizer)
+
+
+def tokens_per_word(reference: Iterable[LanguageRow]) -> float | None:
+    """Average the reference's tokens per word. Return None if it is written without spaces."""
+    values = [row.tokens / row.reference_words for row in reference if row.reference_words]
+    return _mean(values) if values else None

@@ -55,11 +55,12 @@ class LanguageRow:
     tag: c.Tag
     corpus_name: Annotated[str, About("The name that the corpus, or its label, gives the text")]
     pooled: Annotated[bool, About("This count is behind the typical figure for its `tag`")]
+    trained_on: c.TrainedOn
 
     @property
     def premium_is_valid(self) -> bool:
-        """Neither the text nor the reference was lost to the unknown token."""
-        return self.valid and self.reference_valid
+        """Neither the text nor the reference was lost to the unknown token, or trained on."""
+        return self.valid and self.reference_valid and not self.trained_on
 
 
 @table("language_summary")
@@ -130,6 +131,7 @@ class UnitCost:
     reference_tokens: Annotated[int, About("What the reference's side takes", "tokens")]
     valid: c.Valid
     estimate: c.Estimate
+    tag: c.Tag
 
 
 @table("migration")
@@ -147,6 +149,8 @@ class Migration:
     change_low: Low
     change_high: High
     valid: Annotated[bool, About("The text is valid on both")]
+    tag: c.Tag
+    trained_on: c.TrainedOn
 
 
 @table("agreement")
@@ -163,6 +167,7 @@ class Agreement:
     other_premium: Annotated[float, About("In `other_corpus`", "×")]
     language: Annotated[str, About("The label of its text in `corpus`")]
     other_language: Annotated[str, About("And in `other_corpus`")]
+    tag: c.Tag
 
 
 @table("agreement_summary")
@@ -186,6 +191,7 @@ class ExclusionRow:
     excluded: Annotated[bool, About("The whole text was dropped")]
     reason: Key[Annotated[str, About("Why")]]
     units: Annotated[int, About("How many")]
+    tag: Annotated[str, About("Its BCP 47 tag; empty if the whole text was dropped")]
 
 
 @table("typical")
@@ -200,12 +206,14 @@ class Typical:
     premium_min: Annotated[float, About("The lowest of them; this is no confidence interval", "×")]
     premium_max: Annotated[float, About("The highest of them", "×")]
     ratio_to_baseline: Annotated[
-        float | None, About("`premium` times the reference's own typical ratio", "×")
+        float | None, About("The geometric mean of the corpora's `ratio_to_baseline`", "×")
     ]
     estimate: c.Estimate
-    ratio_min: Annotated[float | None, About("The same for `premium_min`", "×")]
-    ratio_max: Annotated[float | None, About("The same for `premium_max`", "×")]
-    tokens_per_million_words: c.TokensPerMillionWords
+    ratio_min: Annotated[float | None, About("The lowest of them", "×")]
+    ratio_max: Annotated[float | None, About("The highest of them", "×")]
+    tokens_per_million_words: Annotated[
+        int | None, About("`ratio_to_baseline` times `baseline_tokens`", "tokens")
+    ]
     preserves_text: c.PreservesText
     iso639_3: c.LanguageCode
     script: c.Script
@@ -216,6 +224,16 @@ class Typical:
         About("With one corpus: its median error, on languages that others have too", "share"),
     ]
     single_error_p90: Annotated[float | None, About("The 90th percentile of that error", "share")]
+    tokens_min: Annotated[int | None, About("`ratio_min` times `baseline_tokens`", "tokens")]
+    tokens_max: Annotated[int | None, About("`ratio_max` times `baseline_tokens`", "tokens")]
+    reference_tokens: Annotated[
+        int | None, About("The reference on the same texts and the same scale", "tokens")
+    ]
+    baseline_tokens: Annotated[
+        int | None,
+        About("A million words of the reference on the baseline; the same in every row", "tokens"),
+    ]
+    complete: Annotated[bool, About("It has all the language's corpora; if not, never ranked")]
 
 
 @table("typical_summary")
@@ -238,7 +256,7 @@ class TypicalSummary:
 
 @table("typical_checks")
 class TypicalCheck:
-    """A pooled corpus held out, and its premiums predicted by the typical figure of the others."""
+    """A corpus's premiums, predicted by the typical premium of the other pooled corpora."""
 
     corpus: Key[c.Corpus]
     tokenizer: Key[c.Tokenizer]
@@ -249,6 +267,7 @@ class TypicalCheck:
     median_gap: Annotated[float, About("The premium over the prediction, less 1", "share")]
     within_range: Annotated[float, About("Premiums that lie in the others' range", "share")]
     estimate: c.Estimate
+    pooled: Annotated[bool, About("The corpus is one of those behind the typical figures")]
 
 
 @table("odd_texts")
