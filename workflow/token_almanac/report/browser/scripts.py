@@ -17,7 +17,7 @@ from token_almanac.download import cache
 from token_almanac.download.fetch import fetch
 from token_almanac.report.browser.kitoken import Inexact
 
-# The two libraries that the page runs, pinned like any input, under their `almanac fetch` names.
+# The libraries that the page runs, pinned like any input, under their `almanac fetch` names.
 LIBRARIES = {
     "page.kitoken": Entry(
         npm="kitoken@0.10.1",  # kitoken.py writes this version's format
@@ -32,6 +32,20 @@ LIBRARIES = {
         sha256="3795bdfd3c1f2e71d76920540ab02a0b15436efc5a56b8346d701a7e343ccbd5",
         licence="MIT",
         credit="2025-PRESENT Johann Schopplich",
+    ),
+    "page.yaml": Entry(
+        npm="js-yaml@4.1.1",
+        files=["package/dist/js-yaml.mjs"],
+        sha256="efbc45850bf15f0c8ee3434983f512be656002d7507dc292c7ade4449b5d57fa",
+        licence="MIT",
+        credit="2011-2015 by Vitaly Puzrin",
+    ),
+    "page.toml": Entry(
+        npm="smol-toml@1.9.1",
+        files=["package/dist/stringify.js"],
+        sha256="c717d95456426dc8a0b07c9d03a4e434d5dea8254fca24e5fd93a22de3bcd44c",
+        licence="BSD-3-Clause",
+        credit="Squirrel Chat et al.",
     ),
 }
 # your-text/files.js puts this `receive` function on the script's element.
