@@ -421,15 +421,26 @@ translations:
   articles: {corpus: udhr, languages: [eng, rus]} # longer texts, for the range of what escaping costs
 
 # The lab trains on each mix and measures on each evaluation. Parallel text is split by unit,
-# speeches by year and code by library.
+# speeches by year and code by library. A mix's `pattern` is o200k_base's unless it says otherwise.
 mixes:
   english:
     train: [{documents: older_speeches}]
-    compare: [1024, 4096, 16384]
+    compare: [1024, 4096, 16384] # vocabulary sizes in entries; `merges` and `budgets` count merges
   multilingual:
     train: [{corpus: udhr, units: [1..20]}, {corpus: django}]
   code:
     train: [{documents: django_code}]
+  blend: # the weights add up to 100, so each is a percentage of the training bytes
+    merges: 65536
+    train:
+      - {documents: older_speeches, weight: 20}
+      - {corpus: udhr, units: [1..20], weight: 10}
+      - {corpus: django, weight: 20}
+      - {corpus: osm_help, weight: 20}
+      - {documents: django_code, weight: 20}
+      - {records: webhooks, weight: 4}
+      - {records: api_replies, weight: 3}
+      - {records: countries, weight: 3}
 
 evaluations:
   english: {documents: speeches}
@@ -437,9 +448,15 @@ evaluations:
     corpus: udhr
     units: [21..30]
     languages: [spa, vie, rus, ell_monotonic, arb, hin, tam, tha, amh, kor, jpn, cmn_hans]
+  lighthouse: # a corpus that no mix trains on
+    corpus: lighthouse
+    languages: [es, ru, ar, hi, ta, th, ko, ja, zh]
   python: {documents: android_python}
   java: {documents: java}
   json: {records: earthquakes}
+  yaml: {records: earthquakes, format: yaml}
+  toon: {records: earthquakes, format: toon}
+  csv: {records: penguins, format: csv}
   uuids: {identifiers: uuid4}
 
 # By corpus. Both train on the other units. These twelve languages are expensive on both base tokenizers.

@@ -1,12 +1,13 @@
-"""Reads the mixes and the evaluation texts. Trains toy tokenizers, and writes their curves."""
+"""Reads the mixes and the evaluation texts. Trains toy tokenizers, and writes their curves and folders."""
 
+from token_almanac.pipeline.project import sources, toy_mixes
 from token_almanac.studies.budgets import settings as budgets
 
 
 rule prepare_evaluations:
     input:
         almanac.fetch_markers(),
-        texts=almanac.text_sets(budgets.sources(settings.evaluations.values())),
+        texts=almanac.text_sets(sources(settings.evaluations.values())),
     output:
         directory("data/prepared/texts/evaluations-set"),
     params:
@@ -17,7 +18,7 @@ rule prepare_evaluations:
         "results/benchmarks/prepare/evaluations.tsv"
     priority: 2
     resources:
-        mem_mb=almanac.memory_mb(""),
+        mem_mb=BASE_MEMORY_MB + budgets.evaluation_memory_mb(project),
         runtime=240,
     conda:
         "../../environment.yml"
@@ -25,19 +26,18 @@ rule prepare_evaluations:
         "../scripts/call.py"
 
 
-# These jobs have priority, since they take the longest.
+# The next four rules have priority, since training takes the longest.
 rule train:
     input:
-        evaluations="data/prepared/texts/evaluations-set",
-        texts=lambda wildcards: almanac.text_sets(budgets.sources(settings.mixes[wildcards.mix].train)),
+        mix_inputs,
     output:
-        "results/trained/{mix}/toys.json",
+        "results/trained/{mix}/model.json",
     params:
         **almanac.call_params(
-            "studies.budgets.toys.train",
+            "studies.budgets.mixes.train",
             name=lambda wildcards: wildcards.mix,
-            mix=lambda wildcards: settings.mixes[wildcards.mix],
-            public=lambda wildcards: budgets.is_public(project, wildcards.mix),
+            mix=lambda wildcards: budgets.mix_to_train(project, wildcards.mix),
+            documents=mix_documents,
         ),
     log:
         "results/logs/train/{mix}.log",
@@ -45,8 +45,93 @@ rule train:
         "results/benchmarks/train/{mix}.tsv"
     priority: 1
     resources:
-        mem_mb=almanac.memory_mb("", 40),
+        mem_mb=training_memory,
+        runtime=480,
+    conda:
+        "../../environment.yml"
+    script:
+        "../scripts/call.py"
+
+
+# A `{mix: NAME}` tokenizer. Every rule that loads it has this folder as an input.
+rule write_tokenizer:
+    input:
+        lambda wildcards: f"results/trained/{tokenizer_mix(wildcards)}/model.json",
+    output:
+        directory("results/tokenizers/{tokenizer}"),
+    params:
+        **almanac.call_params(
+            "studies.budgets.mixes.write_tokenizer",
+            name=lambda wildcards: wildcards.tokenizer,
+            mix=tokenizer_mix,
+            merges=lambda wildcards: settings.tokenizers[wildcards.tokenizer].merges,
+        ),
+    log:
+        "results/logs/tokenizer/{tokenizer}.log",
+    benchmark:
+        "results/benchmarks/tokenizer/{tokenizer}.tsv"
+    priority: 1
+    resources:
+        mem_mb=1500,
         runtime=240,
+    conda:
+        "../../environment.yml"
+    script:
+        "../scripts/call.py"
+
+
+# Only for a mix that such a tokenizer is made from.
+rule find_trained_on:
+    input:
+        mix_inputs,
+        counted=almanac.text_sets(project.entries_behind_labels()),
+    output:
+        "results/trained/{mix}/trained_on.json",
+    params:
+        **almanac.call_params(
+            "studies.budgets.overlap.find_trained_on",
+            name=lambda wildcards: wildcards.mix,
+            mix=lambda wildcards: budgets.mix_to_train(project, wildcards.mix),
+            documents=mix_documents,
+            made_from=project.entries_behind_labels(),
+        ),
+    log:
+        "results/logs/trained_on/{mix}.log",
+    benchmark:
+        "results/benchmarks/trained_on/{mix}.tsv"
+    priority: 1
+    resources:
+        mem_mb=almanac.memory_mb("corpora"),
+        runtime=240,
+    conda:
+        "../../environment.yml"
+    script:
+        "../scripts/call.py"
+
+
+rule measure_toys:
+    input:
+        mix_inputs,
+        model="results/trained/{mix}/model.json",
+        evaluations="data/prepared/texts/evaluations-set",
+    output:
+        "results/trained/{mix}/toys.json",
+    params:
+        **almanac.call_params(
+            "studies.budgets.toys.measure",
+            name=lambda wildcards: wildcards.mix,
+            mix=lambda wildcards: budgets.mix_to_measure(project, wildcards.mix),
+            documents=mix_documents,
+            public=lambda wildcards: budgets.is_public(project, wildcards.mix),
+        ),
+    log:
+        "results/logs/toys/{mix}.log",
+    benchmark:
+        "results/benchmarks/toys/{mix}.tsv"
+    priority: 1
+    resources:
+        mem_mb=lambda wildcards: training_memory(wildcards) + budgets.evaluation_memory_mb(project),
+        runtime=480,
     conda:
         "../../environment.yml"
     script:
@@ -65,7 +150,8 @@ rule budgets:
         **almanac.call_params(
             "studies.budgets.tables.write",
             mixes=list(settings.mixes),
-            labels=project.labels("budgets"),
+            baseline=settings.baseline_tokenizer,
+            toys=toy_mixes(settings),
         ),
     log:
         "results/logs/budgets.log",

@@ -6,11 +6,17 @@
 rule count:
     input:
         tokenizer_fetch_markers,
+        trained_on_file,
         texts=lambda wildcards: almanac.text_sets(sets_in_batch(wildcards)),
     output:
         directory("results/counts/{tokenizer}/{batch}"),
     params:
-        **almanac.call_params("pipeline.count.count", tokenizer=tokenizer_input, sets=sets_in_batch),
+        **almanac.call_params(
+            "pipeline.count.count",
+            tokenizer=tokenizer_input,
+            sets=sets_in_batch,
+            mix=tokenizer_mix,
+        ),
     log:
         "results/logs/count/{tokenizer}/{batch}.log",
     benchmark:

@@ -31,7 +31,7 @@ rule fetch_entry:
 # A target that fetches every remote entry of the run.
 rule fetch:
     input:
-        almanac.fetch_markers(*project.entries),
+        almanac.download_markers(*project.entries),
     output:
         "data/prepared/fetched.txt",
     log:

@@ -6,6 +6,7 @@ from token_almanac.studies.overview import settings as overview
 rule overview:
     input:
         almanac.study_marker("overview"),
+        almanac.toy_folders("tokenizers"),
         texts=almanac.text_sets(project.labels()),
         counts=almanac.count_folders(),
     output:
@@ -13,7 +14,7 @@ rule overview:
     params:
         **almanac.call_params(
             "studies.overview.tables.write",
-            tokenizers=overview.worded(settings),
+            tokenizers=overview.worded(project),
             labels=project.labels(),
         ),
     log:

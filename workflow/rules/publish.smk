@@ -7,6 +7,7 @@ from token_almanac.core import code
 rule publish:
     input:
         fetched="data/prepared/fetched.txt",
+        toys=almanac.toy_folders("tokenizers"),
         tables=almanac.table_files(),
     output:
         "results/published.txt",

@@ -1,10 +1,10 @@
-"""The config's entries for tokenizers, and for the models that use them."""
+"""The config's entries for tokenizers."""
 
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from token_almanac.config.base import Entry, Name, Positive, Sha256, StrictModel, Strings
+from token_almanac.config.base import Entry, Name, Positive, Sha256, Strings
 
 _KEYS_OF_FILES = ("sha256", "files", "exclude", "normalize", "lowercase", "chat", "chat_sha256")
 
@@ -54,21 +54,3 @@ class TokenizerEntry(Entry):
     def estimate(self) -> bool:
         """Whether its counts are estimates, because its vocabulary is not public."""
         return bool(self.provider or self.ctok)
-
-
-class ModelEntry(StrictModel):
-    """A model to price. Any key that is left out comes from data/models.yaml."""
-
-    provider: str | None = None
-    model: str | None = None
-    tokenizer: Name | None = None
-    title: str = ""
-    maker: str = ""
-    featured: bool = False
-    window: Positive | None = None
-    input_limit: Positive | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _accept_true(cls, settings: object) -> object:
-        return {} if settings is True else settings

@@ -14,7 +14,7 @@ from typing import Any
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import note
 from token_almanac.core.progress import bar
-from token_almanac.pipeline import text_set
+from token_almanac.pipeline import paths, text_set
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
 from token_almanac.tokenization.base import Measure, Piece, Tokenizer, Vocabulary
@@ -26,8 +26,17 @@ _PROGRESS_BAR_FROM_BYTES = 32 << 20
 _to_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def count(job: Job, tokenizer: Input[TokenizerEntry], sets: dict[str, tuple[int, int]]) -> None:
-    """Count the text sets. `sets` maps each one's label to (shard, number of shards)."""
+def count(
+    job: Job,
+    tokenizer: Input[TokenizerEntry],
+    sets: dict[str, tuple[int, int]],
+    mix: str | None = None,
+) -> None:
+    """Count the text sets. `sets` maps each one's label to (shard, number of shards).
+
+    For a toy tokenizer, `mix` names what it was trained on.
+    """
+    trained_on = json.loads(job.input(paths.trained_on(mix)).read_bytes()) if mix else {}
     loaded = load_entry(tokenizer.name, tokenizer.pinned())
     (job.folder() / "info.json").write_text(json.dumps(asdict(loaded.info)))
     if tokenizer.entry.provider:
@@ -36,7 +45,7 @@ def count(job: Job, tokenizer: Input[TokenizerEntry], sets: dict[str, tuple[int,
         assert isinstance(loaded, ProviderTokenizer)
         loaded.announce(_sendable_texts(job, sets))
     for label, shard in sets.items():
-        _count_set(job, loaded, label, shard)
+        _count_set(job, loaded, label, shard, trained_on.get(label, []))
 
 
 def _sendable_texts(job: Job, labels: Iterable[str]) -> Iterator[str]:
@@ -78,7 +87,9 @@ class _TextMeasurer:
         return counter.finish()
 
 
-def _count_set(job: Job, tokenizer: Tokenizer, label: str, shard: tuple[int, int]) -> None:
+def _count_set(
+    job: Job, tokenizer: Tokenizer, label: str, shard: tuple[int, int], trained_on: list[int]
+) -> None:
     """Count one shard of a set. A text of several lines has its counts on the last of them."""
     labels = job.label_columns(label)
     lines = text_set.shard_lines(labels["more"], *shard)
@@ -113,6 +124,8 @@ def _count_set(job: Job, tokenizer: Tokenizer, label: str, shard: tuple[int, int
         field: [getattr(measure, field) for measure in measures] for field in Measure._fields
     }
     stored |= {"withheld": withheld, "cuts": samples}
+    if trained_on:
+        stored["trained_on"] = [line for line in trained_on if line in lines]
     (job.folder() / f"{label}.json").write_text(_to_json(stored))
     if (frequencies := measurer.frequencies) is not None:
         (job.folder() / f"{label}.tokens").write_text(_to_json(sorted(frequencies.items())))

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from token_almanac.config.base import Entry
@@ -13,6 +14,7 @@ from token_almanac.core.files import sha256_files, sha256_json
 from token_almanac.download import pins
 from token_almanac.download.fetch import fetch, is_local
 from token_almanac.download.pool import downloads
+from token_almanac.pipeline import paths
 from token_almanac.pipeline.job import Job
 from token_almanac.tokenization.chat_files import chat_files
 from token_almanac.tokenization.load import file_entry, pin_tokenizer
@@ -42,6 +44,17 @@ class Input(Generic[E]):
     def files(self) -> "Files":
         """Return the entry's files, after checking them against its hash."""
         return fetch(self.label, self.pinned()).files
+
+
+def loadable(name: str, entry: TokenizerEntry, root: Path) -> TokenizerEntry:
+    """Turn a toy's entry into that of the rank file that the run writes. Leave any other as it is.
+
+    The file has no pin, so a job hashes it when it loads it.
+    """
+    if not entry.mix:
+        return entry
+    path = root / paths.toy_tokenizer(name) / f"{name}.tiktoken"
+    return entry.model_copy(update={"mix": None, "merges": None, "path": str(path)})
 
 
 def pin_entry(label: str, entry: E) -> pins.Pinned[Any]:

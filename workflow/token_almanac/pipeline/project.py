@@ -4,16 +4,18 @@ import functools
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from token_almanac.config.base import Entry
 from token_almanac.config.catalogue import default_settings
+from token_almanac.config.lab import Slice
 from token_almanac.config.schema import INPUT_SECTIONS, Config
 from token_almanac.config.tokenizers import TokenizerEntry
-from token_almanac.core.errors import UserError, note
+from token_almanac.core.errors import UserError, note, suggest
 from token_almanac.core.study_names import COMPANIONS
 from token_almanac.download.fetch import is_local
-from token_almanac.pipeline.inputs import Input, pin_chat, pin_entry
+from token_almanac.pipeline.inputs import Input, loadable, pin_chat, pin_entry
 
 SHARD_BYTES = 32 << 20
 _OPENAI_ENCODINGS = ("gpt2", "r50k_base", "p50k_base", "p50k_edit", "cl100k_base", "o200k_base")
@@ -36,12 +38,41 @@ class Study:
     check: Callable[[Config], object] = lambda config: None
 
 
+def sources(parts: Iterable[Slice]) -> list[str]:
+    """Return the labels of the entries that the slices are taken from."""
+    return sorted({".".join(part.entry) for part in parts if part.entry})
+
+
+def toy_mixes(config: Config) -> dict[str, str]:
+    """Return the mix of each toy: a tokenizer that the run trains, instead of fetching it."""
+    return {name: entry.mix for name, entry in config.tokenizers.items() if entry.mix}
+
+
+def _check_toys(config: Config) -> None:
+    for name, mix in toy_mixes(config).items():
+        if mix not in config.mixes:
+            raise UserError(
+                f"config: tokenizers.{name} needs '{mix}', which is not under mixes. "
+                + suggest(mix, config.mixes)
+            )
+        wanted, trained = config.tokenizers[name].merges or 0, config.mixes[mix].merges
+        if wanted > trained:
+            raise UserError(
+                f"config: tokenizers.{name} asks for {wanted:,} merges, but mixes.{mix} trains "
+                f"only {trained:,}. Raise the mix's `merges:`."
+            )
+
+
 def without_unused_entries(config: Config, registry: Mapping[str, Study]) -> Config:
     """Return the config without the entries that none of its studies reads."""
     studies = config.studies
     kept: dict[str, Any] = {
         "translations": config.translations if "formats" in studies else {},
-        "mixes": config.mixes if "budgets" in studies else {},
+        "mixes": {
+            name: mix
+            for name, mix in config.mixes.items()
+            if "budgets" in studies or name in toy_mixes(config).values()
+        },
         "evaluations": config.evaluations if "budgets" in studies and config.mixes else {},
         "extensions": config.extensions if "extensions" in studies else {},
         "parity": config.parity if "parity" in studies else {},
@@ -51,7 +82,7 @@ def without_unused_entries(config: Config, registry: Mapping[str, Study]) -> Con
         note("no model is asked: `studies:` leaves out reading")
     config = config.model_copy(update=kept)
 
-    needed: set[str] = set()
+    needed = {*sources(part for mix in config.mixes.values() for part in mix.train)}
     for name in studies:
         needed.update(registry[name].counts(config), registry[name].reads(config))
     for section in INPUT_SECTIONS:
@@ -94,7 +125,9 @@ def tokenizers_with_chat(config: Config) -> dict[str, TokenizerEntry]:
 class Project:
     """A config as the jobs see it. Creating one hashes the local files, and downloads nothing."""
 
-    def __init__(self, config: Config, registry: Mapping[str, Study]) -> None:
+    def __init__(self, config: Config, registry: Mapping[str, Study], root: Path = Path()) -> None:
+        _check_toys(config)
+        self._root = root  # the folder that holds results/
         config = without_unused_entries(config, registry)
         self._registry = registry
         self.sizes: dict[str, int] = {}  # of the local entries, in bytes
@@ -140,9 +173,14 @@ class Project:
         companions = [name for name, study in COMPANIONS.items() if study in (None, *chosen)]
         return [*chosen, *companions]
 
+    def loadable(self, label: str) -> Entry:
+        """Return an entry as a job can load it: a toy's names the file that the run writes."""
+        entry, name = self.entries[label], label.partition(".")[2]
+        return loadable(name, entry, self._root) if isinstance(entry, TokenizerEntry) else entry
+
     def input(self, label: str) -> Input[Any]:
         """Return an entry as a job's setting, without the keys that change no count."""
-        entry = self.entries[label]
+        entry = self.loadable(label)
         fields = type(entry).model_fields
         defaults = {key: fields[key].default for key in _DESCRIPTIVE_KEYS if key in fields}
         return Input(label, entry.model_copy(update=defaults), self._details.get(label, ""))
@@ -162,6 +200,15 @@ class Project:
         studies = [study] if study else self.config.studies
         labels = (label for name in studies for label in self._registry[name].counts(self.config))
         return list(dict.fromkeys(labels))
+
+    def entries_behind_labels(self) -> dict[str, str]:
+        """Map each counted text set, other than the evaluations, to the entry that it is from."""
+        corpora = {
+            f"translations.{name}": f"corpora.{entry.corpus}"
+            for name, entry in self.config.translations.items()
+        }
+        labels = [label for label in self.labels() if label != "evaluations"]
+        return {label: corpora.get(label, label) for label in labels}
 
     def batches(self, tokenizer: str) -> Batches:
         """Return the text sets that each of a tokenizer's jobs counts.

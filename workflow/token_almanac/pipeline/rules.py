@@ -25,13 +25,13 @@ from token_almanac.download.pool import share_with_jobs
 from token_almanac.pipeline import paths, receipts, scratch
 from token_almanac.pipeline.inputs import Input, chat_state, has_floating_chat, pin_state
 from token_almanac.pipeline.internals import Internals
-from token_almanac.pipeline.project import Project, Study, tokenizers_with_chat
+from token_almanac.pipeline.project import Project, Study, tokenizers_with_chat, toy_mixes
 from token_almanac.pipeline.receipts import RERUN_MARKER
 from token_almanac.runs.run import listing_digest
 from token_almanac.runs.tables.schema import BY_STUDY
 
 Wildcards = Mapping[str, str]
-_BASE_MEMORY_MB = 1500  # enough for any job on the default inputs
+BASE_MEMORY_MB = 1500  # enough for any job on the default inputs
 _ROOM_TO_START_BYTES = 64 << 10
 
 
@@ -46,7 +46,9 @@ class RuleHelper:
         with _exit_on_user_error():
             for path in snakemake.configfiles:
                 read_settings(Path(path))  # refuses a repeated key, which Snakemake accepts
-            self.project = Project(load(settings), registry)
+                if _is_config_of_run(Path(path)):
+                    settings = _with_patterns_of_older_run(settings, Path(path))
+            self.project = Project(load(settings), registry, self._root)
             self._reports = Path(self.project.config.reports).expanduser()
             outputs.check_outside_runs(self._reports / "index.html")
             is_shared = snakemake.is_module and not snakemake.prefix
@@ -77,8 +79,21 @@ class RuleHelper:
     def fetch_markers(self, *wanted: str) -> list[str]:
         """List the inputs that make a job wait until some entries are in the cache.
 
-        Give the entries by label ("corpora.udhr") or by section ("corpora").
+        Give the entries by label ("corpora.udhr") or by section ("corpora"). For a toy tokenizer
+        the job waits for its folder.
         """
+        return [*self.download_markers(*wanted), *self.toy_folders(*wanted)]
+
+    def toy_folders(self, *wanted: str) -> list[str]:
+        """List the folders of the toy tokenizers among some entries."""
+        return [
+            paths.toy_tokenizer(name)
+            for name in toy_mixes(self.project.config)
+            if "tokenizers" in wanted or f"tokenizers.{name}" in wanted
+        ]
+
+    def download_markers(self, *wanted: str) -> list[str]:
+        """List only the markers of the remote ones among some entries."""
         remote = [
             label
             for label, entry in self.project.entries.items()
@@ -169,7 +184,7 @@ class RuleHelper:
                 size = sizes.get(f"{section}.{name}", 0)
             else:
                 size = sum(sizes[label] for label in sizes if label.startswith(section))
-            return _BASE_MEMORY_MB + factor * (size >> 20)
+            return BASE_MEMORY_MB + factor * (size >> 20)
 
         return megabytes
 
@@ -208,8 +223,31 @@ def _exit_on_user_error() -> Iterator[None]:
         os._exit(2)
 
 
+def _is_config_of_run(path: Path) -> bool:
+    return path.name == "config.yaml" and path.with_name("manifest.json").is_file()
+
+
+def _with_patterns_of_older_run(settings: Mapping[str, Any], path: Path) -> Mapping[str, Any]:
+    """Keep the pattern that a published run trained with, if its config.yaml doesn't state it.
+
+    Such a run is from before mixes had a `pattern`, when all used cl100k_base's.
+    """
+    recorded, mixes = read_settings(path).get("mixes", {}), settings.get("mixes")
+    if not recorded or not isinstance(mixes, Mapping):
+        return settings
+    with_patterns = {
+        name: {"pattern": "cl100k_base", **mix}
+        if name in recorded and isinstance(mix, Mapping)
+        else mix
+        for name, mix in mixes.items()
+    }
+    return {**settings, "mixes": with_patterns}
+
+
 def _needs_fetching(entry: Entry) -> bool:
     """Return whether an entry is remote, or is a local tokenizer with a remote chat template."""
+    if getattr(entry, "mix", None):
+        return False
     chat: Entry | None = getattr(entry, "chat", None)
     return not is_local(entry) or (chat is not None and not is_local(chat))
 

@@ -23,16 +23,17 @@ _CLAIM_TEXT = (
 
 # The outputs that are folders. Each of ours holds at least one of the files below.
 _FOLDER_OUTPUT = re.compile(
-    r"(data/prepared/texts/[^/]+-set|results/(counts/[^/]+|vocabularies)/[^/]+)/"
+    r"(data/prepared/texts/[^/]+-set|results/(counts/[^/]+|vocabularies|tokenizers)/[^/]+)/"
 )
 _FOLDER_SIGNS = (".snakemake_timestamp", "labels.json", "info.json")
 
 # The paths of our other files, each with a pattern that their content has near its start.
-_JOB_NAME = rf"((fetch|prepare|count|train|vocabulary)/.+|fetch|publish|{'|'.join(ALL_STUDIES)})"
+_JOB_KINDS = "fetch|prepare|count|train|toys|trained_on|tokenizer|vocabulary"
+_JOB_NAME = rf"(({_JOB_KINDS})/.+|fetch|publish|{'|'.join(ALL_STUDIES)})"
 _FETCHED_LINE = r"^\w+  \w+\.\S+$"
 _CONTENT_BY_PATH = {
     r"data/prepared/fetched(/.+)?\.txt": _FETCHED_LINE,
-    r"results/trained/[^/]+/toys\.json": r"\A\{",
+    r"results/trained/[^/]+/(toys|model|trained_on)\.json": r"\A\{",
     r"results/receipts/.+\.json": r'\A\{"params"',
     r"results/published\.txt": r"/index\.html\Z",
     r"results/reports\.json": r'\A\{"listing"',

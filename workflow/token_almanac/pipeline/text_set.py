@@ -101,6 +101,11 @@ def _label_names(kind: type[Text]) -> list[str]:
     return [field.name for field in fields(kind) if field.name != "text"]
 
 
+def key_of(digest: "hashlib._Hash") -> str:
+    """Return the key of the text whose SHA-256 this is. A sample's key also has an "s" after it."""
+    return digest.hexdigest()[:24]
+
+
 def _with_sizes(texts: Iterable[T]) -> Iterator[T]:
     """Fill in each line's index, sizes and key."""
     digest = hashlib.sha256()
@@ -115,7 +120,7 @@ def _with_sizes(texts: Iterable[T]) -> Iterator[T]:
         digest.update(data)
         item.key = ""
         if not item.more:
-            item.key = digest.hexdigest()[:24] + ("s" if item.sample else "")
+            item.key = key_of(digest) + ("s" if item.sample else "")
             digest = hashlib.sha256()
         yield item
 

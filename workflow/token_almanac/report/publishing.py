@@ -17,7 +17,7 @@ from token_almanac.core.code import MANIFEST_LIBRARIES, versions
 from token_almanac.core.errors import note
 from token_almanac.download.naming import entry_label, public_entry
 from token_almanac.pipeline import paths, receipts
-from token_almanac.pipeline.inputs import pin_chat, pin_entry
+from token_almanac.pipeline.inputs import loadable, pin_chat, pin_entry
 from token_almanac.pipeline.job import Job
 from token_almanac.pipeline.project import tokenizers_with_chat
 from token_almanac.report.browser.folder import share
@@ -48,9 +48,14 @@ def write(
     _check_tables_parse(tables)
 
     config = _with_hashes(Config.model_validate_json(json.dumps(settings)))
+    toys = {
+        name: pin_entry(f"tokenizers.{name}", loadable(name, entry, job.root)).entry
+        for name, entry in config.tokenizers.items()
+        if entry.mix
+    }
     reports = Path(config.reports).expanduser()
     provenance = {
-        "inputs": _manifest_inputs(config),
+        "inputs": _manifest_inputs(config, toys),
         "libraries": versions(MANIFEST_LIBRARIES) | {"python": platform.python_version()},
         "specifications": {"toon": toon_format.__toon_spec__},
         "code": identity,
@@ -63,7 +68,7 @@ def write(
         about.record(run, config.title, config.description)
         update_page(run)  # raises on a fault, where `refresh` would skip the run
         refresh(reports)
-    share(run, config.tokenizers)
+    share(run, config.tokenizers | toys)
     if (latest := folders_in(reports)[-1].name) != run.id:
         note(f"this gave the earlier run {run.id} again; `latest` still means {latest}")
     job.log(f"{run.folder}: {len(tables)} tables, digest {run.digest}")
@@ -90,10 +95,12 @@ def _check_tables_parse(tables: Iterable[Path]) -> None:
 
 
 def _with_hashes(config: Config) -> Config:
-    """Return the config with the hash of every input filled in."""
+    """Return the config with the hash of every input filled in. A toy tokenizer is no input."""
     update = {
         section: {
-            name: entry if entry.sha256 else pin_entry(f"{section}.{name}", entry).entry
+            name: entry
+            if entry.sha256 or getattr(entry, "mix", None)
+            else pin_entry(f"{section}.{name}", entry).entry
             for name, entry in getattr(config, section).items()
         }
         for section in INPUT_SECTIONS
@@ -110,18 +117,24 @@ def _config_text(config: Config) -> str:
         record = public_entry if section in INPUT_SECTIONS else lambda entry: entry.plain()
         if entries := getattr(config, section):
             settings[section] = {name: record(entry) for name, entry in entries.items()}
+    for name, mix in config.mixes.items():  # stated even if it is the default, which may change
+        settings["mixes"][name] = {"pattern": mix.pattern} | settings["mixes"][name]
     settings["baseline"] = config.baseline_tokenizer
     settings |= config.model_dump(include={"lead", "migrations", "groups"}, exclude_defaults=True)
     settings["prices_date"] = config.prices_date.isoformat()
     return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=1000)
 
 
-def _manifest_inputs(config: Config) -> list[dict[str, Any]]:
-    return [
-        _manifest_input(section, name, entry)
+def _manifest_inputs(config: Config, toys: dict[str, TokenizerEntry]) -> list[dict[str, Any]]:
+    """Describe each input. A toy is listed too, with the hash of the rank file that it gave."""
+    inputs = {
+        (section, name): _manifest_input(section, name, entry)
         for section in INPUT_SECTIONS
         for name, entry in sorted(getattr(config, section).items())
-    ]
+    }
+    for name, toy in toys.items():
+        inputs["tokenizers", name]["sha256"] = toy.sha256
+    return list(inputs.values())
 
 
 def _manifest_input(section: str, name: str, entry: Entry) -> dict[str, Any]:

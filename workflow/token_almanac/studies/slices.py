@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from token_almanac.config.lab import Experiment, Slice
-from token_almanac.core.errors import UserError, note
+from token_almanac.core.errors import UserError, note, suggest
 from token_almanac.pipeline import text_set
 from token_almanac.pipeline.job import Job
 from token_almanac.pipeline.text_set import Text
@@ -21,7 +21,7 @@ from token_almanac.studies import identifiers
 from token_almanac.studies.formats.renderings import BASELINE, PreparedRendering
 from token_almanac.studies.languages.units import Unit, by_language, reference_of
 
-MAX_MB = 200
+MAX_MB = 200  # of an entry that is held in memory. A mix streams its documents instead
 HELD_OUT_DIVISOR = 4  # the last quarter is held out, unless the config names the units
 
 
@@ -38,7 +38,10 @@ def _is_selected(unit: str, units: Sequence[str | int]) -> bool:
 def _text_set_folder(label: str, part: Slice, job: Job) -> Path:
     folder = job.texts(".".join(part.entry or ()))
     if sum(text_set.columns(folder)["bytes"]) > MAX_MB << 20:
-        raise UserError(f"{label}: its text is over the training limit of {MAX_MB} MB. Use less.")
+        raise UserError(
+            f"{label}: its text is over the limit of {MAX_MB} MB. Use less. Only a mix's "
+            "`documents:` may be larger."
+        )
     return folder
 
 
@@ -51,6 +54,34 @@ def units_of(label: str, part: Slice, job: Job) -> dict[str, list[Unit]]:
     return by_language(label, [unit for unit in units if unit.unit in wanted], part.languages)
 
 
+def format_of(part: Slice) -> str:
+    """Return the format in which a slice's records are written, or "" if it has no records."""
+    return part.format or (BASELINE if part.records else "")
+
+
+def describe(part: Slice) -> str:
+    """Name a slice for a reader, as in "corpora.udhr (hin, tam; units 1..20)"."""
+    name = ".".join(part.entry or ("identifiers", str(part.identifiers)))
+    units = f"units {', '.join(map(str, part.units))}" if part.units else ""
+    details = "; ".join(filter(None, [format_of(part), ", ".join(part.languages), units]))
+    return f"{name} ({details})" if details else name
+
+
+def _largest_rendering(label: str, part: Slice, job: Job) -> PreparedRendering:
+    """Return as many of a slice's records as the formats study measures, in the slice's format."""
+    renderings = text_set.read(_text_set_folder(label, part, job), PreparedRendering)
+    largest = {each.format: each for each in renderings if each.plain}  # they come by rising size
+    name = format_of(part)
+    if name not in largest:
+        raise UserError(f"{label}: no format is named '{name}'. {suggest(name, largest)}")
+    if not largest[name].fidelity:
+        raise UserError(
+            f"{label}: {name} can't hold {part.records}: {largest[name].note}. "
+            "Choose another format."
+        )
+    return largest[name]
+
+
 def texts_of(label: str, part: Slice, job: Job) -> Sequence[Text]:
     """Return the texts of a slice of any kind."""
     if part.identifiers:
@@ -59,9 +90,7 @@ def texts_of(label: str, part: Slice, job: Job) -> Sequence[Text]:
         lines = text_set.read(_text_set_folder(label, part, job), Text)
         return list(text_set.whole_texts(line for line in lines if not line.sample))
     if part.records:
-        renderings = text_set.read(_text_set_folder(label, part, job), PreparedRendering)
-        in_baseline_format = [each for each in renderings if each.plain and each.format == BASELINE]
-        return in_baseline_format[-1:]
+        return [_largest_rendering(label, part, job)]
     return [unit for units in units_of(label, part, job).values() for unit in units]
 
 

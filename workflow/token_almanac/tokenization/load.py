@@ -43,6 +43,11 @@ _RANK_LINE = re.compile(rb"\s*[A-Za-z0-9+/=]+ \d+\s")
 def pin_tokenizer(name: str, entry: TokenizerEntry) -> Pinned[TokenizerEntry]:
     """Fill in the entry's hash and, for a local tokenizer, its files and any saved pattern."""
     label = f"tokenizers.{name}"
+    if entry.mix:  # a run's jobs get an entry for its rank file instead
+        raise UserError(
+            f"{name} is trained by a run, on mixes.{entry.mix}. Run the config with `almanac run`, "
+            f"and then give its folder in place of its name: results/tokenizers/{name}"
+        )
     if entry.provider:
         model = [entry.provider, getattr(entry, entry.provider)]
         return Pinned(entry.model_copy(update={"sha256": sha256_json(model)}))
@@ -128,7 +133,7 @@ def file_entry(entry: TokenizerEntry) -> TokenizerEntry | None:
         return WHEEL
     if entry.tiktoken:
         return tiktoken_names.openai_file(entry.tiktoken)
-    return None if entry.provider else entry
+    return None if entry.provider or entry.mix else entry
 
 
 def vocabulary_files(name: str, entry: TokenizerEntry) -> Files:

@@ -16,16 +16,18 @@ from pydantic import ValidationError
 
 from token_almanac.config.base import Entry
 from token_almanac.config.catalogue import built_in_name, built_in_tokenizers
+from token_almanac.config.known_models import known_models
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core import outputs
 from token_almanac.core.errors import UserError, describe, note
 from token_almanac.download.naming import entry_label
+from token_almanac.pipeline.inputs import loadable
 from token_almanac.report.browser import scripts
 from token_almanac.report.browser.kitoken import Inexact
 from token_almanac.runs.run import RUN_NAME, Run, UnreadableRun, every_folder_in
 from token_almanac.runs.verify import open_verified
 from token_almanac.tokenization.load import pin_tokenizer
-from token_almanac.tokenization.models import known_models
+from token_almanac.training.settings import Settings
 
 NAME = "vocabularies"
 
@@ -104,8 +106,37 @@ def _entries_of(run: Run, configured: _Entries) -> _Entries:
                 f"{run.folder} has settings for the tokenizer {name} that this version can't "
                 "read. Upgrade Token Almanac."
             ) from None
-        entries[name] = _current_entry(name, recorded, configured.get(name))
+        if recorded.mix:
+            entries[name] = _toy_entry(run, name, recorded, configured.get(name))
+        else:
+            entries[name] = _current_entry(name, recorded, configured.get(name))
     return entries
+
+
+def _toy_entry(
+    run: Run, name: str, recorded: TokenizerEntry, configured: TokenizerEntry | None
+) -> TokenizerEntry:
+    """Return an entry for the rank file that the run trained, pinned to the hash that it had.
+
+    results/ may by now hold another tokenizer of that name, which the pin then refuses.
+    """
+    inputs = {(each["kind"], each["name"]): each for each in run.manifest["inputs"]}
+    sha256 = inputs["tokenizers", name]["sha256"]
+    pattern = Settings(split=run.read_config()["mixes"][recorded.mix]["pattern"]).pattern
+    entry = loadable(name, recorded, Path())
+    if configured and configured.sha256 == sha256:  # as publishing gives it, with the right path
+        entry = configured
+    elif configured and configured.mix and _has_hash(name, entry, sha256):
+        entry = loadable(name, configured, Path())  # it has today's `share`
+    elif configured and not configured.share:
+        entry = entry.model_copy(update={"share": False})
+    return entry.model_copy(update={"sha256": sha256, "pattern": pattern})
+
+
+def _has_hash(name: str, entry: TokenizerEntry, sha256: str) -> bool:
+    with suppress(UserError):
+        return pin_tokenizer(name, entry).entry.sha256 == sha256
+    return False
 
 
 def _current_entry(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from token_almanac.config.lab import Slice
 from token_almanac.core.errors import UserError
+from token_almanac.languages.identity import tag_of
 from token_almanac.pipeline.job import Job
 from token_almanac.pipeline.text_set import Text
 from token_almanac.studies import slices
@@ -20,7 +21,11 @@ class HeldOut(Text):
 
     evaluation: str
     name: str  # for display
+    kind: str  # language, documents, records or identifiers
+    records: str = ""  # for records, this is their entry, and the next is their format
+    format: str = ""
     language: str = ""
+    tag: str = ""
     reference: str = ""  # the evaluation that its premium is relative to
 
 
@@ -31,7 +36,15 @@ def _evaluation_texts(name: str, part: Slice, job: Job) -> Iterator[HeldOut]:
         raise UserError(f"{label}: that name is reserved for each mix's own text. Choose another.")
     if not part.corpus:
         for each in slices.texts_of(label, part, job):
-            yield HeldOut(text=each.text, send=each.send, evaluation=name, name=name)
+            yield HeldOut(
+                text=each.text,
+                send=each.send,
+                evaluation=name,
+                name=name,
+                kind=part.entry[0] if part.entry else "identifiers",
+                records=part.records or "",
+                format=slices.format_of(part),
+            )
         return
     reference = reference_of(job.texts(f"corpora.{part.corpus}"))
     if part.languages:
@@ -43,7 +56,9 @@ def _evaluation_texts(name: str, part: Slice, job: Job) -> Iterator[HeldOut]:
                 send=unit.send,
                 evaluation=f"{name}:{language}",
                 name=unit.name,
+                kind="language",
                 language=language,
+                tag=tag_of(language, unit.iso639_3, unit.script),
                 reference=f"{name}:{reference}",
             )
 

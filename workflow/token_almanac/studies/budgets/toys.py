@@ -1,33 +1,38 @@
-"""Train the toy tokenizers of one mix, measure them on each evaluation, and save that as JSON."""
+"""Measure one mix's toy tokenizers on each evaluation, and save that as JSON."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from token_almanac.config.base import StrictModel
 from token_almanac.config.lab import Mix
-from token_almanac.core.errors import UserError, note
-from token_almanac.core.metrics import group, ratio
+from token_almanac.config.texts import DocumentsEntry
+from token_almanac.core.errors import note
+from token_almanac.core.metrics import group
 from token_almanac.pipeline import text_set
+from token_almanac.pipeline.count_results import MAX_OVERLAP
+from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
-from token_almanac.studies import slices
+from token_almanac.studies.budgets.mixes import MixText, SliceInfo, TrainedMix, weights
+from token_almanac.studies.budgets.overlap import overlaps
 from token_almanac.studies.budgets.texts import EVALUATIONS, TRAINING, HeldOut
-from token_almanac.training import bpe
-from token_almanac.training.settings import Settings
+from token_almanac.training import bpe, word_counts
 
-TOYS = "results/trained/{mix}/toys.json"
-OVERLAP_WORDS = 20  # the length of the n-grams that reveal an evaluation in the training text
-MAX_OVERLAP = 0.01  # a larger share of them gets a warning
+TOYS = "toys.json"
 MERGES_SHOWN = 64
 _BYTES = 256  # the size of BPE's alphabet
 
 
 class EvaluationInfo(StrictModel):
-    """A text that the toys were measured on."""
+    """A text that the toys were measured on. `HeldOut` describes its labels."""
 
     name: str = ""
+    kind: str
+    format: str = ""
     language: str = ""
-    reference: str = ""  # the evaluation that its premium is relative to
+    tag: str = ""
+    reference: str = ""
     size: int  # in bytes
+    words: int  # as the mix's pattern splits it: the pre-tokenizer limit
     overlap: float | None = None  # the share of it that is in the training text
 
 
@@ -43,6 +48,8 @@ class ToyResult(StrictModel):
 class MixResult(StrictModel):
     """Everything that the tables need to know about one mix."""
 
+    pattern: str
+    slices: list[SliceInfo]
     evaluations: dict[str, EvaluationInfo]
     toys: list[ToyResult]  # BPE's come first, by rising budget
     merges: list[tuple[str, str, str, int]]  # left, right, the token, and how often it was seen
@@ -55,40 +62,14 @@ def grid(achieved: int, extra: Sequence[int] = ()) -> list[int]:
     return sorted(budget for budget in budgets if budget <= achieved)
 
 
-def _ngrams(texts: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    for text in texts:
-        words = text.split()
-        yield from zip(*(words[start:] for start in range(OVERLAP_WORDS)), strict=False)
-
-
-def overlaps(training: Sequence[str], held_out: dict[str, list[str]]) -> dict[str, float | None]:
-    """Return, for each evaluation, the share of its n-grams that the training text also has.
-
-    An evaluation with too few spaces has no n-grams, so its texts are compared whole.
-    """
-    ngrams = {name: list(_ngrams(texts)) for name, texts in held_out.items()}
-    leaked = set().union(*ngrams.values()).intersection(_ngrams(training))
-    training_texts = set(training)
-    shares = {}
-    for name, texts in held_out.items():
-        if ngrams[name]:
-            shares[name] = ratio(sum(map(leaked.__contains__, ngrams[name])), len(ngrams[name]))
-        else:
-            shares[name] = ratio(sum(text in training_texts for text in texts), len(texts))
-    return shares
-
-
-def _train_bpe(mix: Mix, words: dict[str, Counter[str]]) -> tuple[bpe.Model, list[ToyResult]]:
-    """Train once, and measure every budget. `words` has the word counts of each evaluation."""
-    held_out = {name: counts for name, counts in words.items() if name != TRAINING}
-    training_curve = [sum(len(word.encode()) * count for word, count in words[TRAINING].items())]
-    model = bpe.train(
-        words[TRAINING], mix.merges, Settings(), lambda _, tokens: training_curve.append(tokens)
-    )
+def _measure_bpe(
+    mix: Mix, model: bpe.Model, training_curve: list[int], held_out: dict[str, Counter[str]]
+) -> list[ToyResult]:
+    """Measure every budget. `held_out` has the word counts of each evaluation."""
     curves = {TRAINING: training_curve}
     curves |= zip(held_out, model.curves(list(held_out.values())), strict=True)
     requested = [*mix.budgets, *(size - _BYTES for size in mix.compare)]
-    return model, [
+    return [
         ToyResult(
             trainer="bpe",
             vocabulary=_BYTES + budget,
@@ -99,64 +80,80 @@ def _train_bpe(mix: Mix, words: dict[str, Counter[str]]) -> tuple[bpe.Model, lis
     ]
 
 
-def _train_others(
-    mix: Mix, training: list[str], words: dict[str, Counter[str]]
-) -> Iterator[ToyResult]:
+def _train_others(text: MixText, held_out: dict[str, Counter[str]]) -> Iterator[ToyResult]:
+    """Train the other algorithms on the same weighted words as BPE, and measure them."""
     from token_almanac.training.other_algorithms import train_all  # it loads sentencepiece
 
-    toys = train_all(training, words[TRAINING], mix.compare)
+    by_slice = text.words_by_slice()
+    toys = train_all(word_counts.combine(by_slice, weights(text.mix)), text.mix.compare)
+    words = {TRAINING: word_counts.combine(by_slice), **held_out}
     # On a small text, several requested sizes give the same vocabulary.
     distinct = {(toy.trainer, toy.vocabulary): toy for toy in toys}
     for toy in distinct.values():
-        counts = {name: toy.measure(word_counts) for name, word_counts in words.items()}
+        counts = {name: toy.measure(counted) for name, counted in words.items()}
         yield ToyResult(trainer=toy.trainer, vocabulary=toy.vocabulary, counts=counts)
 
 
-def _train_and_measure(
-    mix: Mix, training: list[str], evaluation_texts: list[HeldOut], public: bool
-) -> MixResult:
-    by_evaluation = group(evaluation_texts, lambda text: text.evaluation)
+def _describe_evaluations(
+    text: MixText, by_evaluation: dict[str, list[HeldOut]], words: dict[str, Counter[str]]
+) -> dict[str, EvaluationInfo]:
     held_out = {name: [each.text for each in texts] for name, texts in by_evaluation.items()}
-    words = {
-        name: bpe.count_words(texts, Settings())
-        for name, texts in {TRAINING: training, **held_out}.items()
-    }
-    model, toys = _train_bpe(mix, words)
-    if mix.compare:
-        toys += _train_others(mix, training, words)
-
-    overlap = overlaps(training, held_out)
-    evaluations = {TRAINING: EvaluationInfo(size=_utf8_size(training))}
-    for name, (first, *_) in by_evaluation.items():
-        evaluations[name] = EvaluationInfo(
+    overlap = overlaps(text, held_out) if held_out else {}
+    trained_records = {part.records for part in text.mix.train if part.records}
+    return {
+        name: EvaluationInfo(
             name=first.name,
+            kind=first.kind,
+            format=first.format,
             language=first.language,
+            tag=first.tag,
             reference=first.reference,
-            size=_utf8_size(held_out[name]),
-            overlap=overlap[name],
+            size=word_counts.utf8_size(words[name]),
+            words=words[name].total(),
+            # The same records share no run of words with themselves in another format.
+            overlap=1.0 if first.records in trained_records else overlap[name],
         )
-    shown = model.merges[:MERGES_SHOWN] if public else []
-    merges = [
+        for name, (first, *_) in by_evaluation.items()
+    }
+
+
+def _first_merges(model: bpe.Model) -> list[tuple[str, str, str, int]]:
+    return [
         (model.spell(left), model.spell(right), model.spell(new_id), seen)
-        for new_id, ((left, right), seen) in enumerate(shown, _BYTES)
+        for new_id, ((left, right), seen) in enumerate(model.merges[:MERGES_SHOWN], _BYTES)
     ]
-    return MixResult(evaluations=evaluations, toys=toys, merges=merges)
 
 
-def _utf8_size(texts: Sequence[str]) -> int:
-    return sum(len(text.encode()) for text in texts)
-
-
-def train(job: Job, name: str, mix: Mix, public: bool) -> None:
-    """Train and measure one mix's toys. Learned tokens are saved only if the mix is `public`."""
-    label = f"mixes.{name}"
-    texts = [each.text for part in mix.train for each in slices.texts_of(label, part, job)]
-    if not any(texts):
-        raise UserError(f"{label}: its training text is empty. Give it some text.")
-    result = _train_and_measure(mix, texts, text_set.read(job.texts(EVALUATIONS), HeldOut), public)
-    for evaluation, text in result.evaluations.items():
-        if (text.overlap or 0) > MAX_OVERLAP:
-            note(f"{label} trains on {text.overlap:.0%} of the evaluation {evaluation}")
-    merges = max(toy.merges or 0 for toy in result.toys)
-    job.log(f"{merges:,} merges of {mix.merges:,} on {result.evaluations[TRAINING].size:,} bytes")
+def measure(
+    job: Job, name: str, mix: Mix, documents: list[Input[DocumentsEntry]], public: bool
+) -> None:
+    """Measure one mix's toys. Learned tokens are saved only if the mix is `public`."""
+    text, trained = MixText(job, name, mix, documents), TrainedMix.load(job, name)
+    model = trained.model()
+    evaluation_texts = text_set.read(job.texts(EVALUATIONS), HeldOut)
+    by_evaluation = group(evaluation_texts, lambda each: each.evaluation)
+    words = {
+        evaluation: bpe.count_words((each.text for each in texts), model.settings)
+        for evaluation, texts in by_evaluation.items()
+    }
+    toys = _measure_bpe(mix, model, trained.curve, words)
+    if mix.compare:
+        toys += _train_others(text, words)
+    evaluations = {
+        TRAINING: EvaluationInfo(kind=TRAINING, size=trained.curve[0], words=trained.words),
+        **_describe_evaluations(text, by_evaluation, words),
+    }
+    for evaluation, info in evaluations.items():
+        if (info.overlap or 0) > MAX_OVERLAP:
+            note(f"{text.label} trains on {info.overlap:.0%} of the evaluation {evaluation}")
+    learned = len(model.merges)
+    if missed := [budget for budget in mix.budgets if budget > learned]:
+        note(f"{text.label} has no row at {missed[0]:,} merges, as it learned only {learned:,}")
+    result = MixResult(
+        pattern=trained.pattern,
+        slices=trained.slices,
+        evaluations=evaluations,
+        toys=toys,
+        merges=_first_merges(model) if public else [],
+    )
     job.output().write_text(result.model_dump_json(), "utf-8")

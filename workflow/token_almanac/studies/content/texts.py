@@ -26,11 +26,12 @@ class ContentItem(Text):
 
 
 def _document_items(documents: Input[DocumentsEntry]) -> Iterator[ContentItem]:
-    """Yield each file in blocks, and then an excerpt of the longest if samples are allowed."""
+    """Yield each file or row in blocks, then an excerpt of the longest if samples are allowed."""
     entry, longest = documents.entry, ""
     template = ContentItem(send=entry.send_to_providers, kind=entry.kind, name=documents.name)
-    for document in read_documents(documents.label, documents.files(), entry.encoding).texts:
-        for item in in_blocks(template, document.blocks()):
+    files = read_documents(documents.label, documents.files(), entry.encoding, entry.text).texts
+    for blocks in (text for file in files for text in file.texts()):
+        for item in in_blocks(template, blocks):
             longest = max(longest, item.text, key=len)
             yield item
     if entry.samples and longest:

@@ -1,6 +1,6 @@
 """Write the tables of the tokenizers, the samples, and the token boundaries in each sample."""
 
-from token_almanac.config.catalogue import built_in_name, built_in_tokenizers
+from token_almanac.config.catalogue import built_in_name, built_in_tokenizers, default_settings
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
@@ -29,6 +29,7 @@ def describe(name: str, entry: TokenizerEntry, info: Info) -> TokenizerRow:
         or original.accuracy
         or (_PROVIDER_ACCURACY if info.asks_provider else ""),
         own=not original_name,
+        added=original_name not in default_settings()["tokenizers"],
         has_pieces=info.has_pieces,
         asks_provider=info.asks_provider,
         untried=entry.untried or original.untried,
