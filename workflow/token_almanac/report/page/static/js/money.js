@@ -5,9 +5,6 @@ import { listed } from "almanac/text";
 
 export const MILLION = 1e6;
 
-/** The types of token that a request sends. */
-export const INPUT_TYPES = ["input", "cache_read", "cache_write"];
-
 /**
  * Return the size of a count's content: the reference's words, or characters if it has no spaces.
  */

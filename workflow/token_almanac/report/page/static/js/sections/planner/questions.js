@@ -1,115 +1,158 @@
 // The planner's controls. The plan applies to every model. Prices and limits apply to one.
 
-import { everyTokenizer } from "almanac/counts";
-import { distinct, rows, settings, sorted } from "almanac/data";
+import { distinct, rows, sorted } from "almanac/data";
 import { sizeOf } from "almanac/money";
-import { isTypical, modelOf, referenceOf, tokenizerName } from "almanac/names";
-import { TOKEN_TYPES, listPrices, overheads } from "almanac/sections/planner/bills";
+import { corpusName, isTypical, referenceOf, textFor } from "almanac/names";
+import { listedTerms, overheads, sumOf } from "almanac/sections/planner/bills";
 import { plural } from "almanac/text";
+import { readAmount } from "almanac/view";
 
-const DEFAULT_WORDS = { input: 1000, cache_read: 2000, cache_write: 0, output: 300 };
-const DEFAULT_WINDOW = 128000;
+/** Shares that add up to within this many points of 100%, as 33.3 three times does, are whole. */
+const ROUNDING = 0.5;
 
-/** The choices to clear when another model is itemised, so that its edits don't carry over. */
-const PER_MODEL_KEYS = [
-  ...Object.keys(TOKEN_TYPES).map((tokenType) => `${tokenType}_price`),
-  "window",
-  "input_limit",
-  "stand-in",
-];
+/** The terms that the reader may type for a model: each one's label, and whether it is whole. */
+export const PRICE_FIELDS = {
+  input_price: ["Input"],
+  cache_read_price: ["Cache read"],
+  cache_write_price: ["Cache write"],
+  output_price: ["Output"],
+};
+export const LIMIT_FIELDS = {
+  window: ["Context window, in tokens", true],
+  input_limit: ["Input limit, in tokens", true],
+  cache_minimum: ["Cache minimum, in tokens", true],
+  cache_minutes: ["Cache lifetime, in minutes"],
+};
+
+/** Return the URL's key for a model's term, such as "input_price.gpt-5". */
+const termKey = (term, model) => `${term}.${model.id}`;
 
 function askTools(view) {
   const options = sorted(distinct(overheads(), "tools"), Number).map((count) => [
     count,
-    count ? `Framing and ${plural(count, "tool")}` : "One message's framing",
+    count ? `${plural(count, "tool")} and overhead` : "Overhead only",
   ]);
   if (!options.length) return "";
-  return view.menu("tools", "Add to each request", [["", "Nothing"], ...options], "");
+  return view.menu("tools", "Tools and message overhead", [["", "Leave out"], ...options], "");
 }
 
-/** Ask for the language, the models, and the size and number of the requests. */
+/**
+ * Ask for each language's share of the requests, and return the shares in percent.
+ *
+ * The languages whose share the reader hasn't typed divide what is left equally.
+ */
+function askShares(view, languages, reference) {
+  view.group(`Share of the requests, in % (any rest is in ${reference.label})`);
+  const key = ({ id }) => `share.${id}`;
+  const isTyped = (language) => view.get(key(language)) !== undefined;
+  const typed = languages.filter(isTyped);
+  const left = 100 - sumOf(typed, (language) => readAmount(view.get(key(language))) || 0);
+  const equal = Math.max(0, left) / (languages.length - typed.length);
+  return languages.map((language) => {
+    const share = view.amount(key(language), language.label, Number(equal.toFixed(1)));
+    return isTyped(language) ? share : equal;
+  });
+}
+
+/** Return {audiences, problem}: each text with its share of the requests, or why there are none. */
+function askAudiences(view, corpus, languages, reference) {
+  const percents = askShares(view, languages, reference);
+  const sum = sumOf(percents, Number);
+  if (!languages.length) return { problem: "Choose a language" };
+  if (sum > 100 + ROUNDING)
+    return { problem: `The shares add up to ${Number(sum.toFixed(1))}%. Lower them to 100% or less` };
+  const whole = sum < 100 - ROUNDING ? 100 : sum;
+  const audiences = new Map();
+  const add = (text, percent) => {
+    const share = percent / whole + (audiences.get(text.code)?.share ?? 0);
+    if (share > 0) audiences.set(text.code, { text, share });
+  };
+  for (const [index, language] of languages.entries()) {
+    const { text, note } = textFor(corpus, language);
+    view.warn(note);
+    if (text) add(text, percents[index]);
+    // A total that left a language out would look complete.
+    else if (percents[index]) return { problem: `There is no ${language.label} in ${corpusName(corpus)}` };
+  }
+  add(reference, whole - sum);
+  return { audiences: [...audiences.values()] };
+}
+
+/** Ask for the languages, the models, and the size and number of the requests. */
 export function askPlan(view) {
   const languages = view.languages();
   const corpus = view.corpus(undefined, { typical: true });
-  const [text] = view.texts(corpus, languages.slice(0, 1));
   const reference = referenceOf(corpus);
-  const tools = askTools(view);
   const models = view.models();
+  const { audiences, problem } = askAudiences(view, corpus, languages, reference);
   const unit = isTypical(corpus) ? "word" : sizeOf(rows("languages", { corpus })[0]).unit;
-  view.group(`Each request, in ${reference.label} ${unit}s`);
   const count = (key, label, preset) => view.amount(key, label, preset, { whole: true });
-  const words = Object.fromEntries(
-    Object.entries(TOKEN_TYPES).map(([tokenType, label]) => [
-      tokenType,
-      count(tokenType, label, DEFAULT_WORDS[tokenType]),
-    ]),
-  );
+
+  view.group(`Each request, as long as it would be in ${reference.label}`);
+  const words = {
+    system: count("system", `System prompt, in ${unit}s`, 2000),
+    input: count("input", `User's message, in ${unit}s`, 1000),
+    output: count("output", `Reply, in ${unit}s`, 300),
+  };
   const reasoning = count("reasoning", "Reasoning, in tokens", 500);
-  const reserve = count("reserve", "Tokens kept for output", 8000);
+  const reserve = count("reserve", "Room for output, in tokens", 8000);
+
+  view.group("How they are sent");
   const requests = count("requests", "Number of requests", 10000);
+  const days = view.amount("days", "Over how many days", 1);
+  const systemLanguage = view.menu("system-language", "System prompt", [
+    ["reference", `Stays in ${reference.label}`],
+    ["translated", "Is translated"],
+  ]);
+  const tools = askTools(view);
+  const caching = view.menu("caching", "Prompt caching", [
+    ["on", "On"],
+    ["off", "Off"],
+  ]);
   return {
-    languages,
+    problem: problem ?? (days === 0 ? "Give a number of days above 0" : ""),
+    audiences,
     corpus,
-    text,
     reference,
-    tools,
     models,
     unit,
     words,
     reasoning,
     reserve,
     requests,
+    days,
+    tools,
+    translatesSystem: systemLanguage === "translated",
+    usesCache: caching === "on",
   };
 }
 
-/** Ask which model's bill to itemise, and for a fallback tokenizer if it needs one. */
-export function askModel(view, chosen) {
-  const options = settings.models.map(({ id, label, maker, priced, tokenizer }) =>
-    priced ? [id, label, maker] : [id, tokenizerName(tokenizer), "Tokenizers, with no price"],
-  );
-  const also = Object.fromEntries(PER_MODEL_KEYS.map((key) => [key, null]));
-  const model = modelOf(
-    view.menu(
-      "model",
-      "Itemise the bill of",
-      options,
-      chosen.map(({ id }) => id),
-      { also },
-    ),
-  );
-  if (model.tokenizer) return model;
-  const fallbacks = [["", "None"], ...everyTokenizer().map((id) => [id, tokenizerName(id)])];
-  const fallback = view.menu("stand-in", "Stand-in tokenizer", fallbacks, model.stand_in, {
-    also: { model: model.id },
-  });
-  return { ...model, stand_in: fallback };
-}
-
-/** Ask for that model's prices and limits, and return them as the `edits` of `priced`. */
-export function askEdits(view, { model, tier }) {
-  const options = { optional: true, also: { model: model.id } };
-  const known = (value) => (Number.isFinite(value) ? value : "");
-  view.group(`${model.label}, in dollars per million tokens`);
-  const labels = {
-    input: "Input",
-    cache_read: "Cached read",
-    cache_write: "Cache write",
-    output: "Output",
-  };
+/** Return the terms that the reader typed for a model. One that they cleared is NaN. */
+export function typedTerms(view, model) {
   const typed = {};
-  for (const [tokenType, label] of Object.entries(labels)) {
-    const key = `${tokenType}_price`;
-    const price = view.amount(key, label, known(listPrices(tier, typed.input)[tokenType]), options);
-    if (view.get(key) !== undefined) typed[tokenType] = price;
+  for (const [term, [, whole]] of Object.entries({ ...PRICE_FIELDS, ...LIMIT_FIELDS })) {
+    const text = view.get(termKey(term, model));
+    if (text !== undefined) typed[term] = readAmount(text, whole);
   }
-  view.group(`${model.label}, in tokens`);
-  const size = (key, label, preset) => view.amount(key, label, preset, { ...options, whole: true });
-  const window = size("window", "Window", model.priced ? tier.context_window : DEFAULT_WINDOW);
-  const limit = size("input_limit", "Input limit, if lower", tier?.input_limit);
-  return {
-    typed: Object.keys(typed),
-    pricesAt: (each) => ({ ...listPrices(each, typed.input), ...typed }),
-    window,
-    limit: Number.isNaN(limit) ? null : limit,
-  };
+  return typed;
+}
+
+/** Ask which of the bills to itemise, and offer that model's terms for editing. */
+export function askItemised(view, bills) {
+  view.below();
+  const options = bills.map(({ model }) => [model.id, model.label]);
+  const id = view.menu("model", "Show the bill in detail for", options);
+  const chosen = bills.find(({ model }) => model.id === id);
+  const listed = listedTerms(chosen.model, chosen.longest?.sent);
+  for (const [heading, fields] of [
+    ["prices, in dollars per million tokens", PRICE_FIELDS],
+    ["limits", LIMIT_FIELDS],
+  ]) {
+    view.group(`${chosen.model.label}: ${heading}`);
+    for (const [term, [label, whole]] of Object.entries(fields)) {
+      const preset = Number.isNaN(listed[term]) ? "" : listed[term];
+      view.amount(termKey(term, chosen.model), label, preset, { whole, optional: true });
+    }
+  }
+  return chosen;
 }

@@ -1,54 +1,81 @@
 // The figures below the planner: the price list, and sampling settings.
 
 import { byRow } from "almanac/charts";
-import { distinct, groups, rows, settings, sorted } from "almanac/data";
-import { modelOf } from "almanac/names";
-import { number, percent, plural } from "almanac/text";
+import { groups, rows, settings, sorted } from "almanac/data";
+import { priceNotes, rate } from "almanac/money";
+import { missingNote, modelOf, successorNote } from "almanac/names";
+import { tableElement } from "almanac/tables";
+import { folded, number, percent, plural } from "almanac/text";
+
+const HOUR = 3600;
+
+/** Build the cell of one price, with what it will be after a coming change. */
+function priceCell(row, kind) {
+  const [now, next] = [row[`${kind}_price`], row[`next_${kind}_price`]];
+  const changes = row.changes_on && next !== null && next !== now;
+  return {
+    text: now === null ? "–" : rate(now),
+    note: changes && `${rate(next)} from ${row.changes_on}`,
+  };
+}
+
+function cacheRulesCell({ cache_read_price: price, cache_minimum: minimum, cache_lifetime: lifetime }) {
+  if (price === null || lifetime === null) return "–";
+  const duration = lifetime > HOUR ? plural(lifetime / HOUR, "hour") : plural(lifetime / 60, "minute");
+  return { text: minimum === null ? "unknown" : number(minimum), note: `lasts ${duration}` };
+}
+
+function tokenizerCell(row) {
+  const fallback = row.stand_in && `unknown; guessed on ${row.stand_in}`;
+  return { text: row.tokenizer || fallback || "not in this run", row };
+}
 
 export function prices() {
   const all = settings.models.flatMap(({ id }) =>
     sorted(rows("prices", { model: id }), (row) => row.above_tokens),
   );
-  const price = (value) => (value === null ? "–" : String(value));
+  const firstRows = all.filter((row) => !row.above_tokens);
+  const notesOn = (row) => {
+    const model = modelOf(row.model);
+    const notes = [
+      row.evidence && `Tokenizer: ${row.evidence}.`,
+      row.note,
+      row.missing_tokenizer && missingNote(model),
+      successorNote(model),
+      row.cache_read_price !== null && row.cache_source && `Source of the cache rules: ${row.cache_source}.`,
+    ];
+    return [model.label, notes.filter(Boolean).join(" ")];
+  };
   return {
-    title: `${plural(distinct(all, "model").length, "model")}, priced as of ${all[0].date}`,
-    showing: "US dollars per million tokens, and the window in tokens.",
+    title: `The prices of ${plural(firstRows.length, "model")} on ${all[0].date}`,
+    showing:
+      "Prices are in US dollars per million tokens. The context window is the most tokens that a request and its reply may have together. The cache minimum is the fewest tokens that a prompt prefix needs to be cached.",
+    warnings: priceNotes(settings.models.filter((model) => model.own_price)),
     table: {
-      header: [
-        "Model",
-        "Input",
-        "Cached read",
-        "Cache write",
-        "Output",
-        "Window",
-        "Input limit",
-        "Sold by",
-        "Tokenizer",
-        "Notes",
-      ],
-      text: [7, 8, 9],
-      kind: "prices noted",
+      header: ["Model", "Input", "Cache read", "Cache write", "Output", "Context window", "Cache minimum", "Sold by", "Tokenizer"],
+      text: [7, 8],
+      kind: "prices",
       rows: all.map((row) => [
         {
           text: modelOf(row.model).label,
           note: row.above_tokens ? `over ${number(row.above_tokens)} input tokens` : row.model,
         },
-        ...["input", "cache_read", "cache_write", "output"].map((tokenType) =>
-          price(row[`${tokenType}_price`]),
-        ),
-        number(row.context_window),
-        number(row.input_limit),
+        ...["input", "cache_read", "cache_write", "output"].map((kind) => priceCell(row, kind)),
+        {
+          text: number(row.context_window),
+          note: row.input_limit && `input up to ${number(row.input_limit)}`,
+        },
+        cacheRulesCell(row),
         row.provider,
-        {
-          text: row.tokenizer || (row.stand_in ? `guessed on ${row.stand_in}` : "not in this run"),
-          row,
-        },
-        {
-          text: "",
-          note: row.above_tokens ? "" : [row.evidence, row.note].filter(Boolean).join(". "),
-        },
+        tokenizerCell(row),
       ]),
     },
+    detail: [
+      folded(
+        "Evidence and notes for each model",
+        tableElement({ header: ["Model", "Notes"], text: [1], rows: firstRows.map(notesOn) }),
+      ),
+    ],
     data: all,
   };
 }
@@ -75,14 +102,14 @@ export function sampling(view) {
     hoverinfo: "text",
   }));
   return {
-    title: "Decoding rules change which token comes next, not what it costs",
-    showing: "The chance of each candidate token under each rule, the likeliest first.",
+    title: "Temperature and top-p change which token comes next, not the price of a token",
+    showing: "A model picks each token at random from its candidates. Each bar shows the chances of five candidates under one setting, the likeliest first. A setting changes a bill only if it changes the length of the replies.",
     plot: byRow(
       view,
       rules.map(([first]) => first.rule),
       traces,
       {
-        x: { title: "Probability", tickformat: ".0%", range: [0, 1], showgrid: false },
+        x: { title: "Chance of being picked", tickformat: ".0%", range: [0, 1], showgrid: false },
         barmode: "stack",
         step: 32,
       },
