@@ -36,7 +36,8 @@ function titleOf(plan, bills) {
     return `${launch}: from ${cost(low)} on ${low.model.label} to ${cost(high)} on ${high.model.label}`;
   }
   const [first] = ordered;
-  if (!first) return `This run can't count ${languages} for ${listed(bills.map(({ model }) => model.label))}`;
+  if (!first)
+    return `This run can't count ${languages} for ${listed(bills.map(({ model }) => model.label))}`;
   if (first.tooLong)
     return `${launch}: the request doesn't fit ${ordered.length > 1 ? "any of these models" : first.model.label}`;
   return `${launch} on ${first.model.label}: ${cost(first)}`;
@@ -73,7 +74,9 @@ function tooLongNote({ model, tooLong }) {
   if (over === "window")
     return `${start}: with its reply and reasoning it takes ${number(sent + answer)} tokens, and the context window is ${number(terms.window)}.`;
   const why =
-    usable === terms.input_limit ? "its input limit" : "its context window, less the room for output";
+    usable === terms.input_limit
+      ? "its input limit"
+      : "its context window, less the room for output";
   return `${start}: it sends ${number(sent)} tokens, and ${number(usable)} are usable, which is ${why}.`;
 }
 
@@ -85,7 +88,8 @@ function warningsOf(plan, bills, itemised) {
   const longReplies = named((bill) => bill.longest.answer > plan.reserve);
   const models = bills.map(({ model }) => model);
   return [
-    ...((itemised.parts ?? counted[0]?.parts)?.map(({ row, text }) => caveatFor(row, text.label)) ?? []),
+    ...((itemised.parts ?? counted[0]?.parts)?.map(({ row, text }) => caveatFor(row, text.label)) ??
+      []),
     ...models.map((model) => guessNote(model) || missingNote(model)),
     ...priceNotes(models),
     ...bills.map(typedNote),
@@ -119,7 +123,11 @@ function details(plan, bill) {
     bill.parts.length > 1 && tableElement(byLanguage(plan, bill)),
     tableElement(byPart(bill)),
     above > 0 &&
-      element("p", { class: "note" }, `A request of over ${number(above)} input tokens has higher prices.`),
+      element(
+        "p",
+        { class: "note" },
+        `A request of over ${number(above)} input tokens has higher prices.`,
+      ),
     element("p", { class: "answer" }, fitSentence(plan, bill)),
   ].filter(Boolean);
 }

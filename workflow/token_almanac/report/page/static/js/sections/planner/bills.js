@@ -111,8 +111,16 @@ function priceAudience(plan, counts, audience, termsAt, count, inReference) {
   const missed = cache.tokens ? missShare(sharing, plan.days, terms.cache_minutes) : 0;
   const { input_price: input, cache_write_price: write } = terms;
   const lines = [
-    ["System prompt and tools, read from the cache", cache.tokens * (1 - missed), terms.cache_read_price],
-    ["System prompt and tools, written to the cache", cache.tokens * missed, Number.isNaN(write) ? input : write],
+    [
+      "System prompt and tools, read from the cache",
+      cache.tokens * (1 - missed),
+      terms.cache_read_price,
+    ],
+    [
+      "System prompt and tools, written to the cache",
+      cache.tokens * missed,
+      Number.isNaN(write) ? input : write,
+    ],
     ["System prompt and tools, not cached", prefix - cache.tokens, input],
     ["User's message", tokensOf(plan.words.input), input],
     ["Message overhead", added("framing"), input],
@@ -155,7 +163,9 @@ export function priceLaunch(plan, model, typed = {}) {
   const parts = priceAll((row) => row.tokens);
   const referenceParts = priceAll((row) => row.reference_tokens, { inReference: true });
   const ends = audiences.some(({ row }) => hasRange(row))
-    ? [0, 1].map((end) => priceAll((row) => (hasRange(row) ? rangeOf(row, row.tokens)[end] : row.tokens)))
+    ? [0, 1].map((end) =>
+        priceAll((row) => (hasRange(row) ? rangeOf(row, row.tokens)[end] : row.tokens)),
+      )
     : [];
   // More tokens can cost less, by reaching the cache's minimum, so any of these may be an end.
   const totals = sorted([parts, ...ends].map(totalOf), ({ usd, all }) => usd || all);

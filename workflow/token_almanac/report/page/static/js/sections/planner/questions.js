@@ -60,7 +60,9 @@ function askAudiences(view, corpus, languages, reference) {
   const sum = sumOf(percents, Number);
   if (!languages.length) return { problem: "Choose a language" };
   if (sum > 100 + ROUNDING)
-    return { problem: `The shares add up to ${Number(sum.toFixed(1))}%. Lower them to 100% or less` };
+    return {
+      problem: `The shares add up to ${Number(sum.toFixed(1))}%. Lower them to 100% or less`,
+    };
   const whole = sum < 100 - ROUNDING ? 100 : sum;
   const audiences = new Map();
   const add = (text, percent) => {
@@ -72,7 +74,8 @@ function askAudiences(view, corpus, languages, reference) {
     view.warn(note);
     if (text) add(text, percents[index]);
     // A total that left a language out would look complete.
-    else if (percents[index]) return { problem: `There is no ${language.label} in ${corpusName(corpus)}` };
+    else if (percents[index])
+      return { problem: `There is no ${language.label} in ${corpusName(corpus)}` };
   }
   add(reference, whole - sum);
   return { audiences: [...audiences.values()] };

@@ -19,9 +19,14 @@ function priceCell(row, kind) {
   };
 }
 
-function cacheRulesCell({ cache_read_price: price, cache_minimum: minimum, cache_lifetime: lifetime }) {
+function cacheRulesCell({
+  cache_read_price: price,
+  cache_minimum: minimum,
+  cache_lifetime: lifetime,
+}) {
   if (price === null || lifetime === null) return "–";
-  const duration = lifetime > HOUR ? plural(lifetime / HOUR, "hour") : plural(lifetime / 60, "minute");
+  const duration =
+    lifetime > HOUR ? plural(lifetime / HOUR, "hour") : plural(lifetime / 60, "minute");
   return { text: minimum === null ? "unknown" : number(minimum), note: `lasts ${duration}` };
 }
 
@@ -42,7 +47,9 @@ export function prices() {
       row.note,
       row.missing_tokenizer && missingNote(model),
       successorNote(model),
-      row.cache_read_price !== null && row.cache_source && `Source of the cache rules: ${row.cache_source}.`,
+      row.cache_read_price !== null &&
+        row.cache_source &&
+        `Source of the cache rules: ${row.cache_source}.`,
     ];
     return [model.label, notes.filter(Boolean).join(" ")];
   };
@@ -52,7 +59,17 @@ export function prices() {
       "Prices are in US dollars per million tokens. The context window is the most tokens that a request and its reply may have together. The cache minimum is the fewest tokens that a prompt prefix needs to be cached.",
     warnings: priceNotes(settings.models.filter((model) => model.own_price)),
     table: {
-      header: ["Model", "Input", "Cache read", "Cache write", "Output", "Context window", "Cache minimum", "Sold by", "Tokenizer"],
+      header: [
+        "Model",
+        "Input",
+        "Cache read",
+        "Cache write",
+        "Output",
+        "Context window",
+        "Cache minimum",
+        "Sold by",
+        "Tokenizer",
+      ],
       text: [7, 8],
       kind: "prices",
       rows: all.map((row) => [
@@ -103,7 +120,8 @@ export function sampling(view) {
   }));
   return {
     title: "Temperature and top-p change which token comes next, not the price of a token",
-    showing: "A model picks each token at random from its candidates. Each bar shows the chances of five candidates under one setting, the likeliest first. A setting changes a bill only if it changes the length of the replies.",
+    showing:
+      "A model picks each token at random from its candidates. Each bar shows the chances of five candidates under one setting, the likeliest first. A setting changes a bill only if it changes the length of the replies.",
     plot: byRow(
       view,
       rules.map(([first]) => first.rule),
