@@ -27,7 +27,7 @@ const prices = [
   { model: "small", ...terms, input_price: 0.1, context_window: 12_000 },
   { model: "tiers", ...terms },
   { model: "tiers", ...terms, above_tokens: 2500, input_price: 4 },
-  { model: "rising", ...terms, changes_on: "2027-01-01", next_input_price: 4 },
+  { model: "rising", ...terms, changes_on: "2027-01-01", next_input_price: 4, next_output_price: 10 },
   { model: "no-rules", ...terms, cache_lifetime: null },
 ];
 const requests = [

@@ -41,6 +41,15 @@ DISPLAY_NAMES = {
     "uuid4": "UUIDs",
     "sha256": "SHA-256 hashes",
     "english": "English",
+    "alias": "short aliases",
+    "amount": "amounts of money",
+    "base64": "Base64 strings",
+    "integer": "integers",
+    "ipv4": "IP addresses",
+    "timestamp": "timestamps",
+    "android_python": "Python",
+    "django_code": "Django's code",
+    "older_speeches": "older English speeches",
 }
 
 

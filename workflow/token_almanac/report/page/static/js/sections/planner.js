@@ -19,7 +19,7 @@ import { prices, sampling } from "almanac/sections/planner/references";
 import { amountOf, byLanguage, byPart, comparison, records } from "almanac/sections/planner/tables";
 import { tableElement } from "almanac/tables";
 import { element, listed, number, plural, times } from "almanac/text";
-import { accuracyNotes, caveatFor, translationNote } from "almanac/typical";
+import { accuracyNotes, caveatFor } from "almanac/typical";
 
 const MOST_LANGUAGES_NAMED = 3;
 
@@ -158,7 +158,7 @@ function showPlan(view) {
     showing: showingOf(plan, bills),
     warnings: warningsOf(plan, bills, itemised),
     table: comparison(plan, bills),
-    after: translated ? [translationNote(translated.row)].flat().filter(Boolean) : [],
+    after: translated ? [element("p", { class: "note" }, "These are the costs of English content and its translation.")] : [],
     detail: [
       ...details(plan, itemised),
       ...successors.map((note) => element("p", { class: "note" }, note)),
