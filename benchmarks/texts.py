@@ -26,6 +26,19 @@ def multilingual(path, megabytes):
     )
 
 
+def parallel_rows(path, _megabytes):
+    """All of FLORES-200 and NTREX as JSON Lines, with 20 sentences in each row's `text`."""
+    corpora = load({"corpora": {"flores200": True, "ntrex": True}}).corpora
+    with path.open("w", encoding="utf-8") as rows:
+        for name in ("flores200", "ntrex"):
+            corpus = read_corpus(name, corpora[name], fetch(f"corpora.{name}", corpora[name]).files)
+            for translation in corpus.texts.values():
+                sentences = list(translation.units.values())
+                for start in range(0, len(sentences), 20):
+                    row = {"text": "\n".join(sentences[start : start + 20])}
+                    rows.write(json.dumps(row, ensure_ascii=False) + "\n")
+
+
 def unbroken(path, megabytes):
     path.write_text("".join(random.Random(0).choices("ACGT", k=int(megabytes * MB))))
 
