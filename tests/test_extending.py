@@ -147,7 +147,8 @@ def test_eval_without_a_base(here, almanac):
     (here / "b.txt").write_text("lowly")
     done = almanac("train", "-", "--merges", 2, "--eval", "b.txt", stdin=b"low lower")
     rows = [line.split() for line in done.out.splitlines()[2:]]
-    assert rows == [["0", "5", "100.0%"], ["1", "4", "80.0%"], ["2", "3", "60.0%"]]
+    assert rows[:3] == [["0", "5", "100.0%"], ["1", "4", "80.0%"], ["2", "3", "60.0%"]]
+    assert " ".join(rows[-1]).endswith("(the pre-tokenizer limit), and 3 were reached.")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 import tiktoken
-import tokenizers
 from tiktoken.load import load_tiktoken_bpe
 
 from token_almanac import UserError, load_tokenizer, train
@@ -20,6 +19,7 @@ from token_almanac.core import decoding
 from token_almanac.core.parsers import text_column
 from token_almanac.corpora.documents import read_documents
 from token_almanac.download.fetch import fetch
+from token_almanac.tokenization.hf_engine import Engine
 
 TEXTS = ['She said "hi", twice;\nthen left.', "नमस्ते दुनिया", "007", " 今日は\t晴れ\u2028です "]
 
@@ -74,6 +74,7 @@ def test_tables_as_people_save_them(name, data, expected):
     ("name", "data", "message"),
     [
         ("a.csv", "id,bodies\n1,a\n", "no column 'body'. Did you mean 'bodies'"),
+        ("a.csv", "part,words\nbody,a\nhead,b\n", "no column 'body'"),
         ("a.csv", "id,body\n1,a, b\n", "line 2: 3 cells"),
         ("a.csv", 'id,body\n1,a\n2,"b\n', "line 3: a quoted cell is not closed"),
         ("a.csv", "body,body\na,b\n", "two columns"),
@@ -121,7 +122,8 @@ def test_tables_without_a_column(almanac, refusal, here, capsys):
 
 
 @pytest.mark.parametrize("name", ["train.parquet", "train.jsonl"])
-def test_documents_stream_a_column_of_a_hub_data_set(here, empty_cache, name):
+def test_documents_stream_a_column_of_a_hub_data_set(here, empty_cache, name, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     (here / "set").mkdir()
     write_table(f"set/{name}", TEXTS)
     files = fetch("documents.x", DocumentsEntry(hub="set", text="body", rows=3)).files
@@ -143,8 +145,10 @@ def test_a_new_folder_gives_the_same_ids_in_every_library(almanac, here, monkeyp
     ranks = load_tiktoken_bpe("toy/toy.tiktoken")
     encoding = tiktoken.Encoding("toy", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
     assert encoding.encode(text) == load_tokenizer("./toy").encode(text) == expected
-    library = tokenizers.Tokenizer.from_file("toy/tokenizer.json")
-    assert list(library.encode(text + "<|end|><é>").ids) == [*expected, 296, 297]
+    library = Engine(json.loads(Path("toy/tokenizer.json").read_bytes()))
+    assert library.encode(text) == expected
+    added = json.loads(Path("toy/tokenizer.json").read_bytes())["added_tokens"]
+    assert {token["content"]: token["id"] for token in added} == {"<|end|>": 296, "<é>": 297}
     settings = json.loads(Path("toy/tokenizer_config.json").read_text())
     assert settings["eos_token"] == settings["pad_token"] == "<|end|>"
 

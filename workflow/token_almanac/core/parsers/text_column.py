@@ -248,7 +248,12 @@ def _find_header(sample: list[str], name: str, column: str) -> tuple[int, str, l
     for number, line in enumerate(sample[:_MAX_HEADER_LINE], 1):
         rows = {each: _split_line(line, each) for each in (default, *delimited.DELIMITERS)}
         for delimiter, cells in rows.items():
-            if column_named(column, cells) is not None:
+            if column_named(column, cells) is None:
+                continue
+            # Below a row of the same width, this is data that happens to spell the column's name.
+            above = sample[number - 2] if number > 1 else ""
+            reads_as_title = f"{delimiter} " in above or "sep=" in above
+            if reads_as_title or len(_split_line(above, delimiter)) != len(cells):
                 return number, delimiter, cells
         widest = max(rows.values(), key=len)
         if len(first_wide_row) < 2 and len(widest) > len(first_wide_row):
