@@ -1,22 +1,25 @@
 """Check that the LaTeX from `almanac export` and `almanac cite` compiles.
 
-It compiles every table of the newest run, some awkward text, and a citation. It needs pdflatex,
-lualatex, bibtex and pdftotext.
+It compiles every table of the newest run and of its figures, some awkward text, and a citation. No
+table may be wider than the page. It needs pdflatex, lualatex, bibtex, pdftotext and a browser.
 """
 
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from token_almanac import open_run
-from token_almanac.report.export import grid, latex
+from token_almanac.report.export import every_figure, figure, grid, latex
 from token_almanac.runs import citation
 from token_almanac.runs.selection import Selection
 
 CLONE = Path(__file__).resolve().parents[1]
 TOOLS = ("pdflatex", "lualatex", "bibtex", "pdftotext")
+MAX_ROWS = 200  # of a run's table; some have tens of thousands
 # Each must come back from the PDF as typed.
 LITERAL = [r"\input{nothing}", "[1pt] x", "*y", "50% & $5 #1 a_b", "a--b <c> |d| ~^", '"q" ^^41']
 # These only have to compile.
@@ -64,6 +67,31 @@ def check_citation(folder, run):
         sys.exit(f"the citation reads: {extracted}")
 
 
+def check_tables(folder, name, tables):
+    """Compile some tables into one document, and fail if a line runs into the margin."""
+    for table, text in tables.items():
+        (folder / f"{name}-{table}.tex").write_text(text, encoding="utf-8")
+    typeset(folder, name, "".join(f"\\input{{{name}-{table}}}\\clearpage\n" for table in tables))
+    log = (folder / f"{name}.log").read_text(errors="replace")
+    if overfull := re.findall(r"Overfull \\[hv]box.*\n.*", log):
+        sys.exit(
+            f"{len(overfull)} parts of the {name} don't fit the page. The first:\n{overfull[0]}"
+        )
+
+
+def tables_of_run(run):
+    grids = {table: grid.of_table(run, table, Selection()) for table in run.tables}
+    return {
+        table: latex.table(replace(cells, rows=cells.rows[:MAX_ROWS]))
+        for table, cells in grids.items()
+    }
+
+
+def tables_of_figures(folder, run):
+    paths = every_figure.write(run, folder / "export", "tex", {}, figure.DEFAULT_WIDTH, notes=True)
+    return {path.stem: path.read_text(encoding="utf-8") for path in paths}
+
+
 def main():
     if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
         sys.exit(f"{', '.join(missing)} not found. docs/export.md names the packages to install.")
@@ -72,9 +100,9 @@ def main():
         folder = Path(name)
         check_text(folder)
         check_citation(folder, run)
-        for table in run.tables:
-            typeset(folder, table, latex.table(grid.of_table(run, table, Selection())))
-    print(f"awkward text, a citation and the {len(run.tables)} tables of {run.id} compile")
+        check_tables(folder, "tables", tables_of_run(run))
+        check_tables(folder, "figures", tables_of_figures(folder, run))
+    print(f"awkward text, a citation, and the tables and figures of {run.id} compile and fit")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from support.edited_run import FORMAT_1, edited_run
 from support.markdown import tables_in
 from token_almanac.core.errors import UserError
 from token_almanac.report.card import folder as card_folder
-from token_almanac.report.export import latex, markdown
+from token_almanac.report.export import latex, latex_text, markdown
 from token_almanac.report.export.grid import Grid, visible
 
 
@@ -46,7 +46,7 @@ def test_rows_and_columns_are_chosen_and_sorted(almanac, here):
     more = "--columns name,premium --sort premium:desc --out paper/t.tex"
     assert almanac("export", FORMAT_1, "languages", *words.split(), *more.split()).status == 0
     assert (here / "paper/t.tex").read_text().splitlines()[1:] == [
-        r"\begin{tabular}{lr}",
+        r"\noindent\begin{tabular}{lr}",
         r"\toprule",
         r"name & premium \\",
         r"\midrule",
@@ -104,13 +104,36 @@ def test_an_estimate_keeps_its_mark(almanac, here):
     ],
 )
 def test_text_stays_text_in_latex(text, written):
-    assert latex.escape(text) == written
+    assert latex_text.escape(text) == written
 
 
 def test_a_long_table_is_set_page_by_page_and_loses_no_row():
     text = latex.table(Grid(["n"], [[str(n)] for n in range(100)], [True]))
     assert text.count(r"\begin{tabular}") == 3
     assert re.findall(r"^(\d+) \\\\$", text, re.M) == [str(n) for n in range(100)]
+
+
+def test_a_wide_table_is_set_in_parts_that_each_name_the_rows():
+    header = ["Language", *(f"T{n}" for n in range(20))]
+    rows = [
+        [name, *(f"{n}.{row}0×" for n in range(20))] for row, name in enumerate(["Hindi", "Thai"])
+    ]
+    text = latex.table(Grid(header, rows, [False] + [True] * 20), bold={(1, 3)})
+    thai = re.findall(r"^Thai & (.*) \\\\$", text, re.M)
+    expected = [rf"{n}.10$\times$" for n in range(20)]
+    expected[2] = rf"\textbf{{{expected[2]}}}"
+    assert " & ".join(thai).split(" & ") == expected
+    assert len(thai) == text.count("Language &") > 1
+
+
+@given(st.text("ab_/ W", max_size=120))
+def test_a_wrapped_cell_keeps_its_text(text):
+    written = (
+        latex.table(Grid(["a"], [[text]], [False])).split("\\midrule\n")[1].split(" \\\\\n")[0]
+    )
+    inside = re.sub(r"^\\parbox.*?\\strut (.*)\\strut}$", r"\1", written)
+    plain = inside.replace(r"\allowbreak{}", "").replace(r"\_", "_")
+    assert re.sub(r"\\textvisiblespace{}", " ", plain) == text
 
 
 @pytest.mark.parametrize(
@@ -128,6 +151,12 @@ def test_a_long_table_is_set_page_by_page_and_loses_no_row():
         ("languages --choose lang=hi", "takes no --choose"),
         ("premiums --where corpus=tickets", "takes no --where"),
         ("premiums --width 10", "320 to 4000"),
+        ("languages --format csv", "tables/languages.csv"),
+        ("--all", "Give a folder"),
+        ("premiums --all --out f", "Drop it"),
+        ("--all --out f --sort x", "no --sort"),
+        ("--out f", "name a figure or a table"),
+        ("premium --choices", "Did you mean 'premiums'"),
         ("premium --format svg", "Did you mean 'premiums'"),
     ],
 )

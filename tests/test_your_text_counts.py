@@ -12,7 +12,7 @@ from support.your_text import counting_page, hosted
 from token_almanac.config.load import load
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.parsers.json_text import loads
-from token_almanac.formats.registry import FORMATS, render
+from token_almanac.formats.registry import FORMATS, measure_fidelity, render
 from token_almanac.report.browser import folder
 from token_almanac.tokenization import rank_file
 from token_almanac.tokenization.load import load_entry, vocabulary_files
@@ -255,7 +255,7 @@ FORMS = """async (texts) => {
   for (const text of JSON.parse(texts)) found.push((await counter.renderings(text)).forms);
   return JSON.stringify(found);
 }"""
-UNTRIED = {"yaml", "toml"}
+BY_OTHER_LIBRARIES = {"yaml", "toml"}  # spelled in their own way, so the tests parse them back
 CELLS = ["a|b", "a\\", "<br>", "a\tb", "a\r\nb", "a ", '"', "<&>", "item", "XMLa", "\x00", "\uffff"]
 
 
@@ -276,8 +276,12 @@ def test_json_is_written_as_the_command_writes_it(page, default_files):
     texts += [rows_text(rng) for _ in range(400)]
     for text, found in zip(texts, json.loads(page.evaluate(FORMS, json.dumps(texts))), strict=True):
         assert list(found) == ["given", *FORMATS]
-        assert {name for name in found if found[name].get("untried")} == UNTRIED
-        for name in FORMATS.keys() - UNTRIED:
+        for name in BY_OTHER_LIBRARIES:
+            assert found[name].get("fidelity") == render(loads(text), name).fidelity, text
+            if fidelity := found[name].get("fidelity"):
+                parsed = FORMATS[name].read(found[name]["text"])
+                assert measure_fidelity(loads(text), parsed)[0] == fidelity, (text, found[name])
+        for name in FORMATS.keys() - BY_OTHER_LIBRARIES:
             ours, form = render(loads(text), name), found[name]
             assert (form.get("text", ""), form.get("fidelity")) == (ours.text, ours.fidelity), text
 
@@ -314,3 +318,16 @@ def test_json_lines_and_json_in_a_fence_are_found(page, text, compact):
 def test_json_that_the_command_refuses_is_refused(page, refusal, text, why):
     assert why in page.evaluate("(text) => counter.renderings(text)", text)["why"]
     refusal("formats", "-", "--from", "json", "--emit", "toon", stdin=text.encode())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['{"a": 1,\n "😀": tru}', "[1,\n2\n3]", '{"a"\n 1}', '[\n"a\tb"]', "[1] 2", '{"a": [1, 2'],
+)
+def test_invalid_json_is_placed_where_python_places_it(page, text):
+    with pytest.raises(json.JSONDecodeError) as caught:
+        json.loads(text)
+    line, column = caught.value.lineno, caught.value.colno
+    for given, lines_before in ((text, 0), (f"A reply:\n```json\n{text}\n```", 2)):
+        why = page.evaluate("(text) => counter.renderings(text)", given)["why"]
+        assert why.endswith(f"at line {line + lines_before}, column {column}")

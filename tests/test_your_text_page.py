@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 import shutil
 
 import pytest
@@ -90,7 +91,7 @@ def test_a_text_gets_its_counts_prices_and_colours_and_stays_private(visit, repo
     assert_sound(page)
     assert page.eval_on_selector("#your-counts .scroll", "e => e.scrollWidth <= e.clientWidth")
 
-    page.select_option("#your-counts [data-key=on]", "r50k_base")
+    page.select_option("#your-counts [data-key=coloured]", "r50k_base")
     assert page.inner_text("#your-counts h5").startswith(f"{old} tokens")
     kept = page.evaluate("JSON.stringify([history.state, localStorage, sessionStorage])")
     elsewhere = [
@@ -99,7 +100,7 @@ def test_a_text_gets_its_counts_prices_and_colours_and_stays_private(visit, repo
         *loaded,
         *(download(page, "your-counts", k) for k in ("csv", "svg")),
     ]
-    assert "on=r50k_base" in page.url and not any("secret" in each for each in elsewhere)
+    assert "coloured=r50k_base" in page.url and not any("secret" in each for each in elsewhere)
     notice = page.locator("#your-counts a", has_text="r50k_base").get_attribute("href")
     assert "OpenAI" in (report.parent / notice).read_text()
 
@@ -138,6 +139,7 @@ def test_json_is_compared_as_the_command_compares_it(visit, report, tokenizer, t
     page.click("text=Find its cheapest format")
     page.wait_for_selector("#your-json table")
     rows = saved(page, "your-json", "form")
+    own_spelling = [rows.pop(name)["fidelity"] for name in ("yaml", "toml")]
     assert {form: int(row["tokens"]) for form, row in rows.items() if row["tokens"]} == {
         "as given": tokenizer("r50k_base").count(text),
         **{
@@ -145,8 +147,8 @@ def test_json_is_compared_as_the_command_compares_it(visit, report, tokenizer, t
             for name in expected.keys() - {"yaml", "toml"}
         },
     }
-    assert (rows["csv"]["marks"], rows["yaml"]["fidelity"]) == ("untyped", "not tried")
-    assert "here is TOON" in title(page, "your-json") and "#your-json" in page.url
+    assert (rows["csv"]["marks"], own_spelling) == ("untyped", ["exact", "exact"])
+    assert "format is TOON" in title(page, "your-json") and "#your-json" in page.url
     page.select_option("#your-json [data-key=form]", "csv")
     assert page.inner_text("#your-json h5") == f"CSV: {expected['csv']} tokens untyped"
     enter(page, f'```json\n{{"data": {text}}}\n```', "your-json")
@@ -183,7 +185,7 @@ def payload(rng):
     return json.dumps(rows[0] if len(rows) == 1 else rows, indent=2)
 
 
-def test_the_cheapest_exact_format_is_the_commands_or_is_named_as_untried(visit, report, almanac):
+def test_the_cheapest_exact_format_is_within_a_few_tokens_of_the_commands(visit, report, almanac):
     page = visit(report, "#your-json?models=tiered")
     rng, winners = random.Random(1), set()
     for text in (payload(rng) for _ in range(30)):
@@ -191,13 +193,14 @@ def test_the_cheapest_exact_format_is_the_commands_or_is_named_as_untried(visit,
         costs = json.loads(almanac(*words, stdin=text.encode()).out)
         exact = [cost for cost in costs if cost["fidelity"] == "exact"]
         enter(page, text, "your-json")
-        untried = page.inner_text("#your-json .showing").partition("can't try ")[2]
-        best = next(cost for cost in exact if display_name(cost["format"]) not in untried)
-        assert untried == "YAML and TOML."
-        said = f"is {display_name(best['format'])}: {best['tokens']:,} tokens"
-        assert said in title(page, "your-json"), text
-        winners.add(best["format"])
-    assert winners >= {"json_compact", "json_columnar", "toon"} and winners & {"csv", "tsv"}
+        name, tokens = re.search(
+            r"format is (.*): ([\d,]+) tokens", title(page, "your-json")
+        ).groups()
+        # The page's libraries spell YAML and TOML a little differently from the command.
+        margin = 0.05 if {"yaml", "toml"} & {name.lower(), exact[0]["format"]} else 0
+        assert int(tokens.replace(",", "")) == pytest.approx(exact[0]["tokens"], rel=margin), text
+        winners.add(name)
+    assert winners >= {"compact JSON", "columnar JSON", "TOON"} and winners & {"YAML", "TOML"}
 
 
 def test_files_and_texts_past_the_limits(visit, report, almanac, here):

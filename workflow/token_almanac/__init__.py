@@ -20,7 +20,7 @@ if TYPE_CHECKING:
         train,
         train_parity,
     )
-    from token_almanac.runs.run import Run
+    from token_almanac.report.export.run import Run
     from token_almanac.tokenization.base import Piece, Tokenizer
     from token_almanac.tokenization.split import Part
     from token_almanac.training.settings import Settings
@@ -50,7 +50,7 @@ _MODULES = {
     "Part": "tokenization.split",
     "Piece": "tokenization.base",
     "Tokenizer": "tokenization.base",
-    "Run": "runs.run",
+    "Run": "report.export.run",
     "Settings": "training.settings",
 }
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from token_almanac.billing.counting import RequestCount
     from token_almanac.billing.summary import LogSummary
     from token_almanac.formats.comparison import Comparison
-    from token_almanac.runs.run import Run
+    from token_almanac.report.export.run import Run
     from token_almanac.tokenization.split import Part
     from token_almanac.training.bpe import Model
     from token_almanac.training.extending.extension import Extension
@@ -163,6 +163,7 @@ def extend(
 
 def open_run(run: str | Path = "latest", reports: str | Path = "reports") -> "Run":
     """Verify and open a run, named by its folder, a prefix of its digest, or `latest`."""
+    from token_almanac.report.export.run import Run
     from token_almanac.runs.verify import open_by_name
 
-    return open_by_name(run, Path(reports))
+    return Run(open_by_name(run, Path(reports)).folder)

@@ -1,6 +1,5 @@
-"""`almanac export`: write one of a run's figures or tables for a paper."""
+"""`almanac export`: write a run's figures or tables for a paper."""
 
-import re
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -8,39 +7,54 @@ from pathlib import Path
 from token_almanac.cli import options
 from token_almanac.cli.output import print_table
 from token_almanac.core import outputs
-from token_almanac.core.errors import UserError, note, suggest
+from token_almanac.core.errors import UserError, note, printable, suggest
 from token_almanac.report.card.folder import open_run_or_card
-from token_almanac.report.export import figure, grid, latex, markdown
+from token_almanac.report.export import every_figure, figure, files, grid
 from token_almanac.runs.errata import notes_for
 from token_almanac.runs.run import Run
 from token_almanac.runs.selection import Selection
 
-_FORMATS = (*figure.FORMATS, "md", "tex")
 _WIDTHS = range(320, 4001)
-_DEFAULT_WIDTH = 720
 _TABLE_FLAGS = ("columns", "where", "sort")
 _FIGURE_FLAGS = ("choose", "width", "no_notes")
-# A cell of a figure's table that holds a number such as "≈$1.20", a sign for no value, or nothing.
-_NUMERIC_CELL = re.compile(r"[≈$+−-]*\d|[–✕]|$")
+# What each kind of control takes, for --choices.
+_TAKES = {
+    "menu": "one of",
+    "toggle": "one of",
+    "several": "any of these, with commas between them",
+    "models": "any of these, with commas between them",
+    "languages": "names or tags of languages, with commas between them, such as hi,Thai",
+    "amount": "a number",
+    "slider": "a whole number from 0 to {max}",
+    "search": "text to search for",
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_runs(parser, "run")
     parser.add_argument("name", nargs="?", help="a figure or a table; omit it to list them all")
     parser.add_argument(
+        "--all", action="store_true", help="write every figure and its caption into --out FOLDER"
+    )
+    parser.add_argument(
         "--format",
-        choices=_FORMATS,
+        choices=files.FORMATS,
         help="default: the extension of --out, or else md for a table and svg for a figure",
     )
-    parser.add_argument("-o", "--out", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("-o", "--out", type=Path, metavar="PATH", help="default: standard output")
     figures = parser.add_argument_group("for a figure")
+    figures.add_argument(
+        "--choices", action="store_true", help="list the keys and values that --choose takes"
+    )
     figures.add_argument(
         "--choose",
         action="append",
         metavar="KEY=VALUE",
         help="set one of its controls, as in the page's URL: lang=hi or corpus=udhr",
     )
-    figures.add_argument("--width", type=int, metavar="PIXELS", help=f"default: {_DEFAULT_WIDTH}")
+    figures.add_argument(
+        "--width", type=int, metavar="PIXELS", help=f"default: {figure.DEFAULT_WIDTH}"
+    )
     figures.add_argument(
         "--no-notes", action="store_const", const=True, help="leave out the small print below it"
     )
@@ -57,49 +71,99 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     source = open_run_or_card(args.run, args.reports)
-    if not args.name:
-        print_table(("figure", "about"), list(figure.topics(source).items()), "<<")
-        print("\ntable", *source.tables, sep="\n")
-        return 0
+    if args.all:
+        _export_all(source, args)
+    elif not args.name:
+        _list_names(source, args)
+    elif args.choices:
+        _list_choices(source, args)
+    else:
+        _export_one(source, args)
+    return 0
 
+
+def _list_names(source: Run, args: Namespace) -> None:
+    if any(getattr(args, flag) for flag in ("out", "choices", *_FIGURE_FLAGS, *_TABLE_FLAGS)):
+        raise UserError(f"name a figure or a table. `almanac export {args.run}` lists them.")
+    print_table(("figure", "about"), list(figure.topics(source).items()), "<<")
+    print("\ntable", *source.tables, sep="\n")
+    note(f"`almanac export {args.run} FIGURE --choices` lists a figure's choices")
+
+
+def _list_choices(source: Run, args: Namespace) -> None:
+    """Print a figure's choices. Some depend on others, so --choose applies."""
+    if args.name not in (known := figure.topics(source)):
+        raise UserError(f"the run has no figure '{args.name}'. {suggest(args.name, known)}")
+    with figure.open_page(source) as page:
+        rendered = page.render(args.name, _choices(args), picture=False)
+    print(f"{args.name}: {known[args.name]}\nformats: {', '.join(files.formats_of(rendered))}")
+    for control in rendered["controls"]:
+        takes = _TAKES[control["kind"]].format(max=control.get("max"))
+        print(f"\n--choose {printable(control['key'])}={printable(control['value'])}")
+        print(printable(f"  {control['label']}. Takes {takes}"))
+        width = max((len(option[0]) for option in control["options"]), default=0)
+        for value, label, *_ in control["options"]:
+            print(printable(f"    {value:{width}}  {label if label != value else ''}".rstrip()))
+
+
+def _export_all(source: Run, args: Namespace) -> None:
+    if args.name or args.choices:
+        raise UserError("--all writes every figure. Drop it, or else the name and --choices.")
+    if not args.out or args.out.is_file():
+        raise UserError("--all writes many files. Give a folder for them with --out.")
+    for flag in _TABLE_FLAGS:
+        if getattr(args, flag) is not None:
+            raise UserError(f"--all writes figures, which take no --{flag}.")
+    written = every_figure.write(
+        source,
+        args.out,
+        args.format or "svg",
+        _choices(args),
+        _width(args),
+        notes=not args.no_notes,
+    )
+    print(*written, sep="\n")
+
+
+def _export_one(source: Run, args: Namespace) -> None:
     named = [args.out] if args.out else []
     outputs.check(named, named=named)
     data, file_format = _export(source, args)
     if args.out:
         outputs.write({args.out: data}, named=named)
-    elif file_format in figure.FORMATS and sys.stdout.isatty():  # a picture would garble it
+    elif file_format in figure.PICTURE_FORMATS and sys.stdout.isatty():  # it would be garbled
         path = Path(f"{args.name}-{source.id}.{file_format}")
         outputs.write({path: data})
         print(path)
     else:
         sys.stdout.buffer.write(data)
-    return 0
 
 
 def _export(source: Run, args: Namespace) -> tuple[bytes, str]:
     """Return the file and its format. If a figure and a table share a name, the format decides."""
     requested = _requested_format(args)
-    wants_picture = requested in figure.FORMATS
-    is_table = args.name.removesuffix(".csv") in source.tables
-    if is_table and not wants_picture:
+    suits_a_table = requested in (None, *files.TABLE_FORMATS)
+    table = args.name.removesuffix(".csv")
+    is_table = table in source.tables
+    if is_table and suits_a_table:
         return _export_table(source, args, requested or "md"), requested or "md"
     figures = figure.topics(source)
     if args.name in figures:
         return _export_figure(source, args, requested or "svg"), requested or "svg"
     if is_table:
         raise UserError(
-            f"{args.name} is a table, so its formats are md and tex. "
-            f"`almanac export {args.run}` lists the figures."
+            f"{args.name} is a table, so its formats are md and tex. Its CSV is "
+            f"{source.path(table)}, and `almanac export {args.run}` lists the figures."
         )
-    known = [*figures, *([] if wants_picture else source.tables)]
+    known = [*figures, *(source.tables if suits_a_table else [])]
     raise UserError(f"the run has no figure or table '{args.name}'. {suggest(args.name, known)}")
 
 
 def _requested_format(args: Namespace) -> str | None:
     extension = args.out.suffix[1:].lower() if args.out else ""
-    if args.format and extension in _FORMATS and extension != args.format:
+    if args.format and extension in files.FORMATS and extension != args.format:
         raise UserError(f"--format is {args.format}, but --out ends in .{extension}. Drop one.")
-    if not args.format and args.out and extension not in _FORMATS:
+    if not args.format and args.out and extension not in files.FORMATS:
         raise UserError(f"{args.out} doesn't say which format you want. Give --format.")
     return args.format or extension or None
 
@@ -118,56 +182,39 @@ def _export_table(source: Run, args: Namespace, file_format: str) -> bytes:
         )
     for remark in remarks:
         note(remark)
-    return _typeset(cells, file_format, f"Token Almanac, run {source.id}, {name}.csv", remarks)
+    origin = f"Token Almanac, run {source.id}, {name}.csv"
+    return files.table_file(cells, file_format, origin=origin, remarks=remarks)
 
 
 def _export_figure(source: Run, args: Namespace, file_format: str) -> bytes:
     _refuse_flags(args, _TABLE_FLAGS, "figure")
-    width = _DEFAULT_WIDTH if args.width is None else args.width
+    choices, width, notes = _choices(args), _width(args), not args.no_notes
+    with figure.open_page(source) as page:
+        is_picture = file_format in figure.PICTURE_FORMATS
+        rendered = page.render(args.name, choices, width, notes=notes, picture=is_picture)
+        figure.check(rendered, choices)
+        if file_format not in (formats := files.formats_of(rendered)):
+            raise UserError(
+                f"{args.name} can't be {file_format}. Choose one of {', '.join(formats)}."
+            )
+        data = files.figure_file(page, rendered, file_format, notes=notes)
+
+    note(f"for a caption: {files.caption(rendered, source.id, file_format)}")
+    if rendered["leftOut"] and "models" not in choices:
+        note(figure.left_out_note(rendered["leftOut"]))
+    return data
+
+
+def _choices(args: Namespace) -> dict[str, str]:
+    pairs = _parse_pairs(args.choose, "--choose takes KEY=VALUE")
+    return {key: ",".join(values) for key, values in pairs.items()}
+
+
+def _width(args: Namespace) -> int:
+    width: int = figure.DEFAULT_WIDTH if args.width is None else args.width
     if width not in _WIDTHS:
         raise UserError(f"--width takes {_WIDTHS[0]} to {_WIDTHS[-1]} pixels.")
-    pairs = _parse_pairs(args.choose, "--choose takes KEY=VALUE")
-    choices = {key: ",".join(values) for key, values in pairs.items()}
-
-    with figure.open_page(source) as page:
-        rendered = page.render(args.name, choices, width, not args.no_notes)
-        if file_format in figure.FORMATS:
-            _note_caption(rendered)
-            return page.convert(rendered["svg"], file_format)
-
-    if not rendered["table"]:
-        raise UserError(f"the figure {args.name} has no table. Export it as svg, pdf or png.")
-    _note_caption(rendered)
-    header, rows = rendered["table"]["header"], rendered["table"]["rows"]
-    numeric = [
-        column > 0 and all(_NUMERIC_CELL.match(row[column]) for row in rows)
-        for column in range(len(header))
-    ]
-    small_print = [rendered["showing"], *rendered["warnings"], *rendered["key"]]
-    remarks = [] if args.no_notes else list(filter(None, small_print))
-    origin = f"Token Almanac, run {source.id}, {args.name}"
-    return _typeset(grid.Grid(header, rows, numeric), file_format, origin, remarks)
-
-
-def _note_caption(rendered: figure.RenderedFigure) -> None:
-    """Print the figure's title, controls and warnings to standard error."""
-    note(" ".join([f"for a caption: {rendered['title']}.", rendered["showing"], *rendered["key"]]))
-    controls = [f"{control['key']} ({control['said'] or '–'})" for control in rendered["controls"]]
-    if controls:
-        note(f"--choose takes {', '.join(controls)}")
-    for warning in rendered["warnings"]:
-        note(warning)
-
-
-def _typeset(cells: grid.Grid, file_format: str, origin: str, remarks: list[str]) -> bytes:
-    """Write a table as Markdown or LaTeX, with its source and the remarks below it."""
-    if file_format == "md":
-        lines = [markdown.escape(line) for line in (*remarks, f"Source: {origin}")]
-        return "\n".join([markdown.table(cells), *(f"{line}\n" for line in lines)]).encode()
-    if latex.width(cells) > latex.LINE_CHARS:
-        note("the table is wider than a page's text. Choose fewer columns, or scale it")
-    below = "".join(f"\n{{\\footnotesize {latex.escape(line)}\\par}}\n" for line in remarks)
-    return f"% {origin}. Needs \\usepackage{{booktabs}}.\n{latex.table(cells, below)}".encode()
+    return width
 
 
 def _parse_pairs(arguments: list[str] | None, usage: str) -> dict[str, list[str]]:

@@ -5,6 +5,7 @@ import functools
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -60,6 +61,11 @@ class Run:
                 )
             manifest.check_fields(self.manifest)
         self._loaded: dict[str, _LoadedTable] = {}
+
+    def __repr__(self) -> str:
+        kinds = Counter(item["kind"] for item in self.manifest["inputs"])
+        sizes = f"tokenizers={kinds['tokenizers']} corpora={kinds['corpora']}"
+        return f"<Run {self.id} {sizes} tables={len(self.tables)} folder={str(self.folder)!r}>"
 
     @property
     def id(self) -> str:

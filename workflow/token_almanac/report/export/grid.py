@@ -30,6 +30,7 @@ class Grid:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     numeric: Sequence[bool]  # for each column, whether it is aligned as numbers
+    keys: Sequence[int] = (0,)  # the columns that name a row, which each part of a wide table has
 
 
 def visible(text: str) -> str:
@@ -78,7 +79,10 @@ def of_table(
             note(f"the column {column} is kept, since it is {str(warning).lower()} in some rows")
             shown.append(column)
     numeric = [any(type(row[column]) in (int, float) for row in rows) for column in shown]
-    return Grid(shown, _cells(run, table, rows, shown), numeric)
+    keys = [field.name for field in TABLES[table].fields if field.key] if table in TABLES else []
+    varying = [key for key in keys if key in shown and len({row[key] for row in rows}) > 1]
+    key_positions = sorted(map(shown.index, varying)) or [0]
+    return Grid(shown, _cells(run, table, rows, shown), numeric, key_positions)
 
 
 def _sorted(rows: list[Row], column: str, *, descending: bool) -> list[Row]:

@@ -1,157 +1,169 @@
-"""Write tables as LaTeX that needs only booktabs, and works with any engine and font encoding."""
+"""Write tables as LaTeX that needs only booktabs, and fits the page of an article.
 
-import itertools
-import math
-import re
-import unicodedata
-from collections.abc import Sequence
-
-from token_almanac.report.export.grid import SPACE, Grid, visible
-
-LINE_CHARS = 75  # about what a line of an article holds
-_WRAP_CHARS = 40  # a column with a longer cell wraps its text
-_WORD_CHARS = 20  # a longer word may be broken
-_PAGE_LINES = 40
-_ESCAPES = {
-    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-    # After the end of a row, a bracket or a star would be read as its option.
-    **{sign: f"{{{sign}}}" for sign in "[]*"},
-    **{sign: f"\\texttt{{\\char{ord(sign)}}}" for sign in '"`~^'},
-    "\\": r"\textbackslash{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    SPACE: r"\textvisiblespace{}",
-    "‘": "{`}",
-    "’": "{'}",
-    "“": "{``}",
-    "”": "{''}",
-    "–": "{--}",
-    "—": "{---}",
-    "…": r"{\dots}",
-    "×": r"$\times$",
-    "✕": r"$\otimes$",  # kept distinct from the sign for "times"
-    "÷": r"$\div$",
-    "−": "$-$",
-    "±": r"$\pm$",
-    "≈": r"$\approx$",
-    "→": r"$\to$",
-    "·": r"$\cdot$",
-    "†": r"{\dag}",
-    "\xa0": "~",
-    "ß": r"{\ss}",
-    "ı": r"{\i}",
-    "æ": r"{\ae}",
-    "Æ": r"{\AE}",
-    "œ": r"{\oe}",
-    "Œ": r"{\OE}",
-    "ø": r"{\o}",
-    "Ø": r"{\O}",
-    "ł": r"{\l}",
-    "Ł": r"{\L}",
-}
-# The combining marks that every font encoding can typeset, and the commands for them.
-_MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327"
-_ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvdc", strict=True))
-_MARKS_BELOW = {"\u0323", "\u0327"}
-# The macro for text that pdfLaTeX can't typeset. It takes the code points and the text itself.
-_FALLBACK = r"\almanactext"
-_FALLBACK_DEFINITION = rf"""% Text in other scripts is set as code points. With XeLaTeX or LuaLaTeX
-% and a font that has it, put \newcommand{{{_FALLBACK}}}[2]{{#2}} in the preamble.
-\providecommand{{{_FALLBACK}}}[2]{{\texttt{{#1}}}}
+Long cells and headings wrap. A table that is still too wide or too long is set in several parts,
+since scaling it would make it unreadable, and a longtable fails in a float or in two columns.
 """
 
+import math
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 
-def escape(text: str) -> str:
-    """Escape text so that LaTeX shows it literally, and let it break inside very long words."""
-    word_character = f"[!-~{SPACE}]"
-    # Every second part is a full-length stretch of a long word, which a break may follow.
-    parts = re.split(f"({word_character}{{{_WORD_CHARS}}})(?={word_character})", visible(text))
-    return "".join(
-        _escape_part(part) + (r"\allowbreak{}" if index % 2 else "")
-        for index, part in enumerate(parts)
-    )
+from token_almanac.report.export.grid import Grid
+from token_almanac.report.export.latex_text import escape, width_of, with_definitions
+
+# Widths are in ems. A line of the `article` class has 34.5.
+_LINE_WIDTH = 34
+_COLUMN_GAP = 1.2
+_BOLD_WIDTH = 1.15  # relative to the same text in a regular weight
+_WIDEST_COLUMN = 15
+_WIDEST_KEYS = 20  # all the columns that each part repeats, together
+_HEADING_WIDTH = 5  # a heading wraps at this or at its column's width, whichever is more
+_PAGE_LINES = 38
+_PADDING = 1.25  # how much more room a text takes once it is wrapped
 
 
-def table(grid: Grid, below: str = "") -> str:
-    """Write a grid as one `tabular` for each page. `below` is LaTeX to put after the last."""
+@dataclass(frozen=True)
+class _Column:
+    """A column, with its cells already written as LaTeX."""
 
-    def line(row: Sequence[str]) -> str:
-        cells = (
-            re.sub(r"^-(?=\d)", "$-$", escape(cell)) if numeric else escape(cell)
-            for cell, numeric in zip(row, grid.numeric, strict=True)
+    alignment: str
+    heading: str
+    cells: list[str]
+    lines: list[int]  # the height of each cell
+    width: float
+
+
+def table(grid: Grid, below: str = "", bold: Collection[tuple[int, int]] = ()) -> str:
+    """Write a grid as one or more `tabular`s.
+
+    `below` is LaTeX to put after the last. `bold` has the (row, column) of each cell to emphasise.
+    """
+    columns = [_column(grid, index, _WIDEST_COLUMN, bold) for index in range(len(grid.header))]
+    if _width(columns) > _LINE_WIDTH:
+        keys = [columns[index] for index in grid.keys]
+        if _width(keys) > _WIDEST_KEYS:
+            for index in grid.keys:
+                columns[index] = _column(grid, index, _WIDEST_KEYS / len(keys) - _COLUMN_GAP, bold)
+        room = _LINE_WIDTH - _width([columns[index] for index in grid.keys]) - _COLUMN_GAP
+        for index, column in enumerate(columns):
+            if index not in grid.keys and column.width > room:
+                columns[index] = _column(grid, index, room, bold)
+
+    parts = [
+        _tabular(part, rows)
+        for part in _split_columns(columns, grid.keys)
+        for rows in _split_rows(part)
+    ]
+    return with_definitions("\n\\medskip\n".join(parts) + below)
+
+
+def _column(grid: Grid, index: int, widest: float, bold: Collection[tuple[int, int]]) -> _Column:
+    """Write one column. A cell that is wider than `widest` wraps."""
+    is_numeric = grid.numeric[index]
+    texts = [row[index] for row in grid.rows]
+    widths = [
+        width_of(text) * (_BOLD_WIDTH if (row, index) in bold else 1)
+        for row, text in enumerate(texts)
+    ]
+    width = min(max(widths, default=0), widest)
+
+    cells, lines = [], []
+    for row, text in enumerate(texts):
+        wraps = widths[row] > widest
+        cell = _wrappable(text, widest) if wraps else escape(text)
+        if is_numeric:
+            cell = re.sub(r"^-(?=\d)", "$-$", cell)
+        if (row, index) in bold:
+            cell = f"\\textbf{{{cell}}}"
+        if wraps:
+            ragged = r"\raggedleft" if is_numeric else r"\raggedright"
+            cell = f"\\parbox[t]{{{widest:.1f}em}}{{{ragged}\\strut {cell}\\strut}}"
+        cells.append(cell)
+        lines.append(math.ceil(_PADDING * widths[row] / widest) if wraps else 1)
+
+    alignment = "r" if is_numeric else "l"
+    heading = _wrap(grid.header[index], min(max(width, _HEADING_WIDTH), widest), widest)
+    stacked = r"\\".join(map(escape, heading))
+    if len(heading) > 1:
+        stacked = f"\\begin{{tabular}}[b]{{@{{}}{alignment}@{{}}}}{stacked}\\end{{tabular}}"
+    return _Column(alignment, stacked, cells, lines, max(width, *map(width_of, heading)))
+
+
+def _pieces(text: str, widest: float) -> Iterator[str]:
+    """Split text after each space, underscore or slash, and inside a word that is too wide."""
+    for word in re.split(r"(?<=[^ ][ _/])(?=[^ ])", text):
+        piece = ""
+        for character in word:
+            if piece and character != " " and width_of(piece + character) > widest:
+                yield piece
+                piece = ""
+            piece += character
+        yield piece
+
+
+def _wrap(text: str, width: float, widest: float) -> list[str]:
+    """Break a heading into lines of about `width`, and never of more than `widest`."""
+    lines = [""]
+    for piece in _pieces(text, widest):
+        if lines[-1] and width_of((lines[-1] + piece).rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return [line.rstrip() for line in lines]
+
+
+def _wrappable(text: str, widest: float) -> str:
+    """Escape text so that LaTeX may break a line after any of its pieces."""
+    *pieces, last = _pieces(text, widest / _BOLD_WIDTH)
+    written = []
+    for piece in pieces:
+        ends_in_one_space = re.search(r"[^ ] \Z", piece)
+        written.append(
+            f"{escape(piece[:-1])} " if ends_in_one_space else escape(piece) + r"\allowbreak{}"
         )
-        return " & ".join(cells) + " \\\\\n"
-
-    columns = zip(grid.numeric, _column_widths(grid), strict=True)
-    layout = "".join(_column_type(numeric, chars) for numeric, chars in columns)
-    top = f"\\begin{{tabular}}{{{layout}}}\n\\toprule\n{line(grid.header)}\\midrule\n"
-    bottom = "\\bottomrule\n\\end{tabular}\n"
-    pages = (top + "".join(map(line, rows)) + bottom for rows in _split_into_pages(grid.rows))
-    text = "\n\\medskip\n".join(pages) + below
-    return _FALLBACK_DEFINITION + text if _FALLBACK + "{" in text else text
+    return "".join(written) + escape(last)
 
 
-def width(grid: Grid) -> int:
-    """Estimate the typeset table's width in characters."""
-    return sum(min(chars, _WRAP_CHARS) + 2 for chars in _column_widths(grid))
+def _width(columns: list[_Column]) -> float:
+    return sum(column.width + _COLUMN_GAP for column in columns)
 
 
-def _escape_character(character: str) -> str | None:
-    """Return the LaTeX for a character, or None if not every font encoding can typeset it."""
-    if character in _ESCAPES or character.isascii():
-        return _ESCAPES.get(character, character)
-    letter, *marks = list(unicodedata.normalize("NFD", character))
-    if not (letter.isascii() and letter.isalpha() and set(marks) <= _ACCENTS.keys()):
-        return None
-    if letter == "i" and not set(marks) <= _MARKS_BELOW:
-        letter = r"\i"  # an accent above replaces the dot
-    for mark in marks:
-        letter = f"\\{_ACCENTS[mark]}{{{letter}}}"
-    return letter
-
-
-def _escape_part(text: str) -> str:
-    pieces = []
-    for is_supported, group in itertools.groupby(text, lambda c: _escape_character(c) is not None):
-        characters = "".join(group)
-        if not is_supported:
-            code_points = " ".join(f"U+{ord(character):04X}" for character in characters)
-            pieces.append(f"{_FALLBACK}{{{code_points}}}{{{characters}}}")
+def _split_columns(columns: list[_Column], keys: Collection[int]) -> list[list[_Column]]:
+    """Group the columns into parts that fit a line. Each part starts with the key columns."""
+    if _width(columns) <= _LINE_WIDTH:
+        return [columns]
+    repeated = [columns[index] for index in keys]
+    parts = [list(repeated)]
+    for index, column in enumerate(columns):
+        if index in keys:
             continue
-        for previous, character in itertools.pairwise(" " + characters):
-            if character == previous and character in "-',":
-                pieces.append(r"\mbox{}")  # or -- and '' would become a dash and a quotation mark
-            pieces.append(str(_escape_character(character)))
-    return "".join(pieces)
+        if len(parts[-1]) > len(repeated) and _width([*parts[-1], column]) > _LINE_WIDTH:
+            parts.append(list(repeated))
+        parts[-1].append(column)
+    return parts
 
 
-def _typeset_length(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(1 if _escape_character(character) else len("U+0E44 ") for character in text)
-
-
-def _column_widths(grid: Grid) -> list[int]:
-    columns = zip(grid.header, *grid.rows, strict=True)
-    return [max(map(_typeset_length, column)) for column in columns]
-
-
-def _column_type(numeric: bool, chars: int) -> str:
-    if numeric:
-        return "r"
-    return f"p{{{_WRAP_CHARS // 2}em}}" if chars > _WRAP_CHARS else "l"
-
-
-def _split_into_pages(rows: Sequence[Sequence[str]]) -> list[list[Sequence[str]]]:
-    """Split the rows, as a tabular can't cross a page and a longtable fails in two columns."""
-    pages: list[list[Sequence[str]]] = [[]]
+def _split_rows(columns: list[_Column]) -> list[list[int]]:
+    """Group the rows' indexes into pages, since a tabular can't cross one."""
+    pages: list[list[int]] = [[]]
     used_lines = 0
-    for row in rows:
-        lines = max(1, *(math.ceil(_typeset_length(cell) / _WRAP_CHARS) for cell in row))
-        if used_lines and used_lines + lines > _PAGE_LINES:
+    for row, heights in enumerate(zip(*(column.lines for column in columns), strict=True)):
+        if used_lines and used_lines + max(heights) > _PAGE_LINES:
             pages.append([])
             used_lines = 0
         pages[-1].append(row)
-        used_lines += lines
+        used_lines += max(heights)
     return pages
+
+
+def _tabular(columns: list[_Column], rows: list[int]) -> str:
+    def line(cells: Iterator[str]) -> str:
+        return " & ".join(cells) + " \\\\\n"
+
+    layout = "".join(column.alignment for column in columns)
+    header = line(column.heading for column in columns)
+    body = "".join(line(column.cells[row] for column in columns) for row in rows)
+    return (
+        f"\\noindent\\begin{{tabular}}{{{layout}}}\n\\toprule\n{header}\\midrule\n"
+        f"{body}\\bottomrule\n\\end{{tabular}}\n"
+    )

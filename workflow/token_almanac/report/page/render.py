@@ -9,6 +9,7 @@ from itertools import chain, zip_longest
 
 from token_almanac.report.page import payload
 from token_almanac.report.page.notices import notices_for
+from token_almanac.report.page.related import related_runs
 from token_almanac.report.page.sections import NAMES
 from token_almanac.report.page.templating import environment
 from token_almanac.report.page.view import Finding, Section, View
@@ -55,6 +56,7 @@ def render(run: Run, stamp: str = "") -> str:
         stamp=stamp,
         about=about.read(run),
         notices=notices,
+        related=related_runs(run),
         sections=sections,
         tabs=_tabs(sections),
         findings=_findings(list(sections.values())),

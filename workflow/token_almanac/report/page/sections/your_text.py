@@ -27,7 +27,7 @@ def build(view: View) -> Section | None:
         Figure(
             "your-json",
             "Which format is cheapest for your JSON?",
-            "Each format is written as almanac formats writes it, and no number is rounded. "
+            "Each count is of the text that you can copy, and no number is rounded. "
             "“Exact” returns the same values, “untyped” returns them as text, and “lossy” loses "
             "something. JSON Lines are read as one list. A count doesn't say how well a model "
             "reads a format.",

@@ -6,6 +6,7 @@
 //   title      the heading
 //   gist       the part of the heading that a finding's link must preserve, if not all of it
 //   showing    a line that says what is shown
+//   legend     a line on its shading, bars or lines, which a table in LaTeX or Markdown leaves out
 //   warnings   a list of sentences; falsy ones are dropped
 //   plot       a Plotly figure (see charts.js)
 //   table      a table (see tables.js), which is collapsed if there is also a plot
@@ -20,9 +21,17 @@ import { arrange, controlsIn } from "almanac/controls";
 import { file, settings } from "almanac/data";
 import { keyTo } from "almanac/marks";
 import { creditOf, everyCorpus } from "almanac/names";
-import { choose, currentState, joinList, recordChanges, splitList } from "almanac/state";
+import {
+  choicesFor,
+  choose,
+  currentState,
+  joinList,
+  localChoices,
+  recordChanges,
+  splitList,
+} from "almanac/state";
 import { tableElement, tableText } from "almanac/tables";
-import { element, folded } from "almanac/text";
+import { element, folded, linkTo } from "almanac/text";
 import { compute } from "almanac/view";
 
 const PRINT = { width: 850, height: 600 }; // figures.css prints a plot at 80% of this
@@ -41,7 +50,7 @@ export function canvasOf(parent, width) {
 }
 
 /** Return the key to the marks, such as ≈, that a figure's result shows. */
-export function keyOf({ title, showing, plot, table, body = [], after = [] }) {
+export function keyOf({ title, showing, legend, plot, table, body = [], after = [] }) {
   // A ≈ inside quoted text is not a mark, so check only the headings of such an element.
   const parts = [...body, ...after].flatMap((each) =>
     each.matches(QUOTED) || each.querySelector(QUOTED) ? [...each.querySelectorAll("h5")] : [each],
@@ -50,6 +59,7 @@ export function keyOf({ title, showing, plot, table, body = [], after = [] }) {
     JSON.stringify([
       title,
       showing,
+      legend,
       plot,
       table && tableText(table),
       parts.map((part) => part.textContent),
@@ -105,6 +115,19 @@ function recordFold(figure, clicked) {
   recordChanges({ open: joinList(fold.open ? others : [...others, name]) || null }); // the click hasn't toggled it yet
 }
 
+/** Say so if a finding's link has set this figure apart, and offer the way back. */
+function showScope({ root, part }) {
+  const local = localChoices(root.id, currentState().choices);
+  part("scope").hidden = !local.length;
+  const back = linkTo(root.id, {}, "Use your choices here too");
+  back.dataset.shared = "";
+  part("scope").replaceChildren(
+    ...(local.length
+      ? ["This figure is set to show a finding. The others keep your choices. ", back, "."]
+      : []),
+  );
+}
+
 /** Compute a figure for the current state and show the result, unless it is closed or hidden. */
 function renderFigure(figure) {
   const { root, part } = figure;
@@ -112,12 +135,13 @@ function renderFigure(figure) {
   const canvas = isPrinting()
     ? { ...canvasOf(root, PRINT.width), tallest: PRINT.height }
     : canvasOf(root, root.clientWidth);
-  const result = compute(figure.draw, currentState().choices, canvas);
+  const result = compute(figure.draw, choicesFor(root.id, currentState().choices), canvas);
   const { plot, table, body = [], after = [], detail = [] } = result;
   figure.result = result;
   figure.showControls(result.controls);
   part("title").firstChild.textContent = result.title;
-  part("showing").textContent = result.showing;
+  showScope(figure);
+  part("showing").textContent = `${result.showing} ${result.legend}`.trim();
   part("warnings").replaceChildren(
     ...result.warnings.map((text) => element("p", { class: "warning" }, text)),
   );

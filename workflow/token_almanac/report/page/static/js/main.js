@@ -2,6 +2,7 @@
 
 import { settings, unpack } from "almanac/data";
 import * as downloads from "almanac/downloads";
+import * as exports from "almanac/export";
 import * as figures from "almanac/figures";
 import * as navigation from "almanac/navigation";
 import * as state from "almanac/state";
@@ -19,6 +20,6 @@ export async function start(names) {
   navigation.start();
   state.start(navigation.show);
   // For `almanac export`, and for anyone who scripts the page.
-  globalThis.almanac = { figures: downloads.figures, figure: downloads.figure };
+  globalThis.almanac = { figures: exports.figures, figure: exports.figure };
   document.documentElement.classList.add("ready");
 }

@@ -30,7 +30,7 @@ const MARKS = [
     sign: "‡",
     has: (row) => row.guess,
     means:
-      "A guess, and not ranked: counted on a stand-in, since the model's tokenizer is unknown.",
+      "A guess, and not ranked: the model's tokenizer is unknown, so its maker's newest is used.",
   },
   {
     name: "trained on",

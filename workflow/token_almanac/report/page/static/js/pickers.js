@@ -37,7 +37,7 @@ export function languagePicker(set) {
   });
   const message = element("small", { class: "problem", role: "status" });
   const chips = element("div", { class: "chips" });
-  let [chosen, offered, active] = [[], [], 0];
+  let [chosen, offered, active] = [[], [], -1]; // `active` is -1 while no suggestion is marked
   const setLanguages = (languages) =>
     set(languages.length ? joinList([...new Set(languages.map((language) => language.id))]) : null);
   const terms = () => termsOf(settings.languages, input.value);
@@ -57,13 +57,13 @@ export function languagePicker(set) {
       ),
     );
     input.setAttribute("aria-expanded", offered.length > 0);
-    input.setAttribute("aria-activedescendant", offered.length ? `${id}-${active}` : "");
+    input.setAttribute("aria-activedescendant", offered[active] ? `${id}-${active}` : "");
     list.children[active]?.scrollIntoView({ block: "nearest" });
   }
 
   function suggestForInput() {
     const last = terms().at(-1);
-    active = 0;
+    active = last ? 0 : -1; // Enter in an empty box must choose nothing
     show(
       (last
         ? suggest(settings.languages, last)
@@ -97,12 +97,12 @@ export function languagePicker(set) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && !offered.length) suggestForInput();
     else if (step) {
-      active = (active + step + offered.length) % offered.length;
+      active = (Math.max(active, step > 0 ? -1 : 0) + step + offered.length) % offered.length;
       show(offered);
-    } else if (event.key === "Enter" && (offered.length || input.value))
+    } else if (event.key === "Enter" && (offered[active] || input.value.trim()))
       pick(offered[active] ?? suggest(settings.languages, terms().at(-1) ?? "")[0]);
     else if (event.key === "Tab" && input.value.trim() && offered.length) pick(offered[active]);
-    else if (event.key === "Escape" && offered.length) {
+    else if (["Escape", "Enter"].includes(event.key) && offered.length) {
       input.value = "";
       show([]);
     } else return;

@@ -37,8 +37,8 @@ export const directionOf = (text) =>
 
 /** Return CSS that shows a count above a piece. An element there would break Arabic's joining. */
 function badge(count, colour) {
-  const width = 6 * String(count).length + 2;
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} 10" width="${width}" height="10"><text x="${width / 2}" y="9" text-anchor="middle" font-family="sans-serif" font-size="9.5" font-weight="700" fill="${colour}">${count}</text></svg>`;
+  const width = 7 * String(count).length + 1;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} 12" width="${width}" height="12"><text x="${width / 2}" y="10.5" text-anchor="middle" font-family="sans-serif" font-size="12" font-weight="700" fill="${colour}">${count}</text></svg>`;
   return `background-image: url("data:image/svg+xml,${encodeURIComponent(svg)}"); background-size: min(${width}px, 100%) auto`;
 }
 

@@ -2,6 +2,12 @@
 //
 // A state is {anchor, choices}: the id of a figure or section, and a Map of the reader's choices.
 // Every change is written to the URL first, so a link, a reload and Back all restore the same view.
+//
+// Figures share the reader's choices. A finding's link must not change those, so it sets *local*
+// choices, which hold in one figure alone: `corpus@migration=udhr`.
+
+const UNSET = "*"; // as a local choice's value: use the default, whatever the reader chose
+const splitKey = (key) => key.match(/^(.*)@([^@]*)$/)?.slice(1) ?? [key];
 
 /** Parse a URL's fragment, "#anchor?key=value", into a state. */
 export function parseUrl(hash) {
@@ -14,9 +20,9 @@ export function parseUrl(hash) {
 
 /** Write a state as a URL's fragment. */
 export function formatUrl({ anchor, choices }) {
-  // Unescape commas and colons, for a readable URL. Not a final one, which a chat app would drop.
+  // Unescape , : and @, for a readable URL. Not a final one, which a chat app would drop.
   const query = String(new URLSearchParams([...choices])).replace(
-    /%(2C|3A)(?!$)/g,
+    /%(2C|3A|40)(?!$)/g,
     decodeURIComponent,
   );
   return `#${encodeURIComponent(anchor)}${query && `?${query}`}`;
@@ -48,6 +54,38 @@ export function mergeChoices(readers, linked, outcome) {
   return kept;
 }
 
+/** List the [key, value] of a figure's local choices. */
+export function localChoices(figure, choices) {
+  return [...choices].flatMap(([name, value]) => {
+    const [key, owner] = splitKey(name);
+    return owner === figure ? [[key, value === UNSET ? null : value]] : [];
+  });
+}
+
+/** Return the choices that hold in a figure: the reader's, overridden by its local ones. */
+export const choicesFor = (figure, choices) =>
+  withChanges(choices, Object.fromEntries(localChoices(figure, choices)));
+
+/** Return the reader's choices, without any figure's local ones. */
+export const sharedChoices = (choices) =>
+  new Map([...choices].filter(([name]) => !splitKey(name)[1]));
+
+/** Add to the reader's choices the local ones that give a figure the `wanted` choices. */
+export function withLocalChoices(readers, figure, wanted) {
+  const result = new Map(readers);
+  for (const key of new Set([...wanted.keys(), ...readers.keys()]))
+    if (wanted.get(key) !== readers.get(key))
+      result.set(`${key}@${figure}`, wanted.get(key) ?? UNSET);
+  return result;
+}
+
+/** Apply changes that the reader made. Each one also replaces the local choices of its key. */
+function withReadersChanges(choices, changes) {
+  const isReplaced = ([key, owner]) => owner && Object.hasOwn(changes, key);
+  const kept = [...choices].filter(([name]) => !isReplaced(splitKey(name)));
+  return withChanges(kept, changes);
+}
+
 /** Join a list into one value. Commas inside its items are escaped. */
 export const joinList = (items) =>
   items.map((item) => item.replace(/[%,]/g, encodeURIComponent)).join(",");
@@ -65,7 +103,7 @@ export const currentState = () => state;
 
 /** Return the fragment that opens an anchor with the current choices and some changes. */
 export const urlFor = (anchor, changes = {}) =>
-  formatUrl({ anchor, choices: withChanges(state.choices, changes) });
+  formatUrl({ anchor, choices: withReadersChanges(state.choices, changes) });
 
 /** Save the scroll position in the current history entry, for Back to restore. */
 const saveScroll = () => history.replaceState({ top: globalThis.scrollY }, "");
@@ -79,7 +117,7 @@ function writeUrl(next, push) {
 /** Change choices at a figure, as a new history entry. Typing in one `field` makes only one. */
 export function choose(anchor, changes, field = null) {
   writeUrl(
-    { anchor, choices: withChanges(state.choices, changes) },
+    { anchor, choices: withReadersChanges(state.choices, changes) },
     field === null || field !== typingIn,
   );
   typingIn = field;
@@ -94,7 +132,8 @@ export function moveTo(anchor) {
 
 /** Record a change that is already on screen, such as an opened <details>, without re-rendering. */
 export function recordChanges(changes) {
-  writeUrl({ ...state, choices: withChanges(state.choices, changes) }, false);
+  state = { ...state, choices: withChanges(state.choices, changes) };
+  history.replaceState(history.state, "", formatUrl(state));
   listener({ drawn: true });
 }
 

@@ -109,9 +109,29 @@ export function tableText({ header, rows }) {
   return { header: header.map(plain), rows: rows.map((cells) => cells.map(plain)) };
 }
 
+/** Return a cell as one line. Its note loses the small type that set it apart, so gets brackets. */
+function cellLine(given) {
+  const cell = cellOf(given);
+  const [text, note] = [markedText(cell), cell.note ?? ""];
+  if (!text || !note) return text || note || "";
+  return /^\(.*\)$/.test(note) ? `${text} ${note}` : `${text} (${note})`;
+}
+
+/** Return a table for Markdown or LaTeX. `bold` lists the [row, column] of each bold cell. */
+export function tableForExport({ header, rows, total = false }) {
+  const isBold = (cell, row) => cellOf(cell).strong || (total && row === rows.length - 1);
+  return {
+    header: header.map(cellLine),
+    rows: rows.map((cells) => cells.map(cellLine)),
+    bold: rows.flatMap((cells, row) =>
+      cells.flatMap((cell, column) => (isBold(cell, row) && cellLine(cell) ? [[row, column]] : [])),
+    ),
+  };
+}
+
 /** Return a table as rows for a CSV. A column with marks gets a second column that names them. */
 export function tableRecords(table) {
-  const { header, rows } = tableText(table);
+  const { header, rows } = tableForExport(table);
   const hasMarks = header.map((_, index) =>
     table.rows.some((cells) => marksOf(cellOf(cells[index]).row).length),
   );

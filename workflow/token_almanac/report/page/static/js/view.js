@@ -11,6 +11,7 @@ import {
   guessNote,
   isTypical,
   languageNamed,
+  missingNote,
   modelOf,
   textFor,
   tokenizerName,
@@ -42,6 +43,7 @@ export class View {
   corpora = []; // the corpora to credit
   exporting = false; // whether the figure is for a file, where no reader or control is present
   #choices;
+  #offeredCorpora = everyCorpus();
   #group = "";
   #below = false;
 
@@ -153,6 +155,7 @@ export class View {
 
   /** Ask for a corpus. With `typical`, the typical figures are offered as one. */
   corpus(among = everyCorpus(), { typical = false } = {}) {
+    this.#offeredCorpora = among;
     const options = among.map((id) => [id, corpusName(id)]);
     const { id, pooled } = settings.typical ?? {};
     if (typical && id) options.unshift([id, `Typical of ${pooled.length} kinds`]);
@@ -188,7 +191,12 @@ export class View {
 
   /** Return a corpus's texts of some languages, and warn about each that it lacks. */
   texts(corpus, languages = this.languages()) {
-    const found = languages.map((language) => textFor(corpus, language));
+    // A warning says which other corpora have the language, and must name none that the menu lacks.
+    const isOffered = ([id]) => id === corpus || this.#offeredCorpora.includes(id);
+    const found = languages.map((language) => {
+      const texts = Object.fromEntries(Object.entries(language.texts).filter(isOffered));
+      return textFor(corpus, { ...language, texts });
+    });
     for (const { note } of found) this.warn(note);
     return [
       ...new Map(found.filter(({ text }) => text).map(({ text }) => [text.code, text])).values(),
@@ -226,12 +234,7 @@ export class View {
   /** Ask for the reader's models and return their tokenizers. Warn about each fallback. */
   tokenizers() {
     const models = this.models();
-    for (const model of models)
-      this.warn(
-        tokenizerOf(model)
-          ? guessNote(model)
-          : `This run can't count for ${model.label}: it doesn't have its tokenizer.`,
-      );
+    for (const model of models) this.warn(guessNote(model) || missingNote(model));
     return [...new Set(models.map(tokenizerOf).filter(Boolean))];
   }
 
@@ -264,6 +267,7 @@ export function compute(draw, choices, canvas) {
   );
   return {
     showing: "",
+    legend: "",
     corpora: view.corpora,
     ...result,
     controls: view.controls,

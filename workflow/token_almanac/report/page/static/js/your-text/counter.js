@@ -1,7 +1,15 @@
 // Count tokens in a web worker (worker.js). The engine and each vocabulary load on first use.
 
 import { loadFile } from "almanac/your-text/files";
-import { jsonIn } from "almanac/your-text/input";
+import { jsonIn, jsonStart } from "almanac/your-text/input";
+
+const WORKER_FILES = ["worker", "engine", "json", "formats", "untyped", "yaml-toml"];
+
+/** Say where an offset is in a text, counting characters and from 1, as an editor does. */
+function placeOf(text, offset) {
+  const lines = text.slice(0, offset).split("\n");
+  return `line ${lines.length}, column ${[...lines.at(-1)].length + 1}`;
+}
 
 export class Counter {
   #worker;
@@ -50,7 +58,7 @@ export class Counter {
 
   #start() {
     return this.#loadOnce(this.listing.engine, (files) => {
-      const [worker, ...modules] = ["worker", "engine", "formats", "untyped"].map((name) =>
+      const [worker, ...modules] = WORKER_FILES.map((name) =>
         import.meta.resolve(`almanac/your-text/${name}`),
       );
       this.#worker?.terminate();
@@ -85,7 +93,9 @@ export class Counter {
     if (!this.listing?.engine) return { why: "the page's engine is not beside this page" };
     try {
       await this.#start();
-      return { ...(await this.#call("renderings", json)), fenced: json !== text };
+      const { why, offset, ...written } = await this.#call("renderings", json);
+      if (why) return { why: `${why}, at ${placeOf(text, jsonStart(text) + offset)}` };
+      return { ...written, fenced: json !== text };
     } catch (error) {
       return { why: error.message };
     }

@@ -2,8 +2,8 @@
 
 import { rows, settings } from "almanac/data";
 import { forModel, marked, marksOf } from "almanac/marks";
-import { inputCost, inputWindow } from "almanac/money";
-import { style, tokenizerName, tokenizerOf, tokenizerTitle } from "almanac/names";
+import { inputCost, inputWindow, priceNotes } from "almanac/money";
+import { missingNote, style, tokenizerName, tokenizerOf, tokenizerTitle } from "almanac/names";
 import { dollars, element, number, percent, plural } from "almanac/text";
 import { coloured, command, marksRow, licenceLinks } from "almanac/your-text/elements";
 
@@ -149,7 +149,7 @@ export function draw(view, { results, listing, offered }) {
   const preferred = [...models.map(tokenizerOf), settings.baseline];
   const colourOn = offered.length
     ? view.menu(
-        "on",
+        "coloured",
         "Tokens in colour on",
         offered.map((id) => [id, tokenizerName(id)]),
         preferred,
@@ -163,6 +163,8 @@ export function draw(view, { results, listing, offered }) {
     title: title(lines, counted),
     showing: `${plural(results.characters, "character")}, counted alone, without a request's framing.${date ? ` Prices are for uncached input, in US dollars on ${date}.` : ""}`,
     warnings: [
+      ...models.map(missingNote),
+      ...priceNotes(models),
       results.text.includes("\0") &&
         "The text has NUL characters, so it may be binary or UTF-16. They are counted as text.",
     ],

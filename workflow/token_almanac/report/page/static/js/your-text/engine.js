@@ -1,5 +1,5 @@
-// Run the kitoken tokenizer and the TOON library inside the worker. This file imports nothing,
-// because a worker has no import map.
+// Run the kitoken tokenizer, and load the formats' libraries, inside the worker. This file imports
+// nothing, because a worker has no import map.
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -22,7 +22,12 @@ export async function loadEngine(files) {
     "./minimal_bg.js": kitoken,
   });
   kitoken.__wbg_set_wasm(instance.exports);
-  return { Kitoken: kitoken.Kitoken, toon: await importPacked(files["index.mjs"]) };
+  return {
+    Kitoken: kitoken.Kitoken,
+    toon: await importPacked(files["index.mjs"]),
+    yaml: await importPacked(files["js-yaml.mjs"]),
+    toml: await importPacked(files["stringify.js"]),
+  };
 }
 
 class Vocabulary {

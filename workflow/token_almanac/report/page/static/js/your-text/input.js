@@ -2,7 +2,8 @@
 
 export const MAX_BYTES = 1_000_000;
 const SNIFF_BYTES = 8192; // enough to recognise a binary file
-const FENCED = /^ *(`{3,}|~{3,})[\w ]*\n(\s*[{[][^]*?)\n *\1/m;
+const STARTS_AS_JSON = /^\s*[{[]/;
+const FENCED = /^ *(`{3,}|~{3,})[\w ]*\n(\s*[{[][^]*?)\n *\1/dm;
 
 export const tooLarge = (what) => ({
   refusal: `${what} is over this page's limit of ${MAX_BYTES / 1e6} MB.`,
@@ -15,7 +16,10 @@ const withLineFeeds = (text) => text.replace(/\r\n?/g, "\n");
 export const clean = (typed) => withLineFeeds(typed.replace(/^\ufeff/, ""));
 
 /** Return the text if it starts like JSON, or else the first Markdown code block that does. */
-export const jsonIn = (text) => (/^\s*[{[]/.test(text) ? text : FENCED.exec(text)?.[2]);
+export const jsonIn = (text) => (STARTS_AS_JSON.test(text) ? text : FENCED.exec(text)?.[2]);
+/** Return the offset of what `jsonIn` found. */
+export const jsonStart = (text) =>
+  STARTS_AS_JSON.test(text) ? 0 : FENCED.exec(text).indices[2][0];
 
 /** Decode as UTF-8, unless a byte order mark says otherwise. Resolve to null on failure. */
 function decode(blob) {

@@ -1,8 +1,8 @@
 // The figure of the reader's JSON: its tokens in each format that the page can write, fewest first.
 
-import { sorted } from "almanac/data";
+import { rows, sorted } from "almanac/data";
 import { marked, marksOf } from "almanac/marks";
-import { spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { spoken, style, tokenizerName, tokenizerOf, tokenizerTitle } from "almanac/names";
 import { element, listed, number, percent, plural, signed } from "almanac/text";
 import { coloured, command, marksRow } from "almanac/your-text/elements";
 
@@ -15,13 +15,14 @@ const tokensOf = (line) => marked(plural(line.tokens, "token"), line.row);
 const cheapest = (lines, fidelity) =>
   lines.find((line) => line.format !== GIVEN && line.fidelity === fidelity && isRanked(line));
 
-function title(given, best, tokenizer) {
+function title(given, best, tokenizer, untried) {
+  const formats = untried.length ? "exact format tried here" : "exact format";
   const name = tokenizerTitle(tokenizer);
   if (!best || !isRanked(given)) return `Your JSON is ${tokensOf(given)} on ${name}`;
   if (best.tokens >= given.tokens)
-    return `On ${name}, no exact format tried here is cheaper than your JSON as given: ${tokensOf(given)}`;
+    return `On ${name}, no ${formats} is cheaper than your JSON as given: ${tokensOf(given)}`;
   const saving = percent(1 - best.tokens / given.tokens, 1);
-  return `On ${name}, the cheapest exact format tried here is ${best.label}: ${tokensOf(best)}, ${saving} fewer than as given`;
+  return `On ${name}, the cheapest ${formats} is ${best.label}: ${tokensOf(best)}, ${saving} fewer than as given`;
 }
 
 function copyButton(label, text) {
@@ -59,6 +60,15 @@ function table(lines, given, best, unwritten, colour) {
       ]),
     ],
   };
+}
+
+/** Say why the count is not on the reader's first model, if the page can't count for that one. */
+function whyAnotherTokenizer(view, tokenizer, offered) {
+  const [first] = view.chosenModels();
+  if (!first || offered.includes(tokenizerOf(first)) || view.get("on") === tokenizer) return "";
+  const [row] = rows("tokenizers", { tokenizer: tokenizerOf(first) });
+  const reason = row?.estimate ? "is not published" : "is not available to this page";
+  return `The vocabulary of ${first.label} ${reason}, so these counts are on ${tokenizerName(tokenizer)}. Another tokenizer may rank the formats differently.`;
 }
 
 /** Render the figure. `offered` lists the tokenizers whose vocabularies the page can load. */
@@ -105,16 +115,17 @@ export function draw(view, { results, offered }) {
   const chosen = view.menu("form", "Show", options, best?.format);
   const shown = lines.find(({ format }) => format === chosen);
   return {
-    title: title(given, best, tokenizer),
+    title: title(given, best, tokenizer, untried),
     showing: [
       `Tokens on ${tokenizerName(tokenizer)}${rendered.fenced ? ", for the first fenced block that holds JSON" : ""}.`,
       untyped?.tokens < Math.min(given.tokens, best?.tokens) &&
         `If values may come back as text, ${untyped.label} takes ${tokensOf(untyped)}.`,
-      `The page can't try ${listed(untried)}.`,
+      untried.length && `The table is too large for the page to try ${listed(untried)}.`,
     ]
       .filter(Boolean)
       .join(" "),
     warnings: [
+      whyAnotherTokenizer(view, tokenizer, offered),
       rendered.inner &&
         `One of its keys holds a list of ${plural(rendered.inner, "record")}. Paste that list alone to compare it as a table.`,
     ],
@@ -127,9 +138,10 @@ export function draw(view, { results, offered }) {
         shown,
       ),
       shown !== given && copyButton(shown.label, shown.text),
-      commandHint(
-        `To try ${listed(untried)} too, save the JSON${rendered.fenced ? " without its fence" : ""} and run `,
-      ),
+      untried.length &&
+        commandHint(
+          `To try ${listed(untried)} too, save the JSON${rendered.fenced ? " without its fence" : ""} and run `,
+        ),
     ].filter(Boolean),
     data: [...lines, ...unwritten].map((line) => ({
       form: line.label,

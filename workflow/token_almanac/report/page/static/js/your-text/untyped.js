@@ -1,7 +1,7 @@
 // Write CSV, TSV, Markdown and XML exactly as `almanac formats` does, and judge what each loses.
 // These formats store every value as text.
 //
-// This file imports nothing, because a worker has no import map. Its input is parsed by formats.js:
+// This file imports nothing, because a worker has no import map. Its input is parsed by json.js:
 // an object is a Map, and true, false, null or a number is {text}.
 
 const MAX_CELLS = 1_000_000;

@@ -1,7 +1,7 @@
 // The web worker behind counter.js. It counts off the main thread, so that typing stays smooth.
 
 const vocabularies = new Map();
-let modules; // the exports of engine.js, formats.js and untyped.js, in one object
+let modules; // the exports of the files that counter.js lists, in one object
 let engine;
 
 const handlers = {
@@ -14,7 +14,7 @@ const handlers = {
     vocabularies.set(name, await modules.loadVocabulary(engine, file));
   },
   measure: (name, text, maxPieces) => vocabularies.get(name).measure(text, maxPieces),
-  renderings: (text) => modules.renderings(text, engine.toon, modules),
+  renderings: (text) => modules.renderings(text, engine, modules),
 };
 
 addEventListener("message", async ({ data: [request, ...args], ports: [port] }) => {
