@@ -168,4 +168,4 @@ def test_a_table_needs_no_browser_and_a_figure_says_that_it_does(almanac, refusa
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
     assert almanac("export", FORMAT_1, "scripts", "--format", "tex").status == 0
     assert "premium-table" in almanac("export", FORMAT_1).out
-    assert "pip install playwright" in refusal("export", FORMAT_1, "scripts", "--format", "svg")
+    assert "pip install playwright" in refusal("export", FORMAT_1, "migration", "--format", "svg")

@@ -15,7 +15,7 @@ class Content:
     kind: Key[Annotated[str, About(_KINDS)]]
     name: Key[Annotated[str, About("The identifier, the spelling or the entry")]]
     tokenizer: Key[c.Tokenizer]
-    items: Annotated[int, About("The identifiers, words or files")]
+    items: Annotated[int, About("The identifiers, words, files or rows")]
     chars: c.Chars
     bytes: c.Bytes
     words: Annotated[int, About("Its words between spaces")]
@@ -30,3 +30,4 @@ class Content:
     tokens_per_word: c.TokensPerWord
     tokens_per_line: Annotated[float | None, About("`tokens` over `lines`")]
     unknown_rate: c.UnknownRate
+    trained_on: c.TrainedOn = False

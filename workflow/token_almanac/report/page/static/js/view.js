@@ -158,10 +158,10 @@ export class View {
     this.#offeredCorpora = among;
     const options = among.map((id) => [id, corpusName(id)]);
     const { id, pooled } = settings.typical ?? {};
-    if (typical && id) options.unshift([id, `Typical of ${pooled.length} kinds`]);
+    if (typical && id) options.unshift([id, `Typical of ${pooled.length} corpora`]);
     else if (isTypical(this.get("corpus")))
       this.#choices = withChanges(this.#choices, { corpus: null });
-    const chosen = this.menu("corpus", "Kind of text", options, typical && settings.defaultCorpus, {
+    const chosen = this.menu("corpus", "Corpus", options, typical && settings.defaultCorpus, {
       also: { coverage: null },
     });
     this.corpora = isTypical(chosen) ? pooled : [chosen];

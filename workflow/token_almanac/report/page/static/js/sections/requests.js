@@ -56,6 +56,8 @@ function bill(view) {
     title: `${nameOf(largest)} costs ${totalText(own)}${model === AS_LOGGED ? "" : ` on ${model.label}`}, of which ${marked(percent(largest.usd / sum(own, "usd")), largest)} is ${CHARGES[largest.kind]}`,
     showing: `US dollars by kind, over ${plural(largest.requests, "request")} with a bill${totals.length > 1 ? ", and the same traffic on other models" : ""}.`,
     warnings: [
+      firsts.some((row) => row.own_price) &&
+        "Some of these are at the prices in this run's config, not list prices.",
       firsts.some((row) => row.unpriced_requests) &&
         `≥ A floor: it leaves out ${plural(most(firsts, (row) => row.unpriced_requests).unpriced_requests, "request")} with no usage or no price.`,
       firsts.some((row) => row.partly_priced) &&
