@@ -24,9 +24,9 @@ from support.page_runs import RELEASED, count, premium, table
 
 # ruff: noqa: F811
 ANCHORS = """top findings languages premiums premium-table spread summary scripts migration
-    agreement tokens pieces other-pieces formats format-ranking format-sizes format-table renderings
-    format-languages content len4 identifiers text-rates content-table spelling lab worked-example
-    budget-curves marginal-saving budget-references budget-premiums kinds first-merges planner plan
+    agreement tokens pieces other-pieces formats format-ranking format-table renderings
+    format-languages content len4 identifiers content-table lab worked-example
+    budget-curves model-size kinds planner plan
     prices sampling claims ledger methods definitions limits tokenizer-list exclusions inputs
     reproduce cite"""
 
@@ -122,14 +122,6 @@ def test_a_heading_follows_its_view(page):
         page, "format-ranking"
     )
 
-    go(page, "#budget-curves")
-    page.select_option("#budget-curves [data-key=mix]", "multilingual")
-    curve = table(RELEASED, "budgets", trainer="bpe", mix="multilingual", evaluation="english")
-    saved = {row["merges"]: int(row["bytes"]) - int(row["tokens"]) for row in curve}
-    assert f"{saved['1024'] / max(saved.values()):.0%} of the saving" in title(
-        page, "budget-curves"
-    )
-
     go(page, "#len4?lang=eng")
     page.select_option("#len4 [data-key=on]", "r50k_base")
     errors = {row["content"]: row["len4_error"] for row in records(download(page, "len4", "csv"))}
@@ -202,7 +194,7 @@ def test_by_keyboard(page):
     page.press("[data-key=step]", "ArrowRight")
     page.press("#worked-example button:has-text('Next')", "Enter")
     assert re.search("“reque” and “st”.* 77 tokens", title(page, "worked-example"))
-    assert "shadowed" in page.inner_text("#worked-example .body")
+    assert "misses its own token" in page.inner_text("#worked-example .body")
 
 
 def test_the_planner_against_a_sum_by_hand(page):

@@ -1,4 +1,6 @@
-"""The sections on formats, content, claims, vocabularies and the lab, on a released run."""
+"""The sections on formats, content, claims and vocabularies, on a released run."""
+
+from statistics import median
 
 import pytest
 
@@ -50,7 +52,9 @@ def test_a_finding_on_a_format_has_its_range_and_its_reversals(findings):
     toon, yaml = (each for each in findings if each.anchor == "format-table")
     for finding, form in ((toon, "toon"), (yaml, "yaml")):
         ratios = at_largest(form, "o200k_base").values()
-        assert finding.figure == f"{min(ratios):.2f}× to {max(ratios):.2f}×"
+        assert finding.figure == f"{median(ratios):.2f}×"
+        assert f"from {min(ratios):.2f}× (" in finding.sentence
+        assert f"to {max(ratios):.2f}× (" in finding.sentence
     assert "No current model's tokenizer reverses" in toon.sentence
     penguins = at_largest("yaml", "claude4_7")["penguins"]
     assert "reversed on Claude 4.7" in yaml.sentence
@@ -65,11 +69,11 @@ def test_characters_over_four_has_its_range_over_the_corpora(findings, page):
         (len4("en", "django", name), len4("eng", "udhr", name))
         for name in ("o200k_base", "claude4_7")
     )
-    assert finding.figure == " to ".join(ours)
+    assert f"a median of {finding.figure} ({' to '.join(ours)}) for 2 kinds" in finding.sentence
     assert "the other way on Claude 4.7–5 (≈{} to ≈{})".format(*claude) in finding.sentence
     go(page, "#len4?lang=jpn")
     japanese = len4("jpn", "udhr", "o200k_base"), len4("ja", "django", "o200k_base")
-    assert "{} to {} for Japanese".format(*japanese) in title(page, "len4")
+    assert "({} to {}) for Japanese".format(*japanese) in title(page, "len4")
 
 
 def test_each_of_these_findings_is_the_heading_that_it_leads_to(findings, page):
@@ -92,23 +96,37 @@ def test_a_finding_names_the_tokenizers_with_another_cheapest_format(tmp_path):
 
     view = View(open_run(edited_run(tmp_path / "run", cheap_xml)))
     said = sections_of(view)["formats"].data["otherWinners"]["cl100k_base"]
-    assert list(said.values()) == ["The cheapest is instead XML on GPT-3."]
+    assert list(said.values()) == [
+        f"For {name}, the cheapest is instead XML on GPT-3." for name in said
+    ]
+    assert len(said) == 1
 
 
-def test_a_format_that_loses_data_is_marked_where_it_overtakes(page):
-    go(page, "#format-sizes?dataset=earthquakes")
-    after = page.locator("#format-sizes .detail td:last-child").all_text_contents()
-    tables = {name for name in after if name.startswith(("CSV", "TSV", "Markdown"))}
-    assert tables == {"CSV lossy", "TSV lossy", "Markdown lossy"}
-    caption = page.inner_text("#format-sizes figcaption")
-    assert "Geological Survey" in caption and "Octokit" not in caption
+def test_one_figure_has_every_tokenizers_count_in_every_format(page):
+    go(page, "#format-ranking?dataset=earthquakes")
+    page.wait_for_selector("#format-ranking .js-plotly-plot:not(.stale)")
+    traces = page.evaluate("document.querySelector('#format-ranking .plot').data")
+    counts = {}
+    for row in table(RUN, "formats", dataset="earthquakes", records="200", valid="true"):
+        if row["preserves_text"] != "false":
+            counts.setdefault(row["tokenizer"], []).append(int(row["tokens"]))
+    drawn = [sorted(trace["x"]) for trace in traces if trace["type"] == "scatter"]
+    assert len(drawn) > 10 and sorted(drawn) == sorted(map(sorted, counts.values()))
+    labels = page.locator("#format-ranking .ytick").all_text_contents()
+    lossy = {label.split(":")[0] for label in labels if label.endswith("lossy")}
+    assert lossy == {"CSV", "TSV", "Markdown", "TOML"}
+    source = page.text_content("#format-ranking .source")
+    assert "Geological Survey" in source and "Octokit" not in source
 
 
-def test_a_slight_saving_is_given_in_tokens(page):
-    go(page, "#budget-curves?mix=english&evaluation=udhr:tam")
-    last = table(RUN, "budgets", trainer="bpe", mix="english", evaluation="udhr:tam")[-1]
-    size, tokens = int(last["bytes"]), int(last["tokens"])
-    assert title(page, "budget-curves").endswith(f"save only {size - tokens} of {size:,} tokens")
+def test_the_content_figures_have_each_measure(page):
+    go(page, "#content-table?rate=tokens_per_line")
+    (python,) = table(RUN, "content", name="python", tokenizer="r50k_base")
+    cell = page.locator("#content-table tr:has(th:text-is('Python')) td").first
+    assert cell.inner_text() == f"{int(python['tokens']) / int(python['lines']):.1f}"
+    go(page, "#identifiers?lines=spelling")
+    (upper,) = table(RUN, "content", name="upper_after_space", tokenizer="o200k_base")
+    assert f"{float(upper['tokens_per_item']):.1f} tokens in capitals" in title(page, "identifiers")
 
 
 def test_every_script_is_named_on_every_tokenizer(page):

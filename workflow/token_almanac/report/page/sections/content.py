@@ -6,11 +6,15 @@ It also tests the rule of thumb that a token is four characters, called "len4" h
 from collections.abc import Iterator
 
 from token_almanac.core.metrics import Row
+from token_almanac.report.page.names import display_name
 from token_almanac.report.page.sections.ranges import (
     are_opposite,
     current_noun,
     current_tokenizers,
+    format_extremes,
+    format_median,
     format_range,
+    format_spread,
 )
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 from token_almanac.report.page.words import listed, marked, signed
@@ -18,8 +22,8 @@ from token_almanac.report.page.words import listed, marked, signed
 ERROR = "len4_error"
 TEXT_KINDS = ("code", "prose", "documents")
 INTRO = (
-    "A token is a string that was common in a tokenizer's training text. The less your content "
-    "looks like that text, the more it costs."
+    "A common rule of thumb says that a token is four characters. Here it is tested on prose, on "
+    "source code, and on ids such as UUIDs and hashes."
 )
 
 
@@ -57,23 +61,38 @@ def _reversals(view: View, references: list[Row], tokenizer: str) -> str:
 def _len4_finding(
     view: View, lead: str, rows: list[Row], references: list[Row]
 ) -> Iterator[Finding]:
-    """Report how far the rule is off, for the reference language and for code."""
-    prose = where(references, tokenizer=lead)
-    code = [row for row in rows if row["kind"] in ("code", "identifier_per_line")]
+    """Report how far the rule is off, for all the reference language's texts and all the code."""
+    prose, code = where(references, tokenizer=lead), where(rows, kind="code")
     errors = []
     if prose:
-        kinds = f", over {len(prose)} kinds of text" if len(prose) > 1 else ""
-        errors.append(f"{format_range(prose, ERROR, signed)} for {_reference_name(view)}{kinds}")
+        kinds = f"{len(prose)} kinds of " if len(prose) > 1 else ""
+        errors.append(
+            f"{format_spread(prose, ERROR, signed)} for {kinds}{_reference_name(view)} text"
+        )
     if code:
-        errors.append(f"{format_range(code, ERROR, signed)} for code and identifiers")
+        kinds = f"{len(code)} kinds of " if len(code) > 1 else ""
+        errors.append(f"{format_spread(code, ERROR, signed)} for {kinds}code")
     if errors:
         sentence = (
-            f"On {view.names.tokenizer(lead)}, dividing characters by four is off by "
-            f"{', and by '.join(errors)}. {_reversals(view, references, lead)}"
+            f"On {view.names.tokenizer(lead)}, estimating tokens as characters ÷ 4 is off by "
+            f"{', and by '.join(errors)}. Plus means too high. {_reversals(view, references, lead)}"
         )
-        yield Finding(
-            format_range(prose or code, ERROR, signed), sentence.strip(), "len4", {"on": lead}
-        )
+        figure = format_median(prose or code, ERROR, signed)
+        yield Finding(figure, sentence.strip(), "len4", {"on": lead})
+
+
+def _identifier_finding(view: View, lead: str, rows: list[Row]) -> Iterator[Finding]:
+    """Report the tokens of one id, over all the kinds of id."""
+    if len(rows) < 2:
+        return
+    column, one_decimal = "tokens_per_item", "{:.1f}".format
+    figure = f"{format_median(rows, column, one_decimal)} tokens"
+    extremes = format_extremes(rows, column, one_decimal, lambda row: display_name(row["name"]))
+    sentence = (
+        f"On {view.names.tokenizer(lead)}, one id takes a median of {figure} over {len(rows)} "
+        f"kinds of id, {extremes}."
+    )
+    yield Finding(figure, sentence, "identifiers", {"on": lead, "lines": "identifier"})
 
 
 def _findings(view: View, references: list[Row]) -> Iterator[Finding]:
@@ -81,14 +100,11 @@ def _findings(view: View, references: list[Row]) -> Iterator[Finding]:
     lead_name, choices = view.names.tokenizer(lead), {"on": lead}
     rows = [r for r in where(view.rows("content"), tokenizer=lead, ranked=True) if r["tokens"]]
     for row in where(rows, kind="documents"):
-        figure = marked(f"{row['tokens']:,}", row)
-        sentence = f"The documents in {row['name']} take {figure} tokens on {lead_name}."
-        yield Finding(figure, sentence, "text-rates", choices)
+        figure = marked(f"{row['tokens']:,}", row) + " tokens"
+        sentence = f"The documents in {row['name']} take {figure} on {lead_name}."
+        yield Finding(figure, sentence, "content-table", choices | {"documents": row["name"]})
     yield from _len4_finding(view, lead, rows, references)
-    for row in where(rows, kind="identifier", name="uuid4"):
-        figure = marked(f"{row['tokens_per_item']:.1f}", row)
-        sentence = f"One UUID takes {figure} tokens on {lead_name}."
-        yield Finding(figure, sentence, "identifiers", choices | {"lines": "identifier"})
+    yield from _identifier_finding(view, lead, where(rows, kind="identifier"))
 
 
 def build(view: View) -> Section | None:
@@ -97,53 +113,36 @@ def build(view: View) -> Section | None:
         return None
     texts = view.entries("documents", (row["name"] for row in rows if row["kind"] in TEXT_KINDS))
     credit = view.credit("documents", texts)
-    source = "; ".join(filter(None, ["Seeded identifiers", credit]))
+    source = "; ".join(filter(None, ["Randomly generated ids", credit]))
     figures = [
         Figure(
             "len4",
             "Is a token four characters?",
-            "Characters divided by four, against the true count. Below zero the rule promises room "
-            "that isn't there. Identifiers are one per line. The current models are those that the "
-            "run prices.",
+            "The number of characters is divided by four, and compared with the true number of "
+            "tokens. Ids are written one per line. The current models are those that this run has "
+            "prices for.",
             "; ".join(filter(None, [source, view.credit("corpora", view.corpora)])),
             ("content", "languages"),
         ),
         Figure(
             "identifiers",
-            "What identifiers cost",
-            "The mean over seeded identifiers of each kind. Published figures often count one per "
-            "line, which adds the newline. The numbers and the view's CSV have an example of each.",
-            "Seeded identifiers",
+            "What does an id or a single word cost?",
+            "Each bar is the mean over many ids or words. Published figures often count one id per "
+            "line, which adds the line break. The snake_case and camelCase names join the same "
+            "three words, after a space. A SentencePiece tokenizer puts a space before every "
+            "text, so a typed space is its second.",
+            "Ids generated at random from a fixed seed; a model-chosen list of common words",
             ("content", "samples"),
         ),
         Figure(
-            "text-rates",
-            "Code and prose, by the line and by the word",
-            "Each file is counted whole. Lines include blank ones, and a word is a run of "
-            "characters between spaces.",
-            credit,
-            ("content",),
-        ),
-        Figure(
             "content-table",
-            "Characters per token on every tokenizer",
-            "The folklore says four. Identifiers are one per line.",
+            "What do code and prose cost on each tokenizer?",
+            "Each file is counted whole, and ids are written one per line. Lines include blank "
+            "ones, and a word is a run of characters between spaces.",
             source,
             ("content",),
-            minor=True,
-        ),
-        Figure(
-            "spelling",
-            "Letter case, a leading space and naming style",
-            "Mean tokens for a common word counted alone. The snake_case and camelCase names join "
-            "the same three words, after a space. A SentencePiece model puts its own space before "
-            "a text, so there a typed one is a second.",
-            "A model-chosen list of common words",
-            ("content",),
-            minor=True,
         ),
     ]
-    figures = [figure for figure in figures if texts or figure.id != "text-rates"]
     references = _references(view)
     data = {"reversals": {name: _reversals(view, references, name) for name in view.tokenizers}}
     return Section("Code and ids", INTRO, figures, list(_findings(view, references)), data)

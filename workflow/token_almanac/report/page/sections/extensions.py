@@ -7,28 +7,31 @@ import math
 from collections.abc import Iterator, Sequence
 
 from token_almanac.core.metrics import Row, group_by_columns
-from token_almanac.report.page.sections.ranges import NEGLIGIBLE
+from token_almanac.report.page.sections.ranges import format_extremes, format_median, format_range
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
-from token_almanac.report.page.words import plural
+from token_almanac.report.page.words import plural, signed
 
 INTRO = (
-    "A premium is not fixed: a vocabulary can be given new tokens for one language, and keep all "
-    "of its old ones. A model must be trained on new tokens before it can use them."
+    "A language's premium is its tokens divided by those of the same content in English, or in "
+    "whichever language the text is compared with. Adding tokens to an existing vocabulary can "
+    "lower it. A model must be trained on the new tokens before it can use them."
 )
 METHOD = (
-    "BPE is continued from the tokenizer on some units of one language, and the other units are "
-    "measured, with the reference on the same vocabulary. Each language has its own new tokens. "
-    "Training stops where no pair is seen twice: the text has then run out. Held-out units are of "
-    "the training text's kind, and other text may gain less. So where other corpora have the "
-    "language, the heading is about the one of them that gains least."
+    "BPE training is continued from the real tokenizer, on some passages in one language, until it "
+    "reaches the number of tokens asked for or no pair occurs twice. Each language gets its own "
+    "new tokens, and both sides of a premium are counted with them. The rest of the training "
+    "corpus resembles the training text, and may overstate the gain. So a result is given on "
+    "other corpora wherever one has the language, and a language's heading is about the corpus "
+    "that gains least."
 )
 LOWER_BOUND_METHOD = (
-    "A pre-tokenizer cuts a text into words, and no token spans two, so no vocabulary takes fewer "
-    "tokens than there are words. The lowest premium is that floor over the reference's tokens. "
-    "The pattern is called the cause where over a fifth of the words begin with a vowel sign or "
-    "another mark, cut from its letter. A SentencePiece model has no such floor."
+    "A tokenizer first splits text into words with a pattern, and no token spans two words. So no "
+    "vocabulary takes fewer tokens than there are words, which is the pre-tokenizer limit. The "
+    "lowest possible premium is that limit divided by today's tokens for the language that it is "
+    "compared with. A text is said to be split inside its words if over a fifth of them begin "
+    "with a vowel sign or another combining mark. A SentencePiece tokenizer has no such limit."
 )
-TITLE = "What would remove the premium"
+TITLE = "Adding tokens for a language"
 _CURVE_KEY = ("tokenizer", "corpus", "language")
 
 
@@ -52,50 +55,42 @@ def _test_curves(view: View) -> dict[tuple[str, ...], list[Sequence[Row]]]:
     }
 
 
-def _default_extension(view: View, corpus: str) -> Row:
-    """Choose the extension that the figure opens with.
-
-    Prefer one that was tested on another corpus, then the first language in the config, then the
-    language with the highest premium.
-    """
-    rows = where(view.rows("extension_summary"), corpus=corpus)
-    rows = where(rows, tokenizer=view.lead) or where(rows, tokenizer=view.baseline) or rows
-    tested = {row["language"] for row in where(view.rows("extension_tests"), corpus=corpus)}
-    rows = [row for row in rows if row["language"] in tested] or rows
-    listed = (view.config["extensions"][corpus] or {}).get("languages", [])
-    rows = [row for row in rows if row["language"] in listed[:1]] or rows
-    return max(rows, key=lambda row: row["premium_before"])
-
-
-def _finding(view: View, row: Row, test_curves: Sequence[Sequence[Row]]) -> Iterator[Finding]:
-    """Report an extension's worst result on another corpus. An untested one is not a headline."""
-    if not test_curves:
+def _finding(view: View, corpus: str, curves: list[Sequence[Row]]) -> Iterator[Finding]:
+    """Report every test on another corpus of the tokens that were learned from `corpus`."""
+    summaries = where(view.rows("extension_summary"), corpus=corpus)
+    names = {row["language"]: row["name"] for row in summaries}
+    tests: list[Row] = [
+        {**curve[-1], "change": curve[-1]["premium"] / curve[0]["premium"] - 1} for curve in curves
+    ]
+    if not any(test["merges"] for test in tests):
         return
-    curve = test_curves[0]
-    start, halved = curve[0], _halving_point(curve)
-    end = halved or curve[-1]
-    saving = 1 - end["premium"] / start["premium"]
-    if saving < NEGLIGIBLE:
-        return
-    premium = f"{row['name']}'s premium of {start['premium']:.2f}×"
-    effect = f"halve {premium}" if halved else f"cut {premium} by {saving:.0%}"
-    caveat = ""
-    if len(test_curves) > 1:
-        caveat = f", the one of {len(test_curves)} other corpora that gains least"
+
+    def name(test: Row) -> str:
+        return f"{names[test['language']]} on {view.names.title(test['tokenizer'])}"
+
+    figure = format_median(tests, "change", signed)
+    tested_on = view.names.corpus(tests[0]["test_corpus"])
+    result = f"{figure} on {tested_on}, for {name(tests[0])}, in the only test on other text"
+    if len(tests) > 1:
+        languages = plural(len({test["language"] for test in tests}), "language")
+        result = (
+            f"a median of {figure} in all {len(tests)} tests on other kinds of text "
+            f"({languages}), {format_extremes(tests, 'change', signed, name)}"
+        )
     yield Finding(
-        plural(end["merges"], "new token"),
-        f"Adding {plural(end['merges'], 'token')}, learned from "
-        f"{view.names.corpus(row['corpus'])}, to {view.names.tokenizer(row['tokenizer'])} "
-        f"would {effect} on {view.names.corpus(start['test_corpus'])}{caveat}.",
+        figure,
+        f"Adding {format_range(tests, 'merges', '{:,}'.format)} tokens for one language, learned "
+        f"from {view.names.corpus(corpus)}, changes its tokens relative to "
+        f"{summaries[0]['reference_name']} by {result}.",
         "halving",
-        {"corpus": row["corpus"], "on": row["tokenizer"], "extended": row["language"]},
+        {"learned-from": corpus, "extended": ""},
     )
 
 
 def _lower_bound_figure(view: View) -> list[Figure]:
     """Return the figure on the pre-tokenizer's limit, if the run measured it."""
     corpora = view.entries("corpora", (row["corpus"] for row in view.rows("vocabulary_floors")))
-    topic, source = "Which premiums can no added tokens remove?", view.credit("corpora", corpora)
+    topic, source = "How low could added tokens take a premium?", view.credit("corpora", corpora)
     figure = Figure("floor", topic, LOWER_BOUND_METHOD, source, ("vocabulary_floors",), minor=True)
     return [figure] if corpora else []
 
@@ -106,25 +101,30 @@ def build(view: View) -> Section | None:
     if not corpora:
         return Section(TITLE, INTRO, lower_bound, within="lab") if lower_bound else None
     # The user's own corpus goes first, and then the one with the most training text.
-    rows = [_default_extension(view, corpus) for corpus in corpora]
-    rows.sort(key=lambda row: (not view.is_own("corpora", row["corpus"]), -row["training_bytes"]))
-    defaults, tests = {row["corpus"]: row for row in rows}, _test_curves(view)
+    summaries, tests = view.rows("extension_summary"), _test_curves(view)
+    corpora.sort(
+        key=lambda name: (
+            not view.is_own("corpora", name),
+            -max(row["training_bytes"] for row in where(summaries, corpus=name)),
+        )
+    )
     tested_on = view.entries("corpora", (r["test_corpus"] for r in view.rows("extension_tests")))
     credit = view.credit("corpora", dict.fromkeys(corpora + tested_on))
     figure = Figure(
         "halving",
-        "How many tokens would halve a language's premium?",
+        "How much do added tokens save?",
         METHOD,
         f"Tokens learned in this run. Text: {credit}",
         ("extensions", "extension_summary", *(["extension_tests"] if tests else [])),
     )
+    every_test = [curve for curves in tests.values() for curve in curves]
     findings = [
         finding
-        for row in defaults.values()
-        for finding in _finding(view, row, tests.get(tuple(row[key] for key in _CURVE_KEY), []))
+        for name in corpora
+        for finding in _finding(view, name, [c for c in every_test if c[0]["corpus"] == name])
     ]
     settings = {
-        "first": [[corpus, row["language"]] for corpus, row in defaults.items()],
+        "corpora": corpora,
         "tests": [[*key, [c[0]["test_corpus"] for c in curves]] for key, curves in tests.items()],
     }
     return Section(TITLE, INTRO, [figure, *lower_bound], findings[:1], settings, within="lab")

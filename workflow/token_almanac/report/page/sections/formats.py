@@ -1,8 +1,10 @@
 """The Formats section: what the same records cost in JSON, YAML, CSV and other formats.
 
-Each finding gives its range over the data sets, and names the tokenizers that reverse it.
+Each finding gives its median and range over all its tests, and the tokenizers that reverse it.
 """
 
+import math
+import statistics
 from collections.abc import Iterator
 
 from token_almanac.core.metrics import Row, group
@@ -12,18 +14,27 @@ from token_almanac.report.page.sections.ranges import (
     are_opposite,
     current_noun,
     current_tokenizers,
-    extreme_rows,
-    format_range,
+    format_extremes,
+    format_median,
+    format_spread,
 )
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 from token_almanac.report.page.words import listed, marked, plural, times
 
 RATIO = "ratio_to_compact_json"
 INTRO = (
-    "A cheap format is no use if it drops the data. Each rendering is parsed back and compared: "
-    "“exact” returns the same values, “untyped” returns them as text, and “lossy” loses something. "
-    "Ratios are to compact JSON, which is one argument away in any serializer."
+    "The same records can be written in many formats. Each is compared here with compact JSON, "
+    "which has no spaces or line breaks. TOON is a format designed for prompts, which writes "
+    "records that have the same keys as a table. Columnar JSON does that in plain JSON: the keys "
+    "once, then a list of values for each record. A format is “exact” if reading it back gives the "
+    "same data, “untyped” if values such as numbers come back as text, and “lossy” if some data "
+    "is lost."
 )
+_PLACES = ("cheapest", "second cheapest")  # how many alternatives to JSON get a finding
+
+
+def _dataset_name(view: View, dataset: str) -> str:
+    return dataset if view.is_own("records", dataset) else dataset.replace("_", " ")
 
 
 class _FormatCosts:
@@ -50,6 +61,20 @@ class _FormatCosts:
         """Return a format's row for each data set."""
         return self._by_format.get((tokenizer, format_name), [])
 
+    def name_of(self, row: Row) -> str:
+        return _dataset_name(self.view, row["dataset"])
+
+    def alternatives(self, tokenizer: str) -> list[list[Row]]:
+        """Return the rows of each format besides JSON that is always exact, the cheapest first."""
+        exact = where(self.rows, tokenizer=tokenizer, fidelity="exact")
+        datasets = {row["dataset"] for row in exact}
+        complete = [
+            rows
+            for name, rows in group(exact, lambda row: row["format"]).items()
+            if len(rows) == len(datasets) and not name.startswith("json")
+        ]
+        return sorted(complete, key=lambda rows: statistics.median(row[RATIO] for row in rows))
+
     def reversals(self, tokenizer: str, format_name: str) -> str:
         """Write a sentence on the tokenizers that reverse a format's order with compact JSON."""
         own_changes = {
@@ -61,7 +86,7 @@ class _FormatCosts:
         clauses = []
         for name in others:
             datasets = [
-                f"{row['dataset']} ({marked(times(row[RATIO]), row)})"
+                f"{self.name_of(row)} ({marked(times(row[RATIO]), row)})"
                 for row in self.rows_for(name, format_name)
                 if are_opposite(own_changes.get(row["dataset"], 0), row[RATIO] - 1)
             ]
@@ -86,9 +111,11 @@ class _FormatCosts:
             for format_name, rows in group(others, lambda row: row["format"]).items()
             if format_name != winner
         ]
+        scope = f"For {_dataset_name(self.view, dataset)}"
         if clauses:
-            return f"The cheapest is instead {', and '.join(clauses)}."
-        return f"It is the cheapest on every {current_noun(self.view)}." if others else ""
+            return f"{scope}, the cheapest is instead {', and '.join(clauses)}."
+        everywhere = f"{display_name(winner)} is the cheapest on every {current_noun(self.view)}"
+        return f"{scope}, {everywhere}." if others else ""
 
     def sentences(self) -> dict[str, dict[str, dict[str, str]]]:
         """Write both kinds of sentence for every choice, for the figures' scripts to display."""
@@ -111,7 +138,7 @@ def _dataset_finding(costs: _FormatCosts, dataset: str) -> Iterator[Finding]:
     if not best:
         return
     lead_name, name = costs.view.names.tokenizer(lead), display_name(best["format"])
-    size = f"For {plural(best['records'], 'record')} of {dataset} on {lead_name}"
+    size = f"For {plural(best['records'], 'record')} of {costs.name_of(best)} on {lead_name}"
     figure = marked(times(best[RATIO]), best)
     sentences = [f"{size}, no format that keeps the data exact costs less than compact JSON."]
     if best[RATIO] < 1:
@@ -119,43 +146,59 @@ def _dataset_finding(costs: _FormatCosts, dataset: str) -> Iterator[Finding]:
             f"{size}, the cheapest format that keeps the data exact is {name}, at {figure} the "
             "tokens of compact JSON."
         ]
-        rows = where(costs.rows_for(lead, best["format"]), fidelity="exact")
-        if len(rows) > 1:
-            sentences.append(
-                f"Over {len(rows)} data sets it takes {format_range(rows, RATIO, times)}."
-            )
+    sentences.append(costs.other_winners(lead, dataset))
+    rows = where(costs.rows_for(lead, best["format"]), fidelity="exact")
+    if best[RATIO] < 1 and len(rows) > 1:
+        spread = format_spread(rows, RATIO, times)
+        sentences.append(f"Over the {len(rows)} data sets that it keeps exact, it takes {spread}.")
     choices = {"dataset": dataset, "records": str(best["records"]), "on": lead}
-    sentence = " ".join([*sentences, costs.other_winners(lead, dataset)]).strip()
-    yield Finding(figure, sentence, "format-ranking", choices)
+    yield Finding(figure, " ".join(filter(None, sentences)), "format-ranking", choices)
 
 
-def _format_finding(costs: _FormatCosts, format_name: str) -> Iterator[Finding]:
-    """Report how one format compares with compact JSON over all the data sets."""
+def _columnar_sentence(costs: _FormatCosts, cheaper: list[Row]) -> str:
+    """Compare columnar JSON with TOON, if it is exact on every data set where TOON saves tokens."""
+    if not cheaper or cheaper[0]["format"] != "toon":
+        return ""
+    exact = where(costs.rows_for(cheaper[0]["tokenizer"], "json_columnar"), fidelity="exact")
+    columnar = {row["dataset"]: row[RATIO] for row in exact}
+    if any(row["dataset"] not in columnar for row in cheaper):
+        return ""
+    gap = max(abs(columnar[row["dataset"]] - row[RATIO]) for row in cheaper)
+    bound = math.ceil(round(100 * gap, 6)) / 100
+    return f"On those, JSON that lists its keys only once comes within {times(bound)} of it."
+
+
+def _format_findings(costs: _FormatCosts) -> Iterator[Finding]:
+    """Compare the two cheapest alternatives to JSON with compact JSON, over all the data sets."""
     lead = costs.view.lead_of(costs.rows)
-    rows = costs.rows_for(lead, format_name)
-    if len(rows) < 2:
-        return
-    low, high = (
-        f"{marked(times(r[RATIO]), r)} ({r['dataset']})" for r in extreme_rows(rows, RATIO)
-    )
-    cheaper = sum(row[RATIO] < 1 - NEGLIGIBLE for row in rows)
-    sentence = (
-        f"On {costs.view.names.tokenizer(lead)}, {display_name(format_name)} takes from {low} to "
-        f"{high} the tokens of compact JSON, and is cheaper for {cheaper} of {len(rows)} "
-        "data sets. "
-        f"{costs.reversals(lead, format_name)}"
-    )
-    choices = {"focus": format_name, "on": lead}
-    yield Finding(format_range(rows, RATIO, times), sentence.strip(), "format-table", choices)
+    alternatives = costs.alternatives(lead)
+    for place, rows in zip(_PLACES, alternatives, strict=False):
+        if len(rows) < 2:
+            return
+        format_name, figure = rows[0]["format"], format_median(rows, RATIO, times)
+        name = "TOON, a format for prompts," if format_name == "toon" else display_name(format_name)
+        rule = f"the {place}, at the median, of {len(alternatives)} non-JSON formats that keep"
+        if len(alternatives) == 1:
+            rule = "the only non-JSON format that keeps"
+        cheaper = [row for row in rows if row[RATIO] < 1 - NEGLIGIBLE]
+        sentences = [
+            f"{name} is {rule} all {len(rows)} data sets exact.",
+            f"On {costs.view.names.tokenizer(lead)} it takes a median of {figure} the tokens of "
+            f"compact JSON, {format_extremes(rows, RATIO, times, costs.name_of)}, and saves "
+            f"tokens on {len(cheaper) or 'none'} of them.",
+            _columnar_sentence(costs, cheaper),
+            costs.reversals(lead, format_name),
+        ]
+        choices = {"focus": format_name, "on": lead}
+        yield Finding(figure, " ".join(filter(None, sentences)), "format-table", choices)
 
 
 def _escaping_finding(view: View) -> Iterator[Finding]:
-    """Report the language that loses most when JSON is escaped to ASCII."""
+    """Report what escaping JSON to ASCII costs, over all the languages of each set of messages."""
     lead = view.lead_of(view.rows("format_languages"))
-    escaped = where(view.rows("format_languages"), format="json_escaped", ranked=True)
-    escaped = [row for row in escaped if row[RATIO]]
-    datasets = view.entries("translations", (r["dataset"] for r in where(escaped, tokenizer=lead)))
-    if not datasets:
+    rows = where(view.rows("format_languages"), format="json_escaped", ranked=True, tokenizer=lead)
+    by_dataset = group((row for row in rows if row[RATIO]), lambda row: row["dataset"])
+    if not by_dataset:
         return
 
     def language(row: Row) -> str:
@@ -163,66 +206,55 @@ def _escaping_finding(view: View) -> Iterator[Finding]:
         texts = (each for each in view.languages if each.texts.get(corpus) == row["language"])
         return next((each.label for each in texts), str(row["name"]))
 
-    rows = where(escaped, tokenizer=lead, dataset=datasets[0])
-    worst = extreme_rows(rows, RATIO)[1]
-    name = language(worst)
-    same_language = [row for row in escaped if language(row) == name]
-    comparable = [
-        row for row in same_language if row["tokenizer"] in (lead, *current_tokenizers(view))
+    def scope(dataset: str) -> str:
+        corpus = view.config["translations"][dataset]["corpus"]
+        return f"{view.names.domain(corpus)} in {plural(len(by_dataset[dataset]), 'language')}"
+
+    first, *others = view.entries("translations", by_dataset)
+    rows = by_dataset[first]
+    figure = format_median(rows, RATIO, times)
+    result = f"{figure} the tokens for {language(rows[0])}"
+    if len(rows) > 1:
+        extremes = format_extremes(rows, RATIO, times, language)
+        result = f"a median of {figure} the tokens for {scope(first)}, {extremes}"
+    sentences = [
+        f"On {view.names.tokenizer(lead)}, JSON that escapes non-ASCII characters, as Python's "
+        f"json.dumps does by default, takes {result}.",
+        *(
+            f"For {scope(name)} it takes {format_spread(by_dataset[name], RATIO, times)}."
+            for name in others
+        ),
     ]
-    figure = marked(times(worst[RATIO]), worst)
-    among = f", the most of {plural(len(rows), 'language')}" if len(rows) > 1 else ""
-    sentence = (
-        f"On {view.names.tokenizer(lead)}, escaping JSON to ASCII takes {name} to {figure} its "
-        f"tokens{among}."
-    )
-    changes = []
-    if len({row["dataset"] for row in comparable}) > 1:
-        changes.append("other text")
-    if len({row["tokenizer"] for row in comparable}) > 1:
-        changes.append(f"another {current_noun(view)}")
-    if changes:
-        sentence += (
-            f" With {' or '.join(changes)}, {name} takes {format_range(comparable, RATIO, times)}."
-        )
-    choices = {"messages": datasets[0], "format": "json_escaped", "on": lead}
-    yield Finding(figure, sentence, "format-languages", choices)
+    choices = {"messages": first, "format": "json_escaped", "on": lead}
+    yield Finding(figure, " ".join(sentences), "format-languages", choices)
 
 
 def _record_figures(source: str) -> list[Figure]:
     return [
         Figure(
             "format-ranking",
-            "Which format is cheapest?",
-            "Tokens for the first records of the data set. The fixed cost is the part that doesn't "
-            "double when up to ten records are written twice (−1 where the last record saves a "
-            "line break); the cost per record is the rest, at the largest size.",
+            "Which format is cheapest, on each tokenizer?",
+            "The first records of the data set are written in each format and counted. The "
+            "overhead is the tokens that are paid once, such as a header. It is the part that "
+            "doesn't double when up to ten records are written twice, so it is −1 where the last "
+            "record needs no line break. The tokens per record are the rest, at the largest size. "
+            "format_crossovers.csv lists the sizes at which two formats change places.",
             source,
-            ("formats", "format_costs"),
-        ),
-        Figure(
-            "format-sizes",
-            "Does the number of records matter?",
-            "Tokens over compact JSON's at each size. A header is paid for once, so tables gain as "
-            "records are added.",
-            source,
-            ("formats", "format_crossovers"),
-            minor=True,
+            ("formats", "format_costs", "format_crossovers"),
         ),
         Figure(
             "format-table",
-            "Every format and data set",
-            "At the largest size measured. A dash marks a format that can't hold the data. A range "
-            "is the lowest and highest over the data sets that the format holds without loss. The "
-            "current models are those that the run prices.",
+            "Does the cheapest format depend on the data?",
+            "Each data set is measured at its largest size. A dash means that the format can't "
+            "hold the data. The median and the range leave out data sets on which a format is "
+            "lossy. The current models are those that this run has prices for.",
             source,
             ("formats",),
         ),
         Figure(
             "renderings",
-            "The renderings themselves",
-            "The first records in two formats. A long rendering is cut short here, but its count "
-            "is of the whole.",
+            "What do the formats look like?",
+            "A long text is shortened here, but all of it is counted.",
             source,
             ("renderings",),
         ),
@@ -238,7 +270,7 @@ def build(view: View) -> Section | None:
         use_penguins = "penguins" in datasets and not view.is_own("records", datasets[0])
         default_dataset = "penguins" if use_penguins else datasets[0]
         figures += _record_figures(view.credit("records", datasets))
-        record_findings = [f for name in ("toon", "yaml") for f in _format_finding(costs, name)]
+        record_findings = list(_format_findings(costs))
         if view.is_own("records", default_dataset) or len(datasets) == 1:
             record_findings[:0] = _dataset_finding(costs, default_dataset)
         # The finding on escaping comes second.
@@ -248,19 +280,18 @@ def build(view: View) -> Section | None:
         figures.append(
             Figure(
                 "format-languages",
-                "Formats in other languages",
-                "The same messages as records of an id and a message, in each language. The ratio "
-                "is to compact JSON in that language.",
+                "What does a format cost in other languages?",
+                "The same messages are written in each language, as records with an id and a text. "
+                "Each ratio is to compact JSON in that language.",
                 view.credit("corpora", corpora.values()),
                 ("format_languages",),
             )
         )
-    labels = [
-        (name, f"{name} ({title})" if (title := view.title("records", name)) else name)
-        for name in datasets
-    ]
     data = {
-        "datasets": labels,
+        "datasets": [
+            {"id": name, "name": _dataset_name(view, name), "title": view.title("records", name)}
+            for name in datasets
+        ],
         "first": default_dataset,
         "messages": list(corpora.items()),
     } | costs.sentences()

@@ -28,9 +28,11 @@ export function lines(canvas, all, x, y, tall = 440) {
   if (!series.length) return undefined;
   const values = (key) => series.flatMap(({ points }) => points.map((point) => point[key]));
   const xRange = paddedRange(values("x"), 1.08);
-  const yRange = y.log
-    ? paddedRange(values("y"))
-    : [0.85 * Math.min(...values("y")), 1.08 * Math.max(...values("y"))];
+  const yRange =
+    y.range ??
+    (y.log
+      ? paddedRange(values("y"))
+      : [0.85 * Math.min(...values("y")), 1.08 * Math.max(...values("y"))]);
   // In print, use a height that fits about three charts on a page.
   const preferredHeight = canvas.tallest ? 0.42 * canvas.tallest : tall - (canvas.narrow ? 60 : 0);
   const height = Math.max(preferredHeight, series.length * LABEL_HEIGHT + 90);

@@ -4,8 +4,8 @@
 
 import { bars } from "almanac/charts";
 import { countOf, everyTokenizer, tokenizerHeader } from "almanac/counts";
-import { groups, least, most, rows, settings, sorted } from "almanac/data";
-import { endsOf, marked, marksOf, span } from "almanac/marks";
+import { distinct, groups, rows, settings, sorted } from "almanac/data";
+import { endsOf, marked, marksOf } from "almanac/marks";
 import {
   corpusOf,
   everyCorpus,
@@ -16,12 +16,20 @@ import {
   tokenizerName,
   tokenizerTitle,
 } from "almanac/names";
+import { formatSpread, median } from "almanac/sections/ranges";
 import { listed, number, signed } from "almanac/text";
 
 const TEXT_KINDS = ["code", "prose", "documents"];
 const WHOLE_FILE_KINDS = [...TEXT_KINDS, "identifier_per_line"];
 const ERROR = "len4_error";
 const RULE_OF_THUMB = 4;
+const SPELLINGS = { lower: "lower case", upper: "UPPER CASE", capitalised: "Capitalised" };
+const MEASURES = {
+  chars_per_token: { label: "Characters per token", digits: 2 },
+  tokens_per_line: { label: "Tokens per line", digits: 1 },
+  tokens_per_word: { label: "Tokens per word", digits: 2 },
+  tokens: { label: "Tokens in all", digits: 0 },
+};
 
 /** Select the rows of content.csv that are of some kinds, and give each a label. */
 const contentRows = (kinds, wanted) =>
@@ -85,49 +93,47 @@ function inEveryCorpus(view, tokenizer) {
   return found.filter(({ counts }) => counts.length);
 }
 
-/** Build a language's bar from the chosen corpus, with a whisker that spans all the corpora. */
-function barOf({ label, counts }, corpus) {
+/** Build a language's bar: its median over the corpora, with a whisker that spans them. */
+function barOf({ label, counts }) {
   const ranked = counts.filter((row) => row.ranked);
-  const row = ranked.find((each) => each.corpus === corpus) ?? ranked[0] ?? counts[0];
-  const [low, high] = ranked.length > 1 ? endsOf(ranked, ERROR).map((end) => end[ERROR]) : [];
-  return { ...row, label: `${label}, ${corpusOf(row.corpus).kind}`, low, high };
+  const [first] = [...ranked, ...counts];
+  if (ranked.length < 2) return { ...first, label: `${label}, ${corpusOf(first.corpus).kind}` };
+  const [low, high] = endsOf(ranked, ERROR).map((end) => end[ERROR]);
+  const middle = median(ranked.map((row) => row[ERROR]));
+  return { ...first, label: `${label}, ${ranked.length} texts`, [ERROR]: middle, low, high };
 }
 
 /** Show the error of dividing characters by four, for each language and kind of content. */
 function len4(view) {
   const tokenizer = view.tokenizer();
   const languages = settings.corpora.length ? inEveryCorpus(view, tokenizer) : [];
-  const corpus = settings.corpora.length ? view.corpus() : undefined;
-  view.corpora = []; // every corpus is behind the ranges, and is credited
   const content = contentRows(WHOLE_FILE_KINDS, { tokenizer });
-  const cells = [...content, ...languages.map((language) => barOf(language, corpus))];
+  const cells = [...content, ...languages.map(barOf)];
   const { showing, plot } = barChart(view, tokenizer, cells, ERROR, signed, {
-    title: "The error of characters ÷ 4",
+    title: "Error of characters ÷ 4",
     tickformat: ".0%",
   });
   const ranges = [
     ...languages,
     { label: "your documents", counts: contentRows(["documents"], { tokenizer }) },
-    {
-      label: "code and identifiers",
-      counts: contentRows(["code", "identifier_per_line"], { tokenizer }),
-    },
+    { label: "code", counts: contentRows(["code"], { tokenizer }) },
   ]
     .map(({ label, counts }) => [label, counts.filter((row) => row.ranked)])
     .filter(([, counts]) => counts.length)
-    .map(([label, counts]) => `${span(counts, ERROR, signed)} for ${label}`);
+    .map(([label, counts]) => `${formatSpread(counts, ERROR, signed)} for ${label}`);
   const hasWhiskers = cells.some(({ low }) => low !== undefined);
   const texts = languages.flatMap(({ label, counts }) =>
     counts.map((row) => ({ ...row, label: `${label}, ${corpusOf(row.corpus).kind}` })),
   );
   return {
     title: ranges.length
-      ? `On ${tokenizerTitle(tokenizer)}, dividing characters by four is off by ${listed(ranges)}`
+      ? `On ${tokenizerTitle(tokenizer)}, characters ÷ 4 is off by ${listed(ranges)}`
       : unrankedTitle(tokenizer),
     gist: tokenizer, // the reader's languages only add to the heading
     showing: [
       showing,
-      hasWhiskers && "A language's whisker is its range over the kinds of text.",
+      "Below zero, the rule gives too few tokens.",
+      hasWhiskers && "A language's bar is its median, and the thin line its range.",
       settings.sections.content.reversals[tokenizer],
     ]
       .filter(Boolean)
@@ -146,138 +152,101 @@ function len4(view) {
   };
 }
 
-/** Show the tokens for each kind of identifier. */
+/** Label a row on ids or words, as in "UUIDs, 36 characters" or "lower case, after a space". */
+function itemLabel({ kind, name, label, chars, items }) {
+  if (kind !== "spelling") return `${label}, ${number(chars / items)} characters`;
+  const spelling = name.replace(/_after_space$/, "");
+  return `${SPELLINGS[spelling] ?? spelling}${spelling === name ? "" : ", after a space"}`;
+}
+
+function itemsHeading(kind, cells) {
+  const oneDecimal = (value) => number(value, 1);
+  if (kind !== "spelling") {
+    const subject = kind === "identifier" ? "one id takes" : "one id and its line break take";
+    return `${subject} ${formatSpread(cells, "tokens_per_item", oneDecimal, " tokens")}`;
+  }
+  const [upper, lower] = ["upper_after_space", "lower_after_space"]
+    .map((name) => cells.find((cell) => cell.name === name))
+    .map((cell) => cell && marked(oneDecimal(cell.tokens_per_item), cell));
+  return upper && lower
+    ? `a common word after a space takes ${upper} tokens in capitals and ${lower} in lower case`
+    : "only some spellings of a word keep their text";
+}
+
+/** Show the tokens for each kind of id, or for each spelling of a common word. */
 function identifiers(view) {
   const tokenizer = view.tokenizer();
-  const kind = view.menu("lines", "Counted", [
-    ["identifier", "Alone"],
-    ["identifier_per_line", "One per line"],
+  const kind = view.menu("lines", "Show", [
+    ["identifier", "Ids, each alone"],
+    ["identifier_per_line", "Ids, one per line"],
+    ["spelling", "Common words"],
   ]);
+  const isWord = kind === "spelling";
   const cells = contentRows([kind], { tokenizer }).map((cell) => ({
     ...cell,
-    label: `${cell.label}, ${number(cell.chars / cell.items)} characters`,
+    label: itemLabel(cell),
     example: rows("samples", { kind: "identifier", name: cell.name })[0]?.text ?? "",
   }));
-  const { showing, plot } = barChart(
-    view,
-    tokenizer,
-    cells,
-    "tokens_per_item",
-    (value) => number(value, 1),
-    { title: "Tokens for one identifier" },
-  );
-  const uuid = cells.find((cell) => cell.name === "uuid4" && cell.ranked);
-  const tokensCell = (cell) => ({ text: number(cell.tokens_per_item, 1), row: cell });
-  const subject = kind === "identifier" ? "a UUID takes" : "a UUID and its line break take";
+  const format = (value) => number(value, isWord ? 2 : 1);
+  const { showing, plot } = barChart(view, tokenizer, cells, "tokens_per_item", format, {
+    title: isWord ? "Tokens for one word or name" : "Tokens for one id",
+  });
+  const ranked = cells.filter((cell) => cell.ranked);
   return {
-    title: uuid
-      ? `On ${tokenizerTitle(tokenizer)}, ${subject} ${marked(tokensCell(uuid).text, uuid)} tokens`
-      : `What identifiers take on ${tokenizerTitle(tokenizer)}`,
+    title: ranked.length
+      ? `On ${tokenizerTitle(tokenizer)}, ${itemsHeading(kind, ranked)}`
+      : unrankedTitle(tokenizer),
     showing,
     plot,
     table: {
-      header: ["Identifier", "Tokens", "Example"],
+      header: isWord ? ["Spelling", "Tokens"] : ["Kind of id", "Tokens", "Example"],
       text: [2],
       rows: sorted(cells, (cell) => -cell.tokens_per_item).map((cell) => [
         cell.label,
-        tokensCell(cell),
-        cell.example,
+        { text: format(cell.tokens_per_item), row: cell },
+        ...(isWord ? [] : [cell.example]),
       ]),
     },
     data: cells.map(record("chars", "tokens", "tokens_per_item", "example")),
   };
 }
 
-/** Show the tokens per line, word and character of code and prose. */
-function rates(view) {
-  const tokenizer = view.tokenizer();
-  const cells = contentRows(TEXT_KINDS, { tokenizer });
-  const documents = cells.find((cell) => cell.kind === "documents");
-  const code = cells.find((cell) => cell.name === "python") ?? cells[0];
-  const columns = [
-    ["tokens", "Tokens", 0],
-    ["tokens_per_line", "Tokens a line", 1],
-    ["tokens_per_word", "Tokens a word", 2],
-    ["chars_per_token", "Characters a token", 2],
-  ];
-  if (!code) return { title: `${tokenizerTitle(tokenizer)} didn't count these files` };
-  const clause = documents
-    ? `the documents in ${documents.name} take ${marked(number(documents.tokens), documents)}`
-    : `a line of ${code.label} takes ${marked(number(code.tokens_per_line, 1), code)}`;
-  return {
-    title: `On ${tokenizerTitle(tokenizer)}, ${clause} tokens`,
-    showing: `Counted on ${tokenizerName(tokenizer)}.`,
-    table: {
-      header: ["Content", "Files", ...columns.map(([, label]) => label)],
-      rows: cells.map((row) => [
-        row.label,
-        number(row.items),
-        ...columns.map(([column, , digits]) => ({ text: number(row[column], digits), row })),
-      ]),
-    },
-    data: cells.map(record("items", ...columns.map(([column]) => column))),
-  };
+/** Write the table's heading: the total for the user's documents, or else the measure's spread. */
+function tableHeading(view, tokenizer, cells, measure) {
+  const own = cells.filter((cell) => cell.tokenizer === tokenizer && cell.ranked);
+  const documents = own.filter((cell) => cell.kind === "documents");
+  const name = view.menu("documents", "Your documents", distinct(documents, "name"));
+  const chosen = documents.find((cell) => cell.name === name);
+  if (chosen)
+    return `On ${tokenizerTitle(tokenizer)}, the documents in ${name} take ${marked(number(chosen.tokens), chosen)} tokens`;
+  const { label, digits } = MEASURES[measure];
+  const code = own.filter((cell) => cell.kind === "code");
+  const [subject, measured] = code.length ? ["code", code] : ["this content", own];
+  if (!measured.length) return unrankedTitle(tokenizer);
+  const spread = formatSpread(measured, measure, (value) => number(value, digits));
+  return `${label} for ${subject} on ${tokenizerTitle(tokenizer)}: ${spread}`;
 }
 
-/** Build a heat map of one column, with a row per content and a column per tokenizer. */
-function matrix(corner, cells, column, heat) {
-  const cell = (row) => (row ? { text: number(row[column], 2), heat: heat(row), row } : "–");
+/** Show one measure of each kind of content on every tokenizer. */
+function contentTable(view) {
+  const options = Object.entries(MEASURES).map(([id, { label }]) => [id, label]);
+  const measure = view.menu("rate", "Measure", options);
+  const { label, digits } = MEASURES[measure];
+  const cells = contentRows(WHOLE_FILE_KINDS);
+  const heat = (row) => RULE_OF_THUMB / row.chars_per_token;
+  const cell = (row) => (row ? { text: number(row[measure], digits), heat: heat(row), row } : "–");
   return {
+    title: tableHeading(view, view.tokenizer(), cells, measure),
+    showing: `${label}.${view.exporting ? "" : " Orange takes more tokens than characters ÷ 4, and blue takes fewer."}`,
     table: {
-      header: [corner, ...everyTokenizer().map(tokenizerHeader)],
+      header: ["Content", ...everyTokenizer().map(tokenizerHeader)],
       rows: [...groups(cells, (row) => `${row.kind} ${row.name}`).values()].map((sameContent) => [
         sameContent[0].label,
         ...everyTokenizer().map((name) => cell(sameContent.find((row) => row.tokenizer === name))),
       ]),
     },
-    data: cells.map(record(column)),
+    data: cells.map(record(...Object.keys(MEASURES))),
   };
 }
 
-/** Show the characters per token of each content on every tokenizer. */
-function everyRate() {
-  const cells = contentRows(WHOLE_FILE_KINDS);
-  const ends = [least, most]
-    .map((end) =>
-      end(
-        cells.filter((cell) => cell.ranked),
-        (cell) => cell.chars_per_token,
-      ),
-    )
-    .filter(Boolean)
-    .map(
-      (cell) =>
-        `${marked(number(cell.chars_per_token, 2), cell)} characters (${cell.label} on ${tokenizerTitle(cell.tokenizer)})`,
-    );
-  return {
-    title: ends.length
-      ? `A token holds from ${ends.join(" to ")}`
-      : "No count of this content can be ranked",
-    showing:
-      "Characters per token. Orange is dearer than four characters a token, and blue cheaper.",
-    ...matrix("Content", cells, "chars_per_token", (row) => RULE_OF_THUMB / row.chars_per_token),
-  };
-}
-
-/** Show how letter case, a leading space and naming style change a word's tokens. */
-function spelling(view) {
-  const tokenizer = view.tokenizer();
-  const cells = contentRows(["spelling"]).map((cell) => ({
-    ...cell,
-    label: cell.name.replace(/_after_space$/, ", after a space"),
-  }));
-  const [upper, lower] = ["upper_after_space", "lower_after_space"].map((name) =>
-    cells.find((cell) => cell.name === name && cell.tokenizer === tokenizer),
-  );
-  const tokensText = (cell) => marked(number(cell.tokens_per_item, 2), cell);
-  return {
-    title:
-      upper && lower
-        ? `On ${tokenizerTitle(tokenizer)}, a common word after a space takes ${tokensText(upper)} tokens in capitals and ${tokensText(lower)} in lower case`
-        : unrankedTitle(tokenizer),
-    showing: "Mean tokens for one word or name.",
-    ...matrix("Spelling", cells, "tokens_per_item", (row) => row.tokens_per_item),
-  };
-}
-
-export default { len4, identifiers, "text-rates": rates, "content-table": everyRate, spelling };
+export default { len4, identifiers, "content-table": contentTable };

@@ -2,21 +2,25 @@
 //
 // A *curve* is the rows for one extension on one text: its premium as more tokens are added.
 
-import { ratioTick, seriesStyle } from "almanac/charts";
+import { bars, seriesStyle } from "almanac/charts";
 import { distinct, rows, settings, sorted } from "almanac/data";
 import { fromZero, lines } from "almanac/line-charts";
 import {
   corpusName,
+  corpusOf,
   creditOf,
   languageNamed,
   languageOf,
+  style,
   tokenizerName,
   tokenizerTitle,
 } from "almanac/names";
+import { formatSpread } from "almanac/sections/ranges";
 import { splitList } from "almanac/state";
 import { listed, number, plural, signed, times } from "almanac/text";
 
 const MAX_LISTED = 15;
+const ALL_TESTS = ""; // the option in the menu of languages that shows every test
 
 const curveOf = ({ tokenizer, corpus, language }) =>
   rows("extensions", { tokenizer, corpus, language });
@@ -34,6 +38,8 @@ function testCurves({ tokenizer, corpus, language }) {
 }
 
 const halvingPoint = (curve) => curve.find((row) => row.halved);
+const changeIn = (curve, column) => curve.at(-1)[column] / curve[0][column] - 1;
+const kindOf = (corpus) => corpusOf(corpus)?.kind ?? corpus;
 
 function heading(row, curve) {
   const [start, halved] = [curve[0], halvingPoint(curve)];
@@ -45,7 +51,7 @@ function heading(row, curve) {
   const span = `from ${times(start.premium)} to ${times(end.premium)}`;
   const text = start.test_corpus
     ? corpusName(start.test_corpus)
-    : `held-out ${corpusName(row.corpus)}`;
+    : `the rest of ${corpusName(row.corpus)}`;
   return halved
     ? `${added} would halve ${subject}, ${span}, in ${text}`
     : `${added} would take ${subject} ${span} in ${text}, which is short of half`;
@@ -61,86 +67,107 @@ function line(name, curve, lineStyle) {
   return { name, points, ...lineStyle };
 }
 
-function tableOf(all, { corpus, reference_name: reference }) {
-  const heldOut = (text) => ({ text, note: `held-out ${corpus}` }); // the heading may be of another
-  const change = (curve, column) => curve.at(-1)[column] / curve[0][column] - 1;
-  const tested = (curve) => `${signed(change(curve, "premium"))} in ${curve[0].test_corpus}`;
+/** List each extension's tests on other corpora. Only one that has none is given on its own. */
+function tableOf(extensions) {
+  const rowsOf = (row) =>
+    (testCurves(row).length ? testCurves(row) : [curveOf(row)]).map((curve) => {
+      const [{ test_corpus, premium }] = curve;
+      const referenceChange = changeIn(curve, "reference_tokens");
+      return [
+        { text: nameOf(row), note: tokenizerTitle(row.tokenizer) },
+        test_corpus
+          ? corpusName(test_corpus)
+          : { text: `the rest of ${corpusName(row.corpus)}`, note: "may overstate the gain" },
+        number(row.merges),
+        times(premium),
+        times(curve.at(-1).premium),
+        halvingPoint(curve) ? number(halvingPoint(curve).merges) : "not reached",
+        referenceChange ? signed(referenceChange, 1) : "none",
+      ];
+    });
   return {
     header: [
       "Language",
-      heldOut("Premium today"),
-      heldOut("Tokens to halve it"),
-      heldOut("Premium then"),
-      "Tokens learned",
-      heldOut("Premium with all"),
-      "With all, in other corpora",
-      `Tokens of ${reference}`,
-      "End",
+      "Tested on",
+      "Tokens added",
+      "Premium before",
+      "Premium after",
+      "Tokens that halve it",
+      `Change for ${extensions[0].reference_name}`,
     ],
-    rows: all.map((row) => {
-      const curve = curveOf(row);
-      const [halved, referenceChange] = [halvingPoint(curve), change(curve, "reference_tokens")];
-      return [
-        nameOf(row),
-        times(row.premium_before),
-        halved ? number(halved.merges) : "not reached",
-        halved ? times(halved.premium) : "",
-        number(row.merges),
-        times(row.premium_after),
-        testCurves(row).map(tested).join(", ") || "not tested",
-        referenceChange ? signed(referenceChange, 1) : "unchanged",
-        row.ran_out ? "text ran out" : "at the budget",
-      ];
-    }),
+    rows: sorted(extensions, (row) => !testCurves(row).length).flatMap(rowsOf),
+    text: [1],
   };
 }
 
-/** Ask which language's extension to show. The default is the reader's language, if it has one. */
-function askExtension(view, all, first) {
+function sourceOf(corpus, extensions) {
+  const tested = distinct(extensions.flatMap(testCurves).flat(), "test_corpus");
+  return `Tokens learned in this run. Text: ${creditOf("corpora", corpus, tested)}`;
+}
+
+/** Ask for a language, or for all the tests. The default is the reader's, if it was extended. */
+function askLanguage(view, extensions) {
   const asked = splitList(view.get("lang") ?? "")
     .map(languageNamed)
     .filter(Boolean);
-  const extensions = asked.map(({ texts }) =>
-    all.find((row) => row.language === texts[row.corpus]),
+  const found = asked.map(({ texts }) =>
+    extensions.find((row) => row.language === texts[row.corpus]),
   );
-  const options = all
-    .map((row) => [row.language, nameOf(row)])
-    .sort((a, b) => a[1].localeCompare(b[1], "en"));
+  const options = [...new Map(extensions.map((row) => [row.language, nameOf(row)]))].sort((a, b) =>
+    a[1].localeCompare(b[1], "en"),
+  );
+  const tested = extensions.filter((row) => testCurves(row).length);
+  if (tested.length) options.unshift([ALL_TESTS, "All tested languages"]);
   const language = view.menu("extended", "Tokens added for", options, [
-    ...extensions.filter(Boolean).map((row) => row.language),
-    first,
+    ...found.filter(Boolean).map((row) => row.language),
+    tested.length > 1 ? ALL_TESTS : (tested[0] ?? extensions[0]).language,
   ]);
-  const lacking = view.get("extended")
-    ? []
-    : asked.filter((_, index) => !extensions[index]).map(({ label }) => label);
-  if (lacking.length)
+  const lacking = asked.filter((_, index) => !found[index]).map(({ label }) => label);
+  if (lacking.length && view.get("extended") === undefined)
     view.warn(
-      `This run has no curve for ${listed(lacking)}. A run that lists it under “extensions” would.`,
+      `This run added no tokens for ${listed(lacking)}. List it under “extensions” in the config.`,
     );
-  return all.find((row) => row.language === language);
+  return language;
 }
 
-/** Show each language's premium as tokens are added, and where the chosen one's is halved. */
-function halving(view) {
-  const first = new Map(settings.sections.extensions.first);
-  const corpus = view.corpus([...first.keys()]);
-  const tokenizer = view.tokenizer(distinct(rows("extension_summary", { corpus }), "tokenizer"));
-  const all = sorted(
-    rows("extension_summary", { corpus, tokenizer }),
-    (row) => -row.premium_before,
+/** Show the change in the premium in every test on another corpus. */
+function everyTest(view, corpus, extensions) {
+  const unsorted = extensions.flatMap((row) =>
+    testCurves(row).map((curve) => ({
+      ...curve.at(-1),
+      name: nameOf(row),
+      change: changeIn(curve, "premium"),
+    })),
   );
-  const chosen = askExtension(view, all, first.get(corpus));
+  const tests = sorted(unsorted, (test) => test.change);
+  const hasSeveral = (test) => testCurves(test).length > 1;
+  const items = tests.map((test) => ({
+    label: `${test.name} on ${tokenizerTitle(test.tokenizer)}${hasSeveral(test) ? `, ${kindOf(test.test_corpus)}` : ""}`,
+    x: test.change,
+    text: signed(test.change),
+    colour: style(test.tokenizer).colour,
+  }));
+  const untested = distinct(extensions, "language").length - distinct(tests, "language").length;
+  return {
+    title: `In ${plural(tests.length, "test")} on other kinds of text, added tokens change a language's premium by ${formatSpread(tests, "change", signed)}`,
+    showing: `The tokens were learned from ${corpusName(corpus)}, and tested on ${listed(distinct(tests, "test_corpus").map(corpusName))}.${untested ? ` Another ${plural(untested, "language")} got tokens, but had no other text to test them on.` : ""}`,
+    plot: bars(view, items, { title: "Change in the premium", tickformat: ".0%" }),
+    table: tableOf(extensions.filter((row) => testCurves(row).length)),
+    data: tests,
+    source: sourceOf(corpus, extensions),
+  };
+}
+
+/** Show one language's premium as tokens are added, on each text that it was measured on. */
+function oneLanguage(view, corpus, all, chosen) {
   const tests = testCurves(chosen);
   const leading = tests[0] ?? curveOf(chosen);
   const [heldOutColour, testColour] = [seriesStyle(1).colour, seriesStyle(2).colour];
   const half = leading[0].premium / 2;
   const series = [
-    ...all
-      .filter((row) => row !== chosen)
-      .map((row) => line(nameOf(row), curveOf(row), { colour: view.faint })),
-    line(nameOf(chosen), curveOf(chosen), { colour: heldOutColour, strong: true }),
+    line(`rest of ${kindOf(corpus)}`, curveOf(chosen), { colour: heldOutColour, strong: true }),
     ...tests.map((curve) =>
-      line(`${nameOf(chosen)} in ${curve[0].test_corpus}`, curve, {
+      line(kindOf(curve[0].test_corpus), curve, {
         colour: testColour,
         strong: true,
       }),
@@ -149,7 +176,7 @@ function halving(view) {
       name: `half of ${times(leading[0].premium)}`,
       colour: tests.length ? testColour : heldOutColour,
       dash: "dot",
-      points: [0, Math.max(...all.map(({ merges }) => merges))].map((x) => ({
+      points: [0, chosen.merges].map((x) => ({
         x,
         y: half,
         tip: [`Half of ${nameOf(chosen)}'s premium: ${times(half)}`],
@@ -157,12 +184,12 @@ function halving(view) {
     },
   ];
   const end = chosen.ran_out
-    ? `The text ran out after ${plural(chosen.merges, "token")} for ${nameOf(chosen)}: it has only ${number(chosen.training_bytes)} bytes to learn from.`
+    ? `Training ran out after ${plural(chosen.merges, "token")} for ${nameOf(chosen)}: no other pair occurs twice in its ${number(chosen.training_bytes)} bytes of text.`
     : "";
   const others = tests.map(([{ test_corpus }]) => test_corpus);
   const showing = [
-    `Premium over ${chosen.reference_name} on ${plural(chosen.held_out_units, "held-out unit")} of ${corpusName(corpus)}, as tokens learned from ${plural(chosen.training_units, "other unit")} are added to ${tokenizerName(tokenizer)}.`,
-    tests.length && `${nameOf(chosen)} is also measured on ${listed(others.map(corpusName))}.`,
+    `The tokens are learned from ${plural(chosen.training_units, "passage")} of ${corpusName(corpus)}, and added to ${tokenizerName(chosen.tokenizer)}. They are measured on ${number(chosen.held_out_units)} other passages of it.`,
+    tests.length && `They are also tested on ${listed(others.map(corpusName))}.`,
     halvingPoint(leading) && end,
   ];
   return {
@@ -174,17 +201,35 @@ function halving(view) {
         `These tokens were not tested on another corpus. Other text in ${nameOf(chosen)} may gain far less.`,
     ],
     plot: lines(view, ...fromZero(series, "Tokens added (log scale)"), {
-      title: "Premium (log scale)",
-      log: true,
-      format: ratioTick,
+      title: `Tokens relative to ${chosen.reference_name}`,
+      ticksuffix: "×",
     }),
-    table: tableOf(all, chosen),
+    table: tableOf(all),
     data: [
       ...all.flatMap(curveOf).map((row) => ({ ...row, test_corpus: "" })),
       ...all.flatMap(testCurves).flat(),
     ],
-    source: `Tokens learned in this run. Text: ${creditOf("corpora", corpus, distinct(all.flatMap(testCurves).flat(), "test_corpus"))}`,
+    source: sourceOf(corpus, all),
   };
+}
+
+/** Show what added tokens save, in all the tests or for one language. */
+function addedTokens(view) {
+  const corpus = view.menu(
+    "learned-from",
+    "Learned from",
+    settings.sections.extensions.corpora.map((id) => [id, corpusName(id)]),
+    undefined,
+    { also: { extended: null } },
+  );
+  const extensions = sorted(rows("extension_summary", { corpus }), (row) => -row.premium_before);
+  const language = askLanguage(view, extensions);
+  if (language === ALL_TESTS) return everyTest(view, corpus, extensions);
+  const candidates = extensions.filter((row) => row.language === language);
+  const tokenizer = view.tokenizer(distinct(candidates, "tokenizer"));
+  const all = extensions.filter((row) => row.tokenizer === tokenizer);
+  const chosen = all.find((row) => row.language === language);
+  return oneLanguage(view, corpus, all, chosen);
 }
 
 /** Show the lowest premium that the pre-tokenizer allows, however many tokens are added. */
@@ -199,15 +244,21 @@ function lowerBounds(view) {
     0,
     MAX_LISTED,
   );
-  if (!shown.length) return { title: `No text has a floor on ${tokenizerTitle(tokenizer)}` };
+  if (!shown.length) return { title: `No limit could be measured on ${tokenizerTitle(tokenizer)}` };
   const lowest = `no added tokens can take ${nameOf(shown[0])} below ${times(shown[0].floor_premium)}`;
   return {
     title: splitAtMarks.length
-      ? `The pattern of ${tokenizerTitle(tokenizer)} cuts ${plural(splitAtMarks.length, "text")} at their marks: ${lowest}`
+      ? `${tokenizerTitle(tokenizer)} splits ${plural(splitAtMarks.length, "text")} inside their words, at marks such as vowel signs: ${lowest}`
       : `On ${tokenizerTitle(tokenizer)}, ${lowest}`,
-    showing: `The highest floors among ${plural(all.length, "text")} on ${tokenizerName(tokenizer)}. ${splitAtMarks.length ? "Those that its pattern causes come first." : "Its pattern is the cause of none."}`,
+    showing: `A tokenizer splits text into words first, and each word takes at least one token. These are the highest such limits among ${plural(all.length, "text")} on ${tokenizerName(tokenizer)}.${splitAtMarks.length ? " Texts that are split inside their words come first." : ""}`,
     table: {
-      header: ["Language", "Lowest premium", "Tokens", "Floor", "Cuts at marks"],
+      header: [
+        "Language",
+        "Lowest possible premium",
+        "Tokens today",
+        "Fewest possible tokens",
+        "Splits inside words",
+      ],
       rows: shown.map((row) => [
         { text: nameOf(row), note: corpusName(row.corpus) },
         times(row.floor_premium),
@@ -220,4 +271,4 @@ function lowerBounds(view) {
   };
 }
 
-export default { halving, floor: lowerBounds };
+export default { halving: addedTokens, floor: lowerBounds };

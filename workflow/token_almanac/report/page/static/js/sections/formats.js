@@ -4,29 +4,42 @@
 
 import { bars } from "almanac/charts";
 import { distinct, groups, most, rows, settings, sorted } from "almanac/data";
-import { endsOf, marked, span } from "almanac/marks";
-import { creditOf, languageOf, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
+import { endsOf, marked } from "almanac/marks";
 import {
+  corpusName,
+  creditOf,
+  languageOf,
+  spoken,
+  style,
+  tokenizerName,
+  tokenizerTitle,
+} from "almanac/names";
+import {
+  FIDELITY_KEY,
   PATTERNS,
   RATIO,
   atLargest,
   cheapestExact,
+  datasetName,
   formatsOf,
   ratio,
   record,
   unrankedNote,
   withoutLoss,
 } from "almanac/sections/formats/cells";
-import { bySize, ranking, renderings } from "almanac/sections/formats/dataset";
+import { ranking, renderings } from "almanac/sections/formats/dataset";
+import { formatSpread, median } from "almanac/sections/ranges";
 import { number, plural, times } from "almanac/text";
+
+const ratioSpread = (cells) => formatSpread(cells, RATIO, times, " the tokens of compact JSON");
 
 function winnersHeading(cheapest, sets, tokenizerLabel) {
   const [format, wins] =
     most(groups(cheapest, "format"), ([, formatWins]) => formatWins.length) ?? [];
   if (!format) return { title: `No exact format can be ranked on ${tokenizerLabel}` };
   return {
-    title: `On ${tokenizerLabel}, the cheapest exact format takes ${span(cheapest, RATIO, times)} the tokens of compact JSON, over ${plural(cheapest.length, "data set")}`,
-    more: `It is ${marked(spoken(format), wins)} for ${wins.length} of ${sets}.`,
+    title: `On ${tokenizerLabel}, the cheapest exact format takes ${ratioSpread(cheapest)}, over ${plural(cheapest.length, "data set")}`,
+    more: `No format wins more often than ${marked(spoken(format), wins)}, with ${wins.length} of ${sets}.`,
   };
 }
 
@@ -38,8 +51,8 @@ function formatHeading(format, cells, tokenizer) {
     };
   const [low, high] = endsOf(cells, RATIO);
   return {
-    title: `On ${tokenizerLabel}, ${name} takes ${span(cells, RATIO, times)} the tokens of compact JSON, over ${plural(cells.length, "data set")}`,
-    more: `${low === high ? "" : `The lowest is for ${low.dataset}, and the highest for ${high.dataset}. `}${settings.sections.formats.reversals[tokenizer][format]}`,
+    title: `On ${tokenizerLabel}, ${name} takes ${ratioSpread(cells)}, over ${plural(cells.length, "data set")}`,
+    more: `${low === high ? "" : `The lowest is for ${datasetName(low.dataset)}, and the highest for ${datasetName(high.dataset)}. `}${settings.sections.formats.reversals[tokenizer][format]}`,
   };
 }
 
@@ -57,28 +70,33 @@ function everyFormat(view) {
     : winnersHeading(winners, columns.length, tokenizerTitle(tokenizer));
   const cell = (row) =>
     row ? { text: times(row[RATIO]), heat: row[RATIO], row, strong: winners.includes(row) } : "–";
-  function range(format) {
-    const ends = endsOf(withoutLoss(columns, format), RATIO).filter(Boolean);
-    const text = [...new Set(ends.map((row) => times(row[RATIO])))].join("\u00A0to\u00A0");
-    return { text: text || "–", row: ends };
+  function summary(format) {
+    const cells = withoutLoss(columns, format);
+    if (!cells.length) return "–";
+    const ends = new Set(endsOf(cells, RATIO).map((row) => times(row[RATIO])));
+    return {
+      text: times(median(cells.map((row) => row[RATIO]))),
+      note: ends.size > 1 && [...ends].join("\u00A0to\u00A0"),
+      row: cells,
+    };
   }
   return {
     title,
     showing:
-      `Tokens over compact JSON's on ${tokenizerName(tokenizer)}. The cheapest exact format is in bold. ${more}`.trim(),
+      `Tokens relative to compact JSON, on ${tokenizerName(tokenizer)}. The cheapest exact format is in bold. ${more}`.trim(),
     table: {
       kind: "formats",
       header: [
         "Format",
-        "Range",
+        "Median and range",
         ...columns.map(([first]) => ({
-          text: first.dataset,
+          text: datasetName(first.dataset),
           note: plural(first.records, "record"),
         })),
       ],
       rows: formatsOf("formats").map(([id, label]) => [
         { text: label, strong: id === focus },
-        range(id),
+        summary(id),
         ...columns.map((cells) => cell(cells.find((each) => each.format === id))),
       ]),
     },
@@ -91,8 +109,8 @@ function inLanguages(view) {
   const corpora = new Map(settings.sections.formats.messages);
   const dataset = view.menu(
     "messages",
-    "Messages",
-    [...corpora].map(([name, corpus]) => [name, `${name} (from ${corpus})`]),
+    "Text",
+    [...corpora].map(([name, corpus]) => [name, `${name}, from ${corpusName(corpus)}`]),
   );
   const format = view.menu("format", "Format", formatsOf("format_languages"), "json_escaped");
   const tokenizer = view.tokenizer();
@@ -111,16 +129,21 @@ function inLanguages(view) {
     colour: style(tokenizer).colour,
     pattern: PATTERNS[cell.fidelity],
   }));
+  const notes = [
+    `${plural(all[0].records, "record")}, counted on ${tokenizerName(tokenizer)}.`,
+    format === "json_escaped" && "Escaped JSON writes é as \\u00e9.",
+    contenders.some((cell) => cell.fidelity !== "exact") && FIDELITY_KEY,
+  ];
   const formats = distinct(all, "format");
   const cell = (row) => (row ? { text: number(row.tokens), heat: row[RATIO], row } : "–");
   return {
     title: contenders.length
-      ? `On ${tokenizerTitle(tokenizer)}, ${spoken(format)} takes ${span(contenders, RATIO, times)} the tokens of compact JSON, and the most in ${nameOf(contenders[0])}`
+      ? `On ${tokenizerTitle(tokenizer)}, ${spoken(format)} takes ${ratioSpread(contenders)}, and the most in ${nameOf(contenders[0])}`
       : `${spoken(format)} can't be ranked on ${tokenizerTitle(tokenizer)}`,
-    showing: `${plural(all[0].records, "message")} on ${tokenizerName(tokenizer)}. Solid bars are exact.${unrankedNote(cells, tokenizer)}`,
+    showing: notes.filter(Boolean).join(" ") + unrankedNote(cells, tokenizer),
     source: creditOf("corpora", corpora.get(dataset)),
     plot: items.length
-      ? bars(view, items, { title: "Tokens over compact JSON's", ticksuffix: "×" })
+      ? bars(view, items, { title: "Tokens relative to compact JSON", ticksuffix: "×" })
       : undefined,
     table: {
       header: ["Tokens", ...formats.map(spoken)],
@@ -135,7 +158,6 @@ function inLanguages(view) {
 
 export default {
   "format-ranking": ranking,
-  "format-sizes": bySize,
   "format-table": everyFormat,
   renderings,
   "format-languages": inLanguages,

@@ -11,14 +11,50 @@ const TRAINERS = [
   ["parity_bpe", "parity-aware"],
 ];
 
-/**
- * Plot some measures for both trainers, against the number of merges.
- *
- * A measure is {column, format, name, tip, dash}. `title(plain, fair)` writes the heading from the
- * two trainers' rows.
- */
-function compareTrainers(view, measures, axis, title) {
-  const corpus = view.corpus(settings.sections.parity.corpora);
+const worst = (row) => row.worst_name;
+const change = (plain, fair, column) => signed(fair[column] / plain[column] - 1);
+
+// What the figure can show. Each of its `columns` is drawn for both trainers, and `title` writes
+// the heading from the two trainers' rows.
+const MEASURES = {
+  premium: {
+    label: "The highest premium",
+    columns: [{ column: "max_premium", format: times, tip: worst }],
+    axis: { title: "Highest premium", ticksuffix: "×" },
+    note: (row) => `A premium also falls when ${row.reference_name} gets more expensive.`,
+    title: (plain, fair) =>
+      `the highest premium is ${times(plain.max_premium)} (${worst(plain)}) with plain BPE, and ${times(fair.max_premium)} (${worst(fair)}) with parity-aware BPE`,
+  },
+  tokens: {
+    label: "Tokens: who pays",
+    columns: [
+      { column: "reference_tokens", format: number, name: (row) => row.reference_name },
+      { column: "worst_tokens", format: number, name: () => "highest", tip: worst, dash: "dash" },
+    ],
+    axis: { title: "Tokens (log scale)", log: true },
+    note: () => "The dashed lines are the most expensive language.",
+    title: (plain, fair) =>
+      `parity-aware BPE changes the tokens of ${fair.reference_name} by ${change(plain, fair, "reference_tokens")}, of the most expensive language by ${change(plain, fair, "worst_tokens")}, and of all together by ${change(plain, fair, "tokens")}`,
+  },
+  gini: {
+    label: "Inequality between languages",
+    columns: [{ column: "gini", format: (value) => number(value, 3) }],
+    axis: { title: "Inequality (Gini coefficient)", rangemode: "tozero", range: undefined },
+    note: () => "The Gini coefficient runs from 0, if all languages cost the same, to 1.",
+    title: (plain, fair) =>
+      `the inequality between languages is ${number(plain.gini, 3)} with plain BPE, and ${number(fair.gini, 3)} with parity-aware BPE`,
+  },
+};
+
+/** Plot a measure for both trainers, against the number of merges. */
+function compareTrainers(view) {
+  const options = Object.entries(MEASURES).map(([id, { label }]) => [id, label]);
+  const { columns, axis, note, title } = MEASURES[view.menu("measure", "Show", options)];
+  const corpus = view.menu(
+    "parity-corpus",
+    "Trained on",
+    settings.sections.parity.corpora.map((id) => [id, corpusName(id)]),
+  );
   const curves = TRAINERS.map(([trainer]) => rows("parity", { corpus, trainer }));
   const budgets = curves[0].map(({ merges }) => merges);
   const budget = Number(
@@ -30,7 +66,7 @@ function compareTrainers(view, measures, axis, title) {
     ),
   );
   const [plain, fair] = curves.map((curve) => curve.find(({ merges }) => merges === budget));
-  const series = measures.flatMap(({ column, format, name, tip = name, dash }) =>
+  const series = columns.flatMap(({ column, format, name, tip = name, dash }) =>
     TRAINERS.map(([, label], index) => ({
       name: name ? `${name(plain)}, ${label}` : label,
       colour: seriesStyle(index).colour,
@@ -45,11 +81,11 @@ function compareTrainers(view, measures, axis, title) {
   );
   return {
     title: `At ${plural(budget, "merge")}, ${title(plain, fair)}`,
-    showing: `${number(plain.languages)} texts of ${corpusName(corpus)}, trained on ${plural(plain.training_units, "unit")} and measured on ${number(plain.held_out_units)} more. Lower is better.`,
+    showing: `Trained on ${plural(plain.training_units, "passage")} of ${corpusName(corpus)} in ${plural(plain.languages, "translation")}, and tested on ${number(plain.held_out_units)} more. ${note(plain)}`,
     source: `Toy tokenizers trained in this run. Text: ${creditOf("corpora", corpus)}`,
     warnings: [
       curves[0].at(-1).ran_out &&
-        `The text ran out after ${plural(budgets.at(-1), "merge")}. Near that end both trainers have learned nearly every pair, so they differ little.`,
+        `Training ran out of repeated pairs after ${plural(budgets.at(-1), "merge")}. Near that end both trainers have learned nearly every pair, so they differ little.`,
     ],
     plot: lines(view, ...fromZero(series, "Merges (log scale)"), axis, 380),
     data: curves
@@ -60,7 +96,7 @@ function compareTrainers(view, measures, axis, title) {
             "corpus",
             "trainer",
             "merges",
-            ...measures.map(({ column }) => column),
+            ...columns.map(({ column }) => column),
             "worst_language",
           ].map((key) => [key, row[key]]),
         ),
@@ -68,38 +104,4 @@ function compareTrainers(view, measures, axis, title) {
   };
 }
 
-const worst = (row) => row.worst_name;
-
-const premium = (view) =>
-  compareTrainers(
-    view,
-    [{ column: "max_premium", format: times, tip: worst }],
-    { title: "Worst premium", ticksuffix: "×" },
-    (plain, fair) =>
-      `the worst premium is ${times(plain.max_premium)} (${worst(plain)}) with plain BPE, and ${times(fair.max_premium)} (${worst(fair)}) with parity-aware BPE`,
-  );
-
-const gini = (view) =>
-  compareTrainers(
-    view,
-    [{ column: "gini", format: (value) => number(value, 3) }],
-    { title: "Gini coefficient", rangemode: "tozero", range: undefined },
-    (plain, fair) =>
-      `the Gini coefficient is ${number(plain.gini, 3)} with plain BPE, and ${number(fair.gini, 3)} with parity-aware BPE`,
-  );
-
-const change = (plain, fair, column) => signed(fair[column] / plain[column] - 1);
-
-const price = (view) =>
-  compareTrainers(
-    view,
-    [
-      { column: "reference_tokens", format: number, name: (row) => row.reference_name },
-      { column: "worst_tokens", format: number, name: () => "costliest", tip: worst, dash: "dash" },
-    ],
-    { title: "Tokens (log scale)", log: true },
-    (plain, fair) =>
-      `parity-aware BPE changes the tokens of ${fair.reference_name} by ${change(plain, fair, "reference_tokens")}, of the costliest language by ${change(plain, fair, "worst_tokens")}, and of all together by ${change(plain, fair, "tokens")}`,
-  );
-
-export default { "parity-premium": premium, "parity-gini": gini, "parity-price": price };
+export default { "parity-premium": compareTrainers };

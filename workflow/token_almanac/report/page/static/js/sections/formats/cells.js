@@ -6,6 +6,7 @@ import { spoken, tokenizerTitle } from "almanac/names";
 import { plural, times } from "almanac/text";
 
 export const RATIO = "ratio_to_compact_json";
+export const FIDELITY_KEY = "Striped bars are untyped, and dotted ones are lossy.";
 export const PATTERNS = { exact: "", untyped: "/", lossy: "." };
 
 /** List a table's formats as menu options. */
@@ -13,6 +14,8 @@ export const formatsOf = (table) =>
   distinct(rows(table), "format")
     .sort()
     .map((id) => [id, spoken(id)]);
+export const datasetName = (dataset) =>
+  settings.sections.formats.datasets.find(({ id }) => id === dataset).name;
 export const ratio = (row) => marked(times(row[RATIO]), row);
 
 /** Convert a row for the CSV. */
@@ -34,7 +37,7 @@ export const cheapestExact = (cells) => winners(cells)[0];
 /** Return each data set's rows at its largest size. */
 export const atLargest = (tokenizer) =>
   settings.sections.formats.datasets
-    .map(([dataset]) => rows("formats", { dataset, tokenizer }))
+    .map(({ id }) => rows("formats", { dataset: id, tokenizer }))
     .filter((cells) => cells.length)
     .map((cells) => groups(cells, "records").get(most(cells, (cell) => cell.records).records));
 
@@ -47,7 +50,7 @@ export function unrankedNote(cells, tokenizer) {
   const lost = cells.filter((cell) => !cell.ranked);
   return lost.length
     ? ` Not drawn, because ${tokenizerTitle(tokenizer)} loses some of the text: ${marked(
-        plural(lost.length, "rendering"),
+        plural(lost.length, "count"),
         lost.map((cell) => ({ ...cell, fidelity: "", estimate: false })),
       )}.`
     : "";

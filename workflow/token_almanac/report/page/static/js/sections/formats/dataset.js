@@ -1,51 +1,89 @@
-// The figures on one data set: its formats ranked, at each size, and as text.
+// The figures on one data set: its formats on every tokenizer, and as text.
 
-import { bars, plainTick, ratioTick, seriesStyle } from "almanac/charts";
+import { byRow, joinLines, legend } from "almanac/charts";
 import { distinct, groups, rows, settings, sorted } from "almanac/data";
-import { lines } from "almanac/line-charts";
-import { marked, span } from "almanac/marks";
+import { marked } from "almanac/marks";
 import { creditOf, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
 import {
   PATTERNS,
   RATIO,
-  atLargest,
   cheapestExact,
+  datasetName,
   formatsOf,
   ratio,
   record,
   unrankedNote,
-  withoutLoss,
 } from "almanac/sections/formats/cells";
-import { tableElement } from "almanac/tables";
-import { element, folded, listed, number, plural, times } from "almanac/text";
-
-const DASHES = { exact: "solid", untyped: "dash", lossy: "dot" };
+import { element, escape, listed, number, plural } from "almanac/text";
 
 const askDataset = (view) =>
   view.menu(
     "dataset",
-    "Data",
-    settings.sections.formats.datasets,
+    "Data set",
+    settings.sections.formats.datasets.map(({ id, name, title }) => [
+      id,
+      title ? `${name} (${title})` : name,
+    ]),
     settings.sections.formats.first,
     { also: { records: null } },
   );
 
-/** Say whether a data set's cheapest format also wins on other data sets and tokenizers. */
-function winnerCaveats(best, isLargest) {
-  const { tokenizer, dataset, format } = best;
-  const all = withoutLoss(atLargest(tokenizer), format).filter((row) => row.fidelity === "exact");
-  return [
-    all.length > 1 &&
-      format !== "json_compact" &&
-      `Over the ${all.length} data sets that it holds exactly, ${spoken(format)} takes ${span(all, RATIO, times)}.`,
-    isLargest && settings.sections.formats.otherWinners[tokenizer]?.[dataset],
-  ]
-    .filter(Boolean)
-    .map((sentence) => ` ${sentence}`)
-    .join("");
+/** Plot a bar for each format on one tokenizer, and over it a marker for every tokenizer. */
+function formatsChart(view, tokenizer, counts) {
+  const chosen = counts.filter((row) => row.tokenizer === tokenizer);
+  const formats = distinct([...chosen, ...counts], "format");
+  const place = (row) => formats.indexOf(row.format);
+  const { colour } = style(tokenizer);
+  const barTrace = {
+    type: "bar",
+    orientation: "h",
+    x: chosen.map((row) => row.tokens),
+    y: chosen.map(place),
+    width: 0.8,
+    opacity: 0.3,
+    marker: {
+      color: colour,
+      line: { color: colour, width: 1 },
+      pattern: { shape: chosen.map((row) => PATTERNS[row.fidelity]), size: 6 },
+    },
+    hoverinfo: "skip",
+    showlegend: false,
+  };
+  const byTokenizer = groups(counts, "tokenizer");
+  const drawn = settings.tokenizers.map(({ id }) => id).filter((id) => byTokenizer.has(id));
+  const names = drawn.map((id) =>
+    marked(tokenizerTitle(id), { estimate: byTokenizer.get(id)[0].estimate }),
+  );
+  const markers = drawn.map((id, index) => ({
+    type: "scatter",
+    mode: "markers",
+    name: escape(names[index]),
+    x: byTokenizer.get(id).map((row) => row.tokens),
+    // Many tokenizers give nearly the same count, so each gets its own height within the row.
+    y: byTokenizer.get(id).map((row) => place(row) + 0.7 * ((index + 0.5) / drawn.length - 0.5)),
+    marker: { color: style(id).colour, symbol: style(id).symbol, size: view.narrow ? 6 : 8 },
+    hovertext: byTokenizer
+      .get(id)
+      .map((row) =>
+        joinLines([
+          `${spoken(row.format)} on ${tokenizerName(id)}`,
+          `${plural(row.tokens, "token")}, ${ratio(row)} its compact JSON`,
+        ]),
+      ),
+    hoverinfo: "text",
+  }));
+  const labels = formats.map((format) => {
+    const row = chosen.find((each) => each.format === format);
+    return row ? `${spoken(format)}: ${ratio(row)}` : spoken(format);
+  });
+  return byRow(view, labels, [barTrace, ...markers], {
+    x: { title: "Tokens", rangemode: "tozero" },
+    step: Math.min(44, 22 + 2 * drawn.length),
+    ...legend(view, names),
+  });
 }
 
-/** Show a data set's tokens in each format, at one size. */
+/** Show a data set's tokens in each format and on every tokenizer, at one size. */
 export function ranking(view) {
   const dataset = askDataset(view);
   const sizes = distinct(rows("renderings", { dataset }), "records");
@@ -58,19 +96,17 @@ export function ranking(view) {
     ),
   );
   const tokenizer = view.tokenizer();
-  const cells = sorted(rows("formats", { dataset, tokenizer, records }), (cell) =>
+  const all = sorted(rows("formats", { dataset, records }), (cell) =>
     cell.ranked ? cell.tokens : Infinity,
   );
-  const items = cells
-    .filter((cell) => cell.ranked)
-    .map((cell) => ({
-      label: spoken(cell.format),
-      x: cell.tokens,
-      text: ratio(cell),
-      colour: style(tokenizer).colour,
-      pattern: PATTERNS[cell.fidelity],
-    }));
-  const costOf = (format) => rows("format_costs", { dataset, tokenizer, format })[0];
+  const cells = all.filter((cell) => cell.tokenizer === tokenizer);
+  const drawn = all.filter((cell) => cell.ranked);
+  const lossyTokenizers = distinct(
+    all.filter((cell) => !cell.ranked && cell.tokenizer !== tokenizer),
+    "tokenizer",
+  );
+  const costOf = (format, on = tokenizer) =>
+    rows("format_costs", { dataset, tokenizer: on, format })[0];
   const place = ({ format }) => cells.findIndex((cell) => cell.format === format) + 1 || Infinity;
   const body = sorted(rows("renderings", { dataset, records }), place).map(
     ({ format, fidelity, note }) => {
@@ -87,94 +123,38 @@ export function ranking(view) {
     },
   );
   const best = cheapestExact(cells);
-  const size = `${plural(records, "record")} of ${dataset}`;
+  const size = `${plural(records, "record")} of ${datasetName(dataset)}`;
+  const showing = [
+    `The bars and ratios are for ${tokenizerName(tokenizer)}, and each marker is a tokenizer.`,
+    records === sizes.at(-1) && settings.sections.formats.otherWinners[tokenizer]?.[dataset],
+    lossyTokenizers.length &&
+      `Counts that lose some of the text are left out, on ${listed(lossyTokenizers.map(tokenizerTitle))}.`,
+  ];
   return {
     title: !best
       ? `No exact format can be ranked for ${size} on ${tokenizerTitle(tokenizer)}`
       : best[RATIO] < 1
-        ? `For ${size}, the cheapest exact format on ${tokenizerTitle(tokenizer)} is ${spoken(best.format)}, at ${ratio(best)} compact JSON`
+        ? `For ${size}, the cheapest exact format on ${tokenizerTitle(tokenizer)} is ${spoken(best.format)}, at ${ratio(best)} the tokens of compact JSON`
         : `For ${size}, no exact format costs less than compact JSON on ${tokenizerTitle(tokenizer)}`,
-    showing: `Tokens on ${tokenizerName(tokenizer)}, with the ratio to compact JSON. Solid bars are exact.${best ? winnerCaveats(best, records === sizes.at(-1)) : ""}${unrankedNote(cells, tokenizer)}`,
+    showing: showing.filter(Boolean).join(" ") + unrankedNote(cells, tokenizer),
     source: creditOf("records", dataset),
-    plot: items.length ? bars(view, items, { title: "Tokens" }) : undefined,
+    plot: drawn.length ? formatsChart(view, tokenizer, drawn) : undefined,
     table: {
-      header: ["Format", "Tokens", "Fixed", "Per record", "Fidelity", "What it loses"],
+      header: [
+        "Format",
+        { text: "Tokens", note: `on ${tokenizerTitle(tokenizer)}` },
+        "Overhead in tokens",
+        "Tokens per record",
+        "Read back",
+        "What it loses",
+      ],
       rows: body,
       text: [4, 5],
     },
-    data: cells.map((cell) => {
-      const { fixed_tokens, tokens_per_record } = costOf(cell.format) ?? {};
+    data: all.map((cell) => {
+      const { fixed_tokens, tokens_per_record } = costOf(cell.format, cell.tokenizer) ?? {};
       return { ...record(cell), fixed_tokens, tokens_per_record };
     }),
-  };
-}
-
-/** Show how each format's ratio to compact JSON changes with the number of records. */
-export function bySize(view) {
-  const dataset = askDataset(view);
-  const tokenizer = view.tokenizer();
-  const cells = rows("formats", { dataset, tokenizer });
-  const order = formatsOf("formats").map(([id]) => id);
-  const series = [
-    ...groups(
-      cells.filter((cell) => cell.ranked),
-      "format",
-    ),
-  ].map(([name, points]) => ({
-    name: marked(spoken(name), points.at(-1)),
-    ...seriesStyle(order.indexOf(name)),
-    dash: DASHES[points.at(-1).fidelity],
-    strong: name === "json_compact",
-    points: points.map((point) => ({
-      x: point.records,
-      y: point[RATIO],
-      tip: [
-        `${spoken(name)}, ${plural(point.records, "record")}`,
-        marked(plural(point.tokens, "token"), point),
-      ],
-    })),
-  }));
-  const tickvals = sorted(distinct(cells, "records"), Number);
-  const ends = [...new Set([tickvals[0], tickvals.at(-1)])]
-    .map((size) => cheapestExact(cells.filter((cell) => cell.records === size)))
-    .filter(Boolean);
-  const named = (format, records) => ({
-    text: spoken(format),
-    row: cells.find((cell) => cell.format === format && cell.records === records),
-  });
-  const crossovers = sorted(
-    rows("format_crossovers", { dataset, tokenizer }),
-    (row) => row.records_below,
-  ).map((row) => [
-    `${row.records_below} and ${row.records_above}`,
-    { ...named(row.cheaper_below, row.records_below), note: row.tied_below && "(a tie)" },
-    named(row.cheaper_above, row.records_above),
-  ]);
-  return {
-    title: ends.length
-      ? `The cheapest exact format for ${dataset} is ${listed(ends.map((cell) => `${marked(spoken(cell.format), cell)} at ${plural(cell.records, "record")}`))}`
-      : `No exact format can be ranked for ${dataset}`,
-    showing: `Counted on ${tokenizerName(tokenizer)}. Solid lines are exact at the largest size, dashed ones untyped and dotted ones lossy.${unrankedNote(cells, tokenizer)}`,
-    source: creditOf("records", dataset),
-    plot: lines(
-      view,
-      series,
-      { title: "Records (log scale)", tickvals, ticktext: tickvals.map(plainTick) },
-      { title: "Tokens over compact JSON's", log: true, format: ratioTick },
-    ),
-    detail: crossovers.length
-      ? [
-          folded(
-            `Where two formats change places (${crossovers.length})`,
-            tableElement({
-              header: ["Between records", "Cheaper before", "Cheaper after"],
-              rows: crossovers,
-              text: [1, 2],
-            }),
-          ),
-        ]
-      : [],
-    data: cells.map(record),
   };
 }
 
@@ -183,7 +163,7 @@ export function renderings(view) {
   const dataset = askDataset(view);
   const formats = [
     view.menu("left", "Format", formatsOf("renderings"), "json_compact"),
-    view.menu("right", "Beside", formatsOf("renderings"), "toon"),
+    view.menu("right", "Compared with", formatsOf("renderings"), "toon"),
   ];
   const tokenizer = view.tokenizer();
   const records = rows("renderings", { dataset }).find((row) => row.excerpt)?.records;
@@ -202,7 +182,7 @@ export function renderings(view) {
     };
   });
   return {
-    title: `${plural(records, "record")} of ${dataset}: ${sides.map(({ format, count }) => `${count} as ${spoken(format)}`).join(", and ")}`,
+    title: `${plural(records, "record")} of ${datasetName(dataset)}: ${sides.map(({ format, count }) => `${count} as ${spoken(format)}`).join(", and ")}`,
     showing: `Counted on ${tokenizerName(tokenizer)}.`,
     source: creditOf("records", dataset),
     body: [

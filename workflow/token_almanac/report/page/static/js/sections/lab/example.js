@@ -1,9 +1,7 @@
-// The figures that show BPE's merges themselves: a worked example, and each mix's first merges.
+// The figure that steps through BPE on a worked example.
 
-import { distinct, groups, rows, settings } from "almanac/data";
+import { distinct, rows, settings } from "almanac/data";
 import { element, plural } from "almanac/text";
-
-const FIRST_MERGES = 32;
 
 /** Step through BPE on a small text, one merge at a time. */
 export function workedExample(view) {
@@ -32,12 +30,12 @@ export function workedExample(view) {
       element(
         "small",
         {},
-        ` ${row.occurrences ? `×${row.occurrences}` : "unseen"}${row.shadowed ? ", shadowed" : ""}`,
+        ` ${row.occurrences ? `×${row.occurrences}` : "not in the text"}${row.shadowed ? ", misses its own token" : ""}`,
       ),
     );
   return {
     title: merges
-      ? `Merge ${merges} of ${steps.length - 1} joins “${left}” and “${right}”, seen ${plural(seen, "time")}: ${plural(tokens, "token")}, down from ${steps[0].tokens}`
+      ? `Merge ${merges} of ${steps.length - 1} joins “${left}” and “${right}”, seen ${plural(seen, "time")}: ${plural(tokens, "token")}, down from ${steps[merges - 1].tokens}`
       : `Before any merge, each symbol is a token: ${plural(tokens, "token")}`,
     showing: [
       text ? `The text: “${text}”` : `The text: ${counted.join(", ")}.`,
@@ -48,27 +46,5 @@ export function workedExample(view) {
       .join(" "),
     body: [element("div", { class: "words" }, ...words.map(wordElement))],
     data: words,
-  };
-}
-
-export function firstMerges() {
-  const mixes = [...groups(rows("merges"), "mix")].map(([mix, merges]) => [
-    mix,
-    merges.slice(0, FIRST_MERGES),
-  ]);
-  const visible = ({ token }) => token.replaceAll(" ", "␣").replaceAll("\n", "↵");
-  const [[mix, [first]]] = mixes;
-  return {
-    title: `Trained on the ${mix} mix, BPE first learns “${visible(first)}”`,
-    showing: "The first merges, in order.",
-    body: mixes.flatMap(([name, merges]) => [
-      element("h5", {}, name),
-      element(
-        "p",
-        { class: "pieces code merges" },
-        ...merges.map((row) => element("bdi", { class: "piece" }, visible(row))),
-      ),
-    ]),
-    data: mixes.flatMap(([, merges]) => merges),
   };
 }
