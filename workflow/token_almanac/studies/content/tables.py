@@ -34,6 +34,7 @@ def tabulate(content: Counted[ContentItem]) -> Iterator[Content]:
                 tokens_per_word=ratio(cell.tokens, cell.words),
                 tokens_per_line=ratio(cell.tokens, cell.lines),
                 unknown_rate=cell.unknown_rate,
+                trained_on=cell.trained_on,
             )
 
 
