@@ -130,14 +130,9 @@ function len4(view) {
       ? `On ${tokenizerTitle(tokenizer)}, characters ÷ 4 is off by ${listed(ranges)}`
       : unrankedTitle(tokenizer),
     gist: tokenizer, // the reader's languages only add to the heading
-    showing: [
-      showing,
-      "Below zero, the rule gives too few tokens.",
-      hasWhiskers && "A language's bar is its median, and the thin line its range.",
-      settings.sections.content.reversals[tokenizer],
-    ]
-      .filter(Boolean)
-      .join(" "),
+    showing:
+      `${showing} Below zero, the rule gives too few tokens. ${settings.sections.content.reversals[tokenizer]}`.trim(),
+    legend: hasWhiskers ? "A language's bar is its median, and the thin line its range." : "",
     plot,
     table: {
       header: ["Content", "Characters", "Tokens", "Error"],
@@ -237,7 +232,8 @@ function contentTable(view) {
   const cell = (row) => (row ? { text: number(row[measure], digits), heat: heat(row), row } : "–");
   return {
     title: tableHeading(view, view.tokenizer(), cells, measure),
-    showing: `${label}.${view.exporting ? "" : " Orange takes more tokens than characters ÷ 4, and blue takes fewer."}`,
+    showing: `${label}.`,
+    legend: "Orange takes more tokens than characters ÷ 4, and blue takes fewer.",
     table: {
       header: ["Content", ...everyTokenizer().map(tokenizerHeader)],
       rows: [...groups(cells, (row) => `${row.kind} ${row.name}`).values()].map((sameContent) => [

@@ -132,7 +132,6 @@ function inLanguages(view) {
   const notes = [
     `${plural(all[0].records, "record")}, counted on ${tokenizerName(tokenizer)}.`,
     format === "json_escaped" && "Escaped JSON writes é as \\u00e9.",
-    contenders.some((cell) => cell.fidelity !== "exact") && FIDELITY_KEY,
   ];
   const formats = distinct(all, "format");
   const cell = (row) => (row ? { text: number(row.tokens), heat: row[RATIO], row } : "–");
@@ -141,6 +140,7 @@ function inLanguages(view) {
       ? `On ${tokenizerTitle(tokenizer)}, ${spoken(format)} takes ${ratioSpread(contenders)}, and the most in ${nameOf(contenders[0])}`
       : `${spoken(format)} can't be ranked on ${tokenizerTitle(tokenizer)}`,
     showing: notes.filter(Boolean).join(" ") + unrankedNote(cells, tokenizer),
+    legend: contenders.some((each) => each.fidelity !== "exact") ? FIDELITY_KEY : "",
     source: creditOf("corpora", corpora.get(dataset)),
     plot: items.length
       ? bars(view, items, { title: "Tokens relative to compact JSON", ticksuffix: "×" })

@@ -125,7 +125,7 @@ export function ranking(view) {
   const best = cheapestExact(cells);
   const size = `${plural(records, "record")} of ${datasetName(dataset)}`;
   const showing = [
-    `The bars and ratios are for ${tokenizerName(tokenizer)}, and each marker is a tokenizer.`,
+    `Counted on ${tokenizerName(tokenizer)}.`,
     records === sizes.at(-1) && settings.sections.formats.otherWinners[tokenizer]?.[dataset],
     lossyTokenizers.length &&
       `Counts that lose some of the text are left out, on ${listed(lossyTokenizers.map(tokenizerTitle))}.`,
@@ -137,6 +137,7 @@ export function ranking(view) {
         ? `For ${size}, the cheapest exact format on ${tokenizerTitle(tokenizer)} is ${spoken(best.format)}, at ${ratio(best)} the tokens of compact JSON`
         : `For ${size}, no exact format costs less than compact JSON on ${tokenizerTitle(tokenizer)}`,
     showing: showing.filter(Boolean).join(" ") + unrankedNote(cells, tokenizer),
+    legend: `The bars and ratios are for ${tokenizerTitle(tokenizer)}, and each marker is a tokenizer.`,
     source: creditOf("records", dataset),
     plot: drawn.length ? formatsChart(view, tokenizer, drawn) : undefined,
     table: {

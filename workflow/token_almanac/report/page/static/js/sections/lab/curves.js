@@ -266,13 +266,8 @@ export function vocabularyCurves(view) {
   const hasLimit = panels.some(({ limits }) => limits.length);
   return {
     title: heading(panels[0]),
-    showing: [
-      "Lower is cheaper. The markers are real tokenizers, at their own sizes.",
-      hasLimit && "The dotted line is the pre-tokenizer limit of one token per word.",
-      describeMixes(mixes),
-    ]
-      .filter(Boolean)
-      .join(" "),
+    showing: describeMixes(mixes),
+    legend: `Lower is cheaper. The markers are real tokenizers, at their own sizes.${hasLimit ? " The dotted line is the pre-tokenizer limit of one token per word." : ""}`,
     warnings: overlapWarnings(mixes, tests),
     plot: panelsChart(view, panels),
     table: tableOf(panels),
