@@ -1,7 +1,6 @@
 """Both studies in the workflow, on a private corpus, and their figures on the page."""
 
 import csv
-import re
 from pathlib import Path
 
 import pytest
@@ -68,7 +67,7 @@ def test_the_tokens_are_tested_on_the_other_corpus_and_only_that_makes_a_headlin
         sum(map(count, HELP[language])) for language in ("am-ET", "en")
     ]
     (finding,) = extensions.build(view).findings
-    assert f"by {1 - end['premium'] / start['premium']:.0%} on help" in finding.sentence
+    assert f"by −{1 - end['premium'] / start['premium']:.0%} on help" in finding.sentence
     rows = view.rows
     monkeypatch.setattr(view, "rows", lambda name: [] if name == "extension_tests" else rows(name))
     assert extensions.build(view).findings == []
@@ -93,10 +92,7 @@ def test_the_page_answers_from_the_tables(folder, visit):  # noqa: F811
     start, *_, end = run.rows("extension_tests")
     span = f"from {start['premium']:.2f}× to {end['premium']:.2f}× in help"
     assert span in title(page, "halving") and "short of half" in title(page, "halving")
-    halved = next(r for r in run.rows("extensions") if r["merges"] == amharic["merges_to_halve"])
-    assert f"<td>{halved['premium']:.2f}×" in re.sub(
-        r"<td[^>]*", "<td", page.inner_html("#halving")
-    )
+    assert f"{end['premium']:.2f}×" in page.locator("#halving td").all_text_contents()
     assert f"ran out after {amharic['merges']} tokens" in page.locator("#halving").inner_text()
     assert len(records(download(page, "halving", "csv"))) == len(
         run.rows("extensions") + run.rows("extension_tests")
@@ -107,13 +103,13 @@ def test_the_page_answers_from_the_tables(folder, visit):  # noqa: F811
     go(page, "#floor")
     assert "take Tamil below 2.00×" in title(page, "floor")
     fair = run.rows("parity")[-1]
-    for figure, text in {
-        "parity-premium": f"{fair['max_premium']:.2f}×",
-        "parity-gini": f"{fair['gini']:.3f} with parity",
-        "parity-price": f"English by {fair['reference_ratio'] - 1:+.0%}",
+    for measure, text in {
+        "premium": f"{fair['max_premium']:.2f}×",
+        "gini": f"{fair['gini']:.3f} with parity",
+        "tokens": f"English by {fair['reference_ratio'] - 1:+.0%}",
     }.items():
-        go(page, f"#{figure}")
-        assert text in title(page, figure)
+        go(page, f"#parity-premium?measure={measure}")
+        assert text in title(page, "parity-premium")
     assert_sound(page)
 
 
