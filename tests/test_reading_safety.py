@@ -142,6 +142,15 @@ def test_a_limit_without_a_price_sends_nothing(ask, limit):
     assert (done.status, server.seen) == (2, []) and "no known price" in done.err
 
 
+def test_an_own_price_sets_the_limit_and_is_marked(ask, here):
+    (here / "c.yaml").write_text("models: {my-model: {prices: {input: 2000, output: 10000}}}")
+    with model(left) as server:
+        words = (server, "--configfile", "c.yaml", "--max-usd")
+        ask(*words, 0.01, name="my-model", own=2)
+        assert server.seen == []
+        assert "The prices are your own" in ask(*words, 5000, name="my-model", own=2).out
+
+
 def test_a_remote_model_without_a_price_needs_the_limit_lifted(ask, remote):
     done = ask(remote, name="my-model", own=2)
     assert (done.status, remote.seen) == (2, []) and "--max-usd inf" in done.err

@@ -24,7 +24,7 @@ const prices = [
   { model: "writes", ...terms, cache_write_price: 2.5 },
   { model: "steps", ...terms, cache_step: 128 },
   { model: "long-minimum", ...terms, cache_minimum: 4096 },
-  { model: "small", ...terms, input_price: 0.1, context_window: 12_000 },
+  { model: "small", ...terms, input_price: 0.1, context_window: 4000 },
   { model: "tiers", ...terms },
   { model: "tiers", ...terms, above_tokens: 2500, input_price: 4 },
   { model: "rising", ...terms, changes_on: "2027-01-01", next_input_price: 4, next_output_price: 10 },

@@ -80,12 +80,11 @@ function tooLongNote({ model, tooLong }) {
   return `${start}: it sends ${number(sent)} tokens, and ${number(usable)} are usable, which is ${why}.`;
 }
 
-function warningsOf(plan, bills, itemised) {
+function warningsOf(bills, itemised) {
   const counted = bills.filter(({ uncounted }) => !uncounted);
   const named = (test) => listed(counted.filter(test).map(({ model }) => model.label));
   const textOnly = named((bill) => bill.lacksOverhead);
   const extrapolated = named((bill) => bill.overhead.some((row) => row.extrapolated));
-  const longReplies = named((bill) => bill.longest.answer > plan.reserve);
   const models = bills.map(({ model }) => model);
   return [
     ...((itemised.parts ?? counted[0]?.parts)?.map(({ row, text }) => caveatFor(row, text.label)) ??
@@ -98,20 +97,21 @@ function warningsOf(plan, bills, itemised) {
     extrapolated &&
       `The tokens for tools are extrapolated on ${extrapolated}: we have no recorded bill like this request, so their error is unknown.`,
     tooLongNote(itemised),
-    longReplies && `The reply and reasoning need more than the room for output on ${longReplies}.`,
   ];
 }
 
 /** Say how much text fits in a request, in the language that takes the most tokens. */
 function fitSentence({ reference, unit }, { model, longest: { text, row, usable } }) {
+  const isTranslated = text.code !== reference.code;
+  const premium = isTranslated
+    ? `${text.label} takes ${marked(times(row.premium), row)} as many tokens as ${reference.label}. `
+    : "";
   if (!Number.isFinite(usable))
-    return `No context window is known for ${model.label}. Enter its own to see what fits.`;
+    return `${premium}No context window is known for ${model.label}. Enter its own to see what fits.`;
   const holds = (count) =>
     marked(plural(Math.floor((usable * sizeOf(row).size) / count), unit), row);
-  const start = `A request can send ${plural(usable, "token")}. That is ${holds(row.reference_tokens)} of ${reference.label}`;
-  return text.code === reference.code
-    ? `${start}.`
-    : `${start}, or ${holds(row.tokens)} once they are translated into ${text.label}, which takes ${marked(times(row.premium), row)} as many tokens.`;
+  const translated = isTranslated ? `, or the translation of ${holds(row.tokens)}` : "";
+  return `${premium}A request can send ${plural(usable, "token")}. That is ${holds(row.reference_tokens)} of ${reference.label}${translated}.`;
 }
 
 /** Render one model's bill by language and by part of the request. */
@@ -156,7 +156,7 @@ function showPlan(view) {
   return {
     title: titleOf(plan, bills),
     showing: showingOf(plan, bills),
-    warnings: warningsOf(plan, bills, itemised),
+    warnings: warningsOf(bills, itemised),
     table: comparison(plan, bills),
     after: translated ? [element("p", { class: "note" }, "These are the costs of English content and its translation.")] : [],
     detail: [

@@ -128,7 +128,8 @@ function priceAudience(plan, counts, audience, termsAt, count, inReference) {
     ["Reasoning", plan.reasoning, terms.output_price],
   ].map(([label, each, price]) => ({ label, each, price }));
   const limit = Number.isNaN(terms.input_limit) ? null : terms.input_limit;
-  const fit = checkFit({ window: terms.window, reserve: plan.reserve, limit, sent, answer });
+  const reserve = Math.max(plan.reserve, answer);
+  const fit = checkFit({ window: terms.window, reserve, limit, sent, answer });
   return { ...audience, ...bill(lines, requests), ...fit, terms, cache, missed, sent, answer };
 }
 
