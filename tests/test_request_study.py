@@ -156,7 +156,7 @@ def run(tmp_path_factory):
     (folder / "tools.json").write_text(json.dumps([{"name": "f"}]))
     settings = {
         "studies": ["requests"],
-        "models": {"gpt-4.1": True, "claude-opus-5": True},
+        "models": {"gpt-4.1": True, "claude-opus-5": {"add_tokenizer": False}},
         "tools": {"own": {"path": "tools.json"}},
         "requests": {"app": {"path": "log.jsonl"}},
     }

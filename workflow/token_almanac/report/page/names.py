@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from token_almanac.config.catalogue import built_in_tokenizers
 from token_almanac.core.metrics import Row
 
 # The domain of each built-in corpus.
@@ -71,7 +70,6 @@ class NamedModel:
     own_price: bool = False
     missing_tokenizer: str = ""  # the built-in tokenizer that the run needs to count for it
     successor: str = ""  # its maker's newest tokenizer, if it has an older one
-    successor_title: str = ""
 
 
 def _with_id(title: str, name: str) -> str:
@@ -115,11 +113,6 @@ class Names:
     def _maker(self, tokenizer: str) -> str:
         return str(self._config.get("tokenizers", {}).get(tokenizer, {}).get("credit") or "")
 
-    def _built_in_title(self, tokenizer: str) -> str:
-        """Return the short name of a tokenizer that may be absent from the run."""
-        entry = None if tokenizer in self._tokenizers else built_in_tokenizers().get(tokenizer)
-        return entry.title if entry else self.title(tokenizer)
-
     def models(self) -> list[NamedModel]:
         """List the priced models in the config's order, and then each tokenizer."""
         order = dict.fromkeys([*self._config.get("models", {}), *self._prices])
@@ -135,7 +128,6 @@ class Names:
                 own_price=row["own_price"],
                 missing_tokenizer=row["missing_tokenizer"],
                 successor=row["successor"],
-                successor_title=self._built_in_title(row["successor"]),
             )
             for row in (self._prices[name] for name in order if name in self._prices)
         ]

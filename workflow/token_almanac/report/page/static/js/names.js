@@ -48,9 +48,9 @@ export function missingNote(model) {
 }
 
 /** Say that a model's maker has a newer tokenizer than the model's, or return "". */
-export function successorNote({ label, maker, successor, successor_title: title }) {
+export function successorNote({ label, maker, successor }) {
   if (!successor) return "";
-  const note = `${label} has an older tokenizer than the newest from ${maker}, ${title}, whose counts may be very different.`;
+  const note = `${label} has an older tokenizer than the newest from ${maker}, ${tokenizerName(successor)}, whose counts may be very different.`;
   return lookUp("tokenizers", successor)
     ? note
     : `${note} This line of config adds it to a run: ${configLine(successor)}`;
