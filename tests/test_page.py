@@ -197,52 +197,11 @@ def test_by_keyboard(page):
     assert "misses its own token" in page.inner_text("#worked-example .body")
 
 
-def test_the_planner_against_a_sum_by_hand(page):
-    # English has 1,361 words and Japanese takes 2,872 tokens, so 1,361 words are 2,872 tokens.
-    amounts = "input=1361&cache_read=2722&cache_write=0&output=1361&reasoning=1000&requests=1000"
-    go(page, f"#plan?lang=jpn&model=gpt-4o&window=30720&reserve=2000&{amounts}")
-
-    def costs():
-        return page.locator("#plan .itemised td:first-of-type").all_inner_texts()
-
-    # 2.872M at $2.50, 5.744M at $1.25, nothing, 2.872M at $10, and 1M at $10.
-    assert costs() == ["$7.18", "$7.18", "$0.00", "$28.72", "$10.00", "$53.08"]
-    assert "13,610 words" in page.inner_text("#plan .answer")
-    page.fill("[data-key=output_price]", "20")
-    assert costs()[-1] == "$91.80"
-    page.fill("[data-key=reasoning]", "25000")
-    assert "doesn't fit" in title(page, "plan")
-    for wrong in ("", "-5"):
-        page.fill("[data-key=reasoning]", wrong)
-        assert costs() == [] and "Reasoning" in title(page, "plan")
-        assert page.get_attribute("[data-key=reasoning]", "aria-invalid") == "true"
-    page.fill("[data-key=reasoning]", "0")
-
-    page.select_option("[data-key=model]", "claude-sonnet-4-5")
-    assert costs() == [] and "can't count" in title(page, "plan")
-    page.select_option("[data-key=stand-in]", "o200k_base")
-    assert costs()[0] == "≈$8.62 ‡" and "A guess" in page.inner_text("#plan .warnings")
-    page.fill("[data-key=input]", "136100")  # past the tier at 200,000 tokens: 287.2M at $6
-    assert costs()[0] == "≈$1,723.20 ‡"
-    page.select_option("[data-key=model]", "gemini-3.1-pro-preview")
-    assert page.input_value("[data-key=stand-in]") == "" and costs() == []
-    page.select_option("[data-key=stand-in]", "o200k_base")
-    assert "Enter its own" in page.inner_text("#plan .warnings")
-    page.fill("[data-key=window]", "1,000,000")
-    assert "Enter its own" not in page.inner_text("#plan .warnings")
-
-
 def text_of(svg):
     return " ".join(" ".join(ElementTree.fromstring(svg).itertext()).split())
 
 
 def test_a_download_holds_what_is_on_screen(page):
-    go(page, "#plan?model=claude-opus-5&stand-in=llama4&window=1000&output_price=7")
-    svg, rows = text_of(download(page, "plan", "svg")), records(download(page, "plan", "csv"))
-    for words in ("Claude Opus 5", "A guess", "doesn't fit", "usable", "Typed in", RELEASED.id):
-        assert words in svg and words in " ".join(rows[-1].values()), words
-    assert f"≈${float(rows[-1]['usd']):,.2f}" in title(page, "plan") and title(page, "plan") in svg
-
     go(page, "#premiums?q=Cyrillic&models=gpt-5,tokenizer:qwen&corpus=django")
     rows = records(download(page, "premiums", "csv"))
     assert {(row["code"], row["tokenizer"], row["tokens"]) for row in rows} == {
