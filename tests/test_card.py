@@ -201,7 +201,7 @@ def test_two_whole_cards_and_the_gate_between_them(almanac, here, monkeypatch):
     run = open_run(folder.run_of(here / "v1"))
     assert View(run).lead == "mine" and run.id in text and run.digest in text
     assert hashlib.sha256((here / "mine.tiktoken").read_bytes()).hexdigest() in text
-    assert "It cuts numbers into single digits" in text
+    assert "It splits numbers into single digits" in text
     images = re.findall(r'<img src="([^"]+)"', MarkdownIt().render(text))
     assert images and all((here / "v1" / name).read_bytes()[1:4] == b"PNG" for name in images)
     for path in (path for path in (here / "v1").rglob("*") if path.is_file()):
@@ -228,7 +228,23 @@ def test_a_tie_is_called_a_tie():
         "joint 1st of 3",
         "1st of 2",
     ]
-    assert document._standing("Code", [draw, draw], "a", "b") == "**Code: unchanged in all 2.**"
+    assert document._standing("Code", [draw, draw], "a", "b") == "**Code: tied in all 2.**"
     assert "first in 1 of 3, and level with the best in 2" in document._standing(
         "Code", [draw, shared, won], "a"
     )
+
+
+def test_a_difference_too_small_to_matter_is_a_tie(card_of):
+    # Hindi takes 683 tokens on the other tokenizer, and 680 is 0.4% fewer.
+    text = card_of(hindi, tokens=680)
+    assert re.search(r"it wins \d, ties 1 and", text)
+    assert not any(row[0] == "Hindi" for table in tables_in(text) for row in table)
+
+
+def test_the_card_is_short_before_its_details(default_run, monkeypatch):
+    monkeypatch.setattr(plot, "dot_plot", lambda *_: b"")
+    text = document.files(View(default_run), "gemma4")[folder.CARD].decode()
+    top, _, details = text.partition("## Details")
+    assert len(top.split()) < 500 and top.count("![") == 1 and not tables_in(top)
+    assert re.search(r"all 4\d\d languages takes .* the \d\d languages in 3 or more corpora", top)
+    assert "| Amharic ◊ |" in details and details.count("<details>") == details.count("</details>")

@@ -170,9 +170,9 @@ def test_the_card_leads_with_what_changed_and_lists_what_costs_more(
     assert done.status == 0 and "new can replace base." in done.out
     text = (here / "card/card.md").read_text()
     assert text.split("\n- ")[1].startswith("**What changed from base.**")
-    saved, more_expensive = [rows for header, *rows in tables_in(text) if header[-1] == "Change"]
+    saved, *rises = [rows for header, *rows in tables_in(text) if header[-1] == "Change"]
     assert saved[0][0].startswith("Hindi") and any(
-        row[0].startswith("English") for row in more_expensive
+        row[0].startswith("English") for rows in rises for row in rows
     )
     rows = open_run(folder.run_of(here / "card")).rows("languages")
     hindi = {row["tokenizer"]: f"{row['tokens']:,}" for row in rows if row["language"] == "hi"}

@@ -226,4 +226,4 @@ def test_a_whole_run_and_its_card(almanac, here, monkeypatch):
     monkeypatch.setattr(plot, "dot_plot", lambda *_: b"")
     text = document.files(View(run), "cl100k_base")["card.md"].decode()
     assert text.index("**Languages (tickets)") < text.index("**Languages, typically: 1st of 2.**")
-    assert "the 4 languages in at least 2 of 2 kinds of text" in text
+    assert "The median of all 4 languages takes" in text

@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from token_almanac.core.metrics import Row, group_by_columns
+from token_almanac.report.card.comparisons import TOLERANCE
 from token_almanac.report.card.compatibility import Check, some
-from token_almanac.report.card.markdown import MarkdownCard
+from token_almanac.report.card.markdown import WITHIN, MarkdownCard
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.names import display_name
 from token_almanac.report.page.words import listed
 from token_almanac.runs.gate import TEXT_TABLES
 from token_almanac.runs.run import Run
 
-_MAX_LISTED = 10
+_MAX_LISTED = 5
 
 
 class TextChange(NamedTuple):
@@ -37,8 +38,7 @@ class TextChange(NamedTuple):
 
     @property
     def percent(self) -> str:
-        digits = 2 if abs(self.fraction) < 0.001 else 1
-        return f"{self.fraction:+.{digits}%}".replace("-", "−")
+        return f"{self.fraction:+.1%}".replace("-", "−")
 
 
 def _keeps_text(row: Row) -> bool:
@@ -83,14 +83,14 @@ def _write_table(card: MarkdownCard, base: str, changes: Sequence[TextChange]) -
 
 
 def write(card: MarkdownCard, run: Run, base: str, checks: Sequence[Check]) -> None:
-    """Write the section and its two findings. A failed check goes first."""
+    """Write the card's highlight, a section and two findings. A failed check goes first."""
     changes = [change for change in text_changes(run, card.subject, base) if not change.is_lost]
-    cheaper = [change for change in changes if change.fraction < 0]
-    more_expensive = [change for change in reversed(changes) if change.fraction > 0]
+    cheaper = [change for change in changes if change.fraction < -TOLERANCE]
+    more_expensive = [change for change in reversed(changes) if change.fraction > TOLERANCE]
     unchanged = len(changes) - len(cheaper) - len(more_expensive)
     finding = (
         f"**What changed from {escape(base)}.** Of {len(changes):,} texts, {len(cheaper):,} cost "
-        f"less, {len(more_expensive):,} cost more and {unchanged:,} are unchanged."
+        f"less, {len(more_expensive):,} cost more and {unchanged:,} stay {WITHIN}."
     )
     for word, chosen in (("saving", cheaper), ("rise", more_expensive)):
         if chosen:
@@ -101,18 +101,17 @@ def write(card: MarkdownCard, run: Run, base: str, checks: Sequence[Check]) -> N
         verdict = f"**It is not compatible with {escape(base)}.** It fails on {listed(failed)}."
     card.findings += [verdict, finding] if failed else [finding, verdict]
 
-    card.write(f"## What changed from {escape(base)}")
-    if cheaper:
-        card.write("### Largest savings")
-        _write_table(card, base, cheaper[:_MAX_LISTED])
-    card.write("### Texts that now cost more")
-    if more_expensive:
-        _write_table(card, base, more_expensive[:_MAX_LISTED])
-    else:
-        card.write("None.")
-    if more_expensive[_MAX_LISTED:]:
-        with card.under(f"The other {len(more_expensive) - _MAX_LISTED:,}", folded=True):
-            _write_table(card, base, more_expensive[_MAX_LISTED:])
-    card.write("### Can it replace the base?")
-    rows = [[c.topic, "passed" if c.passed else "FAILED", c.detail] for c in checks]
-    card.table(["Check", "Result", "Detail"], rows, text=(0, 1, 2))
+    with card.as_highlight():
+        card.write(f"## What changed from {escape(base)}")
+        for heading, chosen in (("Largest savings", cheaper), ("Largest rises", more_expensive)):
+            if chosen:
+                card.write(f"### {heading}")
+                _write_table(card, base, chosen[:_MAX_LISTED])
+        if not cheaper and not more_expensive:
+            card.write(f"Every text stays {WITHIN}.")
+    if rest := more_expensive[_MAX_LISTED:]:
+        with card.section(f"The other texts that now cost more ({len(rest):,})"):
+            _write_table(card, base, rest)
+    with card.as_highlight() if failed else card.section(f"The checks against {base}"):
+        rows = [[c.topic, "passed" if c.passed else "FAILED", c.detail] for c in checks]
+        card.table(["Check", "Result", "Detail"], rows, text=(0, 1, 2))

@@ -1,6 +1,7 @@
 """Choose the rows for each of the card's comparisons. report/page/ranking.py ranks them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from token_almanac.core.metrics import Row, group_by_columns
 from token_almanac.report.page.names import display_name
@@ -8,15 +9,30 @@ from token_almanac.report.page.ranking import (
     Comparison,
     TokenizerScore,
     compare_texts,
+    compare_typical,
     exact_ratio,
 )
 from token_almanac.report.page.view import View
+
+TOLERANCE = 0.005  # the card calls a difference of up to this share a tie
+
+
+def _with_ties(comparison: Comparison) -> Comparison:
+    return replace(comparison, tolerance=TOLERANCE)
+
+
+def typical(label: str, rows: Sequence[Row]) -> Comparison:
+    """Compare tokenizers on rows of typical.csv: one language's, or the median of many."""
+    return _with_ties(compare_typical(label, rows))
 
 
 def texts(rows: Sequence[Row], names: Mapping[str, str]) -> dict[str, Comparison]:
     """Compare tokenizers on each text in a corpus's rows. `names` maps labels to display names."""
     by_text = group_by_columns(rows, "language")
-    return {label: compare_texts(names[label], counts) for (label,), counts in by_text.items()}
+    return {
+        label: _with_ties(compare_texts(names[label], counts))
+        for (label,), counts in by_text.items()
+    }
 
 
 def covered(rows: Sequence[Row], subject: str) -> Sequence[Row]:
@@ -27,7 +43,7 @@ def covered(rows: Sequence[Row], subject: str) -> Sequence[Row]:
 
 def median_language(label: str, rows: Sequence[Row], subject: str) -> Comparison:
     """Compare tokenizers on the median language, among the texts on which the subject is valid."""
-    return compare_texts(label, covered(rows, subject))
+    return _with_ties(compare_texts(label, covered(rows, subject)))
 
 
 def content(view: View, *kinds: str) -> list[Comparison]:
@@ -74,4 +90,4 @@ def _totals(name: str, rows: Sequence[Row], divisor: float) -> Comparison:
             is_valid = all(row["valid"] for row in counts)
             value = sum(row["tokens"] for row in counts) / divisor if is_valid else None
             scores[tokenizer] = TokenizerScore.from_rows(value, counts)
-    return Comparison(display_name(name), scores)
+    return Comparison(display_name(name), scores, TOLERANCE)

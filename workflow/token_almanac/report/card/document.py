@@ -6,9 +6,10 @@ from token_almanac.core.files import read_text
 from token_almanac.report.card import changes, comparisons, languages, vocabulary
 from token_almanac.report.card.compatibility import Check
 from token_almanac.report.card.folder import CARD, REPORTS
-from token_almanac.report.card.markdown import ESTIMATE, TIE, UNCHANGED, MarkdownCard, format_score
+from token_almanac.report.card.markdown import ESTIMATE, TIE, WITHIN, MarkdownCard, format_score
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.ranking import Comparison
+from token_almanac.report.page.styles import tokenizer_styles
 from token_almanac.report.page.view import View
 from token_almanac.report.page.words import listed
 from token_almanac.runs import citation
@@ -24,7 +25,7 @@ def _verdict(results: Sequence[Comparison], subject: str) -> str:
     first = [comparison for comparison in ranked if comparison.place(subject) == 1]
     ties = sum(bool(comparison.tied_with(subject)) for comparison in first)
     if all(comparison.is_draw() for comparison in ranked):
-        verdict = f"{mark}{UNCHANGED} in all {len(ranked)}"
+        verdict = f"{mark}{TIE} in all {len(ranked)}"
     else:
         verdict = f"first in {mark}{len(first) - ties} of {len(ranked)}"
         verdict += f", and level with the best in {mark}{ties}" if ties else ""
@@ -37,17 +38,24 @@ def _standing(topic: str, results: Sequence[Comparison], subject: str, baseline:
     """Write a topic's finding. Given a baseline, add the subject's best and worst ratio to it."""
     finding = f"**{topic}: {_verdict(results, subject)}.**"
     valued = sorted((c for c in results if subject in c.values), key=lambda c: c.values[subject])
-    if not baseline or all(comparison.values[subject] == 1 for comparison in valued):
+    if not baseline or all(comparison.is_draw() for comparison in valued):
         return finding
     best_and_worst = valued if len(valued) < 2 else [valued[0], valued[-1]]
     ends = [f"{format_score(c.scores[subject])} ({escape(c.label)})" for c in best_and_worst]
     return f"{finding} It takes {' to '.join(ends)} the tokens of {escape(baseline)}."
 
 
-def _is_tie(finding: str) -> bool:
-    """Check whether a finding's bold verdict is a tie. Those are listed last."""
-    verdict = finding.split("**")[1].rpartition(": ")[2].removeprefix(ESTIMATE)
-    return verdict.startswith((TIE, UNCHANGED))
+def _with_ties_merged(findings: Sequence[str]) -> list[str]:
+    """Replace the findings whose bold verdict is a tie with one that lists their topics."""
+    kept, topics, mark = [], [], ""
+    for finding in findings:
+        topic, _, verdict = finding.split("**")[1].rpartition(": ")
+        if verdict.removeprefix(ESTIMATE).startswith(TIE):
+            topics.append(topic[0].lower() + topic[1:])
+            mark = ESTIMATE if verdict.startswith(ESTIMATE) else mark
+        else:
+            kept.append(finding)
+    return [*kept, f"**{mark}A tie:** {'; '.join(topics)}."] if topics else kept
 
 
 def _write_content(card: MarkdownCard, view: View) -> None:
@@ -55,27 +63,28 @@ def _write_content(card: MarkdownCard, view: View) -> None:
     subject, baseline = card.subject, view.baseline
     axis = f"Tokens, over those of {baseline} on the same text (fewer is better)"
     if code := comparisons.content(view, "code"):
-        card.write("## Code")
-        card.figure("code", "Tokens for code", code, axis)
-        vocabulary.indents(card, view.run)
+        with card.section("Code"):
+            card.figure("code", "Tokens for code", code, axis)
+            vocabulary.indents(card, view.run)
         card.findings.append(_standing("Code", code, subject, baseline))
     if prose := comparisons.content(view, "prose", "documents"):
-        card.write("## Documents", f"Tokens, over those of {escape(baseline)} on the same text.")
-        card.scoreboard("", prose)
-    card.write("## Numbers and identifiers")
-    rule, identifiers = vocabulary.numbers(card, view.run), comparisons.identifiers(view)
-    card.write("The mean tokens for one seeded number or identifier:")
-    card.scoreboard("Kind", identifiers, unit="")
-    card.findings.append(
-        f"{_standing('Numbers and identifiers', identifiers, subject)} {rule}".strip()
-    )
+        with card.section("Documents"):
+            card.write(f"Tokens, over those of {escape(baseline)} on the same text.")
+            card.scoreboard("", prose)
+    if identifiers := comparisons.identifiers(view):
+        with card.section("Numbers and identifiers"):
+            rule = vocabulary.numbers(card, view.run)
+            card.write("The mean tokens for one random number or identifier:")
+            card.scoreboard("Kind", identifiers, unit="")
+        standing = _standing("Numbers and identifiers", identifiers, subject)
+        card.findings.append(f"{standing} {rule}".strip())
     if formats := comparisons.formats(view):
-        card.write(
-            "## Formats",
-            "Each format is summed over the data sets that it holds without losing a value. "
-            "This compares tokenizers within a format; the run's page compares the formats.",
-        )
-        card.figure("formats", "Tokens for data formats", formats, axis)
+        with card.section("Formats"):
+            card.write(
+                "Each format is summed over the data sets that it holds without losing a value. "
+                "This compares tokenizers within a format; the run's page compares the formats."
+            )
+            card.figure("formats", "Tokens for data formats", formats, axis)
         card.findings.append(_standing("Formats", formats, subject, baseline))
 
 
@@ -98,7 +107,7 @@ def _opening(body: MarkdownCard, view: View) -> list[str]:
     tokenizers = {row["tokenizer"]: row for row in view.rows("tokenizers")}
     subject, *others = body.labels
     subject_row = tokenizers[subject]
-    card = MarkdownCard([subject], [])
+    card = MarkdownCard([subject], [], body.styles)
     kind = subject_row["algorithm"] + (
         f", {subject_row['size']:,} tokens" if subject_row["size"] else ""
     )
@@ -106,8 +115,8 @@ def _opening(body: MarkdownCard, view: View) -> list[str]:
     card.write(
         f"# Tokenizer report card: {escape(subject)}",
         f"{escape(subject)} ({escape(kind)}) against {escape(named)}. "
-        "Fewer tokens are better, and the fewest in a row are in bold.",
-        "\n".join(f"- {finding}" for finding in sorted(body.findings, key=_is_tie)),
+        f"Fewer tokens are better, and counts {WITHIN} of each other are a tie.",
+        "\n".join(f"- {finding}" for finding in _with_ties_merged(body.findings)),
     )
     card.explain("".join(body.findings))
     for name in body.labels:
@@ -140,15 +149,17 @@ def files(
 ) -> dict[str, bytes]:
     """Return the card's files by path. `checks` are those of the subject against its `base`."""
     names = [subject, *(name for name in view.tokenizers if name != subject)]
-    card = MarkdownCard(
-        names, [row["tokenizer"] for row in view.rows("tokenizers") if row["estimate"]]
-    )
+    estimates = [row["tokenizer"] for row in view.rows("tokenizers") if row["estimate"]]
+    card = MarkdownCard(names, estimates, tokenizer_styles(view))
     if base:
         changes.write(card, view.run, base, checks)
     corpus = languages.write(card, view)
     _write_content(card, view)
-    vocabulary.write(card, view.run, corpus)
-    vocabulary.lower_bounds(card, view.run)
+    if view.run.rows("vocabularies"):
+        with card.section("Vocabulary"):
+            vocabulary.write(card, view.run, corpus)
+            vocabulary.lower_bounds(card, view.run)
     card.findings += _round_trip(view.run, subject)
-    blocks = [*_opening(card, view), *card.blocks, *_closing(view.run, subject)]
+    details = ["## Details", "In each table, the fewest tokens in a row are in bold.", *card.blocks]
+    blocks = [*_opening(card, view), *card.highlight, *details, *_closing(view.run, subject)]
     return {CARD: ("\n\n".join(filter(None, blocks)) + "\n").encode()} | card.files

@@ -17,7 +17,7 @@ from token_almanac.report.page.ranking import Comparison, language_of
 from token_almanac.report.page.view import View, where
 from token_almanac.report.page.words import listed, plural
 
-_MAX_LISTED = 8  # wins, and losses
+_MAX_LISTED = 5  # wins, and losses
 _MAX_COMMON_SCRIPTS = 14
 _HEADER = ("Language", "Script", "Its tokens", "Best other", "Their tokens", "Difference")
 
@@ -57,7 +57,7 @@ def _difference(comparison: Comparison, subject: str) -> str:
 
 
 def _write_wins_and_losses(
-    card: MarkdownCard, rows: Sequence[Row], texts: Mapping[str, Comparison], folded: bool
+    card: MarkdownCard, rows: Sequence[Row], texts: Mapping[str, Comparison]
 ) -> Iterator[str]:
     """Write the subject's largest wins and losses, text by text, and yield their finding.
 
@@ -67,9 +67,14 @@ def _write_wins_and_losses(
     row_of = {(row["language"], row["tokenizer"]): row for row in rows}
     margins = {text: m for text, c in texts.items() if (m := c.margin(subject)) is not None}
     order = sorted(margins, key=lambda text: (margins[text], text))
-    wins = [text for text in order if margins[text] < 0 and texts[text].place(subject)]
-    ties = [text for text in order if margins[text] == 0 and texts[text].place(subject)]
-    losses = [text for text in reversed(order) if margins[text] > 0]
+    firsts = [text for text in order if texts[text].place(subject) == 1]
+    wins = [text for text in firsts if not texts[text].tied_with(subject)]
+    ties = [text for text in firsts if texts[text].tied_with(subject)]
+    losses = [
+        text
+        for text in reversed(order)
+        if margins[text] > comparisons.TOLERANCE and text not in firsts
+    ]
 
     def line(text: str) -> list[str]:
         comparison, other = texts[text], str(texts[text].best_other(subject))
@@ -91,8 +96,8 @@ def _write_wins_and_losses(
     best = ("Largest wins", wins) if wins else ("Narrowest losses", losses[_MAX_LISTED:][::-1])
     for heading, chosen in (best, ("Largest losses", losses)):
         if chosen:
-            with card.under(heading, folded):
-                card.table(_HEADER, list(map(line, chosen[:_MAX_LISTED])), text=(0, 1, 3))
+            card.write(f"### {heading}")
+            card.table(_HEADER, list(map(line, chosen[:_MAX_LISTED])), text=(0, 1, 3))
     ends = [
         f"Its largest {word} is {escape(texts[text].label)} ({_difference(texts[text], subject)})."
         for word, chosen in (("win", wins), ("loss", losses))
@@ -131,20 +136,20 @@ def _write_corpus(card: MarkdownCard, view: View, corpus: str, first: bool) -> l
     labels = {each.texts[corpus]: each.label for each in view.languages if corpus in each.texts}
     texts = comparisons.texts(rows, {row["language"]: row["name"] for row in rows} | labels)
     reference = texts[view.reference(corpus)]
-    card.write(f"## Languages in {escape(view.title('corpora', corpus) or corpus)}")
-    findings = list(_write_overview(card, rows, reference, view.baseline))
     axis = f"Tokens, over those of {reference.label} on {view.baseline} (fewer is better)"
-    if first:
-        common = [texts[label] for label in view.default_texts(corpus)]
-        card.figure("languages", "Tokens by language", common, axis)
-    findings += _write_wins_and_losses(card, rows, texts, folded=not first)
-    if first:
-        card.write(
-            "### Scripts",
-            "The median language of the commonest scripts, and of those where it does best and "
-            "worst. In brackets is the number of languages.",
-        )
-        card.figure("scripts", "Tokens by script", _compare_scripts(rows, card.subject), axis)
+    with card.section(f"Languages in {view.title('corpora', corpus) or corpus}"):
+        findings = list(_write_overview(card, rows, reference, view.baseline))
+        if first:
+            common = [texts[label] for label in view.default_texts(corpus)]
+            card.figure("languages", "Tokens by language", common, axis)
+        findings += _write_wins_and_losses(card, rows, texts)
+        if first:
+            card.write(
+                "### Scripts",
+                "The median language of the commonest scripts, and of those where it does best "
+                "and worst. In brackets is the number of languages.",
+            )
+            card.figure("scripts", "Tokens by script", _compare_scripts(rows, card.subject), axis)
     return findings
 
 

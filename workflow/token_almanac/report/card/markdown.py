@@ -1,20 +1,25 @@
 """Build a card's Markdown: paragraphs, tables and figures, with the marks on their numbers."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import html
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 
 from token_almanac.report.card import plot
+from token_almanac.report.card.comparisons import TOLERANCE
 from token_almanac.report.card.folder import FIGURES
 from token_almanac.report.export import markdown
 from token_almanac.report.export.grid import Grid
 from token_almanac.report.page.ranking import Comparison, TokenizerScore
+from token_almanac.report.page.styles import Style
 
-ESTIMATE, ALTERED, LOST = "≈", "†", "✕"
-TIE, UNCHANGED = "tied", "unchanged"
+ESTIMATE, ALTERED, LOST, FEW_CORPORA = "≈", "†", "✕", "◊"
+TIE = "tied"
+WITHIN = f"within {TOLERANCE:.1%}"
 _MARK_MEANINGS = {
     ESTIMATE: "An estimate",
     ALTERED: "Not ranked, since the tokens don't give the text back, and lost text looks cheap",
     LOST: "Invalid, since over 1% of the tokens are the unknown token",
+    FEW_CORPORA: "Measured on only one or two corpora, so other text may differ a lot",
 }
 
 
@@ -48,13 +53,20 @@ def format_rank(comparison: Comparison, name: str) -> str:
 
 
 class MarkdownCard:
-    """A card being written. Each section adds its blocks, findings and figures to it."""
+    """A card being written. Each section adds its blocks, findings and figures to it.
 
-    def __init__(self, names: Sequence[str], estimates: Sequence[str]) -> None:
+    A reader first sees the findings and the highlight. The sections are collapsed below those.
+    """
+
+    def __init__(
+        self, names: Sequence[str], estimates: Sequence[str], styles: Mapping[str, Style]
+    ) -> None:
         """`names` are the tokenizers, with the subject first."""
         self.subject = names[0]
         self.labels = {name: f"{name} {ESTIMATE}" if name in estimates else name for name in names}
-        self.blocks: list[str] = []  # the body, in order
+        self.styles = styles
+        self.blocks: list[str] = []  # the sections, in order
+        self.highlight: list[str] = []  # the blocks under the findings
         self.findings: list[str] = []  # the bullet points at the top
         self.files: dict[str, bytes] = {}  # the figures, by path
 
@@ -83,7 +95,15 @@ class MarkdownCard:
             self.write(f"<sub>{' '.join(key)}</sub>")
 
     def scoreboard(self, heading: str, comparisons: Sequence[Comparison], unit: str = "×") -> None:
-        """Append a table with a row per comparison and a column per tokenizer. Winners are bold."""
+        """Append a table with a row per comparison and a column per tokenizer. Winners are bold.
+
+        Rows in which all the tokenizers are tied are counted, and not listed.
+        """
+        draws = sum(map(self._is_draw, comparisons))
+        comparisons = [c for c in comparisons if not self._is_draw(c)]
+        if not comparisons:
+            self.write(f"The tokenizers are {WITHIN} of each other on all {draws}.")
+            return
         rows = [
             [
                 c.label,
@@ -99,26 +119,35 @@ class MarkdownCard:
             if comparison.place(name) == 1 and not comparison.is_draw()
         ]
         self.table([heading, *self.labels.values(), "Its place"], rows, bold=bold)
+        if draws:
+            self.write(f"The tokenizers are {WITHIN} of each other on {draws} more.")
+
+    def _is_draw(self, comparison: Comparison) -> bool:
+        return comparison.is_draw() and len(comparison.contenders) == len(self.labels)
 
     def figure(
         self, name: str, alt_text: str, comparisons: Sequence[Comparison], axis: str
     ) -> None:
-        """Append a dot plot, with its numbers in a collapsed table below it."""
-        path = f"{FIGURES}/tokens-{name}.png"
-        self.files[path] = plot.dot_plot(comparisons, self.labels, axis)
-        self.write(f"![{markdown.escape(alt_text)}]({path})")
-        self.explain(
-            "".join(
-                format_score(s) for comparison in comparisons for s in comparison.scores.values()
-            )
-        )
-        with self.under("The numbers", folded=True):
-            self.scoreboard("", comparisons)
+        """Append a dot plot and its numbers. A card with no highlight yet gets the plot as that."""
+        if not all(map(self._is_draw, comparisons)):
+            path = f"{FIGURES}/tokens-{name}.png"
+            self.files[path] = plot.dot_plot(comparisons, self.labels, axis, self.styles)
+            with nullcontext() if self.highlight else self.as_highlight():
+                self.write(f"![{markdown.escape(alt_text)}]({path})")
+                scores = (format_score(s) for c in comparisons for s in c.scores.values())
+                self.explain("".join([*scores, *(c.label for c in comparisons)]))
+        self.scoreboard("", comparisons)
 
     @contextmanager
-    def under(self, heading: str, folded: bool) -> Iterator[None]:
-        """Put the blocks written inside `with` under a heading, or in a collapsed element."""
-        self.write(f"<details><summary>{heading}</summary>" if folded else f"### {heading}")
+    def as_highlight(self) -> Iterator[None]:
+        """Put the blocks written inside `with` under the findings, and not among the sections."""
+        sections, self.blocks = self.blocks, self.highlight
         yield
-        if folded:
-            self.write("</details>")
+        self.blocks = sections
+
+    @contextmanager
+    def section(self, title: str) -> Iterator[None]:
+        """Put the blocks written inside `with` in a collapsed element."""
+        self.write(f"<details><summary>{html.escape(title, quote=False)}</summary>")
+        yield
+        self.write("</details>")

@@ -1,22 +1,17 @@
 """Render comparisons as a dot plot. It is a PNG, which needs no browser and shows anywhere."""
 
 import io
-import itertools
 import math
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from matplotlib import style
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, NullLocator
 
 from token_almanac.report.page.ranking import Comparison
+from token_almanac.report.page.styles import Style
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-_SUBJECT_COLOUR = "#d55e00"
-_COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#555555")
-_SHAPES = "osD^vPX"
 _WIDTH, _ROW_HEIGHT, _FRAME_HEIGHT = 8.0, 0.27, 0.8  # inches
 _LEGEND_COLUMNS = 4
 
@@ -42,7 +37,10 @@ def _row_label(comparison: Comparison, subject: str) -> str:
 
 
 def _render(
-    comparisons: Sequence[Comparison], labels: Mapping[str, str], axis_title: str
+    comparisons: Sequence[Comparison],
+    labels: Mapping[str, str],
+    axis_title: str,
+    styles: Mapping[str, Style],
 ) -> Figure:
     legend_rows = math.ceil(len(labels) / _LEGEND_COLUMNS)
     figure = Figure(
@@ -50,19 +48,21 @@ def _render(
         layout="constrained",
     )
     axes = figure.subplots()
-    marker_styles = zip(itertools.cycle(_COLOURS), itertools.cycle(_SHAPES))
-    marker: dict[str, Any]
     for index, (name, label) in enumerate(labels.items()):
         values = [comparison.values.get(name, math.nan) for comparison in comparisons]
         if any(name in c.values and c.scores[name].altered for c in comparisons):
             label += " †"
-        if index:
-            colour, shape = next(marker_styles)
-            marker = {"color": colour, "marker": shape, "markersize": 6, "fillstyle": "none"}
-        else:
-            marker = {"color": _SUBJECT_COLOUR, "marker": "o", "markersize": 9}
-        # The leading space stops matplotlib from hiding a label that starts with an underscore.
-        axes.plot(values, range(len(comparisons)), linestyle="", label=f" {label}", **marker)
+        axes.plot(
+            values,
+            range(len(comparisons)),
+            linestyle="",
+            # The leading space stops matplotlib from hiding a label that starts with an underscore.
+            label=f" {label}",
+            color=styles[name].colour,
+            marker=styles[name].marker,
+            markersize=6 if index else 9,  # the subject is larger, and filled
+            fillstyle="none" if index else "full",
+        )
     subject = next(iter(labels))
     rows = [_row_label(comparison, subject) for comparison in comparisons]
     values = [1, *(value for comparison in comparisons for value in comparison.values.values())]
@@ -81,13 +81,16 @@ def _render(
 
 
 def dot_plot(
-    comparisons: Sequence[Comparison], labels: Mapping[str, str], axis_title: str
+    comparisons: Sequence[Comparison],
+    labels: Mapping[str, str],
+    axis_title: str,
+    styles: Mapping[str, Style],
 ) -> bytes:
     """Return a PNG with a row per comparison. `labels` is the legend, with the subject first."""
     image = io.BytesIO()
     with style.context(["default", {"text.parse_math": False}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the table below the plot has every label
-        _render(comparisons, labels, axis_title).savefig(
+        _render(comparisons, labels, axis_title, styles).savefig(
             image, dpi=150, metadata={"Software": None}
         )
     return image.getvalue()

@@ -1,22 +1,27 @@
 """The card's section on the typical figures, which average a language over the pooled corpora."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from token_almanac.core.metrics import Row, group
 from token_almanac.languages.codes import WIDELY_SPOKEN
 from token_almanac.report.card import comparisons
-from token_almanac.report.card.markdown import MarkdownCard, format_rank, format_score, marked
+from token_almanac.report.card.markdown import (
+    FEW_CORPORA,
+    MarkdownCard,
+    format_rank,
+    format_score,
+    marked,
+)
 from token_almanac.report.export.markdown import escape
 from token_almanac.report.page.ranking import (
+    SEVERAL_CORPORA,
+    Comparison,
     TokenizerScore,
-    compare_typical,
     corpora_by_tag,
-    typical_median,
 )
 from token_almanac.report.page.view import MAX_DEFAULT_TEXTS, View, where
 from token_almanac.report.page.words import listed, plural
-
-_MIN_CORPORA = 3  # behind each language in the median, unless no language has so many
 
 
 def write(card: MarkdownCard, view: View, pooled: Sequence[str]) -> None:
@@ -25,51 +30,70 @@ def write(card: MarkdownCard, view: View, pooled: Sequence[str]) -> None:
     by_tag = group(rows, lambda row: row["tag"])
     corpora = corpora_by_tag(rows)
     own = {row["tag"]: row for row in where(rows, tokenizer=subject) if row["ratio_to_baseline"]}
-    min_corpora = min(_MIN_CORPORA, max((corpora[tag] for tag in own), default=0))
-    tags = [tag for tag in own if corpora[tag] >= min_corpora]
-    if not tags:
+    if not own:
         card.findings.append(_rank_in_each_corpus(view, pooled, subject))
         return
 
-    median = compare_typical("Median language", [row for tag in tags for row in by_tag[tag]])
-    reference_rows = by_tag[own[tags[0]]["reference"]]
-    reference = compare_typical(reference_rows[0]["name"], reference_rows)
-    baseline = f"{escape(reference.label)} on {escape(view.baseline)}"
-    count = plural(len({tag.partition("-")[0] for tag in tags}), "language")
-    covered = f"the {count} in at least {min_corpora} of {len(pooled)} kinds of text"
-    card.write(
-        "## Languages, typically",
-        f"Tokens, as a multiple of those for the same content in {baseline}. Each is the "
-        f"geometric mean over the corpora that have the language: {escape(listed(pooled))}. The "
-        f"median is over {covered}. A figure that lacks one of its corpora is not ranked.",
-    )
-    card.scoreboard("", [median, reference])
+    def median_of(tags: Sequence[str], label: str) -> Comparison:
+        count = plural(len({tag.partition("-")[0] for tag in tags}), "language")
+        return comparisons.typical(label.format(count), [r for tag in tags for r in by_tag[tag]])
 
-    plotted = _tags_to_plot(list(own)) or tags[:MAX_DEFAULT_TEXTS]
-    card.figure(
-        "typical",
-        "Typical tokens by language",
-        [compare_typical(own[tag]["name"], by_tag[tag]) for tag in plotted],
-        f"Typical tokens, over those of {reference.label} on {view.baseline} (fewer is better)",
-    )
-    with card.under("Its premiums, and their range over the corpora", folded=True):
+    medians = [median_of(list(own), "all {}")]
+    several = [tag for tag in own if corpora[tag] >= SEVERAL_CORPORA]
+    if 0 < len(several) < len(own):
+        medians.append(median_of(several, f"the {{}} in {SEVERAL_CORPORA} or more corpora"))
+    reference_rows = by_tag[rows[0]["reference"]]
+    reference = comparisons.typical(reference_rows[0]["name"], reference_rows)
+    baseline = f"{escape(reference.label)} on {escape(view.baseline)}"
+    plotted = _tags_to_plot(list(own)) or (several or list(own))[:MAX_DEFAULT_TEXTS]
+
+    with card.section("Languages, typically"):
+        card.write(
+            f"Tokens, as a multiple of those for the same content in {baseline}. Each is the "
+            f"geometric mean over the corpora that have the language: {escape(listed(pooled))}. "
+            "A figure that lacks one of its corpora is not ranked."
+        )
+        labelled = [replace(each, label=f"Median of {each.label}") for each in medians]
+        card.scoreboard("", [*labelled, reference])
+        card.figure(
+            "typical",
+            "Typical tokens by language",
+            [comparisons.typical(_name(own[tag]), by_tag[tag]) for tag in plotted],
+            f"Typical tokens, over those of {reference.label} on {view.baseline} (fewer is better)",
+        )
+        card.write(
+            f"A premium is a language's tokens over those of {escape(reference.label)}, both on "
+            f"{escape(subject)}."
+        )
         card.table(
             ("Language", "Typical premium", "Lowest to highest", "Corpora"),
             [_premium_cells(own[tag]) for tag in plotted],
         )
+    card.findings += [
+        _finding(medians, subject, baseline),
+        _rank_in_each_corpus(view, pooled, subject),
+    ]
 
-    low = typical_median((own[tag] for tag in tags), "ratio_min")
-    high = typical_median((own[tag] for tag in tags), "ratio_max")
-    span = marked(f"{low:.2f}–{high:.2f}×", median.scores[subject])
+
+def _finding(medians: Sequence[Comparison], subject: str, baseline: str) -> str:
+    """Write the finding on all the languages, and then on those with several corpora."""
+    every, *others = medians
+    places = [format_rank(median, subject) or "not ranked" for median in medians]
     finding = (
-        f"**Languages, typically: {format_rank(median, subject) or 'not ranked'}.** The median of "
-        f"{covered} takes {format_score(median.scores[subject])} the tokens of {baseline} "
-        f"({span} with each language at its cheapest or costliest corpus)."
+        f"**Languages, typically: {' or '.join(dict.fromkeys(places))}.** The median of "
+        f"{every.label} takes {format_score(every.scores[subject])} the tokens of {baseline}"
     )
-    if other := median.best_other(subject):
-        other_score = format_score(median.scores[other])
-        finding += f" On the best of the others, {escape(other)}, it takes {other_score}."
-    card.findings += [finding, _rank_in_each_corpus(view, pooled, subject)]
+    for median in medians:
+        if median in others:
+            finding += f" That of {median.label} takes {format_score(median.scores[subject])}"
+        if other := median.best_other(subject):
+            finding += f", against {format_score(median.scores[other])} on {escape(other)}"
+        finding += "."
+    return finding
+
+
+def _name(row: Row) -> str:
+    return f"{row['name']} {FEW_CORPORA}" if row["few_corpora"] else str(row["name"])
 
 
 def _tags_to_plot(tags: list[str]) -> list[str]:
@@ -81,7 +105,7 @@ def _premium_cells(row: Row) -> list[str]:
     score = TokenizerScore.from_rows(row["premium"], [row])
     span = marked(f"{row['premium_min']:.2f}–{row['premium_max']:.2f}×", score)
     return [
-        row["name"],
+        _name(row),
         format_score(score),
         span if row["corpora"] > 1 else "–",
         str(row["corpora"]),
@@ -90,9 +114,12 @@ def _premium_cells(row: Row) -> list[str]:
 
 def _rank_in_each_corpus(view: View, corpora: Sequence[str], subject: str) -> str:
     """Write the finding on the subject's rank for the median language of each corpus."""
-    places = []
+    by_place: dict[str, list[str]] = {}
     for corpus in corpora:
         rows = where(view.rows("languages"), corpus=corpus)
-        median = comparisons.median_language("", rows, subject)
-        places.append(f"{format_rank(median, subject) or 'not ranked'} in {escape(corpus)}")
-    return f"**Corpus by corpus,** over all of its languages, it is {listed(places)}."
+        place = format_rank(comparisons.median_language("", rows, subject), subject)
+        by_place.setdefault(place or "not ranked", []).append(escape(corpus))
+    if len(by_place) == 1:
+        return f"**In each of the {len(corpora)} corpora: {next(iter(by_place))}.**"
+    places = (f"{place} in {listed(names)}" for place, names in by_place.items())
+    return f"**Corpus by corpus,** for the median language, it is {'; '.join(places)}."

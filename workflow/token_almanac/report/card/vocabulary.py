@@ -50,9 +50,9 @@ def numbers(card: MarkdownCard, run: Run) -> str:
         for n in _studied(card, run)
     ]
     if rows:
-        card.table(["Tokenizer", "Cuts numbers", "Example"], rows, text=(0, 1, 2))
+        card.table(["Tokenizer", "Splits numbers", "Example"], rows, text=(0, 1, 2))
     return (
-        f"It cuts numbers {_digit_rule(vocabularies[card.subject])}."
+        f"It splits numbers {_digit_rule(vocabularies[card.subject])}."
         if card.subject in vocabularies
         else ""
     )
@@ -103,11 +103,9 @@ def _remarks(run: Run, subject: str, own: Row) -> str:
 
 
 def write(card: MarkdownCard, run: Run, corpus: str | None) -> None:
-    """Write the Vocabulary section. Its rows on vocabulary use are for `corpus`."""
+    """Write the table of the vocabularies. Its rows on vocabulary use are for `corpus`."""
     vocabularies = _by_tokenizer(run, "vocabularies")
     names, subject = _studied(card, run), card.subject
-    if vocabularies:
-        card.write("## Vocabulary")
     if subject in names:
         own = [row for row in run.rows("vocabulary_scripts") if row["tokenizer"] == subject]
         own.sort(key=lambda row: -row["tokens"])
@@ -143,18 +141,18 @@ def lower_bounds(card: MarkdownCard, run: Run) -> None:
     own = [row for row in rows if row["tokenizer"] == card.subject]
     if not own:
         if card.subject in _studied(card, run):
-            card.write("### The floor", "It has no pre-tokenizer that sets one for these texts.")
+            card.write("It has no pre-tokenizer that limits what added tokens could save.")
         return
     own.sort(key=lambda row: (not row["pattern_is_cause"], -row["floor_premium"]))
     split_at_marks = [row for row in own if row["pattern_is_cause"]]
     card.write(
-        "### The floor",
-        "No vocabulary takes fewer tokens than the words that its pre-tokenizer cuts a text into. "
-        "The lowest premium is that floor over the reference's tokens. These are the highest, "
-        "those first where the pattern cuts words at their vowel signs or other marks.",
+        "### The pre-tokenizer's limit",
+        "A tokenizer first splits text into chunks by a pattern, and no token spans two chunks. So "
+        "no added tokens can take a text below its number of chunks. These texts have the highest "
+        "limits, first those whose words the pattern splits at vowel signs or other marks.",
     )
     card.table(
-        ["Text", "Tokens", "Floor", "Lowest premium", "The pattern is the cause"],
+        ["Text", "Tokens", "Chunks", "Lowest possible premium", "The pattern is the cause"],
         [
             [
                 f"{row['name']} ({row['corpus']})",
@@ -170,7 +168,9 @@ def lower_bounds(card: MarkdownCard, run: Run) -> None:
     if split_at_marks:
         worst = split_at_marks[0]
         card.findings.append(
-            f"**Its pattern cuts words at their marks** in {len(split_at_marks):,} of "
-            f"{len(own):,} texts. No added tokens can take the premium of {escape(worst['name'])} "
-            f"({escape(worst['corpus'])}) below {worst['floor_premium']:.2f}×."
+            f"**Its pattern splits words at their vowel signs or marks** in "
+            f"{len(split_at_marks):,} of {len(own):,} texts. No added tokens can take "
+            f"{escape(worst['name'])} "
+            f"({escape(worst['corpus'])}) below {worst['floor_premium']:.2f}× the tokens of "
+            "the language that it is compared with."
         )

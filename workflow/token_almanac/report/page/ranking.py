@@ -4,9 +4,10 @@
 directly. For the page, `add_ranks` writes their results into the rows, as columns that the
 findings and the scripts read. No script works out a winner for itself.
 
-    ranked   whether the count may be ranked at all; it may not if text was lost
-    rank     1 for the fewest tokens, shared in a tie; None for a row that takes no part
-    halved   on an extension's curve, whether the premium is at most half of what it was
+    ranked        whether the count may be ranked at all; it may not if text was lost
+    rank          1 for the fewest tokens, shared in a tie; None for a row that takes no part
+    few_corpora   on a typical figure, whether it rests on only one or two corpora
+    halved        on an extension's curve, whether the premium is at most half of what it was
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,14 +18,21 @@ from token_almanac.core import metrics
 from token_almanac.core.metrics import Row, group, group_by_columns
 from token_almanac.runs.tables.ranking import may_rank
 
+SEVERAL_CORPORA = 3  # a typical figure from fewer corpora is marked
+
 K = TypeVar("K")
 ReadTable = Callable[[str], list[Row]]  # returns another table's rows, with their ranks
 
 
-def ranks(values: Mapping[K, float]) -> dict[K, int]:
-    """Rank values from the lowest. Ties share the better rank: 5, 5 and 7 rank 1, 1 and 3."""
-    ordered = sorted(values.values())
-    return {key: 1 + ordered.index(value) for key, value in values.items()}
+def ranks(values: Mapping[K, float], tolerance: float = 0) -> dict[K, int]:
+    """Rank values from the lowest. Ties share the better rank: 5, 5 and 7 rank 1, 1 and 3.
+
+    A value is beaten only by those that are lower by more than `tolerance`, as a share of it.
+    """
+    return {
+        key: 1 + sum(other < value * (1 - tolerance) for other in values.values())
+        for key, value in values.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -53,6 +61,7 @@ class Comparison:
 
     label: str
     scores: Mapping[str, TokenizerScore]
+    tolerance: float = 0  # scores that differ by no more than this share are tied
 
     @property
     def values(self) -> dict[str, float]:
@@ -66,7 +75,7 @@ class Comparison:
 
     @property
     def ranks(self) -> dict[str, int]:
-        return ranks(self.contenders)
+        return ranks(self.contenders, self.tolerance)
 
     @property
     def estimate(self) -> bool:
@@ -87,8 +96,8 @@ class Comparison:
 
     def best_other(self, name: str) -> str | None:
         """Return the best tokenizer besides this one. In a tie, the first by name."""
-        order = self.ranks
-        return min(sorted(order.keys() - {name}), key=order.__getitem__, default=None)
+        values = self.contenders
+        return min(sorted(values.keys() - {name}), key=values.__getitem__, default=None)
 
     def margin(self, name: str) -> float | None:
         """Compare a tokenizer with the best other one: -0.1 means 10% fewer tokens."""
@@ -121,17 +130,23 @@ def compare_texts(label: str, rows: Sequence[Row]) -> Comparison:
     return Comparison(label, scores)
 
 
-def typical_median(rows: Iterable[Row], column: str) -> float | None:
-    """Take the median of a column of typical.csv. A language in two scripts counts once."""
-    return metrics.median_language((row["tag"].partition("-")[0], row[column]) for row in rows)
+def _typical_ratio(row: Row) -> float | None:
+    """Return a typical `ratio_to_baseline` from its tokens if it has them, which round less."""
+    scale = row["baseline_tokens"]
+    ratio: float | None = row["ratio_to_baseline"]
+    return row["tokens_per_million_words"] / scale if scale else ratio
 
 
 def compare_typical(label: str, rows: Sequence[Row]) -> Comparison:
-    """Compare tokenizers on rows of typical.csv, as `compare_texts` does for languages.csv."""
+    """Compare tokenizers on rows of typical.csv, as `compare_texts` does for languages.csv.
+
+    A language in two scripts counts once in a median.
+    """
     tag_count = len({row["tag"] for row in rows})
     scores = {}
     for tokenizer, figures in group(rows, lambda row: row["tokenizer"]).items():
-        value = typical_median(figures, "ratio_to_baseline") if len(figures) == tag_count else None
+        ratios = [(row["tag"].partition("-")[0], _typical_ratio(row)) for row in figures]
+        value = metrics.median_language(ratios) if len(figures) == tag_count else None
         scores[tokenizer] = TokenizerScore.from_rows(value, figures)
     return Comparison(label, scores)
 
@@ -143,7 +158,7 @@ def corpora_by_tag(typical: Iterable[Row]) -> dict[str, int]:
 
 
 def add_ranks(table: str, rows: list[Row], read_table: ReadTable) -> None:
-    """Add the columns `ranked`, `rank` and `halved` to a table's rows, where they apply."""
+    """Add the columns that this module's docstring lists to a table's rows, where they apply."""
     if rows and "valid" in rows[0]:
         for row in rows:
             row["ranked"] = may_rank(
@@ -188,7 +203,7 @@ def _rank_summaries(summaries: list[Row], languages: list[Row]) -> None:
             row["language"]
             for row in by_corpus.get(corpus, [])
             if row["tokenizer"] in owners and row["valid"] and row["reference_valid"]
-            if not row.get("trained_on")
+            if not row["trained_on"]
         }
         counts = [row for row in by_corpus.get(corpus, []) if row["language"] in covered]
         _record(compare_texts("", counts), rivals)
@@ -196,10 +211,9 @@ def _rank_summaries(summaries: list[Row], languages: list[Row]) -> None:
 
 def _rank_typical(rows: list[Row]) -> None:
     """Rank each language's typical figures. One that lacks a corpus is of other text: unranked."""
-    corpora = corpora_by_tag(rows)
     for row in rows:
-        is_complete = row["corpora"] == corpora[row["tag"]]
-        row["ranked"] = may_rank(is_complete, preserves_text=row["preserves_text"])
+        row["ranked"] = may_rank(row["complete"], preserves_text=row["preserves_text"])
+        row["few_corpora"] = row["corpora"] < SEVERAL_CORPORA and row["tag"] != row["reference"]
     for figures in group_by_columns(rows, "tag").values():
         _record(compare_typical("", figures), figures)
 
