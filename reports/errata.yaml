@@ -36,8 +36,8 @@
     Typical tokens, dollars and rankings can contradict the run's own texts, because each tokenizer was
     scaled by its own English. From GPT-5 to Claude, Tamil's typical change is +133%, but its texts give
     +141% and +142%. The ranges are not those of the texts: Japanese on Claude Opus 5 has $12.63 to
-    $13.53, but its texts cost $11.44 to $15.47. The premiums and each corpus's counts are right. Later
-    runs correct this.
+    $13.53, but its texts cost $11.44 to $15.47, or $12.29 to $14.38 on one common scale. The premiums
+    and each corpus's counts are right. Later runs correct this.
 - run: 2026-12-25-d9c71155be92
   note: &toys >-
     Two conclusions from the toy tokenizers are wrong. Hindi and Tamil level off early because of

@@ -237,7 +237,7 @@ def test_a_tie_is_called_a_tie():
 def test_a_difference_too_small_to_matter_is_a_tie(card_of):
     # Hindi takes 683 tokens on the other tokenizer, and 680 is 0.4% fewer.
     text = card_of(hindi, tokens=680)
-    assert re.search(r"it wins \d, ties 1 and", text)
+    assert "it wins 2, ties 2 and loses 0" in text  # English is equal on both
     assert not any(row[0] == "Hindi" for table in tables_in(text) for row in table)
 
 

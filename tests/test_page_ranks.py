@@ -23,14 +23,16 @@ def view():
 
 def card_winners(card, heading):
     """Map each row of the scoreboards in a section of the card to its bold tokenizers."""
-    section = card.partition(f"\n## {heading}")[2].partition("\n## ")[0]
+    section = card.partition(f"<summary>{heading}")[2].partition("</details>")[0]
     winners, header = {}, []
     for line in section.splitlines():
         cells = [cell.strip().replace("\\", "") for cell in line.split("|")[1:-1]]
         if cells[-1:] == ["Its place"]:
             header = [name.removesuffix(" ≈") for name in cells]
         elif "**" in line and len(cells) == len(header):
-            winners[cells[0]] = {n for n, cell in zip(header, cells, strict=True) if "**" in cell}
+            winners[cells[0].removesuffix(" ◊")] = {
+                n for n, cell in zip(header, cells, strict=True) if "**" in cell
+            }
     return winners
 
 
@@ -52,9 +54,10 @@ def test_the_page_and_the_card_agree(view, monkeypatch):
         for label, *_, fewest in by_language["rows"]:
             name = max((name for name in on_card if label.startswith(name)), key=len)
             on_page = {tokenizer_of[title.strip("≈ §")] for title in fewest.split(", ")}
-            assert on_page == on_card[name], label
-        named = set(re.findall(r"\((\w+)\)", summary["title"].partition(": ")[0]))
-        assert named == on_card["Median language"]
+            assert on_page <= on_card[name], label  # the card also has those within 0.5%
+        (named,) = re.findall(r"\((\w+)\)", summary["title"].partition(". ")[2])
+        label = "Median of the 57 languages in 3 or more corpora"
+        assert named in on_card.get(label, on_card.get("Median language"))
 
 
 def test_the_winner_has_the_fewest_tokens_of_those_that_keep_the_text(view):
@@ -69,9 +72,11 @@ def test_the_winner_has_the_fewest_tokens_of_those_that_keep_the_text(view):
 def test_a_typical_figure_that_lacks_a_corpus_wins_nowhere():
     """Its mean is over easier text."""
     shared = {"tag": "am", "estimate": False, "preserves_text": True}
+    shared |= {"reference": "en", "baseline_tokens": None}
     rows = [
-        shared | {"tokenizer": "partial", "corpora": 2, "ratio_to_baseline": 1.0},
-        shared | {"tokenizer": "whole", "corpora": 3, "ratio_to_baseline": 2.0},
+        shared
+        | {"tokenizer": "partial", "corpora": 2, "complete": False, "ratio_to_baseline": 1.0},
+        shared | {"tokenizer": "whole", "corpora": 3, "complete": True, "ratio_to_baseline": 2.0},
     ]
     ranking.add_ranks("typical", rows, read_table=None)
     assert [row["rank"] for row in rows] == [None, 1]

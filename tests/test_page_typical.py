@@ -76,19 +76,20 @@ def test_the_first_screen_leads_with_it_and_opens_each_corpus(page, run):
     (row,) = table(run, "typical", tag="de", tokenizer="o200k_base")
     usual, low, high = times(row, "premium", "premium_min", "premium_max")
     assert f"typically costs {usual}" in title(page, "answer")
-    assert title(page, "answer").endswith(f"({low} to {high})")
+    assert title(page, "answer").endswith(f"({low} to {high}, depending on the text)")
     (cost,) = table(run, "typical_costs", tag="de", model="gpt-5")
     shown = records(download(page, "answer", "csv"))[0]
     shown["input_usd"] = shown["input_usd_per_million_reference_words"]
     for column in ("input_usd", "input_usd_min", "input_usd_max"):
         assert float(shown[column]) == pytest.approx(float(cost[column]), abs=5e-4)
-    assert "3 kinds of text" in page.inner_text("#answer .kinds")
+    listed = page.inner_text("#answer .kinds")
+    assert all(f"${float(cost[f'input_usd{end}']):.2f} (" in listed for end in ("", "_min", "_max"))
     for name in CORPORA:
         page.click(f"#answer .kinds a:has-text('{name}')")
         page.wait_for_selector(f"#answer .kinds strong:has-text('{name}')")
         assert premium("de", corpus=name, run=run) in title(page, "answer")
-        assert page.inner_text("#answer .source").count("desk") == 1
-    assert "§" in title(page, "answer") and "is odd" in page.inner_text("#answer .warnings")
+        assert page.text_content("#answer .source").count("desk") == 1
+    assert "§" in title(page, "answer") and "is an outlier" in page.inner_text("#answer .warnings")
 
 
 def test_a_language_of_one_corpus_is_shown_with_its_error(page, run):
@@ -96,12 +97,22 @@ def test_a_language_of_one_corpus_is_shown_with_its_error(page, run):
     for figure in ("answer", "plan", "agreement"):
         go(page, f"#{figure}?lang=ta")
         said = page.inner_text(f"#{figure} .warnings")
-        assert "Only one kind of text" in said and f"{float(row['single_error']):.0%}" in said
+        assert "on only one corpus" in said and f"{float(row['single_error']):.0%}" in said
         assert "typically" not in title(page, figure)
+    for figure in ("answer", "cost-table", "plan", "premiums", "premium-table", "migration"):
+        go(page, f"#{figure}?lang=ta")
+        assert "◊" in title(page, figure) and "◊" in page.inner_text(f"#{figure} .key"), figure
+
+
+def test_a_heading_and_its_table_show_the_same_english(page):
+    for corpus in ("typical", "law"):
+        go(page, f"#cost-table?lang=ta&models=gpt-5&corpus={corpus}")
+        english = title(page, "cost-table").partition(", and ")[2].removesuffix(" in English")
+        assert page.inner_text("#cost-table tbody td small") == f"vs {english}"
 
 
 def test_the_planner_prices_the_typical_figure_and_its_range(page, run):
-    amounts = "input=1000&cache_read=0&output=0&reasoning=0&requests=1000"  # a million words
+    amounts = "input=1000&system=0&output=0&reasoning=0&requests=1000"  # a million words
     go(page, f"#plan?lang=de&{amounts}")
     (cost,) = table(run, "typical_costs", tag="de", model="gpt-5")
     total = records(download(page, "plan", "csv"))[-1]
@@ -117,7 +128,7 @@ def test_the_checks_and_the_languages_of_a_summary_are_shown(page, run):
     go(page, "#published?lang=am")
     assert "A paper put Amharic at 7.25×" in title(page, "published")
     assert premium("am", corpus="law", run=run) in title(page, "published")
-    assert "https://example.org/paper" in page.inner_text("#published .source")
+    assert "https://example.org/paper" in page.text_content("#published .source")
     for coverage, has_tamil in (("3", False), ("1", True)):
         go(page, f"#summary?coverage={coverage}&open=summary.1")
         names = page.inner_text("#summary .detail")
@@ -129,7 +140,7 @@ def test_every_finding_and_every_view(page):
     findings = page.locator(".findings a").evaluate_all(
         "links => links.map(a => [a.hash, a.firstChild.textContent, a.lastChild.textContent])"
     )
-    assert len(findings) >= 4 and any("kinds of text" in each[2] for each in findings)
+    assert len(findings) >= 4 and any("corpora" in each[2] for each in findings)
     for address, figure, _ in findings:
         go(page, address)
         shown = title(page, address[1:].partition("?")[0])

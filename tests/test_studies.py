@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from token_almanac.runs.tables import typed_csv
 from token_almanac.runs.tables.rows.languages import ExclusionRow
 from token_almanac.studies import statistics
-from token_almanac.studies.budgets import toys
+from token_almanac.studies.budgets import overlap, toys
 from token_almanac.studies.claims import tables
 from token_almanac.studies.claims.inputs import ClaimInputs
 
@@ -63,7 +63,7 @@ def test_overlap_finds_a_copied_passage():
         "leaked": ["\n".join(words[:39])],
         "clean": [" ".join(words[30:])],
     }
-    assert toys.overlaps([" ".join(words[:29])], held_out) == {"leaked": 0.5, "clean": 0}
+    assert overlap.overlaps([[" ".join(words[:29])]], held_out) == {"leaked": 0.5, "clean": 0}
 
 
 def test_the_grid():

@@ -29,27 +29,37 @@ def evaluate(module, expression, given):
     return json.loads(node("--input-type=module", "-e", script, given=given))
 
 
-def figure_texts(view, sections, requests):
-    """Compute figures from what the page embeds. A request is a section, a figure and choices."""
+def on_page(view, sections, body, given=None):
+    """Run the body of a JavaScript function with what a page embeds loaded, and return its result.
+
+    The body can import the page's modules, and read `given`.
+    """
     files = [
         (name, gzip.decompress(base64.b64decode(packed)).decode())
         for name, packed in payload.files(view, sections, []).items()
         if name not in ("plotly.js", "migration.csv")
     ]
-    script = """
-      import { readFileSync } from "node:fs";
-      import { load } from "almanac/data";
-      import { tableText } from "almanac/tables";
-      import { compute } from "almanac/view";
-      globalThis.document = { createElement: () => ({ setAttribute() {}, append() {} }) };
-      const { files, requests } = JSON.parse(readFileSync(0));
+    script = f"""
+      import {{ readFileSync }} from "node:fs";
+      import {{ load }} from "almanac/data";
+      globalThis.document = {{ createElement: () => ({{ setAttribute() {{}}, append() {{}} }}) }};
+      const {{ files, given }} = JSON.parse(readFileSync(0));
       load(files);
+      console.log(JSON.stringify(await (async () => {{ {body} }})()));"""
+    inputs = {"files": files, "given": given}
+    return json.loads(node("--input-type=module", "-e", script, given=inputs))
+
+
+def figure_texts(view, sections, requests):
+    """Compute figures from what the page embeds. A request is a section, a figure and choices."""
+    body = """
+      const { tableText } = await import("almanac/tables");
+      const { compute } = await import("almanac/view");
       const results = [];
-      for (const [section, id, choices] of requests) {
+      for (const [section, id, choices] of given) {
         const draw = (await import(`almanac/sections/${section}`)).default[id];
         const { title, table } = compute(draw, new Map(Object.entries(choices)), { width: 800 });
         results.push({ title, ...(table && tableText(table)) });
       }
-      console.log(JSON.stringify(results));"""
-    given = {"files": files, "requests": requests}
-    return json.loads(node("--input-type=module", "-e", script, given=given))
+      return results;"""
+    return on_page(view, sections, body, requests)

@@ -185,13 +185,21 @@ class View:
         rows = self.rows("languages")
         return str(next(row["reference"] for row in rows if row["corpus"] == corpus))
 
+    def _languages_in(self, corpus: str) -> list[IndexedLanguage]:
+        return [language for language in self.languages if corpus in language.texts]
+
+    def opens_with_widely_spoken(self, corpus: str) -> bool:
+        """Check whether a corpus has so many texts that its figures open with only some."""
+        present = self._languages_in(corpus)
+        common = sum(language.tag in WIDELY_SPOKEN for language in present)
+        return len(present) > MAX_DEFAULT_TEXTS and common > 5
+
     def default_texts(self, corpus: str) -> list[str]:
         """List the labels of the texts that a corpus's figures open with, the reference first."""
-        present = [language for language in self.languages if corpus in language.texts]
-        common = [language for language in present if language.tag in WIDELY_SPOKEN]
-        narrow_down = len(present) > MAX_DEFAULT_TEXTS and len(common) > 5
-        shown = common if narrow_down else present[:MAX_DEFAULT_TEXTS]
-        labels = [language.texts[corpus] for language in shown]
+        shown = self._languages_in(corpus)
+        if self.opens_with_widely_spoken(corpus):
+            shown = [language for language in shown if language.tag in WIDELY_SPOKEN]
+        labels = [language.texts[corpus] for language in shown[:MAX_DEFAULT_TEXTS]]
         return list(dict.fromkeys([self.reference(corpus), *labels]))
 
     @property

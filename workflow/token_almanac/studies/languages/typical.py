@@ -138,15 +138,3 @@ def summaries(typical: Sequence[Typical]) -> Iterator[TypicalSummary]:
         for rows in group(chosen, lambda row: row.tokenizer).values():
             complete = sum(row.complete for row in rows) == len(tags)
             yield _summary(min_corpora, rows, complete)
-
-
-def references(languages: Iterable[LanguageRow]) -> dict[str, list[LanguageRow]]:
-    """Return each tokenizer's rows for the reference text of every pooled corpus."""
-    rows = (row for row in languages if row.pooled and row.language == row.reference)
-    return group(rows, lambda row: row.tokenizer)
-
-
-def tokens_per_word(reference: Iterable[LanguageRow]) -> float | None:
-    """Average the reference's tokens per word. Return None if it is written without spaces."""
-    values = [row.tokens / row.reference_words for row in reference if row.reference_words]
-    return _mean(values) if values else None

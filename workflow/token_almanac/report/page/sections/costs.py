@@ -11,14 +11,15 @@ def build(view: View) -> Section | None:
     if prices:
         source += f"; prices from {prices[0]['source'].partition(',')[0]} as of {prices[0]['date']}"
     method = (
-        "A corpus holds the same content in each language. Its tokens are scaled to a million "
-        "words of the reference language, and priced at the rate for short requests. A real "
-        "request adds framing and tools."
+        "A corpus is a collection of texts with their translations. Its tokens are scaled up to a "
+        "million words of the language that the others are compared with, and priced at the rate "
+        "for short requests. A real request also pays for message overhead and tool definitions."
     )
     if view.typical:
         method += (
-            " The typical figure is the geometric mean over the kinds of text that have the "
-            "language. Its range is their lowest and highest, and is not a confidence interval."
+            " A typical figure is the geometric mean over the corpora that have the language. Its "
+            "range is their lowest and highest, and is not a confidence interval. A million words "
+            "are the same amount of content in every corpus: their average over all the corpora."
         )
     tables = ("typical_costs", "typical", "model_costs", "languages", "prices")
     return Section(

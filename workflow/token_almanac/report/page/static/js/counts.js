@@ -11,22 +11,26 @@ import { filter } from "almanac/search";
 
 /** Return a typical figure as the count of a text whose reference is a million words long. */
 function typicalCount(tag, tokenizer) {
-  const tokens = (of, on) =>
-    rows("typical", { tag: of, tokenizer: on })[0]?.tokens_per_million_words;
   const [row] = rows("typical", { tag, tokenizer });
   const shared = { corpus: settings.typical.id, language: tag, reference_words: MILLION };
   if (!row)
     return everyTokenizer().includes(tokenizer)
       ? { ...shared, tokenizer, valid: false, ranked: false }
       : undefined;
-  return {
-    ...row,
-    ...shared,
-    valid: true,
-    tokens: row.tokens_per_million_words,
-    reference_tokens: tokens(row.reference, tokenizer),
-    baseline_tokens: tokens(row.reference, settings.baseline),
-  };
+  return { ...row, ...shared, valid: true, tokens: row.tokens_per_million_words };
+}
+
+/** Check whether the run's typical tokens are on one scale for all tokenizers. */
+export const hasCommonScale = () => rows("typical", { baseline_tokens: null }).length === 0;
+
+/** Ask for a corpus, or the typical figures. */
+export function askCorpus(view) {
+  const corpus = view.corpus(undefined, { typical: true });
+  if (isTypical(corpus) && !hasCommonScale())
+    view.warn(
+      "This run's typical tokens, dollars and rankings follow an earlier rule, and can disagree with its own texts. Its premiums and its single corpora are not affected.",
+    );
+  return corpus;
 }
 
 /** Return a text's count on a tokenizer. For an outlier, `odd` is its row of odd_texts.csv. */
@@ -37,8 +41,9 @@ export function countOf(corpus, language, tokenizer) {
   return row && { ...row, odd: rows("odd_texts", key)[0] };
 }
 
+/** Return the counts that a corpus's summaries are of. */
 export const validCounts = (corpus, tokenizer) =>
-  rows("languages", { corpus, tokenizer }).filter(isValid);
+  rows("languages", { corpus, tokenizer }).filter((row) => isValid(row) && !row.trained_on);
 export const everyTokenizer = () => settings.tokenizers.map(({ id }) => id);
 
 /** Return a text's counts on every tokenizer. */
@@ -59,25 +64,28 @@ export const fewest = (corpus, language) => winners(countsOf(corpus, language));
 /** Name the tokenizers with the fewest tokens for a text. */
 export const fewestNames = (corpus, language) =>
   fewest(corpus, language)
-    .map((row) => marked(tokenizerTitle(row.tokenizer), row))
+    .map((row) => marked(tokenizerTitle(row.tokenizer), { ...row, few_corpora: false }))
     .join(", ");
 
 /** Return the tokenizer that a finding's link is about, if any. The reader's models are kept. */
 export function askLead(view) {
   if (!view.get("lead")) return undefined;
   const options = everyTokenizer().map((id) => [id, tokenizerName(id)]);
-  return view.menu("lead", "Heading on", [["", "Your first model"], ...options]) || undefined;
+  return (
+    view.menu("lead", "Model in the heading", [["", "Your first model"], ...options]) || undefined
+  );
 }
 
-/** Return the language that a finding's link is about, as a list of one or none. */
-function askAbout(view) {
-  const about = settings.languages.find(({ id }) => id === view.get("about"));
-  if (!about) return [];
-  view.menu("about", "Heading about", [
+/** Return what a link asks the heading to be about: a language, "all" those shown, or undefined. */
+export function askAbout(view) {
+  const language = settings.languages.find(({ id }) => id === view.get("about"));
+  if (!language && view.get("about") !== "all") return undefined;
+  view.menu("about", "Language in the heading", [
     ["", "Your language"],
-    [about.id, about.label],
+    ["all", "All that are shown"],
+    ...(language ? [[language.id, language.label]] : []),
   ]);
-  return [about];
+  return language ?? "all";
 }
 
 /**
@@ -89,18 +97,17 @@ function askAbout(view) {
 export function chosenTexts(view, { linked = false, corpus: fixed } = {}) {
   const query = view.get("q")?.trim();
   const languages = view.languages();
-  const corpus = fixed ?? view.corpus(undefined, { typical: true });
-  const readers = query
-    ? []
-    : view.texts(corpus, [...(linked ? askAbout(view) : []), ...languages]);
+  const corpus = fixed ?? askCorpus(view);
+  const about = linked && !query ? askAbout(view) : undefined;
+  const readers = query ? [] : view.texts(corpus, about?.id ? [about, ...languages] : languages);
   const set = query
     ? ""
-    : view.menu("texts", "Beside yours", [
+    : view.menu("texts", "Also show", [
         ["common", "Widely spoken languages"],
         ["all", "Every language"],
         ["mine", "No others"],
       ]);
-  view.search("q", "Or only these", "Tamil, ja, Cyrillic");
+  view.search("q", "Or show only", "Tamil, ja, Cyrillic");
   const { found, named, unknown } = filter(settings.languages, query ?? "");
   for (const term of unknown) view.warn(`This run has no language or script “${term}”.`);
   // A search may match many languages that this corpus lacks. Warn only if they are few, and
@@ -116,7 +123,9 @@ export function chosenTexts(view, { linked = false, corpus: fixed } = {}) {
         common: corpusOf(corpus).defaultTexts.map((code) => textOf(corpus, code)),
         mine: [],
       }[set];
-  const texts = [...new Map([...others, ...readers].map((text) => [text.code, text])).values()];
+  // A finding about a set of languages leads to that set, without the reader's own.
+  const added = about === "all" && others.length ? [] : readers;
+  const texts = [...new Map([...others, ...added].map((text) => [text.code, text])).values()];
   const asked = query ? view.texts(corpus, named) : readers;
   const highlighted = asked
     .map(({ code }) => texts.find((text) => text.code === code))
@@ -125,6 +134,8 @@ export function chosenTexts(view, { linked = false, corpus: fixed } = {}) {
     corpus,
     texts,
     mine: highlighted,
-    subject: highlighted.slice(0, 1).find(({ code }) => code !== corpusOf(corpus).reference),
+    subject: highlighted
+      .slice(0, about === "all" ? 0 : 1)
+      .find(({ code }) => code !== corpusOf(corpus).reference),
   };
 }

@@ -1,32 +1,37 @@
 // The first section: what the same content costs in the reader's language, in tokens and dollars.
 
-import { chosenTexts, countOf, countsOf, everyTokenizer, fewest } from "almanac/counts";
+import { askCorpus, chosenTexts, countOf, countsOf, everyTokenizer, fewest } from "almanac/counts";
 import { least, most, rankOf, rows, settings, sorted } from "almanac/data";
 import { forModel, isValid, marked, marksOf } from "almanac/marks";
-import { perMillion, sizeOf } from "almanac/money";
+import { perMillion, priceNotes, sizeOf } from "almanac/money";
 import {
   corpusName,
   corpusOf,
   guessNote,
   isTypical,
+  missingNote,
   referenceOf,
   style,
+  successorNote,
   tokenizerName,
   tokenizerOf,
   tokenizerTitle,
 } from "almanac/names";
-import { dollars, element, listed, number, plural, times } from "almanac/text";
+import { dollars, element, linkTo, listed, number, plural, times } from "almanac/text";
 import {
   accuracyNotes,
   caveatFor,
+  corporaText,
   corpusBreakdown,
   hasRange,
-  isFromOneCorpus,
-  kindsOfText,
+  isTranslatedEnglish,
+  premiumRange,
+  rangeClause,
   rangeNote,
   rangeOf,
-  rangeText,
+  translationNote,
   typicalRecord,
+  widerNotes,
 } from "almanac/typical";
 
 const EQUAL_TEXT = "Prices are of equal text, not of equal quality or equally long answers.";
@@ -51,6 +56,7 @@ function costOf(model, corpus, text, tokenType) {
     model,
     text,
     row,
+    price,
     ...(isValid(row) && {
       own: perMillion(row, price),
       reference: perMillion(row, price, "reference_tokens"),
@@ -87,8 +93,24 @@ function record({ model, text, row, own, reference }, tokenType) {
 
 const unitOf = (corpus) =>
   isTypical(corpus) ? "word" : sizeOf(rows("languages", { corpus })[0]).unit;
-const scaleText = (corpus) =>
-  `what ${referenceOf(corpus).label} says in a million ${unitOf(corpus)}s of ${corpusName(corpus)}`;
+
+/** Say what amount of text the tokens and dollars are for. */
+function scaleText(corpus, tokenType) {
+  const size = `one million ${referenceOf(corpus).label} ${unitOf(corpus)}s`;
+  const source = isTypical(corpus) ? "" : ` of ${corpusName(corpus)}`;
+  const other = isTranslatedEnglish(corpus) ? "their translation" : "the same content";
+  const amount = `${size}${source}, or ${other}`;
+  return hasPrices()
+    ? `Cost in US dollars of ${amount}, as ${tokenType}.`
+    : `Tokens for ${amount}.`;
+}
+
+/** Return the warnings about some models' tokenizers and prices. */
+const modelWarnings = (models) => [
+  ...models.map((model) => guessNote(model)),
+  ...models.map(missingNote),
+  ...priceNotes(models),
+];
 
 /** Name the tokenizer with the fewest tokens, and any that count fewer only by losing text. */
 function fewestSentence(corpus, text) {
@@ -97,18 +119,18 @@ function fewestSentence(corpus, text) {
   const lower = countsOf(corpus, text.code).filter(
     (row) => !row.ranked && isValid(row) && row.tokens < best[0].tokens,
   );
+  const unranked = lower.map(({ tokenizer, estimate, preserves_text: keepsText }) => {
+    const reason =
+      keepsText === false ? "it loses some of the text" : "it can't be tested on the same text";
+    return ` ${marked(tokenizerName(tokenizer), { estimate })} counts fewer, but ${reason}.`;
+  });
   return element(
     "p",
     { class: "answer" },
-    `Fewest tokens for ${text.label}, of ${plural(everyTokenizer().length, "tokenizer")}: `,
+    `Of ${plural(everyTokenizer().length, "tokenizer")}, ${text.label} takes the fewest tokens on `,
     element("strong", {}, listed(best.map((row) => tokenizerName(row.tokenizer)))),
-    `, with ${marked(number(perMillion(best[0]).tokens), best)}.`,
-    lower.length > 0 &&
-      element(
-        "small",
-        {},
-        ` ${listed(lower.map((row) => marked(tokenizerName(row.tokenizer), row)))} ${lower.length > 1 ? "count" : "counts"} fewer, but with text lost.`,
-      ),
+    `: ${marked(`${number(perMillion(best[0]).tokens)} tokens`, best)}.`,
+    unranked.length > 0 && element("small", {}, ...unranked),
   );
 }
 
@@ -155,7 +177,7 @@ function answerRow({ model, row, own, reference }, longest, isReference) {
   return [
     name,
     cell(own, style(row.tokenizer).colour),
-    ...(isReference ? [] : [cell(reference), ratio]),
+    ...(isReference ? [] : [{ ...cell(reference), row: { ...row, few_corpora: false } }, ratio]),
   ];
 }
 
@@ -167,9 +189,8 @@ function answerTitle(costs, text, reference) {
     return `On ${model.label}, a million ${sizeOf(row).unit}s of ${text.label} take ${marked(number(own.tokens), row)} tokens`;
   const [verb, much] = Number.isFinite(own.usd) ? ["costs", "much"] : ["takes", "many tokens"];
   const comparison = `${verb} ${marked(times(row.premium), row)} as ${much} in ${text.label} as in ${reference.label}`;
-  if (hasRange(row))
-    return `On ${model.label}, the same content typically ${comparison} (${rangeText(row)})`;
-  return `On ${model.label}, the same content ${comparison}${isFromOneCorpus(row) ? ", in one kind of text" : ""}`;
+  const typically = premiumRange(row).length ? "typically " : "";
+  return `On ${model.label}, the same content ${typically}${comparison}${rangeClause(row)}`;
 }
 
 /** Say how much text the figures are scaled up from. */
@@ -182,13 +203,13 @@ function sampleSizeNote(costs, reference) {
   if (text.code === reference.code)
     return [element("p", { class: "note" }, `Scaled from ${plural(row.units, "passage")}${size}.`)];
   const interval = row.premium_low
-    ? `On ${model.label}, the ratio's 95% interval is ${marked(`${times(row.premium_low)} to ${times(row.premium_high)}`, row)}. That is for more passages of this text, and not for other kinds of text.`
+    ? `On ${model.label}, the premium's 95% interval is ${marked(`${times(row.premium_low)} to ${times(row.premium_high)}`, row)}. That is for more passages of this text, and not for other subjects.`
     : "That is too few for an interval.";
   return [
     element(
       "p",
       { class: "note" },
-      `Both columns are scaled from the ${plural(row.units, "passage")} that both languages have${size}. ${interval}`,
+      `This view counts the words of this corpus alone. Both columns are scaled from the ${plural(row.units, "passage")} that both languages have${size}. ${interval}`,
     ),
   ];
 }
@@ -201,21 +222,32 @@ function everyModel() {
   );
 }
 
+/** Say that a corpus lacks a language, and link to the corpora that have it. */
+function missingLanguage(language, corpus) {
+  if (!language) return { title: "Choose a language" };
+  const links = Object.keys(language.texts)
+    .filter((other) => !isTypical(other))
+    .map((other) =>
+      linkTo("answer", { corpus: other }, `See ${language.label} in ${corpusName(other)}`),
+    );
+  return {
+    title: isTypical(corpus)
+      ? `${language.label} has no typical figure`
+      : `There is no ${language.label} in ${corpusName(corpus)}`,
+    body: links.map((link) => element("p", { class: "answer" }, link)),
+  };
+}
+
 /** Show one language's cost on each of the reader's models, beside the reference's. */
 function answer(view) {
   const languages = view.languages();
   view.below();
   const showAll = view.toggle("every-model", "Show every model");
-  const corpus = view.corpus(undefined, { typical: true });
+  const corpus = askCorpus(view);
   const tokenType = askTokenType(view);
   const chosen = view.models();
   const [text] = view.texts(corpus, languages.slice(0, 1));
-  if (!text)
-    return {
-      title: languages.length
-        ? `There is no ${languages[0].label} in ${corpusName(corpus)}`
-        : "Choose a language",
-    };
+  if (!text) return missingLanguage(languages[0], corpus);
   const models = showAll ? [...new Set([...chosen, ...everyModel()])] : chosen;
   if (!models.length) return { title: "Choose a model" };
 
@@ -229,16 +261,22 @@ function answer(view) {
   const about = corpusOf(corpus).title ? ` The text is ${corpusOf(corpus).title}.` : "";
   const head = (label) => ({ text: label, note: `1M ${reference.label} ${unitOf(corpus)}s` });
   const first = costs.find(({ own }) => own);
-  const ranges = hasRange(first?.row) ? ` Ranges are over ${kindsOfText(first.row.corpora)}.` : "";
   return {
     title: answerTitle(costs, text, reference),
-    showing: `Tokens${hasPrices() ? ` and US dollars of ${tokenType}` : ""} for ${scaleText(corpus)}.${ranges} ${hasPrices() ? EQUAL_TEXT : "This run has no prices."}`,
+    showing: `${scaleText(corpus, tokenType)} ${hasPrices() ? EQUAL_TEXT : "This run has no prices."}`,
     warnings: [
       caveatFor(first?.row, text.label),
-      ...(showAll ? [] : models.map((model) => guessNote(model))),
+      ...(showAll ? [...models.map(missingNote), ...priceNotes(models)] : modelWarnings(models)),
     ],
-    ...(first?.row.corpus_names && !isReference && { corpora: first.row.corpus_names.split(", ") }),
-    after: corpusBreakdown("answer", first?.row, first?.model.label),
+    ...(first?.row.corpus_names && { corpora: first.row.corpus_names.split(", ") }),
+    after: [
+      translationNote(first?.row),
+      ...widerNotes([first?.row]),
+      ...corpusBreakdown("answer", first?.row, first?.model.label, {
+        price: first?.price,
+        languages,
+      }),
+    ].filter(Boolean),
     body: [fewestSentence(corpus, text)].filter(Boolean),
     table: {
       kind: "costs",
@@ -248,7 +286,7 @@ function answer(view) {
             "Model",
             { text: `In ${text.label}`, note: "the same content" },
             head(`In ${reference.label}`),
-            "Ratio",
+            { text: "Premium", note: `over ${reference.label}` },
           ],
       rows: ordered.map((cost) => answerRow(cost, longest, isReference)),
     },
@@ -259,10 +297,31 @@ function answer(view) {
         { class: "note" },
         `Bars are tokens, and the model with the fewest comes first, whatever its price.${costs.some(({ row }) => row?.guess) ? " Guesses come last." : ""}${about}`,
       ),
+      ...[...new Set(chosen.map(successorNote))]
+        .filter(Boolean)
+        .map((note) => element("p", { class: "note" }, note)),
       ...accuracyNotes(models.map(tokenizerOf)),
     ],
     data: ordered.map((cost) => record(cost, tokenType)),
   };
+}
+
+const amountText = ({ usd, tokens }) =>
+  Number.isFinite(usd) ? dollars(usd) : `${number(tokens)} tokens`;
+
+/** Write the heading of the table: about the subject, or else about the two ends. */
+function costTableTitle(model, costs, subject, reference) {
+  const counted = costs.filter(({ own }) => own);
+  if (!counted.length) return `${model.label} has no valid count for these languages`;
+  const amount = ({ own, row, text }) => `${marked(amountText(own), row)} in ${text.label}`;
+  const start = `On ${model.label}, the same content comes to`;
+  const cost = counted.find(({ text }) => text === subject);
+  if (cost) {
+    const inReference = marked(amountText(cost.reference), { ...cost.row, few_corpora: false });
+    return `${start} ${amount(cost)}, and ${inReference} in ${reference.label}`;
+  }
+  const ends = [...new Set([least, most].map((end) => end(counted, ({ own }) => own.tokens)))];
+  return `${start} ${ends.length > 1 ? "between " : ""}${listed(ends.map(amount))}`;
 }
 
 /** Show many languages' costs on the reader's models. */
@@ -272,42 +331,39 @@ function costTable(view) {
   const models = view.models();
   if (!texts.length || !models.length)
     return { title: models.length ? "No language matches" : "Choose a model" };
-  const grid = sorted(texts, (text) => !mine.includes(text)).map((text) =>
+  // Each language is measured on its own passages, so each cell has its own price for the
+  // reference. One row for the reference would not match them.
+  const reference = referenceOf(corpus);
+  const others = texts.filter(({ code }) => code !== reference.code);
+  const grid = sorted(others.length ? others : texts, (text) => !mine.includes(text)).map((text) =>
     models.map((model) => costOf(model, corpus, text, tokenType)),
   );
-  const amountText = ({ usd, tokens }) =>
-    Number.isFinite(usd) ? dollars(usd) : `${number(tokens)} tokens`;
-  const cell = ({ row, own }) =>
-    own ? { text: amountText(own), heat: row.premium, row } : { text: "–", row };
+  const cell = ({ row, own, reference: same }) =>
+    own
+      ? {
+          text: amountText(own),
+          note: `vs ${marked(amountText(same), { estimate: row.estimate })}`,
+          heat: row.premium,
+          row,
+        }
+      : { text: "–", row };
   const nameOf = ({ text, row }) => ({
     text: text.label,
-    note: row?.corpora && kindsOfText(row.corpora),
+    note: row?.corpora && corporaText(row.corpora),
     strong: mine.includes(text),
   });
-  const onFirstModel = grid.map(([cost]) => cost).filter(({ own }) => own);
-  const subjectCost = onFirstModel.find(({ text }) => text === subject);
-  const ends = subjectCost
-    ? [subjectCost]
-    : [...new Set([least, most].map((end) => end(onFirstModel, ({ own }) => own.tokens)))].filter(
-        Boolean,
-      );
-  const amounts = ends.map(
-    ({ own, row, text }) => `${marked(amountText(own), row)} in ${text.label}`,
-  );
-  const amount = amounts.length > 1 ? `between ${listed(amounts)}` : amounts[0];
-  const inReference = subjectCost
-    ? `, and ${marked(amountText(subjectCost.reference), subjectCost.row)} in ${referenceOf(corpus).label}`
-    : "";
+  const onFirstModel = grid.map(([cost]) => cost);
   return {
-    title: amounts.length
-      ? `On ${models[0].label}, the same content comes to ${amount}${inReference}`
-      : `${models[0].label} has no valid count for these languages`,
-    showing: `${hasPrices() ? `US dollars of ${tokenType}` : "Tokens"} for ${scaleText(corpus)}. The shade is the language's premium on that model. ${hasPrices() ? EQUAL_TEXT : ""}`,
-    warnings: models.map((model) => guessNote(model)),
+    title: costTableTitle(models[0], onFirstModel, subject, reference),
+    showing: `${scaleText(corpus, tokenType)} After “vs” comes ${reference.label}, measured on the same passages. ${hasPrices() ? EQUAL_TEXT : ""}`,
+    legend: "The darker a cell, the higher the language's premium on that model.",
+    warnings: modelWarnings(models),
     table: {
+      kind: "noted-cells",
       header: ["Language", ...models.map(({ label }) => label)],
       rows: grid.map((costs) => [nameOf(costs[0]), ...costs.map(cell)]),
     },
+    detail: widerNotes(onFirstModel.map(({ row }) => row)),
     data: grid.flat().map((cost) => record(cost, tokenType)),
   };
 }

@@ -1,4 +1,4 @@
-// The figures that check the premiums: held-out corpora, outliers, and published premiums.
+// The figures that check the premiums: held-out corpora, and published premiums.
 
 import { askLead, chosenTexts, countOf, tokenizerHeader } from "almanac/counts";
 import { distinct, most, rows, settings, sorted } from "almanac/data";
@@ -6,8 +6,6 @@ import { isValid, marked, marksOf } from "almanac/marks";
 import { corpusName, corpusOf, textName, tokenizerName, tokenizerTitle } from "almanac/names";
 import { element, listed, number, percent, plural, signed, times } from "almanac/text";
 import { accuracyNotes } from "almanac/typical";
-
-const ALWAYS_LISTED = 5; // how many of the highest published premiums to list by default
 
 const record = (row) => ({ ...row, marks: marksOf(row) });
 
@@ -31,16 +29,16 @@ export function heldOut(view) {
   ];
   const cell = (row, text) => ({ text, row });
   return {
-    title: `On ${tokenizerTitle(tokenizer)}, the other kinds of text predict one that is held out with an error of ${ends.join(" to ")} for the median language`,
-    showing: `Each corpus is set against the typical premium of the others, on ${tokenizerName(tokenizer)}.`,
+    title: `On ${tokenizerTitle(tokenizer)}, the other corpora predict the premiums in each corpus with an error of ${ends.join(" to ")} for the median language`,
+    showing: `Each row compares the premiums in one corpus with the typical premiums worked out without it, on ${tokenizerName(tokenizer)}.`,
     corpora: checks.map((row) => row.corpus),
     table: {
       header: [
-        "Held out",
+        "Corpus predicted",
         "Median error",
-        "Nine in ten are within",
-        "Above or below the others",
-        "Inside their range",
+        "Error that nine in ten stay under",
+        "Measured, against predicted",
+        "Inside the others' range",
         "Languages",
       ],
       rows: checks.map((row) => [
@@ -57,29 +55,24 @@ export function heldOut(view) {
   };
 }
 
-/** List the texts whose premium is far from the same language's in the other corpora. */
-export function outliers(view) {
-  const tokenizer = view.tokenizer();
-  const odd = sorted(rows("odd_texts", { tokenizer }), (row) => -Math.abs(Math.log(1 + row.gap)));
-  if (!odd.length) return { title: `No text is odd on ${tokenizerTitle(tokenizer)}` };
-  return {
-    title: `On ${tokenizerTitle(tokenizer)}, ${plural(odd.length, "text")} ${odd.length > 1 ? "lie" : "lies"} far from the same language's others`,
-    showing: `The furthest on ${tokenizerName(tokenizer)} come first.`,
-    corpora: distinct(odd, "corpus"),
-    table: {
-      header: ["Text", "Premium", "In the others", "Gap", "Likely cause"],
-      text: [4],
-      stacked: true,
-      rows: odd.map((row) => [
-        { text: textName(row.corpus, row.language), note: corpusName(row.corpus) },
-        { text: times(row.premium), row },
-        { text: times(row.others_premium), row },
-        { text: signed(row.gap), row },
-        row.cause || "none found",
-      ]),
-    },
-    data: odd.map(record),
-  };
+/** Write the heading on the highest published premium, and the highest of the same texts now. */
+function highestTitle(cited, tokenizer) {
+  const { corpus, source } = cited[0];
+  const then = most(cited, (row) => row.published_premium);
+  const start = `The highest premium cited from ${source} is ${times(then.published_premium)}, for ${textName(corpus, then.language)} on ${tokenizerTitle(then.tokenizer)}`;
+  const counts = cited.map((row) => countOf(corpus, row.language, tokenizer));
+  if (!counts.every(isValid)) return start;
+  const now = most(counts, (row) => row.premium);
+  return `${start}. On ${tokenizerTitle(tokenizer)} the highest is ${marked(times(now.premium), now)}, for ${textName(corpus, now.language)}`;
+}
+
+/** Write the heading on one language's published premium, and its premium now. */
+function languageTitle(row, tokenizers) {
+  const today = tokenizers.map((name) => countOf(row.corpus, row.language, name)).find(isValid);
+  const now = today
+    ? `takes ${marked(times(today.premium), today)} on ${tokenizerTitle(today.tokenizer)}`
+    : `is ${times(row.premium)} here`;
+  return `${row.source} put ${textName(row.corpus, row.language)} at ${times(row.published_premium)} on ${tokenizerTitle(row.tokenizer)}. It ${now}`;
 }
 
 /** Show published premiums beside this run's, on their tokenizer and on the reader's. */
@@ -103,11 +96,9 @@ export function published(view) {
     onTokenizer.filter((row) => row.corpus === corpus),
     (row) => -row.published_premium,
   );
+  const isNarrowed = view.get("q")?.trim() || view.get("texts") === "mine";
   const shown = sorted(
-    cited.filter(
-      (row, index) =>
-        has(texts, row) || (index < ALWAYS_LISTED && !view.get("q") && !view.get("texts")),
-    ),
+    cited.filter((row) => !isNarrowed || has(texts, row)),
     (row) => !has(mine, row),
   );
   const absent = mine.filter(
@@ -117,10 +108,7 @@ export function published(view) {
   if (absent.length)
     view.warn(`This run cites no figure for ${listed(absent.map(({ label }) => label))}.`);
   if (!shown.length) return { title: "No figure is cited for these languages" };
-  const headline =
-    shown.find((row) => row.language === subject?.code) ??
-    most(shown, (row) => row.published_premium);
-  const today = names.map((name) => countOf(corpus, headline.language, name)).find(isValid);
+  const headline = shown.find((row) => row.language === subject?.code);
   const furthest = most(cited, (row) => Math.abs(row.gap));
   const cell = (row) => ({
     text: isValid(row) ? times(row.premium) : "–",
@@ -128,14 +116,14 @@ export function published(view) {
     row,
   });
   return {
-    title: `${source} put ${textName(corpus, headline.language)} at ${times(headline.published_premium)} on ${tokenizerTitle(publishedOn)}. It ${today ? `takes ${marked(times(today.premium), today)} on ${tokenizerTitle(today.tokenizer)}` : `is ${times(headline.premium)} here`}`,
-    showing: `Premiums in ${corpusName(corpus)}. On ${tokenizerName(publishedOn)}, this run is within ${percent(Math.abs(furthest.gap), 2)} of all ${plural(cited.length, "cited figure")}. Each column is against its own tokenizer's reference, so the columns are not a ranking.`,
+    title: headline ? languageTitle(headline, names) : highestTitle(cited, names[0]),
+    showing: `Premiums in ${corpusName(corpus)}. On ${tokenizerName(publishedOn)}, this run is within ${percent(Math.abs(furthest.gap), 2)} of all ${plural(cited.length, "cited figure")}. Premiums don't rank tokenizers.`,
     source: `the published column, ${source}${url ? `, ${url}` : ""}; the text, ${corpusOf(corpus).credit}`,
     table: {
       header: [
         "Language",
-        { text: "Published", note: publishedOn },
-        { text: "This run", note: publishedOn },
+        { text: tokenizerTitle(publishedOn), note: "as published" },
+        { text: tokenizerTitle(publishedOn), note: "counted again" },
         ...names.map(tokenizerHeader),
       ],
       rows: shown.map((row) => [

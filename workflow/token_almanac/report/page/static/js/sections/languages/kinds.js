@@ -1,27 +1,25 @@
 // The figure on how a language's premium differs between corpora.
 
-import { figure, paddedRange, ratioTick } from "almanac/charts";
 import { chosenTexts, countOf } from "almanac/counts";
-import { groups, rows, settings, sorted } from "almanac/data";
+import { rows, settings, sorted } from "almanac/data";
 import { isValid, marked, marksOf } from "almanac/marks";
 import {
-  corpusName,
   corpusOf,
   everyCorpus,
   languageOf,
-  style,
   textFor,
-  textName,
   tokenizerName,
   tokenizerTitle,
 } from "almanac/names";
-import { escape, number, percent, plural, times } from "almanac/text";
-import { caveatFor, isFromOneCorpus, kindsOfText } from "almanac/typical";
+import { element, times } from "almanac/text";
+import { caveatFor, outlierNote, widerNotes } from "almanac/typical";
 
-/** Tabulate each language's premium in each of the `compared` corpora. */
-function allCorpora(view, tokenizer, compared) {
+/** Tabulate each language's premium in each corpus that shares languages with another. */
+export function agreement(view) {
+  const tokenizer = view.tokenizer();
+  const compared = rows("agreement_summary").flatMap((row) => [row.corpus, row.other_corpus]);
   const typical = settings.typical?.id;
-  const corpora = everyCorpus().filter((id) => compared.has(id));
+  const corpora = everyCorpus().filter((id) => compared.includes(id));
   const widest = sorted(corpora, (corpus) => -rows("languages", { corpus, tokenizer }).length)[0];
   const {
     corpus: listing,
@@ -49,7 +47,7 @@ function allCorpora(view, tokenizer, compared) {
   const [on, { text, kinds }] = [`On ${tokenizerTitle(tokenizer)}`, headline];
   let title = `${on}, ${text.label} has no valid count`;
   if (kinds.length === 1)
-    title = `${on}, ${text.label} has only ${kindsOfText(1)}: ${premiumText(kinds[0])}`;
+    title = `${on}, ${text.label} is in only one corpus: ${premiumText(kinds[0])}`;
   if (kinds.length > 1)
     title = `${on}, the premium of ${text.label} runs from ${premiumText(kinds[0])} to ${premiumText(kinds.at(-1))}`;
   const cell = (row, index) => ({
@@ -57,13 +55,19 @@ function allCorpora(view, tokenizer, compared) {
     heat: row?.premium,
     row,
     strong: Boolean(typical) && !index,
-    note: isFromOneCorpus(row) && "1 kind",
   });
+  const others = lines.filter((line) => line !== headline).flatMap((line) => line.counts);
   return {
     title,
     showing: `Premiums on ${tokenizerName(tokenizer)}. A dash is a corpus that lacks the language.`,
     warnings: headline.counts.map((row) => caveatFor(row, text.label)),
     corpora,
+    detail: [
+      ...widerNotes(lines.map((line) => line.counts[0])),
+      ...others
+        .filter((row) => row?.odd)
+        .map((row) => element("p", { class: "note" }, outlierNote(row))),
+    ],
     table: {
       header: [
         "Language",
@@ -87,145 +91,5 @@ function allCorpora(view, tokenizer, compared) {
         marks: marksOf(row),
       })),
     ),
-  };
-}
-
-/** Show all the corpora as a table, or the reader's pair of them as a scatter plot. */
-export function agreement(view) {
-  const summaries = rows("agreement_summary");
-  const pairs = groups(summaries, (row) => `${row.corpus} and ${row.other_corpus}`);
-  const options = [...pairs].map(([key, [row]]) => [
-    key,
-    `${corpusOf(row.corpus).kind} and ${corpusOf(row.other_corpus).kind}`,
-  ]);
-  const preferred = settings.typical ? "" : options[0][0];
-  const pair = view.menu("pair", "Kinds of text", [["", "All, as a table"], ...options], preferred);
-  const tokenizer = view.tokenizer();
-  if (pair) return twoCorpora(view, tokenizer, pairs.get(pair));
-  return allCorpora(
-    view,
-    tokenizer,
-    new Set(summaries.flatMap((row) => [row.corpus, row.other_corpus])),
-  );
-}
-
-/** Plot each language's premium in one corpus against another. */
-function twoCorpora(view, tokenizer, summaries) {
-  const overall = summaries.find((row) => row.tokenizer === tokenizer);
-  if (!overall) return { title: `No language is valid in both on ${tokenizerName(tokenizer)}` };
-  const { corpus, other_corpus: other } = overall;
-  // A row that names no text is a blend of all the corpus's texts with its code and script.
-  const countsIn = (each, language, { iso639_3, script }) =>
-    rows("languages", {
-      corpus: each,
-      tokenizer,
-      ...(language ? { language } : { iso639_3, script }),
-    }).filter(isValid);
-  const countsOf = (row) => [
-    ...countsIn(corpus, row.language, row),
-    ...countsIn(other, row.other_language, row),
-  ];
-  const points = rows("agreement", { corpus, other_corpus: other, tokenizer }).map((row) => ({
-    ...row,
-    name: row.language ? textName(corpus, row.language) : row.name,
-    counts: countsOf(row),
-  }));
-  const mine = view
-    .texts(corpus)
-    .flatMap(({ code }) =>
-      points.filter((row) =>
-        row.counts.some((each) => each.corpus === corpus && each.language === code),
-      ),
-    );
-  const range = paddedRange([1, ...points.flatMap((row) => [row.premium, row.other_premium])], 1.2);
-  const isNear = (a, b) =>
-    Math.abs(Math.log(a.other_premium / b.other_premium)) < Math.log(range[1] / range[0]) / 16;
-  const furthest = sorted(
-    points,
-    (row) => -Math.abs(Math.log(row.premium / row.other_premium)),
-  ).slice(0, view.narrow ? 2 : 5);
-  const named = [...mine, ...furthest].filter(
-    (row, index, all) =>
-      index < mine.length || !all.slice(0, index).some((each) => isNear(each, row)),
-  );
-  const { colour, symbol } = style(tokenizer);
-  const traces = [
-    {
-      type: "scatter",
-      mode: "lines",
-      x: range,
-      y: range,
-      line: { color: view.muted, width: 1, dash: "dot" },
-      hoverinfo: "skip",
-    },
-    {
-      type: "scatter",
-      mode: "markers",
-      x: points.map((row) => row.premium),
-      y: points.map((row) => row.other_premium),
-      hoverinfo: "text",
-      marker: {
-        color: colour,
-        symbol: points.map((row) => (marksOf(row.counts).length ? `${symbol}-open` : symbol)),
-        size: 8,
-        opacity: 0.75,
-      },
-      hovertext: points.map((row) =>
-        escape(
-          `${row.name}: ${marked(times(row.premium), row.counts)} in ${corpus}, ${marked(times(row.other_premium), row.counts)} in ${other}`,
-        ),
-      ),
-    },
-  ];
-  const annotations = named.map((row) => {
-    const side = row.premium > row.other_premium ? 1 : -1;
-    return {
-      x: Math.log10(row.premium),
-      y: Math.log10(row.other_premium),
-      text: escape(mine.includes(row) ? `▸ ${row.name}` : row.name),
-      arrowhead: 0,
-      arrowwidth: 0.7,
-      arrowcolor: view.muted,
-      standoff: 4,
-      ax: 40 * side,
-      ay: 18 * side,
-    };
-  });
-  const scale = (name) => ({
-    title: `Premium in ${corpusName(name)}`,
-    log: true,
-    range,
-    format: ratioTick,
-  });
-  const counts = points.flatMap((row) => row.counts);
-  const [headline] = mine;
-  const yours = headline
-    ? `${headline.name} takes ${marked(times(headline.premium), headline.counts)} in ${corpusOf(corpus).kind} and ${marked(times(headline.other_premium), headline.counts)} in ${corpusOf(other).kind}; `
-    : "";
-  const between = headline ? "" : ` between ${corpusOf(corpus).kind} and ${corpusOf(other).kind}`;
-  return {
-    title: `On ${tokenizerTitle(tokenizer)}, ${yours}the median language's premium differs by ${marked(percent(overall.median_gap), counts)}${between}`,
-    showing:
-      `${plural(overall.languages, "language")} on ${tokenizerName(tokenizer)}${overall.spearman === null ? "" : `, with a rank correlation (Spearman) of ${number(overall.spearman, 2)}`}.` +
-      (marksOf(counts).length ? " A hollow point has a mark." : ""),
-    plot: figure({ ...view, width: Math.min(view.width, 680) }, traces, {
-      x: scale(corpus),
-      y: scale(other),
-      annotations,
-      height: view.narrow ? 340 : 520,
-    }),
-    corpora: [corpus, other],
-    table: {
-      header: ["Language", corpusName(corpus), corpusName(other)],
-      rows: sorted(points, (row) => !mine.includes(row)).map((row) => [
-        row.name,
-        ...[row.premium, row.other_premium].map((value) => ({
-          text: times(value),
-          heat: value,
-          row: row.counts,
-        })),
-      ]),
-    },
-    data: points.map(({ counts: pairCounts, ...row }) => ({ ...row, marks: marksOf(pairCounts) })),
   };
 }
