@@ -23,7 +23,7 @@ from support.browser import (  # noqa: F401
 from support.page_runs import RELEASED, count, premium, table
 
 # ruff: noqa: F811
-ANCHORS = """top findings languages premiums premium-table spread summary scripts migration
+ANCHORS = """top findings languages premiums premium-table summary migration
     agreement tokens pieces other-pieces formats format-ranking format-table renderings
     format-languages content len4 identifiers content-table lab worked-example
     budget-curves model-size kinds planner plan
@@ -70,7 +70,7 @@ def test_anchors_open_their_figure_and_only_what_is_in_view_is_painted(visit, pa
     page = visit(page_of(RELEASED), "#premiums", width=390, color_scheme="dark")
     page.wait_for_selector("#premiums .main-svg")
     page.evaluate("document.getElementById('agreement').open = true")
-    page.wait_for_selector("#agreement .title:has-text('differs by')")
+    page.wait_for_selector("#agreement .title:has-text('runs from')")
     assert page.locator(".js-plotly-plot").count() == 1
     for anchor in ANCHORS.split():
         go(page, f"#{anchor}")
@@ -153,7 +153,7 @@ def test_marks_travel_with_their_values(page):
     assert korean[0]["premium"] < korean[1]["premium"] and korean[0]["preserves_text"] == "false"
     go(page, "#premium-table?lang=kor")
     assert title(page, "premium-table") == "Korean takes the fewest tokens on Llama 4 (llama4)"
-    for figure in ("answer", "cost-table", "plan", "premiums", "scripts", "migration", "agreement"):
+    for figure in ("answer", "cost-table", "plan", "premiums", "migration", "agreement"):
         query = "lang=kor&models=tokenizer:xlmr&to=xlmr"
         go(page, f"#{figure}?{query}")
         assert "†" in title(page, figure), figure
@@ -238,7 +238,7 @@ def test_print_has_the_whole_section_in_legible_type(visit, page_of):
     page.set_viewport_size({"width": 688, "height": 1000})  # A4, less its margins
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     plots = page.locator("#languages .plot:not([hidden])")
-    assert plots.count() == page.locator(".js-plotly-plot").count() >= 4
+    assert plots.count() == page.locator(".js-plotly-plot").count() >= 2
     sizes = page.locator("td:visible").evaluate_all(
         "all => all.map(c => getComputedStyle(c).fontSize)"
     )

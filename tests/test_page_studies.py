@@ -69,7 +69,7 @@ def test_characters_over_four_has_its_range_over_the_corpora(findings, page):
         (len4("en", "django", name), len4("eng", "udhr", name))
         for name in ("o200k_base", "claude4_7")
     )
-    assert f"a median of {finding.figure} ({' to '.join(ours)}) for 2 kinds" in finding.sentence
+    assert f"{finding.figure} ({' to '.join(ours)}) for English in 2 corpora" in finding.sentence
     assert "the other way on Claude 4.7–5 (≈{} to ≈{})".format(*claude) in finding.sentence
     go(page, "#len4?lang=jpn")
     japanese = len4("jpn", "udhr", "o200k_base"), len4("ja", "django", "o200k_base")

@@ -65,10 +65,8 @@ def _len4_finding(
     prose, code = where(references, tokenizer=lead), where(rows, kind="code")
     errors = []
     if prose:
-        kinds = f"{len(prose)} kinds of " if len(prose) > 1 else ""
-        errors.append(
-            f"{format_spread(prose, ERROR, signed)} for {kinds}{_reference_name(view)} text"
-        )
+        corpora = f" in {len(prose)} corpora" if len(prose) > 1 else ""
+        errors.append(f"{format_spread(prose, ERROR, signed)} for {_reference_name(view)}{corpora}")
     if code:
         kinds = f"{len(code)} kinds of " if len(code) > 1 else ""
         errors.append(f"{format_spread(code, ERROR, signed)} for {kinds}code")

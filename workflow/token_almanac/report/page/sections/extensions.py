@@ -14,7 +14,8 @@ from token_almanac.report.page.words import plural, signed
 INTRO = (
     "A language's premium is its tokens divided by those of the same content in English, or in "
     "whichever language the text is compared with. Adding tokens to an existing vocabulary can "
-    "lower it. A model must be trained on the new tokens before it can use them."
+    "lower it. Here they are learned from one corpus, a collection of translated texts, and tested "
+    "on others. A model must be trained on the new tokens before it can use them."
 )
 METHOD = (
     "BPE training is continued from the real tokenizer, on some passages in one language, until it "
@@ -70,11 +71,11 @@ def _finding(view: View, corpus: str, curves: list[Sequence[Row]]) -> Iterator[F
 
     figure = format_median(tests, "change", signed)
     tested_on = view.names.corpus(tests[0]["test_corpus"])
-    result = f"{figure} on {tested_on}, for {name(tests[0])}, in the only test on other text"
+    result = f"{figure} on {tested_on}, for {name(tests[0])}, in the only test on another corpus"
     if len(tests) > 1:
         languages = plural(len({test["language"] for test in tests}), "language")
         result = (
-            f"a median of {figure} in all {len(tests)} tests on other kinds of text "
+            f"a median of {figure} in all {len(tests)} tests on other corpora "
             f"({languages}), {format_extremes(tests, 'change', signed, name)}"
         )
     yield Finding(

@@ -100,7 +100,7 @@ function barOf({ label, counts }) {
   if (ranked.length < 2) return { ...first, label: `${label}, ${corpusOf(first.corpus).kind}` };
   const [low, high] = endsOf(ranked, ERROR).map((end) => end[ERROR]);
   const middle = median(ranked.map((row) => row[ERROR]));
-  return { ...first, label: `${label}, ${ranked.length} texts`, [ERROR]: middle, low, high };
+  return { ...first, label: `${label}, ${ranked.length} corpora`, [ERROR]: middle, low, high };
 }
 
 /** Show the error of dividing characters by four, for each language and kind of content. */

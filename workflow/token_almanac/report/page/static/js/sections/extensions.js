@@ -149,8 +149,8 @@ function everyTest(view, corpus, extensions) {
   }));
   const untested = distinct(extensions, "language").length - distinct(tests, "language").length;
   return {
-    title: `In ${plural(tests.length, "test")} on other kinds of text, added tokens change a language's premium by ${formatSpread(tests, "change", signed)}`,
-    showing: `The tokens were learned from ${corpusName(corpus)}, and tested on ${listed(distinct(tests, "test_corpus").map(corpusName))}.${untested ? ` Another ${plural(untested, "language")} got tokens, but had no other text to test them on.` : ""}`,
+    title: `In ${plural(tests.length, "test")} on other corpora, added tokens change a language's premium by ${formatSpread(tests, "change", signed)}`,
+    showing: `The tokens were learned from ${corpusName(corpus)}, and tested on ${listed(distinct(tests, "test_corpus").map(corpusName))}.${untested ? ` Another ${plural(untested, "language")} got tokens, but had no other corpus to test them on.` : ""}`,
     plot: bars(view, items, { title: "Change in the premium", tickformat: ".0%" }),
     table: tableOf(extensions.filter((row) => testCurves(row).length)),
     data: tests,
