@@ -11,26 +11,25 @@ CONFIG = HERE.parent / "reports/2026-12-25-d9c71155be92/config.yaml"
 
 
 def peer():
-    """Do the libraries' work in one process, on the texts that the run prepared.
+    """Do the libraries' work in one process, on the texts that the run prepared."""
+    from token_almanac.config.load import load
+    from token_almanac.pipeline.project import Project
+    from token_almanac.runs.run import Run
+    from token_almanac.studies.registry import STUDIES
 
-    Every tokenizer loads, encodes and decodes, every format writes and reads, rustbpe trains BPE,
-    and sentencepiece trains Unigram. WordPiece has no library here, and is left out.
-    """
-    import rustbpe
+    # The run's migrated config states the pattern that the workflow gives its mixes.
+    project = Project(load(Run(CONFIG.parent).read_config()), STUDIES)
+    count_and_convert(project)
+    train(project)
 
-    from token_almanac import Settings
-    from token_almanac.config.load import load_files
+
+def count_and_convert(project):
+    """Every tokenizer loads, encodes and decodes, and every format writes and reads."""
     from token_almanac.formats.registry import FORMATS
     from token_almanac.pipeline import paths, text_set
-    from token_almanac.pipeline.job import Job
-    from token_almanac.pipeline.project import Project
-    from token_almanac.studies import slices
     from token_almanac.studies.formats.renderings import BASELINE, PreparedRendering
-    from token_almanac.studies.registry import STUDIES
     from token_almanac.tokenization.load import load_entry
-    from token_almanac.training import other_algorithms
 
-    project = Project(load_files([CONFIG]), STUDIES)
     folders = {label: Path(paths.texts(label)) for label in project.labels()}
     texts = [text for folder in folders.values() for text in text_set.stream(folder)]
     for name, entry in project.config.tokenizers.items():
@@ -46,12 +45,30 @@ def peer():
                         written = form.write(value)
                         if rendering.plain:
                             form.read(written)
+
+
+def train(project):
+    """rustbpe trains BPE, and sentencepiece trains Unigram on the same word counts as in the run.
+
+    WordPiece has no library here, and is left out.
+    """
+    import rustbpe
+
+    from token_almanac import Settings
+    from token_almanac.pipeline import paths
+    from token_almanac.pipeline.job import Job
+    from token_almanac.studies.budgets.mixes import MixText
+    from token_almanac.training import bpe, other_algorithms
+
     job = Job(Path(), list(Path(paths.texts("")).parent.iterdir()), {}, print)
-    for mix in project.config.mixes.values():
-        texts = [each.text for part in mix.train for each in slices.texts_of("", part, job)]
-        rustbpe.Tokenizer().train_from_iterator(texts, 256 + mix.merges, pattern=Settings().pattern)
-        for size in mix.compare:
-            other_algorithms.unigram(texts, size)
+    for name, mix in project.config.mixes.items():
+        settings = Settings(split=mix.pattern)
+        texts = ["".join(blocks) for blocks in MixText(job, name, mix, project.inputs("documents"))]
+        rustbpe.Tokenizer().train_from_iterator(texts, 256 + mix.merges, pattern=settings.pattern)
+        if mix.compare:
+            words = bpe.count_words(texts, settings)
+            for size in mix.compare:
+                other_algorithms.unigram(words, size)
 
 
 def run():
@@ -60,7 +77,7 @@ def run():
     with chdir("five-studies"):
         ours = cost(ALMANAC, "run", "--cores", 4, "--configfile", CONFIG, repeats=1)
         theirs = cost(sys.executable, __file__, repeats=1)
-    report("A run of five studies, against its library work", ours, theirs, 1.5)
+    report("A run of five studies, against its library work", ours, theirs, 1.35)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ import io
 import json
 import os
 import shutil
+import subprocess
+import sys
 import time
 import zipfile
 
@@ -52,6 +54,29 @@ def test_settings_for_installs_do_not_stop_a_fetch(index, here, monkeypatch):
     monkeypatch.setenv("PIP_NO_BINARY", ":all:")
     monkeypatch.setenv("PIP_DEST", "elsewhere")
     assert packages.wheel("toy==1.0", here) == (here / WHEEL, "toy==1.0")
+
+
+TWO_JOBS = """
+import pathlib, subprocess, sys
+from token_almanac.download.pool import share_with_jobs
+
+JOB = '''
+from token_almanac.config.base import Entry
+from token_almanac.download.fetch import fetch
+fetch("toy", Entry(pypi="toy==1.0", files=["*/%s"]))
+'''
+share_with_jobs(pathlib.Path("workflow"))
+jobs = [subprocess.Popen([sys.executable, "-c", JOB % name]) for name in ("METADATA", "WHEEL")]
+sys.exit(any([job.wait() for job in jobs]))
+"""
+
+
+def test_parallel_jobs_download_an_archive_once_and_leave_nothing(index, here, monkeypatch):
+    monkeypatch.setenv("ALMANAC_CACHE", str(here / "cache"))
+    (here / "workflow").mkdir()
+    subprocess.run([sys.executable, "-c", TWO_JOBS], check=True)
+    assert sum(WHEEL in request.path for request in index.seen) == 1
+    assert len([*here.glob("cache/sha256/*")]) == 2 and not [*here.glob("workflow/*")]
 
 
 @pytest.mark.parametrize(

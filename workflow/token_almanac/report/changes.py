@@ -116,7 +116,9 @@ def summarise(old: Run, new: Run) -> RunChanges:
 
 def _lists(old: Run, new: Run, renamed: dict[str, str]) -> dict[str, list[str]]:
     inputs = diff.changed_inputs(old, new)
-    before, after = _studies_and_models(old), _studies_and_models(new)
+    # A study that only one run has is named, and its tables are not.
+    shared_studies = {*studies_of(old.tables)} & {*studies_of(new.tables)}
+    before, after = _contents(old, shared_studies), _contents(new, shared_studies)
     labels = {
         "Added": sorted({*inputs.get("added", ()), *(after - before)} - {*renamed.values()}),
         "Removed": sorted({*inputs.get("removed", ()), *(before - after)} - {*renamed}),
@@ -131,11 +133,14 @@ def _lists(old: Run, new: Run, renamed: dict[str, str]) -> dict[str, list[str]]:
     return lists
 
 
-def _studies_and_models(run: Run) -> set[str]:
-    """Label these as inputs are labelled, since the manifest doesn't list them."""
-    models = (row["model"] for row in diff.stored_rows(run, "prices", ["model"]))
-    studies = studies_of(run.tables)
-    return {f"models.{name}" for name in models} | {f"studies.{name}" for name in studies}
+def _contents(run: Run, studies: Collection[str]) -> set[str]:
+    """Label the run's models, its studies and the tables of `studies`, as inputs are labelled."""
+    tables = (table.name for study in studies for table in BY_STUDY[study])
+    return {
+        *(f"models.{row['model']}" for row in diff.stored_rows(run, "prices", ["model"])),
+        *(f"studies.{name}" for name in studies_of(run.tables)),
+        *(f"tables.{name}" for name in tables if name in run.tables),
+    }
 
 
 def _largest_changes(old: Run, new: Run, renamed: dict[str, str]) -> Iterator[LargestChange]:
