@@ -31,7 +31,7 @@ def test_a_hub_chat_template_that_moves_under_a_pinned_vocabulary(tmp_path):
 
     def published_tokens(done):
         rows = open_run(project.published(done, tmp_path)).rows("requests")
-        return max(row["tokens"] for row in rows if row["request"] == "log:log")
+        return sum(row["tokens"] for row in rows if row["request"] == "log:log")
 
     tokenizer = {"hub": "o/r", "files": "bytes.tiktoken", "pattern": "cl100k_base"}
     settings = {

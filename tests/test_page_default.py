@@ -1,6 +1,7 @@
 """The newest default run's page, which has every section and the typical figures."""
 
 import re
+from statistics import median
 
 import pytest
 
@@ -49,11 +50,16 @@ def test_no_finding_changes_the_first_screen(page):
         assert title(page, "answer") == before, page.url
 
 
-def test_the_halving_table_says_which_text_it_is_of(page):
-    go(page, "#halving")
+def test_added_tokens_are_judged_on_other_text(page, default_run):
+    go(page, "#halving?extended=amh")
     assert "(scratch)" in title(page, "halving")
-    header = page.locator("#halving thead th").all_text_contents()
-    assert all("held-out udhr" in header[at] for at in (1, 2, 3, 5))
+    rows = page.locator("#halving tbody tr:has(th:has-text('Amharic')) td").all_text_contents()
+    (summary,) = table(default_run, "extension_summary", tokenizer="o200k_base", language="amh")
+    assert "not reached" in rows and summary["merges_to_halve"] not in rows
+    go(page, "#halving?extended=")
+    starts = table(default_run, "extension_tests", merges="0")
+    assert len(records(download(page, "halving", "csv"))) == len(starts)
+    assert f"In {len(starts)} tests" in title(page, "halving")
 
 
 def test_the_planner_credits_its_text(page):
@@ -62,15 +68,13 @@ def test_the_planner_credits_its_text(page):
     assert "Django" in source and "Nations" not in source
 
 
-def test_the_finding_on_escaping_is_about_one_language(page, default_run):
+def test_the_finding_on_escaping_is_the_median_of_all_languages(page, default_run):
     go(page, "#costs")
     figure, sentence = page.inner_text(".findings a[href^='#format-languages']").split("\n")
-    rows = table(default_run, "format_languages", format="json_escaped", name="Russian")
-    (ours,) = (r for r in rows if (r["dataset"], r["tokenizer"]) == ("messages", "o200k_base"))
-    assert figure == f"{float(ours[RATIO]):.2f}×" and f"Russian to {figure}" in sentence
-    priced = {row["tokenizer"] for row in table(default_run, "prices")}
-    highest = max(float(row[RATIO]) for row in rows if row["tokenizer"] in priced)
-    assert re.search(rf"Russian takes \S+ to {highest:.1f}×\.$", sentence)
+    wanted = {"format": "json_escaped", "dataset": "messages", "tokenizer": "o200k_base"}
+    ratios = [float(row[RATIO]) for row in table(default_run, "format_languages", **wanted)]
+    assert figure == f"{median(ratios):.2f}×" and f"in {len(ratios)} languages" in sentence
+    assert f"to {max(ratios):.2f}× (Russian)" in sentence
 
 
 @pytest.mark.parametrize("figure", ["request-tools", "format-languages", "format-ranking"])

@@ -120,7 +120,7 @@ def test_a_users_tokenizer_leads_and_an_estimate_is_marked(visit, own_project):
         go(page, f"#{figure}?lang=ja&models=tokenizer:claude3&measure=premium")
         assert "≈" in title(page, figure) and "An estimate" in page.inner_text(f"#{figure} .key")
         assert "estimate" in download(page, figure, "csv")
-    assert "≈" + premium("ja", "claude3", "tickets", run=run) in page.inner_text("#plan .showing")
+    assert "≈" + premium("ja", "claude3", "tickets", run=run) in page.inner_text("#plan .answer")
     go(page, "#pieces?models=tokenizer:claude3")
     assert page.locator("#pieces .piece").count() == 0
     assert "not public" in page.inner_text("#pieces .showing")
