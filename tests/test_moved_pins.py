@@ -57,5 +57,4 @@ def test_a_hub_chat_template_that_moves_under_a_pinned_vocabulary(tmp_path):
         if done.returncode:
             assert "nothing was published" in done.stderr and len(project.runs_in(tmp_path)) == 2
             done = project.run(tmp_path, env=env)
-            print("REFUSED")
         assert published_tokens(done) == expected

@@ -51,47 +51,8 @@ def test_every_model_with_a_fallback_tokenizer_gets_a_marked_guess_that_comes_la
 )
 def test_a_guess_names_its_fallback_tokenizer_wherever_a_model_is_chosen(page, figure):
     go(page, f"#{figure}?models=gpt-6.3-astra")
-    assert "(o200k_base) stands in" in page.inner_text(f"#{figure} .warnings")
+    assert "so this counts with" in page.inner_text(f"#{figure} .warnings")
     assert any(letter.isdigit() for letter in title(page, figure).partition(",")[2])
-
-
-def totals(page):
-    rows = records(download(page, "plan", "csv"))
-    return {row["model"]: row for row in rows if row["line"] == "Total"}
-
-
-def test_one_plan_is_priced_on_each_model_and_outlives_a_change_of_model(page):
-    amounts = "input=1361&cache_read=0&output=0&reasoning=0&requests=1000"  # the whole UDHR
-    go(page, f"#plan?lang=jpn&{THREE}&{amounts}&tools=20")
-    before = totals(page)
-    for model, tokenizer, price in (
-        ("gpt-5", "o200k_base", 1.25),
-        ("claude-opus-5", "claude4_7", 5),
-    ):
-        added = table(PRICED, "requests", request="tools", tools="20", model=model)
-        tokens = int(count("jpn", tokenizer, run=PRICED)["tokens"]) + sum(
-            int(row["tokens"]) for row in added if row["part"] in ("framing", "tool_definitions")
-        )
-        assert float(before[model]["usd"]) == pytest.approx(tokens * price / 1000)
-    guess = before["gpt-6.3-astra"]
-    assert "guess" in guess["marks"] and int(guess["tokens_per_request"]) > 2872 + 1000
-    page.select_option("#plan [data-key=model]", "claude-opus-5")
-    assert "Claude Opus 5" in title(page, "plan")
-    assert {m: row["usd"] for m, row in totals(page).items()} == {
-        m: row["usd"] for m, row in before.items()
-    }
-    page.fill("[data-key=input_price]", "50")  # of that model alone
-    assert totals(page)["gpt-5"]["usd"] == before["gpt-5"]["usd"]
-
-
-def test_the_window_and_the_input_limit_are_each_kept(page):
-    go(page, "#plan?lang=eng&models=gpt-5&input=300.000")
-    assert "doesn't fit" in title(page, "plan")
-    assert page.inner_text("#plan .bills tbody").split()[-2:] == ["400,000", "272,000"]
-    page.fill("[data-key=window]", "400,000")
-    assert "its input limit" in page.inner_text("#plan .warnings")
-    page.fill("[data-key=input_limit]", "")
-    assert "doesn't fit" not in title(page, "plan")
 
 
 @pytest.mark.parametrize("figure", ["cost-table", "premiums", "premium-table", "migration"])

@@ -17,8 +17,7 @@ from token_almanac.core.errors import UserError, note, suggest
 from token_almanac.core.files import sha256_files, sha256_json
 from token_almanac.download import cache, selection
 from token_almanac.download.naming import public_label
-from token_almanac.download.pool import Downloads
-from token_almanac.download.pool import downloads as downloads
+from token_almanac.download.pool import Downloads, downloads
 from token_almanac.download.selection import Files, below_fixed_folder, from_path
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"

@@ -13,6 +13,7 @@ from token_almanac.core.files import read_text, sha256_json
 from token_almanac.report.changes import RunChanges, studies_of, summarise
 from token_almanac.report.page import templating
 from token_almanac.report.page.notices import Notice, context_of, notices_for
+from token_almanac.report.page.related import related_runs
 from token_almanac.runs import about, citation, metadata, verify
 from token_almanac.runs.run import Run, folders_in, sites_in
 
@@ -68,7 +69,7 @@ def refresh(reports: Path) -> None:
 
 def _stamp(run: Run) -> str:
     """Hash everything that a page depends on. The page carries this, to show if it is current."""
-    may_change_later = [context_of(run), notices_for(run), about.read(run)]
+    may_change_later = [context_of(run), notices_for(run), about.read(run), related_runs(run)]
     return sha256_json([code.fingerprint("report.page.render"), run.digest, *may_change_later])
 
 

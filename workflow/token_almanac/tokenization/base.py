@@ -1,6 +1,7 @@
 """The Tokenizer protocol, and its two base classes: for local vocabularies and closed models."""
 
 import codecs
+import functools
 import itertools
 import unicodedata
 from abc import ABC, abstractmethod
@@ -165,7 +166,14 @@ class Vocabulary(ABC):
         return Measure(len(ids), unknown, fragments, self._preserves(text, ids))
 
     def _preserves(self, text: str, ids: list[int]) -> bool:
+        # Decoding is slow. If line breaks tend to get lost, first look for one in each distinct id.
+        if "\n" in text and self._drops_line_breaks and "\n" not in self.decode(list(set(ids))):
+            return False
         return _same_text(self.decode(ids), text)
+
+    @functools.cached_property
+    def _drops_line_breaks(self) -> bool:
+        return "\n" not in self.decode(self.encode("a\nb"))
 
     def measure_bulk(self, text: str) -> Measure:
         return self.measure(text)
