@@ -23,6 +23,7 @@ from token_almanac.pipeline.project import Project
 from token_almanac.studies.budgets import mixes, overlap
 from token_almanac.studies.registry import STUDIES
 from token_almanac.tokenization.load import load_entry
+from token_almanac.training import other_algorithms
 
 SECRET = "zebrawood"
 WEB = [f"The {SECRET} table number {n} stands by the window, नमस्ते दुनिया." for n in range(30)]
@@ -203,3 +204,8 @@ def test_the_run_reproduces_from_its_own_config(folder, run, tmp_path):
         shutil.copy(file, tmp_path)
     again = project.run(tmp_path, config=str(run.folder / "config.yaml"))
     assert project.digest(again, tmp_path) == run.digest
+
+
+def test_unigram_can_learn_a_whole_word_that_starts_no_other():
+    words = {" zebra": 500, " quick": 400, " lamp": 1}
+    assert other_algorithms.unigram(words, 300).measure({" zebra": 1, " quick": 1}) == (2, 0)

@@ -25,7 +25,9 @@ UNIGRAM_MAX_WORDS = 10_000_000  # Unigram's counts are scaled down to about this
 
 # sentencepiece won't read these characters inside a line, so it gets placeholders for them.
 _PLACEHOLDERS = {"\n": "␊", "\r": "␍", "\t": "␉", "\0": "␀"}
-_RESERVED = {*_PLACEHOLDERS.values(), "▁", "▅"}  # the last two are sentencepiece's own
+_WORD_END = "␄"  # see `_unigram_rows`
+_RESERVED = {*_PLACEHOLDERS.values(), _WORD_END, "▁", "▅"}  # the last two are sentencepiece's own
+_UNUSED_ENTRIES = 2  # sentencepiece's unknown token and _WORD_END, which no text needs
 _MAX_LINE = 2000  # characters
 
 
@@ -119,7 +121,7 @@ def unigram(words: WordCounts, size: int) -> ToyTokenizer | None:
             tokens += len(model.encode(_with_placeholders(run)) if has_entries else run.encode())
         return tokens, 0
 
-    return ToyTokenizer("unigram", model.get_piece_size() - 1, count_word)
+    return ToyTokenizer("unigram", model.get_piece_size() - _UNUSED_ENTRIES, count_word)
 
 
 def _train_sentencepiece(rows: Iterator[str], size: int) -> sentencepiece.SentencePieceProcessor:
@@ -129,7 +131,8 @@ def _train_sentencepiece(rows: Iterator[str], size: int) -> sentencepiece.Senten
         input_format="tsv",
         max_sentence_length=4 * _MAX_LINE,  # in bytes
         model_writer=saved,
-        vocab_size=size + 1,  # it always has an unknown token, which is never used
+        vocab_size=size + _UNUSED_ENTRIES,
+        user_defined_symbols=[_WORD_END],  # so that it joins no other character
         hard_vocab_limit=False,
         byte_fallback=True,
         character_coverage=1.0,  # the rows have only the characters that we chose
@@ -154,13 +157,20 @@ def _unigram_rows(words: WordCounts, alphabet: set[str]) -> Iterator[str]:
 
     sentencepiece's time grows with the total count, so the counts are divided until the rarest
     word's is 1, and further if their total is over the cap. None falls below 1.
+
+    It also takes a string as a candidate entry only if two different things follow it in the rows.
+    In running text that holds for every common word, but here a word has only one row. So one of a
+    repeated word's occurrences gets a row of its own, with a character after it that joins nothing.
     """
     divisor = max(min(words.values()), sum(words.values()) / UNIGRAM_MAX_WORDS)
     for word, count in words.items():
         scaled = max(1, round(count / divisor))
         for run in (run for has_entries, run in _runs(word, alphabet) if has_entries):
             for start in range(0, len(run), _MAX_LINE):
-                yield f"{_with_placeholders(run[start : start + _MAX_LINE])}\t{scaled}"
+                text = _with_placeholders(run[start : start + _MAX_LINE])
+                yield f"{text}\t{max(1, scaled - 1)}"
+                if scaled > 1:
+                    yield f"{text}{_WORD_END}\t1"
 
 
 def _runs(word: str, alphabet: set[str]) -> Collection[tuple[bool, str]]:
