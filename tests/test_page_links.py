@@ -86,7 +86,7 @@ def test_choices_hold_across_sections_and_back_returns_to_a_finding(reader):
     reader.click("nav a[href^='#costs']")
     reader.wait_for(ANSWER, expected)
     reader.click(".findings a[href^='#migration']")
-    reader.wait_for("#migration .title", "Tamil change by −76%")
+    reader.wait_for("#migration .title", "−76% for Tamil")
     reader.wait_for("#migration figure", "Change in tokens")
     assert (
         0

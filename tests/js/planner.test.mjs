@@ -27,7 +27,13 @@ const prices = [
   { model: "small", ...terms, input_price: 0.1, context_window: 4000 },
   { model: "tiers", ...terms },
   { model: "tiers", ...terms, above_tokens: 2500, input_price: 4 },
-  { model: "rising", ...terms, changes_on: "2027-01-01", next_input_price: 4, next_output_price: 10 },
+  {
+    model: "rising",
+    ...terms,
+    changes_on: "2027-01-01",
+    next_input_price: 4,
+    next_output_price: 10,
+  },
   { model: "no-rules", ...terms, cache_lifetime: null },
 ];
 const requests = [
@@ -46,7 +52,7 @@ const language = (id, label, texts = { app: id }) => ({
 const settings = {
   ...{ types, textIn: {}, added: {}, figures: [], baseline: "t", defaultLanguage: "hi" },
   defaultModels: ["writes"],
-  sections: { planner: { priceList: "a list" } },
+  sections: { planner: { priceList: "a list" }, languages: { translated: [] } },
   languages: [
     ...[language("en", "English"), language("hi", "Hindi"), language("th", "Thai")],
     language("ta", "Tamil", {}),

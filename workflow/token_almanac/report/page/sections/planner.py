@@ -14,7 +14,8 @@ _PLAN_METHOD = (
 )
 _SAMPLING_METHOD = (
     "A low temperature favours the likeliest token, and a high one evens the chances out. Top-k "
-    "keeps only the k likeliest tokens. Top-p keeps the fewest whose chances add up to p."
+    "keeps only the k likeliest tokens. Top-p keeps the fewest whose chances add up to p. "
+    "Greedy always picks the likeliest."
 )
 
 

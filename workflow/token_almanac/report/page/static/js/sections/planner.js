@@ -19,7 +19,7 @@ import { prices, sampling } from "almanac/sections/planner/references";
 import { amountOf, byLanguage, byPart, comparison, records } from "almanac/sections/planner/tables";
 import { tableElement } from "almanac/tables";
 import { element, listed, number, plural, times } from "almanac/text";
-import { accuracyNotes, caveatFor } from "almanac/typical";
+import { accuracyNotes, caveatFor, translationNote, widerNotes } from "almanac/typical";
 
 const MOST_LANGUAGES_NAMED = 3;
 
@@ -49,7 +49,7 @@ function showingOf(plan, bills) {
   return [
     `Token counts are from ${corpusName(plan.corpus)}.`,
     bills.some(({ range }) => range?.length) &&
-      "A range runs from the kind of text that takes the fewest tokens to the one that takes the most.",
+      "A range runs from the corpus (collection of translated texts) that takes the fewest tokens to the one that takes the most.",
     hasListed && `List prices are from ${priceList}.`,
   ]
     .filter(Boolean)
@@ -158,7 +158,10 @@ function showPlan(view) {
     showing: showingOf(plan, bills),
     warnings: warningsOf(bills, itemised),
     table: comparison(plan, bills),
-    after: translated ? [element("p", { class: "note" }, "These are the costs of English content and its translation.")] : [],
+    after: [
+      translationNote(translated?.row),
+      ...widerNotes(counted[0]?.parts.map(({ row }) => row) ?? []),
+    ].filter(Boolean),
     detail: [
       ...details(plan, itemised),
       ...successors.map((note) => element("p", { class: "note" }, note)),

@@ -1,5 +1,6 @@
 // The planner's controls. The plan applies to every model. Prices and limits apply to one.
 
+import { askCorpus } from "almanac/counts";
 import { distinct, rows, sorted } from "almanac/data";
 import { sizeOf } from "almanac/money";
 import { corpusName, isTypical, referenceOf, textFor } from "almanac/names";
@@ -84,7 +85,7 @@ function askAudiences(view, corpus, languages, reference) {
 /** Ask for the languages, the models, and the size and number of the requests. */
 export function askPlan(view) {
   const languages = view.languages();
-  const corpus = view.corpus(undefined, { typical: true });
+  const corpus = askCorpus(view);
   const reference = referenceOf(corpus);
   const models = view.models();
   const { audiences, problem } = askAudiences(view, corpus, languages, reference);

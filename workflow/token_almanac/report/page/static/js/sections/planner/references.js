@@ -27,7 +27,10 @@ function cacheRulesCell({
   if (price === null || lifetime === null) return "–";
   const duration =
     lifetime > HOUR ? plural(lifetime / HOUR, "hour") : plural(lifetime / 60, "minute");
-  return { text: minimum === null ? "unknown" : number(minimum), note: `${minimum === null ? "assumed to last" : "lasts"} ${duration}` };
+  return {
+    text: minimum === null ? "unknown" : number(minimum),
+    note: `${minimum === null ? "assumed to last" : "lasts"} ${duration}`,
+  };
 }
 
 function tokenizerCell(row) {

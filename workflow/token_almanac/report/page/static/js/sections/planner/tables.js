@@ -132,7 +132,7 @@ export function byPart({ parts, total, from }) {
 export function records(bill) {
   const { model, parts, total, referenceTotal, range, later, from } = bill;
   const shared = { model: model.id, own_price: Boolean(model.own_price) };
-  const lines = parts.flatMap(({ text, share, lines, row }) =>
+  const details = parts.flatMap(({ text, share, lines, row }) =>
     lines.map((line) => ({
       ...shared,
       language: text.label,
@@ -158,5 +158,5 @@ export function records(bill) {
     fits: fitCell(bill).text,
     ...(later && { changes_on: later.changesOn, next_usd: later.usd }),
   };
-  return [...lines, summary];
+  return [...details, summary];
 }
