@@ -7,6 +7,7 @@ from token_almanac.core.metrics import Row, group_by_columns
 from token_almanac.report.card import comparisons, typical
 from token_almanac.report.card.markdown import (
     ESTIMATE,
+    TIE,
     MarkdownCard,
     format_rank,
     format_score,
@@ -103,7 +104,11 @@ def _write_wins_and_losses(
         for word, chosen in (("win", wins), ("loss", losses))
         for text in chosen[:1]
     ]
-    yield " ".join([f"**Text by text ({escape(rows[0]['corpus'])}).** {tally}", *ends])
+    topic = f"Text by text ({escape(rows[0]['corpus'])})"
+    if all(comparison.is_draw() for comparison in texts.values()) and len(ties) == len(texts):
+        yield f"**{topic}: {mark}{TIE}.**"
+    else:
+        yield " ".join([f"**{topic}.** {tally}", *ends])
 
 
 def _compare_scripts(rows: Sequence[Row], subject: str) -> list[Comparison]:

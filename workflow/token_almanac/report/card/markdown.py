@@ -11,6 +11,7 @@ from token_almanac.report.export import markdown
 from token_almanac.report.export.grid import Grid
 from token_almanac.report.page.ranking import Comparison, TokenizerScore
 from token_almanac.report.page.styles import Style
+from token_almanac.report.page.words import plural
 
 ESTIMATE, ALTERED, LOST, FEW_CORPORA = "≈", "†", "✕", "◊"
 TIE = "tied"
@@ -102,7 +103,9 @@ class MarkdownCard:
         draws = sum(map(self._is_draw, comparisons))
         comparisons = [c for c in comparisons if not self._is_draw(c)]
         if not comparisons:
-            self.write(f"The tokenizers are {WITHIN} of each other on all {draws}.")
+            self.write(
+                f"The tokenizers are {WITHIN} of each other in {plural(draws, 'comparison')}."
+            )
             return
         rows = [
             [
@@ -120,7 +123,7 @@ class MarkdownCard:
         ]
         self.table([heading, *self.labels.values(), "Its place"], rows, bold=bold)
         if draws:
-            self.write(f"The tokenizers are {WITHIN} of each other on {draws} more.")
+            self.write(f"The tokenizers are {WITHIN} of each other in {draws} more.")
 
     def _is_draw(self, comparison: Comparison) -> bool:
         return comparison.is_draw() and len(comparison.contenders) == len(self.labels)

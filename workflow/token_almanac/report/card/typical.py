@@ -79,15 +79,19 @@ def _finding(medians: Sequence[Comparison], subject: str, baseline: str) -> str:
     """Write the finding on all the languages, and then on those with several corpora."""
     every, *others = medians
     places = [format_rank(median, subject) or "not ranked" for median in medians]
+    verdict = places[0]
+    if len(set(places)) > 1:
+        verdict = f"overall {places[0]}, and {places[1]} in the best-measured"
     finding = (
-        f"**Languages, typically: {' or '.join(dict.fromkeys(places))}.** The median of "
+        f"**Languages, typically: {verdict}.** The median of "
         f"{every.label} takes {format_score(every.scores[subject])} the tokens of {baseline}"
     )
     for median in medians:
         if median in others:
             finding += f" That of {median.label} takes {format_score(median.scores[subject])}"
         if other := median.best_other(subject):
-            finding += f", against {format_score(median.scores[other])} on {escape(other)}"
+            score = format_score(median.scores[other])
+            finding += f", where the best other, {escape(other)}, takes {score}"
         finding += "."
     return finding
 

@@ -203,7 +203,7 @@ export function translationNote(row) {
   return element(
     "p",
     { class: "note" },
-    "This is the cost of English content and its translation. Text that was first written in the language, such as your customers' messages, can have a lower premium. ",
+    "This is the cost of English content and its translation. Text that was first written in the language, such as your customers' messages, can cost less than this. ",
     where,
     ".",
   );

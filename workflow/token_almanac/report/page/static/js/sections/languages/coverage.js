@@ -1,7 +1,7 @@
 // Ask which set of languages a summary is over. Tokenizers compare only on the same set.
 
 import { countOf, everyTokenizer, validCounts } from "almanac/counts";
-import { distinct, groups, most, rows, sorted } from "almanac/data";
+import { distinct, groups, most, rows, sorted, winners } from "almanac/data";
 import { marked } from "almanac/marks";
 import { corpusName, isTypical, textName, tokenizerName, tokenizerTitle } from "almanac/names";
 import { element, folded, listed, percent, plural, times } from "almanac/text";
@@ -32,6 +32,14 @@ function describeTypical(minCorpora) {
   return minCorpora > 1 ? `the ${languages} in ${minCorpora} or more corpora` : `all ${languages}`;
 }
 
+/** Give a tokenizer's median premium over a set that is not shown, and that set's winner. */
+function otherSetSentence(row) {
+  const rivals = rows("typical_summary", { min_corpora: row.min_corpora });
+  const best = rivals.length > 1 ? winners(rivals) : [];
+  const names = listed(best.map((each) => marked(tokenizerTitle(each.tokenizer), each)));
+  return `For ${describeTypical(row.min_corpora)}, the median premium on ${tokenizerTitle(row.tokenizer)} is ${marked(times(row.median_premium), row)}${names && `, and the fewest tokens are on ${names}`}.`;
+}
+
 function typicalCoverage(view, corpus) {
   const minimums = sorted(distinct(rows("typical_summary"), "min_corpora"), (count) => -count);
   const options = minimums.map((count) => [count, describeTypical(count)]);
@@ -51,10 +59,7 @@ function typicalCoverage(view, corpus) {
   const otherSets = (tokenizer) =>
     rows("typical_summary", { tokenizer, complete: true })
       .filter((row) => row.min_corpora !== minCorpora)
-      .map(
-        (row) =>
-          `For ${describeTypical(row.min_corpora)}, the median premium on ${tokenizerTitle(tokenizer)} is ${marked(times(row.median_premium), row)}.`,
-      )
+      .map(otherSetSentence)
       .join(" ");
   const share = few.length / tags.length;
   return {
