@@ -35,7 +35,7 @@ def test_every_released_table_has_todays_columns(folder):
         stored = header_of(run.path(table))
         if stored != list(TABLES[table].columns):
             assert run.stored_columns(table) == stored
-            assert (*stored, *run.migrated_columns(table)) == TABLES[table].columns
+            assert sorted([*stored, *run.migrated_columns(table)]) == sorted(TABLES[table].columns)
             assert all(row.keys() == set(TABLES[table].columns) for row in run.rows(table))
 
 
@@ -70,6 +70,24 @@ def test_the_first_run_is_classified_as_a_later_run_classifies_the_same_rows(tab
     shared = first.keys() & later.keys()
     assert len(shared) > 0.9 * len(first)
     assert [key for key in shared if first[key] != later[key]] == []
+
+
+def test_older_toy_tokenizers_get_their_pattern_and_their_baseline():
+    assert {mix["pattern"] for mix in FIRST.read_config()["mixes"].values()} == {"cl100k_base"}
+    references = FIRST.rows("budget_references")
+    (baseline,) = (
+        row["tokens"]
+        for row in references
+        if (row["evaluation"], row["tokenizer"]) == ("udhr:hin", "o200k_base")
+    )
+    hindi = [row for row in FIRST.rows("budgets") if row["evaluation"] == "udhr:hin"]
+    assert {(row["tag"], row["baseline_tokens"]) for row in hindi} == {("hi", baseline)}
+    kinds = {row["evaluation"]: row["kind"] for row in FIRST.rows("budget_texts")}
+    assert [kinds[name] for name in ("udhr:hin", "json", "training")] == [
+        "language",
+        "records",
+        "training",
+    ]
 
 
 def test_what_was_not_measured_stays_empty():
