@@ -15,6 +15,7 @@ from token_almanac.report.page.words import listed, times
 RATIO = "ratio_to_baseline"
 MEDIAN = "(median)"  # the id of the median test in static/js/sections/lab/toys.js
 MAX_OVERLAP = 0.01  # a mix that repeats more of an evaluation counts as trained on it
+MAX_NAMED_SLICES = 3  # the finding only counts the slices of a larger mix
 INTRO = (
     "Most tokenizers are trained by byte-pair encoding (BPE). A pattern, the pre-tokenizer, splits "
     "the text into words. BPE then starts from single bytes, and again and again merges the most "
@@ -78,7 +79,7 @@ def _describe_text(view: View, row: Row) -> dict[str, str]:
         return text | {"label": _name_of(view, entry)}
     found = [each for each in view.languages if each.texts.get(entry["corpus"]) == row["language"]]
     name, language = (found[-1].label, found[-1].id) if found else (row["name"], "")
-    return text | {"label": f"{name} ({_name_of(view, entry)})", "language": language}
+    return text | {"label": f"{name} in {_name_of(view, entry)}", "language": language}
 
 
 def _texts(view: View, mix: str) -> list[dict[str, str]]:
@@ -133,7 +134,7 @@ def _default_mixes(view: View, mixes: list[str]) -> list[str]:
 
 
 def _finding(view: View, mix: dict[str, Any], texts: list[dict[str, str]]) -> Iterator[Finding]:
-    """Compare a toy at its largest size with the baseline, on every text from an unseen source."""
+    """Compare a toy at its largest size with the baseline, on every unseen text."""
     curves = where(view.rows("budgets"), mix=mix["id"], trainer="bpe")
     size = max(row["vocabulary"] for row in curves)
     rows = [row for row in where(curves, vocabulary=size) if row["evaluation"] in mix["unseen"]]
@@ -148,12 +149,16 @@ def _finding(view: View, mix: dict[str, Any], texts: list[dict[str, str]]) -> It
         test = MEDIAN
         result = (
             f"a median of {figure} the tokens of {baseline} on all {len(rows)} test texts from "
-            f"other sources, {extremes}"
+            f"inputs that it wasn't trained on, {extremes}"
         )
+    training = _contents(view, mix["id"])
+    slices = where(view.rows("mix_slices"), mix=mix["id"])
+    if len(slices) > MAX_NAMED_SLICES:
+        megabytes = sum(row["bytes"] for row in slices) / 1e6
+        training = f"a mix of {len(slices)} inputs ({megabytes:,.1f} MB)"
     yield Finding(
         figure,
-        f"A toy tokenizer with {size:,} entries, trained here on {_contents(view, mix['id'])}, "
-        f"takes {result}.",
+        f"A toy tokenizer with {size:,} entries, trained here on {training}, takes {result}.",
         "budget-curves",
         {"mix": mix["id"], "evaluation": test},
     )
@@ -168,7 +173,7 @@ def _size_figures() -> list[Figure]:
             "one for each merge. Its tokens are divided by one real tokenizer's on the same text. "
             "No token spans two of the pattern's words, so no size can go under the pre-tokenizer "
             "limit. A percentage is a share of the training bytes, after weights. A text is unseen "
-            "if it is from another source than the training text, and at most "
+            "if it is from an input that the mix doesn't use, and at most "
             f"{MAX_OVERLAP:.0%} of its 20-word sequences occur there. A real tokenizer may have "
             "been trained on any of these texts. One that loses text, or whose size is not "
             "public, is in the table only.",

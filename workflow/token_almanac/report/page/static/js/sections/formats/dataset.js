@@ -5,6 +5,7 @@ import { distinct, groups, rows, settings, sorted } from "almanac/data";
 import { marked } from "almanac/marks";
 import { creditOf, spoken, style, tokenizerName, tokenizerTitle } from "almanac/names";
 import {
+  FIDELITY_KEY,
   PATTERNS,
   RATIO,
   cheapestExact,
@@ -128,7 +129,7 @@ export function ranking(view) {
     `Counted on ${tokenizerName(tokenizer)}.`,
     records === sizes.at(-1) && settings.sections.formats.otherWinners[tokenizer]?.[dataset],
     lossyTokenizers.length &&
-      `Counts that lose some of the text are left out, on ${listed(lossyTokenizers.map(tokenizerTitle))}.`,
+      `A marker is missing where a tokenizer loses some of the text: ${listed(lossyTokenizers.map(tokenizerTitle))}.`,
   ];
   return {
     title: !best
@@ -137,7 +138,7 @@ export function ranking(view) {
         ? `For ${size}, the cheapest exact format on ${tokenizerTitle(tokenizer)} is ${spoken(best.format)}, at ${ratio(best)} the tokens of compact JSON`
         : `For ${size}, no exact format costs less than compact JSON on ${tokenizerTitle(tokenizer)}`,
     showing: showing.filter(Boolean).join(" ") + unrankedNote(cells, tokenizer),
-    legend: `The bars and ratios are for ${tokenizerTitle(tokenizer)}, and each marker is a tokenizer.`,
+    legend: `The bars and ratios are for ${tokenizerTitle(tokenizer)}, and each marker is a tokenizer. ${FIDELITY_KEY}`,
     source: creditOf("records", dataset),
     plot: drawn.length ? formatsChart(view, tokenizer, drawn) : undefined,
     table: {

@@ -12,8 +12,8 @@ import {
   describeMixes,
   firstMerges,
   isRound,
-  mixColour,
   mixOf,
+  mixStyle,
   optionOf,
   overlapWarnings,
   pointOf,
@@ -25,7 +25,7 @@ import { splitList } from "almanac/state";
 import { escape, listed, number, plural, times } from "almanac/text";
 
 const SIZES_DRAWN = 32; // a curve is drawn from its largest size divided by this
-const PANEL = { height: 290, title: 26, axis: 50, side: 62 }; // pixels
+const PANEL = { height: 290, title: 26, axis: 50, side: 62, gap: 20 }; // pixels
 
 /** Ask for the tests. The default is the median, one language and one text of each other kind. */
 function askTests(view, mixes) {
@@ -87,10 +87,11 @@ function tracesOf({ toys, real, limits }, sizes) {
     hoverinfo: "text",
     ...look,
   });
-  const curves = toys.map(({ mix, drawn }) =>
+  const curves = toys.map(({ mix, drawn, colour, dash }) =>
     trace(`toy: ${mix}`, drawn, {
       mode: drawn.length > 1 ? "lines" : "markers",
-      line: { color: mixColour(mix), width: 2.4 },
+      line: { color: colour, dash, width: 2.4 },
+      marker: { color: colour },
     }),
   );
   const dotted = limits.map((limit) =>
@@ -99,7 +100,7 @@ function tracesOf({ toys, real, limits }, sizes) {
       sizes.map((vocabulary) => ({ ...limit, vocabulary })),
       {
         mode: "lines",
-        line: { color: mixColour(limit.mix), width: 1.5, dash: "dot" },
+        line: { color: toys.find(({ mix }) => mix === limit.mix).colour, width: 1.5, dash: "dot" },
         hovertext: joinLines([`Pre-tokenizer limit${limit.owners}`, valueText(limit)]),
       },
     ),
@@ -162,7 +163,10 @@ function panelsChart(view, panels) {
       Math.floor(index / columns),
       index ? index + 1 : "",
     ];
-    const across = [column / columns + PANEL.side / width, (column + 1) / columns];
+    const across = [
+      column / columns + (PANEL.side + column * PANEL.gap) / width,
+      (column + 1) / columns,
+    ];
     const down = [
       1 - (line + 1) / lines + PANEL.axis / height,
       1 - line / lines - PANEL.title / height,
@@ -256,11 +260,11 @@ export function vocabularyCurves(view) {
     test,
     real: realPoints(test),
     limits: limitPoints(mixes, test),
-    toys: mixes.map((mix) => {
+    toys: mixes.map((mix, index) => {
       const curve = curveOf(mix, test);
       const smallest = curve.at(-1).vocabulary / SIZES_DRAWN;
       const drawn = curve.filter((point) => point.vocabulary >= smallest);
-      return { mix, curve, drawn };
+      return { mix, curve, drawn, ...mixStyle(view, index) };
     }),
   }));
   const hasLimit = panels.some(({ limits }) => limits.length);

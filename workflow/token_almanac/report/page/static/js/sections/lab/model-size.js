@@ -12,7 +12,7 @@ import {
   curveOf,
   describeMixes,
   isRound,
-  mixColour,
+  mixStyle,
   optionOf,
   overlapWarnings,
   shortTick,
@@ -60,9 +60,9 @@ function computeChart(view, toys, best, extra) {
       plural(point.tokens, "token"),
     ],
   });
-  const series = toys.map(({ mix, drawn }) => ({
+  const series = toys.map(({ mix, drawn }, index) => ({
     name: `toy: ${mix}`,
-    colour: mixColour(mix),
+    ...mixStyle(view, index),
     strong: true,
     points: drawn.map(pointOf),
   }));

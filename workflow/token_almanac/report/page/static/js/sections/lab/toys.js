@@ -3,7 +3,6 @@
 // A *mix* is a toy's training text. A *test* is {id, label, evaluations}: one of the run's
 // evaluations, or the median of several.
 
-import { seriesStyle } from "almanac/charts";
 import { groups, rows, settings, sorted } from "almanac/data";
 import { median } from "almanac/sections/ranges";
 import { element, folded, listed, percent } from "almanac/text";
@@ -14,7 +13,12 @@ const FIRST_MERGES = 32;
 
 const lab = () => settings.sections.lab;
 export const mixOf = (id) => lab().mixes.find((mix) => mix.id === id);
-export const mixColour = (id) => seriesStyle(lab().mixes.indexOf(mixOf(id))).colour;
+
+/** Style the line of the nth chosen mix. The bright colours are left to the real tokenizers. */
+export const mixStyle = ({ ink, accent, muted }, index) => ({
+  colour: [ink, accent, muted][index % 3],
+  dash: ["solid", "dash", "dashdot"][Math.floor(index / 3) % 3],
+});
 
 export const askMixes = (view) =>
   view.several(
