@@ -7,18 +7,29 @@ from pathlib import Path
 from measure import ALMANAC, HERE, cost, report
 
 # A fixed piece of work: the inputs and five studies of the first published run.
-CONFIG = HERE.parent / "reports/2026-12-25-d9c71155be92/config.yaml"
+FIRST_RUN = HERE.parent / "reports/2026-12-25-d9c71155be92"
+CONFIG = Path("five-studies.yaml")  # in the working folder; both sides read it
+
+
+def write_config():
+    """Write the first run's config so that it asks for the same work as it did then."""
+    import yaml
+
+    from token_almanac.runs.run import Run
+
+    settings = Run(FIRST_RUN).read_config()
+    for model in settings["models"].values():
+        model["add_tokenizer"] = False  # or its Claude and Gemini models would bring three more
+    CONFIG.write_text(yaml.safe_dump(settings, sort_keys=False))
 
 
 def peer():
     """Do the libraries' work in one process, on the texts that the run prepared."""
-    from token_almanac.config.load import load
+    from token_almanac.config.load import load_files
     from token_almanac.pipeline.project import Project
-    from token_almanac.runs.run import Run
     from token_almanac.studies.registry import STUDIES
 
-    # The run's migrated config states the pattern that the workflow gives its mixes.
-    project = Project(load(Run(CONFIG.parent).read_config()), STUDIES)
+    project = Project(load_files([CONFIG]), STUDIES)
     count_and_convert(project)
     train(project)
 
@@ -72,9 +83,10 @@ def train(project):
 
 
 def run():
-    cost(ALMANAC, "fetch", "--configfile", CONFIG, repeats=1)
     Path("five-studies").mkdir()
     with chdir("five-studies"):
+        write_config()
+        cost(ALMANAC, "fetch", "--configfile", CONFIG, repeats=1)
         ours = cost(ALMANAC, "run", "--cores", 4, "--configfile", CONFIG, repeats=1)
         theirs = cost(sys.executable, __file__, repeats=1)
     report("A run of five studies, against its library work", ours, theirs, 1.35)
