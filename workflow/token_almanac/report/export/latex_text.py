@@ -84,6 +84,7 @@ def with_definitions(latex: str) -> str:
     return _FALLBACK_DEFINITION + latex if _FALLBACK + "{" in latex else latex
 
 
+@functools.lru_cache(maxsize=10_000)  # a table is measured once for each layout
 def width_of(text: str) -> float:
     """Estimate a text's width in ems, erring on the wide side."""
     return sum(map(_character_width, visible(text)))
@@ -95,7 +96,9 @@ def _character_width(character: str) -> float:
         return 0.53 * len(f"U+{ord(character):04X} ")
     if character in " .,:;!'|()[]ijlft-·":
         return 0.39
-    if character in "mwMW%@&#—…→":
+    if character == "…":
+        return 1.25
+    if character in "mwMW%@&#—→":
         return 1.03
     return 0.79 if character.isupper() or character in "+=<>×✕÷−±≈≤≥" else 0.53
 
