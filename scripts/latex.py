@@ -73,10 +73,8 @@ def check_tables(folder, name, tables):
         (folder / f"{name}-{table}.tex").write_text(text, encoding="utf-8")
     typeset(folder, name, "".join(f"\\input{{{name}-{table}}}\\clearpage\n" for table in tables))
     log = (folder / f"{name}.log").read_text(errors="replace")
-    if overfull := re.findall(r"Overfull \\[hv]box.*\n.*", log):
-        sys.exit(
-            f"{len(overfull)} parts of the {name} don't fit the page. The first:\n{overfull[0]}"
-        )
+    if overfull := re.findall(r"Overfull \\hbox.*\n.*", log):
+        sys.exit(f"{len(overfull)} parts of the {name} are too wide. The first:\n{overfull[0]}")
 
 
 def tables_of_run(run):

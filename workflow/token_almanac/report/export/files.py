@@ -68,7 +68,7 @@ def table_file(
     below = "".join(
         f"\n{{\\footnotesize\\raggedright {latex_text.escape(line)}\\par}}\n" for line in remarks
     )
-    table = latex.table(grid, below, bold)
+    table = latex.table(grid, below and f"\n\\smallskip{below}", bold)
     return f"% {origin}. Needs \\usepackage{{booktabs}}.\n{table}".encode()
 
 

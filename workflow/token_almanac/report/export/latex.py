@@ -14,12 +14,12 @@ from token_almanac.report.export.grid import Grid
 from token_almanac.report.export.latex_text import escape, width_of, with_definitions
 
 _WORD_END = re.compile(r"(?<=[^ ][ _/])(?=[^ ])")
+_BEFORE_NOTE = re.compile(r"(?<=[^ ]) (?=\([^()]*\)\Z)")
 # All widths are in ems.
 _BOLD_WIDTH = 1.15  # relative to the same text in a regular weight
 _HEADING_WIDTH = 5  # a heading wraps at this or at its column's width, whichever is more
-_WRAP_WIDTHS = (30, 20, 15, 11, 8, 6, 4)  # the limits on a column's width that are tried
+_WRAP_WIDTHS = (30, 25, 20, 15, 11, 8, 6, 4)  # the limits on a column's width that are tried
 _LONGEST_WORD = 10  # a longer word may be broken to meet such a limit
-_PADDING = 1.25  # how much more room a text takes once it is wrapped
 _LINES_FOR_A_PART = 15  # one part fewer is worth this many more lines
 
 
@@ -95,7 +95,10 @@ def _column(grid: Grid, index: int, limit: float, bold: Collection[tuple[int, in
     cells, lines = [], []
     for row, text in enumerate(texts):
         wraps = widths[row] > widest
-        cell = _wrappable(text, widest / scales[row]) if wraps else escape(text)
+        # A note in brackets gets a line of its own, as it has on the page.
+        paragraphs = _BEFORE_NOTE.split(text, maxsplit=1) if wraps else []
+        wrapped = (_wrappable(paragraph, widest / scales[row]) for paragraph in paragraphs)
+        cell = r"\\{}".join(wrapped) if wraps else escape(text)
         if is_numeric:
             cell = re.sub(r"^-(?=\d)", "$-$", cell)
         if (row, index) in bold:
@@ -104,7 +107,7 @@ def _column(grid: Grid, index: int, limit: float, bold: Collection[tuple[int, in
             ragged = r"\raggedleft" if is_numeric else r"\raggedright"
             cell = f"\\parbox[t]{{{widest:.1f}em}}{{{ragged}\\strut {cell}\\strut}}"
         cells.append(cell)
-        lines.append(math.ceil(_PADDING * widths[row] / widest) if wraps else 1)
+        lines.append(sum(_lines(each, widest / scales[row]) for each in paragraphs) or 1)
 
     alignment = "r" if is_numeric else "l"
     heading = _wrap(grid.header[index], min(max(width, _HEADING_WIDTH), widest), widest)
@@ -127,13 +130,18 @@ def _pieces(text: str, widest: float) -> Iterator[str]:
 
 
 def _wrap(text: str, width: float, widest: float) -> list[str]:
-    """Break a heading into lines of about `width`, and never of more than `widest`."""
+    """Break text into lines of about `width`, and never of more than `widest`."""
     lines = [""]
     for piece in _pieces(text, widest):
         if lines[-1] and width_of((lines[-1] + piece).rstrip()) > width:
             lines.append("")
         lines[-1] += piece
     return [line.rstrip() for line in lines]
+
+
+def _lines(text: str, widest: float) -> int:
+    """Count the lines that a text takes when it is wrapped."""
+    return len(_wrap(text, widest, widest))
 
 
 def _wrappable(text: str, widest: float) -> str:

@@ -96,6 +96,8 @@ def _character_width(character: str) -> float:
         return 0.53 * len(f"U+{ord(character):04X} ")
     if character in " .,:;!'|()[]ijlft-·":
         return 0.39
+    if character in "bdhnpqu":
+        return 0.56
     if character == "…":
         return 1.25
     if character in "mwMW%@&#—→":
