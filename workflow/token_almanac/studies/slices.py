@@ -14,6 +14,7 @@ from typing import Self
 
 from token_almanac.config.lab import Experiment, Slice
 from token_almanac.core.errors import UserError, note, suggest
+from token_almanac.languages.identity import tag_of
 from token_almanac.pipeline import text_set
 from token_almanac.pipeline.job import Job
 from token_almanac.pipeline.text_set import Text
@@ -103,6 +104,7 @@ class TrainTestSplit:
     reference: str  # the language that the others are compared with
     texts: Mapping[str, Mapping[str, str]]  # by language, then by unit
     names: Mapping[str, str]  # each language's display name
+    tags: Mapping[str, str]  # and its BCP 47 tag
     training: list[str]  # the units' ids
     held_out: list[str]
 
@@ -133,7 +135,11 @@ class TrainTestSplit:
             language: language_units[0].name or language
             for language, language_units in units.items()
         }
-        return cls(label, corpus, reference, texts, names, training, held_out)
+        tags = {
+            language: tag_of(language, each[0].iso639_3, each[0].script)
+            for language, each in units.items()
+        }
+        return cls(label, corpus, reference, texts, names, tags, training, held_out)
 
     def available(self, language: str, units: Sequence[str]) -> list[str]:
         """Return those of the units that the language has."""

@@ -17,6 +17,7 @@ class ExtensionRow:
     tokens: c.Tokens
     reference_tokens: Annotated[int, About("The reference, on the same units and tokens", "tokens")]
     premium: c.Premium
+    tag: c.Tag
 
 
 @table("extension_summary")
@@ -38,6 +39,7 @@ class ExtensionSummaryRow:
     merges_to_halve: Annotated[
         int | None, About("The fewest that halve `premium_before`; empty if the curve ends first")
     ]
+    tag: c.Tag
 
 
 @table("extension_tests")
@@ -54,3 +56,4 @@ class ExtensionTestRow:
     premium: c.Premium
     test_language: Annotated[str, About("The language's label in `test_corpus`")]
     units: Annotated[int, About("The units that are measured")]
+    tag: c.Tag
