@@ -60,7 +60,7 @@ function barChart(view, tokenizer, cells, column, format, x) {
     x: cell[column],
     low: cell.low,
     high: cell.high,
-    text: marked(format(cell[column]), cell),
+    text: (cell.low === undefined ? "" : "median ") + marked(format(cell[column]), cell),
     colour: style(tokenizer).colour,
   }));
   return {
