@@ -11,25 +11,34 @@ from token_almanac.bundle import VERSION
 from token_almanac.core import startup
 from token_almanac.core.errors import UserError, describe, suggest
 
-COMMANDS = {
-    "run": "Run the workflow in this folder, with any Snakemake options",
-    "count": "Count the tokens in files, folders or standard input",
-    "split": "Split a text into chunks of at most N tokens",
-    "request": "Count the tokens in API requests or a log of them, and break down the bill",
-    "show": "Show how a text is tokenized",
-    "formats": "Rank serialization formats by token count for a JSON, JSON Lines or CSV file",
-    "card": "Write a report card for a tokenizer",
-    "train": "Train a BPE tokenizer",
-    "tokenizers": "List the configured tokenizers",
-    "fetch": "Download the inputs ahead of a run, or supply one by hand",
-    "update": "Update the pinned versions in almanac.lock",
-    "verify": "Check a run folder against its manifest",
-    "render": "Render a run's page again",
-    "share": "Write the vocabularies that the pages need to count a reader's own text",
-    "cite": "Print a run's citation",
-    "diff": "Show what changed between two runs",
-    "export": "Write a run's figure or table for a paper",
+_GROUPS = {
+    "Measure your own text": {
+        "count": "Count the tokens in files, folders or standard input",
+        "split": "Split a text into chunks of at most N tokens",
+        "show": "Show how a text is tokenized",
+        "formats": "Rank serialization formats by token count for a data file",
+        "request": "Count the tokens in API requests or a log of them, and break down the bill",
+    },
+    "Run the benchmark": {
+        "run": "Run the benchmark in this folder, with any Snakemake options",
+        "fetch": "Download the inputs ahead of a run, or supply one by hand",
+        "update": "Update the pinned versions in almanac.lock",
+    },
+    "Use a published run": {
+        "cite": "Print a run's citation",
+        "export": "Write a run's figure or table for a paper",
+        "diff": "Show what changed between two runs",
+        "verify": "Check a run folder against its manifest",
+        "render": "Render a run's page again",
+        "share": "Write the vocabularies that the pages need to count a reader's own text",
+    },
+    "Work on tokenizers": {
+        "tokenizers": "List the available tokenizers and models",
+        "train": "Train a BPE tokenizer, or add tokens to an existing one",
+        "card": "Write a report card for a tokenizer",
+    },
 }
+COMMANDS = {name: about for group in _GROUPS.values() for name, about in group.items()}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -37,11 +46,18 @@ class _Parser(argparse.ArgumentParser):
         raise UserError(f"{message}. See `{self.prog} --help`.")
 
 
+def _help() -> str:
+    lines = ["usage: almanac COMMAND ..."]
+    for purpose, commands in _GROUPS.items():
+        lines += ["", f"{purpose}:"]
+        lines += [f"  {name:<12}{about}" for name, about in commands.items()]
+    return "\n".join([*lines, "", "See `almanac COMMAND --help`."])
+
+
 def _dispatch(arguments: Sequence[str]) -> int:
     """Run a subcommand. Only its own module is imported, so that every command starts quickly."""
     if not arguments or arguments[0] in ("-h", "--help"):
-        listing = "".join(f"  {name:<12}{about}\n" for name, about in COMMANDS.items())
-        print(f"usage: almanac COMMAND ...\n\n{listing}\nSee `almanac COMMAND --help`.")
+        print(_help())
         return 0
     name, *rest = arguments
     if name == "--version":
