@@ -99,7 +99,7 @@ def _character_width(character: str) -> float:
     if character in "bdhnpqu":
         return 0.56
     if character == "…":
-        return 1.25
+        return 1.45
     if character in "mwMW%@&#—→":
         return 1.03
     return 0.79 if character.isupper() or character in "+=<>×✕÷−±≈≤≥" else 0.53
