@@ -95,7 +95,8 @@ def test_a_plot_in_python_has_the_runs_values_even_inside_an_event_loop():
     expected = {
         name: float(count(code)["premium"]) for name, code in (("Hindi", "hin"), ("Thai", "tha"))
     }
-    assert dict(zip(plot.layout.yaxis.ticktext, trace.x, strict=True)) == expected
+    labels = [plot.layout.yaxis.ticktext[round(y)] for y in trace.y]
+    assert dict(zip(labels, trace.x, strict=True)) == expected
     assert plot.layout.meta["run"] == RELEASED.id and RELEASED.id in repr(RELEASED)
 
 

@@ -195,7 +195,12 @@ export function errorBars(points, colour) {
  */
 export function dots(canvas, labels, series, title) {
   const offset = Math.min(0.16, 0.6 / series.length);
-  const data = series.map(({ name, colour, symbol, points }, index) => ({
+  // The legend shows a series' first point, which should be hollow only if all of them are.
+  const solidFirst = series.map((each) => ({
+    ...each,
+    points: sorted(each.points, (point) => Boolean(point.sign)),
+  }));
+  const data = solidFirst.map(({ name, colour, symbol, points }, index) => ({
     type: "scatter",
     mode: "markers+text",
     name: escape(name),
