@@ -92,7 +92,7 @@ def tables_of_figures(folder, run):
 
 def main():
     if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
-        sys.exit(f"{', '.join(missing)} not found. docs/export.md names the packages to install.")
+        sys.exit(f"{', '.join(missing)} not found. docs/report.md names the packages to install.")
     run = open_run("latest", CLONE / "reports")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

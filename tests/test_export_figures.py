@@ -108,7 +108,7 @@ def test_every_plot_is_valid_plotly_and_a_tokenizer_keeps_its_style(default_run)
         figures = [page.render(name, choices, picture=False) for name, choices in requests]
     for rendered in (each for each in figures if each["isPlot"]):
         for trace in plotly.graph_objects.Figure(files.plotly_json(rendered, "")).data:
-            if trace.type == "scatter" and "(o200k_base)" in (trace.name or ""):
+            if trace.type == "scatter" and "GPT-5" in (trace.name or ""):
                 symbols = trace.marker.symbol
                 for symbol in [symbols] if isinstance(symbols, str) else symbols:
                     styles[trace.marker.color, symbol.removesuffix("-open")].add(rendered["id"])

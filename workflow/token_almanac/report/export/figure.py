@@ -64,6 +64,7 @@ class RenderedFigure(TypedDict):
     source: str
     warnings: list[str]
     key: list[str]  # what its marks, such as ≈, mean
+    pictureKey: list[str]  # the same, without the marks that only a plot's table has
     controls: list[Control]
     leftOut: list[str]  # the run's tokenizers that none of its chosen models uses
     empty: bool

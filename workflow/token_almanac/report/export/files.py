@@ -74,13 +74,14 @@ def table_file(
 
 def caption(figure: RenderedFigure, run_id: str, file_format: str) -> str:
     """Write a caption with all that a reader needs if the figure has no small print."""
+    is_picture = file_format not in (*TABLE_FORMATS, "csv")
     sentences = [
         figure["title"],
         figure["showing"],
-        "" if file_format in (*TABLE_FORMATS, "csv") else figure["legend"],
+        figure["legend"] if is_picture else "",
         figure["amounts"],
         *figure["warnings"],
-        *figure["key"],
+        *(figure["pictureKey"] if is_picture else figure["key"]),
         f"Token Almanac, run {run_id}",
         f"Source: {figure['source']}",
     ]

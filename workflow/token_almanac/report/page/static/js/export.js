@@ -43,6 +43,9 @@ function amountsOf({ controls }) {
     .join(" ");
 }
 
+/** Return the key to a picture's marks. A plot's picture leaves out its table, and those marks. */
+const pictureKeyOf = (result) => keyOf(result.plot ? { ...result, table: undefined } : result);
+
 async function plotMarkup(plot) {
   const { width, height } = plot.layout;
   const url = await plotly().toImage(plot, { format: "svg", width, height });
@@ -61,7 +64,7 @@ async function svgOf(stage, result, source, { title, notes }) {
           [result.showing, result.legend, amountsOf(result)].filter(Boolean).join(" "),
           ...warnings,
         ]),
-    ...keyOf(result),
+    ...pictureKeyOf(result),
     ...settings.notices,
     title && result.choices.join(". "),
     `Token Almanac, run ${settings.run}. Source: ${source}.`,
@@ -124,7 +127,7 @@ function describe({ kind, key, label, value, options = [], max, problem = "" }) 
   if (kind === "several") control.value = joinList(value);
   if (kind === "languages" || kind === "models")
     control.value = joinList(value.map(({ id }) => id));
-  if (kind === "models") control.options = settings.models.map(({ id, label }) => [id, label]);
+  if (kind === "models") control.options = settings.models.map((model) => [model.id, model.label]);
   if (kind === "slider") control.max = max;
   if (kind === "toggle") {
     control.value = value ? "1" : "0";
@@ -170,6 +173,7 @@ export async function figure(id, options = {}) {
       amounts: amountsOf(result),
       choices: result.choices,
       key: keyOf(result),
+      pictureKey: pictureKeyOf(result),
       warnings: [...result.warnings, ...settings.notices],
       controls: result.controls.map(describe),
       leftOut: tokenizersLeftOut(result),

@@ -6,7 +6,6 @@
 const TOML_ROOT_KEY = "records"; // a document must be a table, so any other value goes under this
 const TOML_LARGEST_INTEGER = 2n ** 63n - 1n;
 // What a multi-line literal string of TOML can't hold.
-// eslint-disable-next-line no-control-regex
 const TOML_NEEDS_ESCAPES = /[\u0000-\u0008\u000b-\u001f\u007f]|'''|'$/;
 
 /** Convert Maps to plain objects, and each string or literal with `convert`. */
