@@ -86,7 +86,6 @@ class FormatLanguage:
 
     dataset: Key[Dataset]
     language: Key[c.Language]
-    tag: c.Tag
     name: c.LanguageName
     script: c.Script
     format: Key[FormatName]
@@ -100,3 +99,4 @@ class FormatLanguage:
     preserves_text: c.PreservesText
     estimate: c.Estimate
     trained_on: c.TrainedOn
+    tag: c.Tag

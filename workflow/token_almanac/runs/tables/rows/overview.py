@@ -31,10 +31,10 @@ class TokenizerRow:
     credit: Annotated[str, About("Who made it")]
     accuracy: Annotated[str, About("For an estimate, how near it is known to be")]
     own: Annotated[bool, About("It is none of the defaults or the catalogue")]
-    added: Annotated[bool, About("It is not one of the default run's tokenizers")]
     has_pieces: Annotated[bool, About("It can show where it cuts a text")]
     asks_provider: Annotated[bool, About("Text is sent to a provider to be counted")]
     untried: Annotated[bool, About("This project has never checked its counts")]
+    added: Annotated[bool, About("It is not one of the default run's tokenizers")]
 
 
 @table("samples")

@@ -100,7 +100,6 @@ class FloorRow:
     corpus: Key[c.Corpus]
     language: Key[c.Language]
     tokenizer: Key[c.Tokenizer]
-    tag: c.Tag
     name: c.LanguageName
     tokens: c.Tokens
     floor_tokens: Annotated[
@@ -112,3 +111,4 @@ class FloorRow:
     cuts_at_marks: Annotated[int, About("The words that begin with a vowel sign or another mark")]
     pattern_is_cause: Annotated[bool, About("Those are over a fifth of the words")]
     valid: c.Valid
+    tag: c.Tag
