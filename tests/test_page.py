@@ -24,7 +24,7 @@ from support.page_runs import RELEASED, count, premium, table
 
 # ruff: noqa: F811
 ANCHORS = """top findings languages premiums premium-table summary migration
-    agreement tokens pieces other-pieces formats format-ranking format-table renderings
+    agreement tokens pieces formats format-ranking format-table renderings
     format-languages content len4 identifiers content-table lab worked-example
     budget-curves model-size kinds planner plan
     prices sampling claims ledger methods definitions limits tokenizer-list exclusions inputs

@@ -77,7 +77,7 @@ def test_the_finding_on_escaping_is_the_median_of_all_languages(page, default_ru
     assert f"to {max(ratios):.2f}× (Russian)" in sentence
 
 
-@pytest.mark.parametrize("figure", ["request-tools", "format-languages", "format-ranking"])
+@pytest.mark.parametrize("figure", ["request-parts", "format-languages", "format-ranking"])
 def test_a_views_csv_has_each_count_of_its_table(page, figure):
     go(page, f"#{figure}")
     saved = {value for row in records(download(page, figure, "csv")) for value in row.values()}
@@ -86,6 +86,24 @@ def test_a_views_csv_has_each_count_of_its_table(page, figure):
         m[1].replace(",", "") for c in cells if (m := re.fullmatch(r"≈?([\d,]+)\*?( \w+)?", c))
     }
     assert len(counts) > 10 and counts <= saved
+
+
+def test_the_finding_on_tools_is_the_median_and_range_of_all_models(page, default_run):
+    go(page, "#costs")
+    link = page.locator(".findings a[href^='#request-parts']")
+    figure, sentence = link.inner_text().split("\n")
+    rows = table(default_run, "requests", request="tools", tools="20", part="tool_definitions")
+    counts = [int(row["tokens"]) for row in rows]
+    assert figure == f"≈{median(counts):,.0f} tokens" and f"over {len(counts)} models" in sentence
+    link.click()
+    page.wait_for_selector("#request-parts .title:has-text('Defining 20 tools')")
+    for text in (sentence, page.inner_text("#request-parts .title")):
+        assert f"{min(counts):,}" in text and f"{max(counts):,}" in text
+
+
+def test_every_table_can_be_downloaded(page, default_run):
+    offered = page.eval_on_selector_all("#tables a", "links => links.map(a => a.textContent)")
+    assert offered == sorted(path.name for path in (default_run.folder / "tables").iterdir())
 
 
 def test_a_request_credits_only_what_it_holds(page):

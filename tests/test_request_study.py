@@ -185,7 +185,7 @@ def test_the_page_gives_the_commands_numbers(run, visit):  # noqa: F811
     )
     go(page, "#request-log-tools")
     assert title(page, "request-log-tools") == "Every tool in app is called"
-    go(page, "#request-tools")
+    go(page, "#request-parts?request=tools:1")
     tools = count_request(r.plain(tools=[{"function": {"name": "f"}}])).parts["tool_definitions"]
-    assert title(page, "request-tools").startswith(f"Defining 1 tool adds ≈{tools} tokens")
+    assert title(page, "request-parts").startswith(f"Defining 1 tool adds ≈{tools} tokens")
     assert_sound(page)

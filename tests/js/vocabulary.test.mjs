@@ -3,6 +3,7 @@ import test from "node:test";
 import { parseUrl } from "../../workflow/token_almanac/report/page/static/js/state.js";
 import { load } from "../../workflow/token_almanac/report/page/static/js/data.js";
 import figures, {
+  unusualTokens,
   visible,
 } from "../../workflow/token_almanac/report/page/static/js/sections/vocabulary.js";
 import { tableText } from "../../workflow/token_almanac/report/page/static/js/tables.js";
@@ -18,13 +19,11 @@ old,,500,irregular,,12 34567,0.5,0,4,true`,
   vocabulary_overlap:
     "tokenizer,other_tokenizer,shared_tokens,share,same_id,same_order\nnew,old,499,0.499,260,450\nold,new,499,0.998,260,450",
   vocabulary_tokens: "tokenizer,kind,position,token_id,bytes,token\nold,longest_word,1,7,4, the",
-  vocabulary_use:
-    "corpus,tokenizer,tokens_used,vocabulary_use,renyi_efficiency,valid\nlaw,new,250,0.25,0.5,false",
   scripts:
     "corpus,script,tokenizer,texts,valid_texts,median_premium\nlaw,Latin,new,2,2,1.5\nlaw,Tamil,new,1,1,7\nlaw,Thai,new,2,1,9",
 };
 const numbers =
-  "size digit_group tokens_per_digit unreachable longest_bytes tokens share same_id same_order token_id bytes tokens_used vocabulary_use renyi_efficiency texts valid_texts median_premium";
+  "size digit_group tokens_per_digit unreachable longest_bytes tokens share same_id same_order token_id bytes texts valid_texts median_premium";
 
 function draw(name, query = "", corpora = [{ id: "law", label: "law" }]) {
   load([
@@ -47,14 +46,17 @@ function draw(name, query = "", corpora = [{ id: "law", label: "law" }]) {
       }),
     ],
   ]);
-  return compute(figures[`vocabulary-${name}`], parseUrl(`#x?${query}`).choices, { width: 700 });
+  return compute(figures[`vocabulary-${name}`], parseUrl(`#x?${query}`).choices, {
+    width: 700,
+    exporting: true,
+  });
 }
 
 test("each script's tokens stand beside its premium, unless a text is invalid", () => {
   const { title, table, plot } = draw("scripts");
   assert.equal(
     title,
-    "The vocabulary of new gives 90.0% of its tokens to Latin, and none to Tamil, which pays 7.00×",
+    "The vocabulary of new gives 90.0% of its entries to Latin, and none to Tamil, the script with the highest premium (7.00×)",
   );
   assert.deepEqual(tableText(table).rows, [
     ["Latin", "900", "90.0%", "1.50×"],
@@ -67,13 +69,12 @@ test("each script's tokens stand beside its premium, unless a text is invalid", 
 });
 
 test("every figure says who is left out, and why", () => {
-  for (const name of ["scripts", "use", "numbers", "tokens", "overlap"])
+  for (const name of ["scripts", "numbers", "overlap"])
     assert.match(draw(name, "on=closed").showing, /left out if it has no tokens: closed/);
 });
 
-test("the headings", () => {
-  assert.match(draw("numbers").title, /in groups of 3, right to left$/);
-  assert.match(draw("use", "", []).title, /uses 25% ✕ of/);
+test("the heading gives the rule for numbers", () => {
+  assert.match(draw("numbers").title, /into groups of 3 digits, right to left$/);
 });
 
 test("descent is judged by order or id, from either side, and never by spelling", () => {
@@ -81,7 +82,7 @@ test("descent is judged by order or id, from either side, and never by spelling"
   assert.match(draw("overlap").title, related);
   assert.match(draw("overlap", "on=old").title, related);
   // 256 of the 260 equal ids are the bytes'.
-  assert.match(draw("overlap", "vocabulary-match=id").title, /no other vocabulary is close/);
+  assert.match(draw("overlap", "vocabulary-match=id").title, /No other vocabulary looks related/);
   assert.match(
     draw("overlap", "vocabulary-match=spelling").title,
     /has 99% of the tokens of old, and 90% in the same order$/, // 499 of 500 is not all
@@ -96,7 +97,9 @@ test("a vocabulary that is kept whole is all in the same order", () => {
 });
 
 test("tokens are quoted only where allowed, with nothing hidden", () => {
-  assert.match(draw("tokens").showing, /not quoted/);
-  assert.deepEqual(tableText(draw("tokens", "on=old").table).rows, [["7", "4", "␣the"]]);
+  draw("scripts");
+  assert.match(unusualTokens("new").note, /9 bytes. 1 token is unreachable.*set samples: true/);
+  assert.deepEqual(unusualTokens("new").table.rows, []);
+  assert.deepEqual(unusualTokens("old").table.rows, [["Longest with letters", "7", "4", "␣the"]]);
   assert.equal(visible(`\n\u202e${"-".repeat(64)}`), "\\n\\u{202e}---…(64)");
 });

@@ -17,26 +17,31 @@ def build(view: View) -> Section | None:
     figure_count = verdicts.total()
     finding = Finding(
         f"{verdicts['reproduced']} of {figure_count}",
-        f"Of {plural(figure_count, 'published figure')} measured again, {verdicts['reproduced']} "
-        f"reproduce to the digit, {verdicts['close']} are within 10% and {verdicts['differs']} "
-        "differ.",
+        f"We measured {plural(figure_count, 'result')} from published articles about tokens "
+        f"again: {verdicts['reproduced']} match to the digit, {verdicts['close']} are within 10% "
+        f"and {verdicts['differs']} differ.",
         "ledger",
         dict.fromkeys(("claim", "claim-search", "claim-source", "claim-kind"), ""),
     )
     author_note = "" if any(row["source_author"] for row in rows) else ", which name no author"
     ledger = Figure(
         "ledger",
-        "Do published figures hold?",
-        "Reproduced means equal to the digits published, and close means within 10%. A range or an "
-        "ordering holds or it doesn't. Unless a claim says otherwise, tokens are o200k_base's. "
-        "Each claim's name is a link to it alone.",
+        "Do published claims hold?",
+        "“Reproduced” means equal to the digits that were published, and “close” means within "
+        "10%. A range or a comparison either holds or differs. The kinds of claim are counted "
+        "separately, because some are easier to reproduce. A comparison says only which of two "
+        "things is larger. A calculation needs no tokenizer. Where an article doesn't give its "
+        "input, we worked the input back from its answer. Tokens are counted on o200k_base, "
+        "unless a claim says otherwise. Each claim's name links to that claim alone.",
         f"The articles named in the table{author_note}",
         ("claims",),
     )
     sources = {row["source"] for row in rows}
     intro = (
-        f"Of {plural(len(rows), 'claim')} in {plural(len(sources), 'source')}, "
-        f"this run has the inputs to measure {len(measured)}. A difference need not be a mistake: "
-        "it may come from another input. What is known of its cause stands beside each."
+        f"We collected {plural(len(rows), 'claim')} about tokens from "
+        f"{plural(len(sources), 'article')}, and this run measures "
+        f"{'all' if measured == rows else len(measured)} of them again. A difference need not be "
+        "the article's mistake, since it may have used other text. The table gives the cause "
+        "where we know it."
     )
     return Section("Claims", intro, [ledger], [finding] if figure_count else [])

@@ -4,30 +4,46 @@ It also shows what the user's own request logs cost.
 """
 
 import math
+import statistics
 from collections.abc import Iterator
 
 from token_almanac.core.metrics import Row
+from token_almanac.report.page.sections.ranges import extreme_rows, format_extremes
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 from token_almanac.report.page.words import marked, plural
 from token_almanac.runs.tables.rows.requests import AS_LOGGED
 
 CHAT_CREDIT = "A model-written chat in English"
 INTRO = (
-    "A bill is for the whole request. The provider writes the tools' definitions and the history "
-    "into the prompt again each time, with marks of its own around every message."
+    "You pay for the whole request, not just your message. Each time, the provider adds the "
+    "definitions of your tools (functions that the model may call), the conversation so far, and "
+    "message overhead: its own special tokens around every message."
 )
 METHOD = (
-    "An open model with a chat template is counted exactly. A closed model's prompt is written "
-    "out as its provider's documents and recorded bills show it, which is an estimate. The "
-    "recordings are short and have few tools, so a request well beyond them is marked as "
-    "extrapolated, as is a model with neither recordings nor a template."
+    "The chat's tenth request holds a system prompt and all the earlier messages. Example tools "
+    "are picked evenly by length from the run's set of tools, so a single tool is the one of "
+    "median length. Their count includes the provider's own instructions for using tools. "
+    "An open model with a chat template is counted exactly. For a closed model we rebuild the "
+    "prompt from its provider's documentation and from recorded bills, which gives an estimate. "
+    "The recorded requests are short and have few tools. A much larger request is marked as "
+    "extrapolated, and so is a model with neither recorded bills nor a template."
 )
 BILL_METHOD = (
-    "The usage that the providers reported, at their list prices for each request's date and tier. "
-    "On another model the input is counted again and the visible output is scaled. The same share "
-    "is cached, where that model's prices and minimum allow, and it is taken to reason for as many "
-    "tokens, which only running it can tell. Equal text is not equal quality."
+    "We price the token usage that the providers reported, at their list prices for each "
+    "request's date and size. For another model, we count the input again and scale the visible "
+    "output. We assume that the same share of the input is cached, where that model's prices and "
+    "cache minimum allow, and that it uses as many reasoning tokens. Only running that model can "
+    "confirm this. Prices are of equal text, not of equal quality."
 )
+# The parts whose plain name isn't their id with spaces. static/js/sections/requests.js reads this.
+PART_NAMES = {
+    "system": "system prompt",
+    "user": "user messages",
+    "assistant": "earlier replies",
+    "framing": "message overhead",
+    "unsplit": "not itemized",
+}
+_TYPICAL_TOOLS = 20  # the finding is about the measured number of tools nearest to this
 
 
 def _total_tokens(rows: list[Row]) -> tuple[str, str]:
@@ -52,27 +68,48 @@ def _bill_findings(rows: list[Row]) -> Iterator[Finding]:
         yield Finding(figure, sentence, "request-bill", {"request-bill": request})
 
 
-def _token_findings(view: View, rows: list[Row]) -> Iterator[Finding]:
-    """Report each log's tokens, and the cost of about 20 tool definitions on a default model."""
+def _log_findings(rows: list[Row]) -> Iterator[Finding]:
+    """Report each log's input tokens, and its largest part."""
     for request in dict.fromkeys(row["request"] for row in where(rows, model=AS_LOGGED)):
         parts = where(rows, request=request, model=AS_LOGGED)
         figure, caveat = _total_tokens(parts)
-        largest = max(parts, key=lambda row: row["tokens"])
+        largest = max(parts, key=lambda row: row["tokens"])["part"]
         sentence = (
-            f"The requests in {request.removeprefix('log:')} take {figure} tokens{caveat}. Their "
-            f"largest part is “{largest['part'].replace('_', ' ')}”."
+            f"The requests in {request.removeprefix('log:')} take {figure} input tokens{caveat}. "
+            f"Their largest part is “{PART_NAMES.get(largest, largest.replace('_', ' '))}”."
         )
         yield Finding(figure, sentence, "request-parts", {"request": request})
-    defined = where(rows, request="tools", part="tool_definitions")
-    for model in [m for m in view.default_models if where(defined, model=m.id)][:1]:
-        row = min(where(defined, model=model.id), key=lambda row: abs(row["tools"] - 20))
-        figure, caveat = _total_tokens([row])
-        tools = plural(row["tools"], "tool")
+
+
+def _tool_findings(view: View, rows: list[Row]) -> Iterator[Finding]:
+    """Report the tokens of about 20 tool definitions: the median and range over all models."""
+    labels = {model.id: model.label for model in view.names.models()}
+    defined = where(rows, request="tools", part="tool_definitions", floor=False)
+    defined = [row for row in defined if row["model"] in labels]
+    if not defined:
+        return
+    tools = min((row["tools"] for row in defined), key=lambda count: abs(count - _TYPICAL_TOOLS))
+    counts = where(defined, tools=tools)
+    median = statistics.median(row["tokens"] for row in counts)
+    figure = marked(f"{median:,.0f} tokens", *counts)
+    ends = extreme_rows(counts, "tokens")
+    start = f"Defining {plural(tools, 'example tool')} (functions that a model may call) adds"
+    if len(counts) == 1:
+        sentence = f"{start} {figure} to each request on {labels[counts[0]['model']]}."
+    else:
+        spread = format_extremes(counts, "tokens", "{:,.0f}".format, lambda r: labels[r["model"]])
         sentence = (
-            f"Defining {tools} adds {figure} tokens to each request on {model.label}{caveat}."
+            f"{start} a median of {figure} to each request over {len(counts)} models, {spread}."
         )
-        choices = {"request-size": str(row["tools"]), "lead-model": model.id}
-        yield Finding(figure, sentence, "request-tools", choices)
+    if extrapolated := where(counts, extrapolated=True):
+        which = "The count is" if len(counts) == 1 else f"For {len(extrapolated)} of them it is"
+        sentence += f" {which} extrapolated, so its error is unknown."
+    # The figure shows both ends of the range, beside the models that the page opens with.
+    counted = {row["model"] for row in counts}
+    models = [model.id for model in view.default_models if model.id in counted]
+    models = list(dict.fromkeys([*models, *(row["model"] for row in ends)]))
+    choices = {"request": f"tools:{tools}", "models": ",".join(models)}
+    yield Finding(figure, sentence, "request-parts", choices)
 
 
 def build(view: View) -> Section | None:
@@ -82,29 +119,28 @@ def build(view: View) -> Section | None:
     figures = [
         Figure(
             "request-parts",
-            "Where a request's tokens go",
-            f"The chat's tenth request holds a system prompt and the whole history. {METHOD}",
+            "Where do a request's tokens go?",
+            METHOD,
             "; ".join(filter(None, [logs, CHAT_CREDIT, tools])),
             ("requests",),
         )
     ]
-    if where(rows, request="tools"):
-        method = (
-            "The tools are taken at even steps of length from the whole set, so one tool is the "
-            f"median. The count includes the provider's own preamble for tools. {METHOD}"
-        )
-        figure = Figure("request-tools", "What tool definitions cost", method, tools, ("requests",))
-        figures.insert(1 if logs else 0, figure)
     if view.rows("request_tools"):
         method = (
-            "Summed over the log, on the models as logged. A call is seen only where a history or "
-            "a logged response shows it. The tools are numbered unless the entry allows samples."
+            "Tokens are summed over the log, on the models that it names. We see a call only if a "
+            "conversation's history or a logged response shows it. Tools are numbered instead of "
+            "named, unless the log has samples: true in the config."
         )
-        topic = "What each tool in your log costs"
-        figures.insert(1, Figure("request-log-tools", topic, method, logs, ("request_tools",)))
+        topic = "What does each tool in your log cost?"
+        figures.append(Figure("request-log-tools", topic, method, logs, ("request_tools",)))
     if view.rows("request_bills"):
-        topic = "What your log costs"
+        topic = "What does your log cost?"
         figures.insert(0, Figure("request-bill", topic, BILL_METHOD, logs, ("request_bills",)))
-    findings = [*_bill_findings(view.rows("request_bills")), *_token_findings(view, rows)]
+    findings = [
+        *_bill_findings(view.rows("request_bills")),
+        *_log_findings(rows),
+        *_tool_findings(view, rows),
+    ]
     credits = {"log": logs, "chat": CHAT_CREDIT, "tools": tools}
-    return Section("Requests", INTRO, figures, findings, {"credits": credits})
+    data = {"credits": credits, "partNames": PART_NAMES}
+    return Section("Requests", INTRO, figures, findings, data)

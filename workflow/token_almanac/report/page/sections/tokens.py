@@ -3,35 +3,29 @@
 from token_almanac.report.page.view import Figure, Section, View
 
 INTRO = (
-    "Each shade is one token. Where tokens cut through a character or part it from its marks, they "
-    "are shown as one underlined piece, with their number above it."
+    "A tokenizer splits text into tokens, and each shaded piece below is one token. Where a "
+    "character or a letter with its accents takes several tokens, it is underlined, with the "
+    "number of tokens above it."
+)
+METHOD = (
+    "A passage is one sentence, message or paragraph from a corpus (a collection of translated "
+    "texts), beside the same passage in the language that it is compared with. Code, JSON and ids "
+    "are short excerpts, each counted alone. If a tokenizer changes the text, its version is shown."
 )
 
 
 def build(view: View) -> Section | None:
     if not view.run.rows("cuts"):
         return None
-    samples, tables = view.rows("samples"), ("samples", "cuts")
+    samples = view.rows("samples")
     corpora = [
         name
         for name in view.entries("corpora", (r["source"] for r in samples if r["kind"] == "corpus"))
         if name in view.corpora
     ]
-    sources = [row["source"] for row in samples if row["kind"] != "corpus"]
-    figures = []
-    if corpora:
-        method = (
-            "One unit of the corpus, beside the reference's. A tokenizer that changes the text "
-            "shows its own version of it."
-        )
-        topic = "The same passage, as each model cuts it"
-        figures.append(Figure("pieces", topic, method, view.corpus_credits(), tables))
-    if sources:
-        credits = [view.credit(of, view.entries(of, sources)) for of in ("documents", "records")]
-        source = "; ".join(filter(None, credits)) or "Seeded identifiers"
-        topic, method = (
-            "Code, JSON and identifiers",
-            "A short excerpt of each input, counted alone.",
-        )
-        figures.append(Figure("other-pieces", topic, method, source, tables))
-    return Section("See the tokens", INTRO, figures, data={"corpora": corpora}) if figures else None
+    if not corpora and all(row["kind"] == "corpus" for row in samples):
+        return None
+    # The script credits an excerpt of code, JSON or ids itself.
+    source = view.corpus_credits() if corpora else "This run's inputs"
+    figure = Figure("pieces", "How each model splits a text", METHOD, source, ("samples", "cuts"))
+    return Section("See the tokens", INTRO, [figure], data={"corpora": corpora})

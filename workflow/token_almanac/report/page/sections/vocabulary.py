@@ -2,20 +2,27 @@
 
 from collections.abc import Iterator
 
+from token_almanac.report.page.sections.ranges import format_extremes
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 
 INTRO = (
-    "A vocabulary has a fixed number of places, and a script that gets few of them is spelt out "
-    "in small pieces. These figures look inside each one."
+    "A tokenizer's vocabulary is the fixed list of tokens that it can use. A script (a writing "
+    "system, such as Latin or Thai) with few entries in that list is split into many small tokens."
 )
 
 
 def _findings(view: View) -> Iterator[Finding]:
-    for row in where(view.rows("vocabulary_scripts"), tokenizer=view.lead, script="Latin"):
-        figure = f"{row['share']:.1%}"
-        sentence = (
-            f"{figure} of the tokens of {view.names.tokenizer(view.lead)} are in Latin letters."
-        )
+    """Report the Latin share of the lead's vocabulary, and its range over all the vocabularies."""
+    latin = where(view.rows("vocabulary_scripts"), script="Latin")
+    for row in where(latin, tokenizer=view.lead):
+        figure = f"{row['share']:.0%}"
+        name = view.names.tokenizer(view.lead)
+        sentence = f"In the vocabulary of {name}, {figure} of the entries are in Latin letters."
+        if len(latin) > 1:
+            extremes = format_extremes(
+                latin, "share", "{:.0%}".format, lambda each: view.names.title(each["tokenizer"])
+            )
+            sentence += f" Over {len(latin)} vocabularies, that share runs {extremes}."
         yield Finding(figure, sentence, "vocabulary-scripts", {"on": view.lead})
 
 
@@ -24,56 +31,39 @@ def build(view: View) -> Section | None:
     if not view.rows("vocabularies"):
         return None
     source = f"The vocabularies of {view.credit('tokenizers', listed)}" if listed else "This run"
-    corpora = view.entries("corpora", (row["corpus"] for row in view.rows("vocabulary_use")))
     figures = [
         Figure(
             "vocabulary-scripts",
-            "How is the vocabulary divided among scripts?",
-            "A token belongs to the script of most of its letters. One of Chinese characters alone "
-            "is Han, though Japanese uses it too, and part of a character belongs to no script. "
-            "The premium is the median over a script's languages.",
+            "What is in each vocabulary?",
+            "A token belongs to the script of most of its letters. A token of Chinese characters "
+            "alone counts as Han, though Japanese uses it too. A token that holds only part of a "
+            "character belongs to no script. A script's premium is the median over its languages. "
+            "vocabulary_use.csv gives the share of each vocabulary that each corpus uses.",
             source,
-            ("vocabulary_scripts", "scripts"),
-        ),
-        Figure(
-            "vocabulary-use",
-            "How much of the vocabulary is used?",
-            "Use is the share of the ordinary tokens that occur anywhere in the corpus. Rényi "
-            "efficiency, at α = 2.5, is 1 if all occur equally often. Both tend to fall as a "
-            "vocabulary grows, so neither ranks tokenizers.",
-            view.credit("corpora", corpora),
-            ("vocabulary_use",),
-            minor=True,
+            ("vocabulary_scripts", "scripts", "vocabulary_tokens", "vocabulary_use"),
         ),
         Figure(
             "vocabulary-numbers",
-            "How are numbers and indentation cut?",
-            "The rule is one that holds for all of 600 seeded numbers, of 1 to 12 digits. An "
-            "indent's cost is what it adds to the second of two lines of Python.",
+            "How are numbers and indentation split?",
+            "We tokenize 600 random numbers of 1 to 12 digits, and report a rule only if it holds "
+            "for all of them. An indent's cost is the tokens that it adds to the second of two "
+            "lines of Python.",
             source,
             ("vocabularies", "vocabulary_indents"),
         ),
-        Figure(
-            "vocabulary-tokens",
-            "Unreachable tokens, and the longest",
-            "A token is unreachable if its own text encodes to something else. Parts of characters "
-            "are not tried. Tokens are quoted as they are, spam included. ␣ is a space, and a "
-            "number in brackets is the length of a run.",
-            source,
-            ("vocabularies", "vocabulary_tokens"),
-            minor=True,
-        ),
-        Figure(
-            "vocabulary-overlap",
-            "Which vocabulary descends from which?",
-            "Two that were trained apart share many common words, so spelling shows nothing. One "
-            "that extends another keeps nearly all of its tokens in their order, and under their "
-            "ids unless it drops some. Neither tells which came first.",
-            source,
-            ("vocabulary_overlap",),
-        ),
     ]
-    absent = {"vocabulary-use": not corpora, "vocabulary-overlap": len(listed) < 2}
-    figures = [figure for figure in figures if not absent.get(figure.id)]
+    if len(listed) > 1:
+        figures.append(
+            Figure(
+                "vocabulary-overlap",
+                "Which vocabularies are built on another?",
+                "Unrelated vocabularies share many common words, so having the same tokens proves "
+                "nothing. A vocabulary that extends another keeps nearly all of its tokens in the "
+                "same order. It also keeps their ids (their numbers in the list), unless it drops "
+                "some tokens. Neither test says which vocabulary came first.",
+                source,
+                ("vocabulary_overlap",),
+            )
+        )
     data = {"credits": {name: view.credit("tokenizers", [name]) for name in listed}}
     return Section("Vocabularies", INTRO, figures, list(_findings(view)), data, within="languages")

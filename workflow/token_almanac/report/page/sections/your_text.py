@@ -3,8 +3,8 @@
 from token_almanac.report.page.view import Figure, Section, View
 
 INTRO = (
-    "Your text is counted in your browser, and is never sent or stored. A link to this view "
-    "carries your models, and not the text."
+    "Count the tokens in your own text. It is counted in your browser, and is never sent or "
+    "stored. A link to this tab keeps the models that you chose, but not your text."
 )
 SOURCE = "Your text; the run's vocabularies and prices"
 
@@ -16,21 +16,23 @@ def build(view: View) -> Section | None:
         Figure(
             "your-counts",
             "Your text on each model",
-            "The counts are those of almanac count: a byte order mark is dropped, Windows "
-            "line ends become line feeds, and a special token's text is ordinary text. A price "
-            "is that of one request at its tier, and says nothing of quality or of the answer's "
-            "length. The share is of the model's input limit, where that is below its window. A "
-            "number on a piece gives the tokens that its characters take.",
+            "The counts match those of almanac count. A byte order mark is dropped, Windows line "
+            "endings become line feeds, and text that looks like a special token is counted as "
+            "ordinary text. The price is for one request of this size, and says nothing about "
+            "the quality or length of the answer. The context window is the most tokens that a "
+            "request and its reply may have together. If a model has a lower limit on input, the "
+            "share is of that limit. In the coloured text, a number above a character says how "
+            "many tokens it takes.",
             SOURCE,
             ("prices", "tokenizers"),
         ),
         Figure(
             "your-json",
             "Which format is cheapest for your JSON?",
-            "Each count is of the text that you can copy, and no number is rounded. "
-            "“Exact” returns the same values, “untyped” returns them as text, and “lossy” loses "
-            "something. JSON Lines are read as one list. A count doesn't say how well a model "
-            "reads a format.",
+            "Each count is of the text that you can copy here, and the numbers in your data are "
+            "never rounded. A format is “exact” if reading it back gives the same data, “untyped” "
+            "if values such as numbers come back as text, and “lossy” if some data is lost. JSON "
+            "Lines are read as one list. A count doesn't say how well a model reads a format.",
             "Your text; the run's vocabularies",
             ("tokenizers",),
         ),

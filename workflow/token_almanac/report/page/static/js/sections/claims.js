@@ -4,17 +4,25 @@ import { distinct, groups, rows, sorted } from "almanac/data";
 import { element, plural } from "almanac/text";
 
 const SIGNS = { reproduced: "●", close: "◐", differs: "○", "not measured": "–" };
+// The name of each kind of claim, for one and for several.
 const KINDS = {
-  figure: "published figure",
-  ordering: "ordering",
-  arithmetic: "sum",
-  inferred: "inferred-input figure",
+  figure: ["published result", "published results"],
+  ordering: ["comparison", "comparisons"],
+  arithmetic: ["calculation", "calculations"],
+  inferred: ["result whose input we worked out", "results whose input we worked out"],
 };
+const kindName = (kind, count) => KINDS[kind]?.[count === 1 ? 0 : 1] ?? kind;
 
 /** Summarize the verdicts on one kind of claim. */
 function tally([kind, claims]) {
   const count = (verdict) => claims.filter((row) => row.verdict === verdict).length;
-  return `${count("reproduced")} of ${plural(claims.length, KINDS[kind] ?? kind)} reproduced, ${count("close")} close, ${count("differs")} different`;
+  return [
+    `${count("reproduced")} of ${claims.length} ${kindName(kind, claims.length)} reproduced`,
+    count("close") && `${count("close")} within 10%`,
+    count("differs") && `${count("differs")} different`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 const searchText = (row) =>
@@ -27,7 +35,7 @@ function sourcesOf(claims) {
       "li",
       {},
       `${[source, author, date && `as of ${date}`].filter(Boolean).join(", ")}.`,
-      ...(url.startsWith("https://") ? [" It links ", element("a", { href: url }, url)] : []),
+      ...(url.startsWith("https://") ? [" It links to ", element("a", { href: url }, url)] : []),
     );
   return element(
     "ul",
@@ -45,7 +53,7 @@ const tableOf = (claims) => ({
     {
       text: row.claim,
       link: ["ledger", { claim: row.id }],
-      note: row.kind === "figure" ? "" : row.kind,
+      note: row.kind === "figure" ? "" : kindName(row.kind, 1),
     },
     row.source,
     row.published,
@@ -57,9 +65,9 @@ const tableOf = (claims) => ({
 
 /** Show the single claim that a link names. */
 function oneClaim(view, claim) {
-  view.menu("claim", "List", [
-    [claim.id, `The claim ${claim.id}`],
-    ["", "Back to the list"],
+  view.menu("claim", "Show", [
+    [claim.id, "This claim"],
+    ["", "The list of claims"],
   ]);
   return {
     title: `${claim.claim}: ${claim.verdict}`,
@@ -82,8 +90,10 @@ function ledger(view) {
     .toLowerCase()
     .replace(/(?<=\d),(?=\d{3})/g, "")
     .split(/[\s,]+/);
-  const filterBy = (claims, column, label, everything) => {
-    const values = distinct(all, column).filter(Boolean);
+  const filterBy = (claims, column, label, everything, nameOf = String) => {
+    const values = distinct(all, column)
+      .filter(Boolean)
+      .map((value) => [value, nameOf(value)]);
     const value =
       values.length > 1
         ? view.menu(`claim-${column}`, label, [["", everything], ...values], "")
@@ -96,6 +106,7 @@ function ledger(view) {
     "kind",
     "Kind",
     "All kinds",
+    kindName,
   );
   const count = (verdict) => chosen.filter((row) => row.verdict === verdict).length;
   const options = [
@@ -104,7 +115,7 @@ function ledger(view) {
   ];
   const verdict = view.menu(
     "verdict",
-    "List",
+    "Verdict",
     options,
     count("differs") && !query ? "differs" : "",
   );
@@ -123,7 +134,7 @@ function ledger(view) {
   ).map(tally);
   const showing = [
     ...rest,
-    `Listed: ${plural(listed.length, "claim")}${verdict ? ` with the verdict “${verdict}”` : ""}`,
+    `The table lists ${plural(listed.length, "claim")}${verdict ? ` with the verdict “${verdict}”` : ""}`,
     count("not measured") &&
       `Not measured in this run: ${count("not measured")} of ${chosen.length}`,
   ];

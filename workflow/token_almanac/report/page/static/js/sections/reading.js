@@ -80,7 +80,7 @@ function plot(view, cells, margin) {
       point(row, index, index === plotted.length - 1 ? "bottom center" : sides[index % 4]),
     ),
     {
-      x: { title: "Input tokens for a question", range: [fewest - padding, most + padding] },
+      x: { title: "Input tokens per question", range: [fewest - padding, most + padding] },
       y: { title: "Right answers", ticksuffix: "%", range: [0, 105] },
       height: 380,
       shapes: band ? [band] : [],
@@ -90,16 +90,21 @@ function plot(view, cells, margin) {
 
 function table(cells) {
   const columns = [
-    ["Input tokens for a question", "tokens_per_question", number],
+    ["Input tokens per question", "tokens_per_question", number],
     ["Right answers", "accuracy", percent],
-    ["Tokens for a right answer", "tokens_per_correct", number],
-    ["Dollars for a right answer", "usd_per_correct", dollars],
-    ["Cut off", "cut_off", number],
+    ["Tokens per right answer", "tokens_per_correct", number],
+    ["Cost per right answer", "usd_per_correct", dollars],
+    ["Replies cut off", "cut_off", number],
     ["Refused", "refused", number],
     ["Failed", "failed", number],
   ].filter(([, key]) => key === "accuracy" || cells.some((row) => row[key]));
   return {
-    header: ["Format", ...columns.map(([name]) => name), "Points from compact JSON", "Finding"],
+    header: [
+      "Format",
+      ...columns.map(([name]) => name),
+      "Difference from compact JSON, in percentage points",
+      "Verdict",
+    ],
     rows: cells.map((row) => [
       { text: spoken(row.format), row: lossy(row) },
       ...columns.map(([, key, format]) => orDash(row[key], format)),
@@ -115,7 +120,7 @@ function replies(answers) {
   const quoted = answers.filter((row) => row.request).slice(0, SHOWN_REPLIES);
   if (!quoted.length) return [];
   const shown = tableElement({
-    header: ["Format", "Question", "Answer", "Reply", "Verdict"],
+    header: ["Format", "Question", "Right answer", "Model's reply", "Verdict"],
     rows: quoted.map((row) => [
       spoken(row.format),
       row.question,
@@ -131,7 +136,11 @@ function replies(answers) {
 
 function accuracy(view) {
   const model = view.menu("asked", "Model", distinct(rows("reading"), "model"));
-  const dataset = view.menu("asked-about", "Data", distinct(rows("reading", { model }), "dataset"));
+  const dataset = view.menu(
+    "asked-about",
+    "Data set",
+    distinct(rows("reading", { model }), "dataset"),
+  );
   const cells = sorted(rows("reading", { model, dataset }), (row) => row.tokens_per_question);
   const [advice] = rows("reading_advice", { model, dataset });
   const [verdict, ...more] = advice.advice.replace(/\w+/g, nameFormats(cells)).split(/(?<=\.) /);
@@ -140,10 +149,10 @@ function accuracy(view) {
     title: verdict.replace(/\.$/, ""),
     showing:
       `${advice.model_id} on ${dataset}: ${plural(cells[0].asked, "question")} in each format, on ` +
-      `${plural(advice.samples, "sample")} of ${advice.sample_sizes.replace(/, (\d+)$/, " or $1")} records.` +
-      (chart
-        ? ` A format is as good if its line stays above the foot of the band, ${plural(advice.margin, "point")} below compact JSON.`
-        : ""),
+      `${plural(advice.samples, "sample")} of ${advice.sample_sizes.replace(/, (\d+)$/, " or $1")} records.`,
+    legend: chart
+      ? `The shaded band covers ${plural(advice.margin, "percentage point")} below compact JSON. A format is as good as compact JSON if its whole line, a 95% confidence interval, is above the bottom of the band.`
+      : "",
     warnings: [settings.sections.reading.notes[model], advice.warning],
     source: creditOf("records", dataset),
     plot: chart,

@@ -16,7 +16,7 @@ import {
   nameOf,
   sum,
 } from "almanac/sections/requests/rows";
-import { logTools, tools } from "almanac/sections/requests/tools";
+import { logTools } from "almanac/sections/requests/tools";
 import { dollars, number, percent, plural } from "almanac/text";
 
 const CHARGES = {
@@ -45,21 +45,21 @@ function bill(view) {
   const totalText = (own) =>
     `${own[0].unpriced_requests ? "≥" : ""}${marked(dollars(sum(own, "usd")), own[0])}${own[0].partly_priced ? "*" : ""}`;
   const ratio = (row, column) =>
-    Number.isFinite(row[column]) ? marked(`${number(row[column], 2)}x`, row) : "–";
-  const ratios = [["Against the log", "cost_ratio"]];
+    Number.isFinite(row[column]) ? marked(`${number(row[column], 2)}×`, row) : "–";
+  const ratios = [["Relative to the logged bill", "cost_ratio"]];
   if (used.includes("reasoning"))
-    ratios.push(["With no reasoning", "cost_ratio_without_reasoning"]);
+    ratios.push(["The same, with no reasoning", "cost_ratio_without_reasoning"]);
   const [{ model, own }] = totals;
   const largest = most(own, (row) => row.usd);
   const firsts = totals.map((total) => total.own[0]);
   return {
     title: `${nameOf(largest)} costs ${totalText(own)}${model === AS_LOGGED ? "" : ` on ${model.label}`}, of which ${marked(percent(largest.usd / sum(own, "usd")), largest)} is ${CHARGES[largest.kind]}`,
-    showing: `US dollars by kind, over ${plural(largest.requests, "request")} with a bill${totals.length > 1 ? ", and the same traffic on other models" : ""}.`,
+    showing: `Cost in US dollars by kind of charge, over ${plural(largest.requests, "request")} with a bill${totals.length > 1 ? ", and the same requests on other models" : ""}.`,
     warnings: [
       firsts.some((row) => row.own_price) &&
         "Some of these are at the prices in this run's config, not list prices.",
       firsts.some((row) => row.unpriced_requests) &&
-        `≥ A floor: it leaves out ${plural(most(firsts, (row) => row.unpriced_requests).unpriced_requests, "request")} with no usage or no price.`,
+        `≥ A lower bound: it leaves out ${plural(most(firsts, (row) => row.unpriced_requests).unpriced_requests, "request")} with no usage or no price.`,
       firsts.some((row) => row.partly_priced) &&
         "* Something billed has no price here, such as a service tier or a search. The command “almanac request” names it.",
     ],
@@ -122,13 +122,28 @@ const PARTS = [
   "unsplit",
 ];
 
-const partName = (part) => part.replace("_", " ");
+const partName = (part) => settings.sections.requests.partNames[part] ?? part.replace("_", " ");
 const keyOf = (row) => (row.request === "tools" ? `tools:${row.tools}` : row.request);
 
 function creditFor(request) {
   const { log, chat, tools: toolSet } = settings.sections.requests.credits;
   if (isLog(request)) return log;
   return request === "tools" ? `${chat}; ${toolSet}` : chat;
+}
+
+/** Give the range of the tokens that tool definitions add, or "" if no model counts them. */
+function toolsHeading(totals) {
+  const defined = sorted(
+    totals.flatMap(({ model, own }) =>
+      own.filter((row) => row.part === "tool_definitions").map((row) => ({ model, row })),
+    ),
+    ({ row }) => row.tokens,
+  );
+  if (!defined.length) return "";
+  const ends = [...new Set([defined[0], defined.at(-1)])].map(
+    ({ model, row }) => `${flagged(number(row.tokens), row)} tokens on ${model.label}`,
+  );
+  return `Defining ${plural(defined[0].row.tools, "tool")} adds ${ends.length > 1 ? "from " : ""}${ends.join(" to ")}, in every request`;
 }
 
 /** Show how a request's tokens divide among its parts, on each model. */
@@ -165,14 +180,16 @@ function parts(view) {
   const largest = most(own, (row) => row.tokens);
   const cell = (row) => (row ? marked(number(row.tokens), row) : "–");
   return {
-    title: `${nameOf(largest)} takes ${flagged(number(tokens), largest)} tokens${log ? "" : ` on ${model.label}`}, of which ${marked(percent(largest.tokens / tokens), largest)} is “${partName(largest.part)}”`,
+    title:
+      (largest.request === "tools" && toolsHeading(totals)) ||
+      `${nameOf(largest)} takes ${flagged(number(tokens), largest)} tokens${log ? "" : ` on ${model.label}`}, of which ${marked(percent(largest.tokens / tokens), largest)} is “${partName(largest.part)}”`,
     showing: log
-      ? `Input tokens by part, over its ${plural(largest.requests, "request")}, and the same traffic on other models.`
-      : "Input tokens by part. Framing is what the provider writes around the messages.",
+      ? `Input tokens by part, over its ${plural(largest.requests, "request")}, and the same requests on other models.`
+      : "Input tokens in one request, by part. Message overhead is the special tokens that the provider adds around each message.",
     warnings: [
       ...cautions(totals.map((total) => total.own[0])),
       used.includes("unsplit") &&
-        "“Unsplit” is billed input whose request couldn't be counted. On another model it is a guess.",
+        "“Not itemized” is input that was billed for requests whose text couldn't be counted. On another model it is a guess.",
     ],
     source: creditFor(all[0].request),
     plot: stackedBars(
@@ -188,15 +205,15 @@ function parts(view) {
         x: totals.map((total) => total.own.find((row) => row.part === part)?.tokens ?? 0),
         format: ",",
       })),
-      "Tokens",
+      "Input tokens",
     ),
     table: {
       header: [
         "Model",
         ...used.map(partName),
-        "Total",
-        log ? "Input, if uncached" : `Price of ${number(BATCH)}`,
-        "Error to expect",
+        "Total tokens",
+        log ? "Cost if uncached" : `Cost of ${number(BATCH)} requests, uncached`,
+        "Expected error",
       ],
       text: [used.length + 3],
       rows: totals.map((total) => [
@@ -222,7 +239,6 @@ function parts(view) {
 
 export default {
   "request-bill": bill,
-  "request-tools": tools,
   "request-parts": parts,
   "request-log-tools": logTools,
 };

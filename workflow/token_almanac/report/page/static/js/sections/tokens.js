@@ -14,6 +14,17 @@ import {
 import { directionOf, pieces, unpackCuts } from "almanac/pieces";
 import { element, listed, plural } from "almanac/text";
 
+const PASSAGE = "passage";
+const KIND_NAMES = {
+  code: "Code",
+  prose: "Prose",
+  documents: "Documents",
+  records: "Data",
+  identifier: "Ids",
+  identifier_per_line: "Ids, one per line",
+  spelling: "Words",
+};
+
 /** Return a sample's row of cuts.csv on a tokenizer, with whether the text is preserved. */
 function splitOf({ kind, source, name, unit }, tokenizer) {
   const [split] = rows("cuts", { kind, source, name, unit, tokenizer });
@@ -62,12 +73,12 @@ function grid(view, chosen, shown, title) {
   const others = without.filter((name) => !estimates.includes(name));
   const showing = [
     estimates.length &&
-      `No pieces are shown for ${listed(estimates.map(tokenizerName))}: only its count can be estimated, and its real pieces are not public.`,
-    others.length && `This run holds no pieces of ${listed(others.map(tokenizerName))}.`,
+      `The tokens of ${listed(estimates.map(tokenizerName))} are not public, so we can estimate how many there are, but can't show them.`,
+    others.length && `This run didn't record the tokens of ${listed(others.map(tokenizerName))}.`,
   ]
     .filter(Boolean)
     .join(" ");
-  if (!names.length) return { title: "Choose a model whose pieces are known", showing };
+  if (!names.length) return { title: "Choose a model whose tokens are public", showing };
   const counts = shown
     .map(({ sample }) => splitOf(sample, names[0]))
     .map((split) => marked(plural(split.tokens, "token"), split));
@@ -145,26 +156,15 @@ function passage(view) {
   });
 }
 
-/** Show one sample of code, JSON or identifiers. */
-function excerpt(view) {
-  const samples = new Map(
-    rows("samples")
-      .filter(({ kind }) => kind !== "corpus")
-      .map((sample) => [`${sample.kind}/${sample.name}`, sample]),
-  );
-  const labelOf = ({ kind, name }) => (kind === "records" ? `${name} as JSON` : spoken(name));
-  const sample = samples.get(
-    view.menu(
-      "excerpt",
-      "Sample",
-      [...samples].map(([key, each]) => [key, labelOf(each), each.kind]),
-      "code/python",
-    ),
-  );
+const labelOf = ({ kind, name }) =>
+  kind === "records" ? `${name.replaceAll("_", " ")} as JSON` : spoken(name);
+
+/** Show one sample of code, JSON or ids. */
+function excerpt(view, sample) {
   return {
     source:
       creditOf(sample.kind === "records" ? "records" : "documents", sample.source) ||
-      "Seeded identifiers",
+      "Randomly generated ids",
     ...grid(
       view,
       view.tokenizers(),
@@ -174,4 +174,23 @@ function excerpt(view) {
   };
 }
 
-export default { pieces: passage, "other-pieces": excerpt };
+/** Ask which text to show, and show it: a translated passage, or an excerpt of another input. */
+function chosenText(view) {
+  const excerpts = new Map(
+    rows("samples")
+      .filter(({ kind }) => kind !== "corpus")
+      .map((sample) => [`${sample.kind}/${sample.name}`, sample]),
+  );
+  if (!excerpts.size) return passage(view);
+  const options = [...excerpts].map(([key, sample]) => [
+    key,
+    labelOf(sample),
+    KIND_NAMES[sample.kind] ?? sample.kind,
+  ]);
+  if (settings.sections.tokens.corpora.length)
+    options.unshift([PASSAGE, "A translated passage", "Languages"]);
+  const key = view.menu("excerpt", "Text", options, [PASSAGE, "code/python"]);
+  return key === PASSAGE ? passage(view) : excerpt(view, excerpts.get(key));
+}
+
+export default { pieces: chosenText };

@@ -5,7 +5,8 @@ import { everyTokenizer, tokenizerHeader } from "almanac/counts";
 import { distinct, most, rows, settings, sorted } from "almanac/data";
 import { marked, marksOf } from "almanac/marks";
 import { corpusName, creditOf, style, tokenizerName, tokenizerTitle } from "almanac/names";
-import { listed, number, percent, plural, times } from "almanac/text";
+import { tableElement } from "almanac/tables";
+import { element, folded, listed, number, percent, plural, times } from "almanac/text";
 
 const BYTES = 256; // unrelated vocabularies may give the single bytes the same ids
 const LARGEST_SCRIPTS = 15;
@@ -13,15 +14,15 @@ const INDENTS = [
   ["space", 4, "4 spaces"],
   ["space", 16, "16 spaces"],
   ["space", 32, "32 spaces"],
-  ["tab", 1, "A tab"],
+  ["tab", 1, "1 tab"],
   ["tab", 4, "4 tabs"],
 ];
 const KINDS = {
-  unreachable: "Unreachable",
   longest_word: "Longest with letters",
-  longest: "Longest",
+  longest: "Longest of all",
+  unreachable: "Unreachable",
 };
-const NO_VOCABULARY = { title: "No tokenizer of this run shows its tokens" };
+const NO_VOCABULARY = { title: "This run can't read the vocabulary of any of its tokenizers" };
 
 const vocabularyOf = (tokenizer) => rows("vocabularies", { tokenizer })[0];
 
@@ -37,7 +38,7 @@ function leftOut() {
   return distinct(absent, "left_out")
     .map(
       (why) =>
-        ` A tokenizer is left out if ${why}: ${listed(absent.filter((row) => row.left_out === why).map((row) => tokenizerName(row.tokenizer)))}.`,
+        ` A tokenizer is left out if ${why}: ${listed(absent.filter((row) => row.left_out === why).map((row) => tokenizerTitle(row.tokenizer)))}.`,
     )
     .join("");
 }
@@ -55,8 +56,48 @@ const premiums = (view, tokenizer, cells) =>
       text: marked(cell.median_premium ? times(cell.median_premium) : "invalid", cell.counts),
       colour: style(tokenizer).colour,
     })),
-    { title: "Median premium", ticksuffix: "×" },
+    { title: "Median premium of the script's languages", ticksuffix: "×" },
   );
+
+/** Make a token's whitespace and control characters visible, and shorten long runs. */
+export function visible(token) {
+  const escapeCharacter = (character) =>
+    ({ " ": "␣", "\n": "\\n", "\r": "\\r", "\t": "\\t" })[character] ??
+    `\\u{${character.codePointAt(0).toString(16)}}`;
+  return token
+    .replace(/(.)\1{11,}/gsu, (run, each) => `${each}${each}${each}…(${[...run].length})`)
+    .replace(/[\p{C}\p{Z}]/gu, escapeCharacter);
+}
+
+/** Describe a vocabulary's longest and unreachable tokens, and list some of them if allowed. */
+export function unusualTokens(tokenizer) {
+  const { longest_bytes: longest, unreachable, quoted } = vocabularyOf(tokenizer);
+  const note = [
+    `The longest token is ${number(longest)} bytes.`,
+    `${plural(unreachable, "token")} ${unreachable === 1 ? "is" : "are"} unreachable, which means that tokenizing the token's own text gives other tokens.`,
+    quoted
+      ? "These examples are quoted as they are, spam included. ␣ is a space, and a number in brackets is how often a character repeats."
+      : "To list examples, set samples: true for this tokenizer in the config.",
+  ].join(" ");
+  const examples = Object.entries(KINDS).flatMap(([kind, label]) =>
+    rows("vocabulary_tokens", { tokenizer, kind }).map((row) => [
+      label,
+      String(row.token_id),
+      number(row.bytes),
+      visible(row.token),
+    ]),
+  );
+  return { note, table: { header: ["Kind", "Id", "Bytes", "Token"], text: [3], rows: examples } };
+}
+
+function unusualTokensFold(tokenizer) {
+  const { note, table } = unusualTokens(tokenizer);
+  return folded(
+    "The longest tokens, and the unreachable ones",
+    element("p", { class: "note" }, note),
+    ...(table.rows.length ? [tableElement(table)] : []),
+  );
+}
 
 /** Show how many tokens each script has, beside its median premium. */
 function scripts(view) {
@@ -92,14 +133,16 @@ function scripts(view) {
   }));
   return {
     title:
-      `${vocabularyTitle(tokenizer)} gives ${share(cells[0].share)} of its tokens to ${cells[0].script}` +
+      `${vocabularyTitle(tokenizer)} gives ${share(cells[0].share)} of its entries to ${cells[0].script}` +
       (highest && highest !== cells[0]
-        ? `, and ${highest.tokens ? number(highest.tokens) : "none"} to ${highest.script}, which pays ${marked(times(highest.median_premium), highest.counts)}`
+        ? `, and ${highest.tokens ? number(highest.tokens) : "none"} to ${highest.script}, the script with the highest premium (${marked(times(highest.median_premium), highest.counts)})`
         : ""),
+    legend: withPremium.length ? "The number in brackets is the script's entries." : "",
     showing:
-      `The ${number(vocabularyOf(tokenizer).size)} tokens of ${tokenizerName(tokenizer)}${withPremium.length ? `. Each script has its number of them in brackets, and a bar for its premium in ${corpusName(corpus)}` : ""}.` +
+      `${tokenizerName(tokenizer)} has ${number(vocabularyOf(tokenizer).size)} entries.` +
+      (withPremium.length ? ` Premiums are measured on ${corpusName(corpus)}.` : "") +
       (withPremium.length < premiumRows.length
-        ? " A script has no premium where any of its texts is invalid."
+        ? " A script has no premium if the tokenizer can't count one of its texts."
         : "") +
       leftOut(),
     source: [creditFor(tokenizer), withPremium.length && `text from ${creditOf("corpora", corpus)}`]
@@ -113,7 +156,7 @@ function scripts(view) {
         )
       : bars(view, largest, { title: "Share of the vocabulary", tickformat: ".0%" }),
     table: {
-      header: ["Script", "Tokens", "Share", "Median premium"],
+      header: ["Script", "Entries", "Share of the vocabulary", "Median premium"],
       rows: cells.map((cell) => [
         cell.script,
         number(cell.tokens),
@@ -121,43 +164,15 @@ function scripts(view) {
         { text: times(cell.median_premium), heat: cell.median_premium, row: cell.counts },
       ]),
     },
+    detail: view.exporting ? [] : [unusualTokensFold(tokenizer)],
     data: cells.map(({ counts, ...cell }) => ({ tokenizer, ...cell, marks: marksOf(counts) })),
-  };
-}
-
-/** Show how much of each vocabulary a corpus uses. */
-function use(view) {
-  const corpus = view.corpus(
-    settings.corpora.length ? undefined : distinct(rows("vocabulary_use"), "corpus"),
-  );
-  const cells = studied().flatMap((tokenizer) => rows("vocabulary_use", { corpus, tokenizer }));
-  const lead = cells.find((cell) => cell.tokenizer === view.tokenizer(studied()));
-  return {
-    title: `On ${tokenizerTitle(lead.tokenizer)}, ${corpusName(corpus)} uses ${marked(percent(lead.vocabulary_use), lead)} of the vocabulary`,
-    showing: `Over all the texts of ${corpusName(corpus)}. These rows are not a ranking.${leftOut()}`,
-    table: {
-      header: ["Tokenizer", "Vocabulary", "Tokens used", "Use", "Rényi efficiency"],
-      rows: cells.map((row) => [
-        tokenizerHeader(row.tokenizer),
-        number(vocabularyOf(row.tokenizer).size),
-        { text: number(row.tokens_used), row },
-        {
-          text: percent(row.vocabulary_use, 1),
-          bar: row.vocabulary_use,
-          colour: style(row.tokenizer).colour,
-          row,
-        },
-        { text: number(row.renyi_efficiency, 3), row },
-      ]),
-    },
-    data: cells,
   };
 }
 
 /** Describe how a tokenizer splits numbers. */
 function ruleOf({ digit_rule: rule, digit_group: group }) {
   return group > 1
-    ? `in groups of ${group}, ${rule}`
+    ? `into groups of ${group} digits, ${rule}`
     : {
         "single digits": "into single digits",
         irregular: "by no fixed rule",
@@ -178,14 +193,14 @@ function numbers(view) {
         row,
       }))[0];
   return {
-    title: `On ${tokenizerTitle(tokenizer)}, numbers are cut ${ruleOf(vocabularyOf(tokenizer))}`,
-    showing: `The last columns are the tokens that an indent adds to a line of code.${leftOut()}`,
+    title: `On ${tokenizerTitle(tokenizer)}, numbers are split ${ruleOf(vocabularyOf(tokenizer))}`,
+    showing: `The last five columns give the tokens that an indent of spaces or tabs adds to a line of code.${leftOut()}`,
     table: {
       header: [
         "Tokenizer",
-        "Cuts numbers",
+        "Splits numbers",
         "Example",
-        "Tokens a digit",
+        "Tokens per digit",
         ...INDENTS.map(([, , label]) => label),
       ],
       text: [1, 2],
@@ -202,64 +217,10 @@ function numbers(view) {
   };
 }
 
-/** Make a token's whitespace and control characters visible, and shorten long runs. */
-export function visible(token) {
-  const escapeCharacter = (character) =>
-    ({ " ": "␣", "\n": "\\n", "\r": "\\r", "\t": "\\t" })[character] ??
-    `\\u{${character.codePointAt(0).toString(16)}}`;
-  return token
-    .replace(/(.)\1{11,}/gsu, (run, each) => `${each}${each}${each}…(${[...run].length})`)
-    .replace(/[\p{C}\p{Z}]/gu, escapeCharacter);
-}
-
-/** List a vocabulary's unreachable or longest tokens. */
-function notable(view) {
-  const tokenizer = view.tokenizer(studied());
-  if (!tokenizer) return { ...NO_VOCABULARY, showing: leftOut().trim() };
-  const vocabulary = vocabularyOf(tokenizer);
-  const kind =
-    vocabulary.quoted &&
-    view.menu(
-      "vocabulary-list",
-      "Tokens",
-      Object.entries(KINDS),
-      vocabulary.unreachable ? "unreachable" : "longest_word",
-    );
-  const found = rows("vocabulary_tokens", { tokenizer, kind });
-  const counts = studied()
-    .filter((name) => name !== tokenizer)
-    .map((name) => `${number(vocabularyOf(name).unreachable)} on ${tokenizerTitle(name)}`);
-  const sentence = !vocabulary.quoted
-    ? "Its tokens are not quoted, since its entry doesn't have samples: true."
-    : `${KINDS[kind]}: ${kind === "unreachable" ? `${found.length} of ${number(vocabulary.unreachable)}` : plural(found.length, "token")}.`;
-  return {
-    title: `${vocabularyTitle(tokenizer)} has ${vocabulary.unreachable ? plural(vocabulary.unreachable, "token") : "no token"} that ${vocabulary.unreachable > 1 ? "their" : "its"} own text doesn't encode to, and its longest is ${number(vocabulary.longest_bytes)} bytes`,
-    showing: `${sentence}${counts.length ? ` Unreachable elsewhere: ${counts.join("; ")}.` : ""}${leftOut()}`,
-    source: creditFor(tokenizer),
-    table: found.length
-      ? {
-          header: ["Id", "Bytes", "Token"],
-          text: [2],
-          rows: found.map((row) => [String(row.token_id), number(row.bytes), visible(row.token)]),
-        }
-      : {
-          header: ["Tokenizer", "Unreachable tokens", "Longest, in bytes"],
-          rows: [
-            [
-              tokenizerHeader(tokenizer),
-              number(vocabulary.unreachable),
-              number(vocabulary.longest_bytes),
-            ],
-          ],
-        },
-    data: found.length ? found : [vocabulary],
-  };
-}
-
 const MATCHES = {
-  order: { label: "Order", column: "same_order", words: " in the same order" },
-  id: { label: "Id", column: "same_id", words: " under the same id" },
-  spelling: { label: "Spelling alone", column: "shared_tokens", words: "" },
+  order: { label: "Same order", column: "same_order", words: " in the same order" },
+  id: { label: "Same id", column: "same_id", words: " under the same id" },
+  spelling: { label: "Same text only", column: "shared_tokens", words: "" },
 };
 
 /** Return the share of one vocabulary that another matches, by order, id or spelling. */
@@ -293,7 +254,7 @@ function overlapHeading(tokenizer, match, strongerMatch) {
   );
   return related.length
     ? `${describe(nearest(related))}, so the two are related`
-    : `By ${match}, no other vocabulary is close to that of ${tokenizerTitle(tokenizer)}: the best match is ${wholePercent(overlapShare(nearest(pairs), match))}`;
+    : `No other vocabulary looks related to that of ${tokenizerTitle(tokenizer)}: the closest has ${wholePercent(overlapShare(nearest(pairs), match))} of the tokens${MATCHES[match].words}`;
 }
 
 /** Tabulate the overlap of every pair of vocabularies. */
@@ -305,7 +266,7 @@ function overlap(view) {
   );
   const match = view.menu(
     "vocabulary-match",
-    "Match by",
+    "Count tokens with the",
     offered.map(([key, { label }]) => [key, label]),
   );
   const cell = (one) => (other) =>
@@ -315,7 +276,7 @@ function overlap(view) {
     }))[0] ?? "";
   return {
     title: overlapHeading(tokenizer, match, offered[0][0]),
-    showing: `The share of each row's tokens that the column also has${MATCHES[match].words}.${match === "id" ? " A descendant that was renumbered doesn't show here." : ""}${leftOut()}`,
+    showing: `Each cell is the share of the row's tokens that the column's vocabulary also has${MATCHES[match].words}.${match === "id" ? " A related vocabulary whose tokens were renumbered doesn't show here." : ""}${leftOut()}`,
     table: {
       header: ["Tokens of", ...studied().map(tokenizerHeader)],
       rows: studied().map((name) => [tokenizerHeader(name), ...studied().map(cell(name))]),
@@ -326,8 +287,6 @@ function overlap(view) {
 
 export default {
   "vocabulary-scripts": scripts,
-  "vocabulary-use": use,
   "vocabulary-numbers": numbers,
-  "vocabulary-tokens": notable,
   "vocabulary-overlap": overlap,
 };

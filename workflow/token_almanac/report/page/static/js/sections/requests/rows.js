@@ -31,16 +31,16 @@ export const flags = (row) => [
 export function expectedError(row) {
   if (!row.estimate) return "exact";
   return Number.isFinite(row.p90_error)
-    ? `90% of recordings within ${percent(row.p90_error, 1)}`
+    ? `within ${percent(row.p90_error, 1)} for nine in ten recorded bills`
     : "unknown";
 }
 
 /** Explain the ≥ and * that some rows have. */
 export const cautions = (shown) => [
   shown.some((row) => row.extrapolated) &&
-    "* Extrapolated: no recorded bill is like it, so its error is unknown.",
+    "* Extrapolated: we have no real bill for a similar request, so the error is unknown.",
   shown.some((row) => row.floor) &&
-    "≥ A floor: the request also holds something that can't be counted, or that the model's template drops.",
+    "≥ A lower bound: the request also holds something that can't be counted, or that the model's template drops.",
 ];
 
 /** Ask for the reader's models, and return those in these rows. If none is, return all that are. */
@@ -49,6 +49,6 @@ export function modelsIn(view, all) {
   const chosen = present.some(modelOf) ? view.models() : []; // a run without prices has none to choose
   const found = chosen.filter(({ id }) => present.includes(id));
   const absent = chosen.filter((model) => !found.includes(model)).map(({ label }) => label);
-  if (absent.length) view.warn(`This run didn't count this for ${listed(absent)}.`);
+  if (absent.length) view.warn(`This run didn't count this request for ${listed(absent)}.`);
   return found.length ? found : present.map((id) => modelOf(id) ?? { id, label: id });
 }
