@@ -1,42 +1,56 @@
-"""The tables of the budgets study."""
+"""The tables of the budgets study, which trains toy tokenizers of several sizes."""
 
 from typing import Annotated
 
 from token_almanac.runs.tables import columns as c
 from token_almanac.runs.tables.row import About, Key, table
 
-Mix = Annotated[str, About("The training text's name in the config")]
-Evaluation = Annotated[str, About("The text that is measured; `training` is the mix's own")]
-Example = Annotated[str, About("The worked example")]
-Number = Annotated[int, About("The merges made so far")]
-Left = Annotated[str, About("The first of the pair that was merged")]
-Right = Annotated[str, About("The second")]
-Seen = Annotated[int | None, About("How often the pair was met, after any weights")]
-Pattern = Annotated[str, About("The mix's pre-tokenizer pattern: a known one's name, or a regex")]
-Language = Annotated[str, About("The text's label, if it is from a corpus")]
-BaselineTokens = Annotated[
-    int | None, About("The baseline tokenizer's count of the text; empty for `training`", "tokens")
+Mix = Annotated[str, About("The name of the mix (a set of training texts) in the config")]
+Evaluation = Annotated[
+    str, About("The name of the test text. `training` means the mix's own training text")
 ]
-RatioToBaseline = Annotated[float | None, About("`tokens` over `baseline_tokens`", "×")]
+Example = Annotated[str, About("The name of the worked example")]
+Number = Annotated[int, About("The number of merges made so far")]
+Left = Annotated[str, About("The first token of the merged pair")]
+Right = Annotated[str, About("The second token of the merged pair")]
+Seen = Annotated[
+    int | None, About("How often the pair occurred in the training text, after weighting")
+]
+Pattern = Annotated[
+    str, About("The mix's pre-tokenizer pattern, as the name of a known pattern or as a regex")
+]
+Language = Annotated[
+    str, About("The corpus's label for the translation, if the text is from a corpus")
+]
+BaselineTokens = Annotated[
+    int | None, About("The text's tokens on the baseline tokenizer. Empty for `training`", "tokens")
+]
+RatioToBaseline = Annotated[float | None, About("`tokens` divided by `baseline_tokens`", "×")]
 _KINDS = "`language`, `documents`, `records`, `identifiers` or `training`"
-_LIMIT = "The words that the pattern splits it into. No vocabulary can take fewer tokens"
 
 
 @table("budgets")
 class Budget:
-    """A toy tokenizer on a text."""
+    """One row for each toy tokenizer, vocabulary size and test text."""
 
-    trainer: Key[Annotated[str, About("The algorithm that made the vocabulary")]]
+    trainer: Key[Annotated[str, About("The algorithm that trained the vocabulary")]]
     mix: Key[Mix]
     evaluation: Key[Evaluation]
-    merges: Annotated[int | None, About("For BPE, the merges: `vocabulary` less the 256 bytes")]
-    vocabulary: Key[Annotated[int, About("The vocabulary's size, with the bytes", "entries")]]
+    merges: Annotated[
+        int | None,
+        About("For BPE, the number of merges, which is `vocabulary` minus the 256 single bytes"),
+    ]
+    vocabulary: Key[
+        Annotated[int, About("The vocabulary size, including the single bytes", "entries")]
+    ]
     bytes: c.Bytes
     tokens: c.Tokens
     unknown_rate: c.UnknownRate
     valid: c.Valid
     bytes_per_token: c.BytesPerToken
-    saved_per_merge: Annotated[float | None, About("The mean since the previous row", "tokens")]
+    saved_per_merge: Annotated[
+        float | None, About("The mean tokens saved by each merge since the previous size", "tokens")
+    ]
     language: Language
     premium: c.Premium
     tag: c.Tag
@@ -47,41 +61,64 @@ class Budget:
 
 @table("mix_slices")
 class MixSlice:
-    """One slice of a mix's training text."""
+    """One row for each part of a mix's training text."""
 
     mix: Key[Mix]
-    position: Key[Annotated[int, About("Its place in the mix's `train` list, from 1")]]
-    slice: Annotated[str, About("The entry, with any format, languages and units")]
-    bytes: Annotated[int, About("Its size in UTF-8, before weights", "bytes")]
-    weight: Annotated[float | None, About("Its `weight` in the config, if it has one")]
-    share: Annotated[float, About("Its part of the training bytes, after weights", "share", 6)]
+    position: Key[
+        Annotated[int, About("The part's position in the mix's `train` list, starting from 1")]
+    ]
+    slice: Annotated[
+        str,
+        About(
+            "The config entry that it comes from, with any choice of format, languages and units"
+        ),
+    ]
+    bytes: Annotated[int, About("The part's size in UTF-8, before weighting", "bytes")]
+    weight: Annotated[float | None, About("The part's `weight` in the config, if it has one")]
+    share: Annotated[
+        float, About("The part's share of the training bytes, after weighting", "share", 6)
+    ]
     pattern: Pattern
 
 
 @table("budget_texts")
 class BudgetText:
-    """An evaluation's size, its overlap with a mix, and its limit under the mix's pattern."""
+    """One row for each mix and test text, with the text's size, overlap and pre-tokenizer limit."""
 
     mix: Key[Mix]
     evaluation: Key[Evaluation]
-    name: Annotated[str, About("The language's name, or the evaluation's")]
+    name: Annotated[str, About("The language's name, or else the test text's name")]
     bytes: c.Bytes
-    overlap: Annotated[float | None, About("Its runs of 20 words that the mix has", "share", 6)]
+    overlap: Annotated[
+        float | None,
+        About(
+            "The share of the text's 20-word sequences that also occur in the mix's training text",
+            "share",
+            6,
+        ),
+    ]
     kind: Annotated[str, About(_KINDS)]
     format: Annotated[str, About("For records, the format that they are written in")]
     language: Language
     tag: c.Tag
     pattern: Pattern
-    pretokenizer_limit: Annotated[int | None, About(_LIMIT, "tokens")]
+    pretokenizer_limit: Annotated[
+        int | None,
+        About(
+            "The number of words that the pattern splits the text into. No vocabulary can "
+            "take fewer tokens",
+            "tokens",
+        ),
+    ]
     baseline_tokens: BaselineTokens
     limit_to_baseline: Annotated[
-        float | None, About("`pretokenizer_limit` over `baseline_tokens`", "×")
+        float | None, About("`pretokenizer_limit` divided by `baseline_tokens`", "×")
     ]
 
 
 @table("budget_references")
 class BudgetReference:
-    """A configured tokenizer on an evaluation."""
+    """One row for each test text and each of the run's tokenizers, to compare the toys with."""
 
     evaluation: Key[Evaluation]
     tokenizer: Key[c.Tokenizer]
@@ -92,7 +129,10 @@ class BudgetReference:
     valid: c.Valid
     preserves_text: c.PreservesText
     estimate: c.Estimate
-    vocabulary: Annotated[int | None, About("Its ordinary tokens; empty if unknown", "entries")]
+    vocabulary: Annotated[
+        int | None,
+        About("The vocabulary size, without special tokens. Empty if unknown", "entries"),
+    ]
     baseline_tokens: BaselineTokens
     ratio_to_baseline: RatioToBaseline
     trained_on: c.TrainedOn
@@ -100,19 +140,19 @@ class BudgetReference:
 
 @table("merges")
 class MergeRow:
-    """One of the first 64 merges of a mix whose entries allow samples."""
+    """One row for each of a mix's first 64 merges, if all its inputs have `samples: true`."""
 
     mix: Key[Mix]
     merges: Key[Number]
     left: Left
     right: Right
-    token: Annotated[str, About("The token that they make")]
+    token: Annotated[str, About("The new token that the merge makes")]
     seen: Seen
 
 
 @table("example_merges")
 class ExampleMerge:
-    """A merge of a worked example, and what its corpus then costs."""
+    """One row for each merge in a worked example of BPE, with the text's tokens after it."""
 
     example: Key[Example]
     merges: Key[Number]
@@ -124,13 +164,19 @@ class ExampleMerge:
 
 @table("example_pieces")
 class ExampleWord:
-    """A word of a worked example, at a budget."""
+    """One row for each word of a worked example, after each number of merges."""
 
     example: Key[Example]
     merges: Key[Number]
-    position: Key[Annotated[int, About("The word's place in the example")]]
+    position: Key[Annotated[int, About("The word's position in the example")]]
     word: Annotated[str, About("The word")]
-    occurrences: Annotated[int, About("How often the corpus has it")]
-    pieces: Annotated[str, About("Its tokens, as a JSON list")]
+    occurrences: Annotated[int, About("How often the word occurs in the example's training text")]
+    pieces: Annotated[str, About("The word's tokens, as a JSON list")]
     tokens: c.Tokens
-    shadowed: Annotated[bool, About("It has a token of its own, but is cut another way")]
+    shadowed: Annotated[
+        bool,
+        About(
+            "True if the vocabulary has a token for the whole word, but the merges split it "
+            "another way"
+        ),
+    ]

@@ -7,19 +7,29 @@ from token_almanac.runs.tables.row import About, Key, table
 
 @table("claims")
 class Claim:
-    """A published claim, measured again."""
+    """One row for each published claim, with this run's measurement of it."""
 
-    id: Key[Annotated[str, About("Its name in data/claims.yaml")]]
-    source: Annotated[str, About("Where it was published")]
-    claim: Annotated[str, About("What it is about")]
-    published: Annotated[str, About("The figure, range or ordering as published")]
-    measured: Annotated[str, About("This run's, to as many digits")]
+    id: Key[Annotated[str, About("The claim's id in data/claims.yaml")]]
+    source: Annotated[str, About("The article that published it")]
+    claim: Annotated[str, About("What the claim is about")]
+    published: Annotated[str, About("The number, range or comparison as it was published")]
+    measured: Annotated[str, About("This run's result, rounded to the same digits")]
     verdict: Annotated[str, About("`reproduced`, `close`, `differs` or `not measured`")]
-    method: Annotated[str, About("How it was measured")]
+    method: Annotated[str, About("How this run measured it")]
     cause: Annotated[
-        str, About("Why it differs (measured, or else called a guess), or why it wasn't measured")
+        str,
+        About(
+            "Why the result differs, or why it wasn't measured. A cause that wasn't tested is "
+            "called a guess"
+        ),
     ]
-    kind: Annotated[str, About("`figure`, `ordering`, `arithmetic` or `inferred`: see Methods")]
-    source_author: Annotated[str, About("Who wrote the source, if it says")]
-    source_date: Annotated[str, About("The date that the source gives for its facts, if any")]
-    source_url: Annotated[str, About("The address that the source gives, if any")]
+    kind: Annotated[
+        str,
+        About(
+            "`figure` (a result), `ordering` (a comparison), `arithmetic` (needs no "
+            "tokenizer) or `inferred` (we worked its input back from the answer)"
+        ),
+    ]
+    source_author: Annotated[str, About("The article's author, if it names one")]
+    source_date: Annotated[str, About("The date that the article gives for its facts, if any")]
+    source_url: Annotated[str, About("The URL that the article gives, if any")]

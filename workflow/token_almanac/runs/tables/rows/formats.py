@@ -6,16 +6,24 @@ from token_almanac.runs.tables import columns as c
 from token_almanac.runs.tables.ranking import may_rank
 from token_almanac.runs.tables.row import About, Key, table
 
-Dataset = Annotated[str, About("The entry's name in the config")]
-Records = Annotated[int, About("How many records were written")]
+Dataset = Annotated[str, About("The data set's name in the config")]
+Records = Annotated[int, About("The number of records written")]
 FormatName = Annotated[str, About("The format's name")]
-Fidelity = Annotated[str, About("`exact`, `untyped` or `lossy`: what reading it back gives")]
-Ratio = Annotated[float | None, About("`tokens` over those of the same data as compact JSON", "×")]
+Fidelity = Annotated[
+    str,
+    About(
+        "What reading it back gives: `exact` (the same data), `untyped` (values come back "
+        "as text) or `lossy` (some data is lost)"
+    ),
+]
+Ratio = Annotated[
+    float | None, About("`tokens` divided by the tokens of the same data as compact JSON", "×")
+]
 
 
 @table("formats")
 class FormatRow:
-    """A rendering on a tokenizer."""
+    """One row for each data set, number of records, format and tokenizer."""
 
     dataset: Key[Dataset]
     records: Key[Records]
@@ -37,27 +45,40 @@ class FormatRow:
 
 @table("renderings")
 class Rendered:
-    """A rendering, with what it loses."""
+    """One row for each data set, number of records and format, with what the format loses."""
 
     dataset: Key[Dataset]
     records: Key[Records]
     format: Key[FormatName]
-    fidelity: Annotated[str, About("As in formats.csv; empty if the format can't hold the data")]
-    note: Annotated[str, About("What is lost, or why it can't")]
+    fidelity: Annotated[str, About("As in formats.csv. Empty if the format can't hold the data")]
+    note: Annotated[str, About("What is lost, or why the format can't hold the data")]
     chars: c.Chars
-    excerpt: Annotated[str, About("Its start, at one size, if the entry allows samples")]
+    excerpt: Annotated[
+        str,
+        About(
+            "The start of the text. It is given for one number of records, if the data set "
+            "has `samples: true`"
+        ),
+    ]
 
 
 @table("format_costs")
 class FormatCostRow:
-    """A format's fixed cost, and its cost per record."""
+    """One row for each data set, format and tokenizer, with its fixed and per-record tokens."""
 
     dataset: Key[Dataset]
     format: Key[FormatName]
     tokenizer: Key[c.Tokenizer]
-    records: Annotated[int, About("The largest number of records that was written")]
-    fixed_tokens: Annotated[int, About("What is paid once, such as a header", "tokens")]
-    tokens_per_record: Annotated[float, About("The rest, over `records`")]
+    records: Annotated[int, About("The largest number of records written")]
+    fixed_tokens: Annotated[
+        int,
+        About(
+            "The overhead that is paid once, such as a header. It can be −1, where the last "
+            "record needs no line break",
+            "tokens",
+        ),
+    ]
+    tokens_per_record: Annotated[float, About("The remaining tokens, divided by `records`")]
     valid: c.Valid
     preserves_text: c.PreservesText
     estimate: c.Estimate
@@ -66,23 +87,27 @@ class FormatCostRow:
 
 @table("format_crossovers")
 class Crossover:
-    """Two formats that change places between two sizes."""
+    """One row for each pair of formats where the cheaper one changes with the number of records."""
 
     dataset: Key[Dataset]
     tokenizer: Key[c.Tokenizer]
-    cheaper_below: Key[Annotated[str, About("The format that is no dearer at `records_below`")]]
-    cheaper_above: Key[Annotated[str, About("The one that is cheaper at `records_above`")]]
-    records_below: Key[Annotated[int, About("The smaller size", "records")]]
-    records_above: Annotated[int, About("The larger size", "records")]
-    tied_below: Annotated[bool, About("At `records_below` the two cost the same")]
-    fidelity_below: Annotated[str, About("That of `cheaper_below`, at `records_below`")]
-    fidelity_above: Annotated[str, About("That of `cheaper_above`, at `records_above`")]
+    cheaper_below: Key[
+        Annotated[str, About("The format that is cheaper, or equal, at `records_below`")]
+    ]
+    cheaper_above: Key[Annotated[str, About("The format that is cheaper at `records_above`")]]
+    records_below: Key[Annotated[int, About("The smaller number of records", "records")]]
+    records_above: Annotated[int, About("The larger number of records", "records")]
+    tied_below: Annotated[
+        bool, About("True if the two formats take the same tokens at `records_below`")
+    ]
+    fidelity_below: Annotated[str, About("The `fidelity` of `cheaper_below` at `records_below`")]
+    fidelity_above: Annotated[str, About("The `fidelity` of `cheaper_above` at `records_above`")]
     estimate: c.Estimate
 
 
 @table("format_languages")
 class FormatLanguage:
-    """The same messages as records, in a language and a format, on a tokenizer."""
+    """One row for each language, format and tokenizer, for the same messages written as records."""
 
     dataset: Key[Dataset]
     language: Key[c.Language]
