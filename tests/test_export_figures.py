@@ -48,6 +48,14 @@ def test_a_figure_in_each_format():
     assert re.findall(rb"/MediaBox \[0 0 (\d+)", pdf) == [b"450"] and b"/Font" in pdf
 
 
+def test_a_table_that_scrolls_on_the_page_is_exported_whole():
+    with figure.open_page(RELEASED) as page:
+        rendered = page.render("cost-table", {"corpus": "django", "texts": "all"})
+    root = ElementTree.fromstring(rendered["svg"])
+    lowest_text = max(float(text.get("y", 0)) for text in root.iterfind(".//{*}text"))
+    assert len(rendered["table"]["rows"]) > 60 and lowest_text < float(root.get("height"))
+
+
 def test_the_table_of_a_figure_has_its_bold_cells_and_separate_notes(almanac):
     out = almanac("export", RELEASED.folder, "premium-table", "--format", "md").out
     lines = [line.strip("| ").split(" | ") for line in out.splitlines() if line.startswith("|")]

@@ -74,7 +74,7 @@ class NamedModel:
 
 def _with_id(title: str, name: str) -> str:
     """Format a title with its id, as "GPT-5 (o200k_base)", unless they are the same."""
-    return name if title.lower() == name.lower() else f"{title} ({name})"
+    return title if title.lower() == name.lower() else f"{title} ({name})"
 
 
 class Names:

@@ -49,8 +49,8 @@ export function canvasOf(parent, width) {
   return { width, narrow: width < 560, ...Object.fromEntries(colours) };
 }
 
-/** Return the key to the marks, such as ≈, that a figure's result shows. */
-export function keyOf({ title, showing, legend, plot, table, body = [], after = [] }) {
+/** Return the key to the marks, such as ≈, that a figure shows and its warnings don't explain. */
+export function keyOf({ title, showing, legend, plot, table, warnings, body = [], after = [] }) {
   // A ≈ inside quoted text is not a mark, so check only the headings of such an element.
   const parts = [...body, ...after].flatMap((each) =>
     each.matches(QUOTED) || each.querySelector(QUOTED) ? [...each.querySelectorAll("h5")] : [each],
@@ -64,7 +64,7 @@ export function keyOf({ title, showing, legend, plot, table, body = [], after = 
       table && tableText(table),
       parts.map((part) => part.textContent),
     ]),
-  );
+  ).filter((line) => !warnings.some((warning) => warning.startsWith(line.slice(0, 2))));
 }
 
 /** Return the credit for a result, narrowed to the inputs that it shows. */

@@ -130,7 +130,7 @@ function inLanguages(view) {
     pattern: PATTERNS[cell.fidelity],
   }));
   const notes = [
-    `${plural(all[0].records, "record")}, counted on ${tokenizerName(tokenizer)}.`,
+    `${plural(all[0].records, "record")} as ${spoken(format)}, counted on ${tokenizerName(tokenizer)}.`,
     format === "json_escaped" && "Escaped JSON writes é as \\u00e9.",
   ];
   const formats = distinct(all, "format");
