@@ -141,7 +141,7 @@ def test_json_is_compared_as_the_command_compares_it(visit, report, tokenizer, t
     rows = saved(page, "your-json", "form")
     own_spelling = [rows.pop(name)["fidelity"] for name in ("yaml", "toml")]
     assert {form: int(row["tokens"]) for form, row in rows.items() if row["tokens"]} == {
-        "as given": tokenizer("r50k_base").count(text),
+        "your JSON": tokenizer("r50k_base").count(text),
         **{
             display_name(name).lower(): expected[name]
             for name in expected.keys() - {"yaml", "toml"}

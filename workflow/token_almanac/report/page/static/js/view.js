@@ -226,7 +226,7 @@ export class View {
       label: "Models",
       value: found,
       said: found.map(({ label }) => label).join(", "),
-      also: { on: null, lead: null, "lead-model": null },
+      also: { on: null, lead: null },
     });
     return found;
   }

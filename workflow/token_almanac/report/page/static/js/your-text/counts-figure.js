@@ -37,7 +37,7 @@ function windowShareCell({ tokens, window, isInputLimit, row }) {
   return {
     text: percent(share, digits),
     row,
-    note: `of ${isInputLimit ? "its input limit, " : ""}${number(window)}${share > 1 ? ": doesn't fit" : ""}`,
+    note: `of ${isInputLimit ? "its input limit, " : ""}${number(window)} tokens${share > 1 ? ": doesn't fit" : ""}`,
     strong: share > 1,
   };
 }
@@ -51,7 +51,7 @@ function cells(line, maxTokens) {
   if (Number.isNaN(tokens)) return [name, count ? "not counted here" : "counting…", "", ""];
   const price = Number.isNaN(usd)
     ? "no price"
-    : { text: dollars(usd), row, note: `${marked(dollars(1000 * usd), row)} for 1,000` };
+    : { text: dollars(usd), row, note: `${marked(dollars(1000 * usd), row)} for 1,000 requests` };
   const bar = { bar: tokens / (maxTokens || 1), colour: style(tokenizer).colour };
   return [name, { text: number(tokens), row, ...bar }, price, windowShareCell(line)];
 }
@@ -71,7 +71,7 @@ function title(lines, counted) {
   const start = `Your text is ${marked(plural(least.tokens, "token"), least.row)} on ${least.model.label}`;
   return most.tokens === least.tokens
     ? start
-    : `${start}, and ${number(most.tokens)} on ${most.model.label}`;
+    : `${start}, and ${plural(most.tokens, "token")} on ${most.model.label}`;
 }
 
 /** List the models that can't be counted here, each with the reason and the command to use. */
@@ -144,13 +144,15 @@ function csvRecord({ model, tokenizer, count, tokens, usd, window, row }) {
 export function draw(view, { results, listing, offered }) {
   const models = view.models();
   if (!results.text)
-    return { title: "Paste a text above to see its tokens, its price and its share of the window" };
+    return {
+      title: "Paste a text above to see its tokens, its price and its share of the context window",
+    };
   const lines = models.map((model) => lineOf(model, results));
   const preferred = [...models.map(tokenizerOf), settings.baseline];
   const colourOn = offered.length
     ? view.menu(
         "coloured",
-        "Tokens in colour on",
+        "Show the tokens of",
         offered.map((id) => [id, tokenizerName(id)]),
         preferred,
       )
@@ -161,7 +163,7 @@ export function draw(view, { results, listing, offered }) {
   const date = rows("prices")[0]?.date;
   return {
     title: title(lines, counted),
-    showing: `${plural(results.characters, "character")}, counted alone, without a request's framing.${date ? ` Prices are for uncached input, in US dollars on ${date}.` : ""}`,
+    showing: `${plural(results.characters, "character")}, counted without the message overhead that an API adds.${date ? ` Prices are for uncached input, in US dollars on ${date}.` : ""}`,
     warnings: [
       ...models.map(missingNote),
       ...priceNotes(models),
@@ -170,7 +172,7 @@ export function draw(view, { results, listing, offered }) {
     ],
     table: lines.length
       ? {
-          header: ["Model", "Tokens", "Price of one request", "Share of the window"],
+          header: ["Model", "Tokens", "Price of one request", "Share of the context window"],
           rows: lines.map((line) => cells(line, maxTokens)),
         }
       : undefined,

@@ -7,7 +7,10 @@ import { element, listed, number, percent, plural, signed } from "almanac/text";
 import { coloured, command, marksRow } from "almanac/your-text/elements";
 
 const GIVEN = "given"; // the text as the reader entered it
-const labelOf = (format) => (format === GIVEN ? "as given" : spoken(format));
+const labelOf = (format) => (format === GIVEN ? "your JSON" : spoken(format));
+const FORMAT_KEY =
+  "A format is “exact” if reading it back gives the same data, and “untyped” if numbers come back as text. " +
+  "TOON is a format designed for prompts. Columnar JSON lists the keys once, then each record's values.";
 const isRanked = ({ row }) => !marksOf(row).length;
 const tokensOf = (line) => marked(plural(line.tokens, "token"), line.row);
 
@@ -20,9 +23,9 @@ function title(given, best, tokenizer, untried) {
   const name = tokenizerTitle(tokenizer);
   if (!best || !isRanked(given)) return `Your JSON is ${tokensOf(given)} on ${name}`;
   if (best.tokens >= given.tokens)
-    return `On ${name}, no ${formats} is cheaper than your JSON as given: ${tokensOf(given)}`;
+    return `On ${name}, no ${formats} is cheaper than your JSON: ${tokensOf(given)}`;
   const saving = percent(1 - best.tokens / given.tokens, 1);
-  return `On ${name}, the cheapest ${formats} is ${best.label}: ${tokensOf(best)}, ${saving} fewer than as given`;
+  return `On ${name}, the cheapest ${formats} is ${best.label}: ${tokensOf(best)}, ${saving} fewer than your JSON`;
 }
 
 function copyButton(label, text) {
@@ -43,7 +46,7 @@ function copyButton(label, text) {
 function table(lines, given, best, unwritten, colour) {
   const maxTokens = Math.max(...lines.map(({ tokens }) => tokens));
   return {
-    header: ["Format", "Tokens", "Against as given", "Fidelity"],
+    header: ["Format", "Tokens", "Change from your JSON", "Read back"],
     text: [3],
     rows: [
       ...lines.map((line) => [
@@ -117,13 +120,14 @@ export function draw(view, { results, offered }) {
   return {
     title: title(given, best, tokenizer, untried),
     showing: [
-      `Tokens on ${tokenizerName(tokenizer)}${rendered.fenced ? ", for the first fenced block that holds JSON" : ""}.`,
+      `Tokens on ${tokenizerName(tokenizer)}${rendered.fenced ? ", for the first Markdown code block that holds JSON" : ""}.`,
       untyped?.tokens < Math.min(given.tokens, best?.tokens) &&
         `If values may come back as text, ${untyped.label} takes ${tokensOf(untyped)}.`,
       untried.length && `The table is too large for the page to try ${listed(untried)}.`,
     ]
       .filter(Boolean)
       .join(" "),
+    legend: FORMAT_KEY,
     warnings: [
       whyAnotherTokenizer(view, tokenizer, offered),
       rendered.inner &&
@@ -140,7 +144,7 @@ export function draw(view, { results, offered }) {
       shown !== given && copyButton(shown.label, shown.text),
       untried.length &&
         commandHint(
-          `To try ${listed(untried)} too, save the JSON${rendered.fenced ? " without its fence" : ""} and run `,
+          `To try ${listed(untried)} too, save the JSON${rendered.fenced ? " without the backticks around it" : ""} and run `,
         ),
     ].filter(Boolean),
     data: [...lines, ...unwritten].map((line) => ({
