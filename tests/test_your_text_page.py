@@ -76,7 +76,10 @@ def test_a_text_gets_its_counts_prices_and_colours_and_stays_private(visit, repo
     page.on("request", lambda request: loaded.append(request.url))
     enter(page, TEXT)
     new, old = (tokenizer(name).count(TEXT) for name in ("cl100k_base", "r50k_base"))
-    assert title(page, "your-counts") == f"Your text is {new} tokens on Tiered, and {old} on Narrow"
+    assert (
+        title(page, "your-counts")
+        == f"Your text is {new} tokens on Tiered, and {old} tokens on Narrow"
+    )
     rows = saved(page)
     assert [row["tokens"] for row in rows.values()] == [str(new), str(old), str(new), ""]
     assert float(rows["tiered"]["input_usd"]) == pytest.approx(new * 2e-6)
@@ -141,7 +144,7 @@ def test_json_is_compared_as_the_command_compares_it(visit, report, tokenizer, t
     rows = saved(page, "your-json", "form")
     own_spelling = [rows.pop(name)["fidelity"] for name in ("yaml", "toml")]
     assert {form: int(row["tokens"]) for form, row in rows.items() if row["tokens"]} == {
-        "your JSON": tokenizer("r50k_base").count(text),
+        "your json": tokenizer("r50k_base").count(text),
         **{
             display_name(name).lower(): expected[name]
             for name in expected.keys() - {"yaml", "toml"}

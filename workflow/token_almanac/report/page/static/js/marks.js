@@ -16,7 +16,7 @@ const MARKS = [
     sign: "✕",
     has: (row) => row.valid === false || row.reference_valid === false,
     means:
-      "Invalid, and not ranked: over 1% of the tokens, or of the reference's, are the unknown token, which can swallow a word.",
+      "Invalid, and not ranked: the tokenizer replaced over 1% of the tokens with its “unknown” token, here or in the language compared with, so the count is too low.",
   },
   {
     name: "text not preserved",
