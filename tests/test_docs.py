@@ -7,7 +7,9 @@ import yaml
 
 from support.project import CLONE
 from token_almanac import render_format
+from token_almanac.cli.main import COMMANDS
 from token_almanac.config.load import load
+from token_almanac.config.schema import Config
 from token_almanac.core.study_names import ALL_STUDIES, ON_REQUEST
 from token_almanac.formats.registry import FORMATS
 from token_almanac.runs.tables import reference
@@ -33,6 +35,22 @@ def test_links_lead_somewhere_and_configs_are_valid(page):
     for block in re.findall(r"```yaml\n(.*?)```", text, re.DOTALL):
         if "jobs" not in (settings := yaml.safe_load(block)):  # that is GitHub's, not ours
             load(settings)
+
+
+def test_the_config_reference_has_every_key():
+    page = (CLONE / "config/README.md").read_text()
+    schema = Config.model_json_schema()
+    classes = [schema, *schema["$defs"].values()]
+    keys = {key for each in classes for key in each.get("properties", ())}
+    assert "cache_write" in keys
+    assert [key for key in keys if f"`{key}`" not in page] == []
+
+
+def test_the_command_reference_has_the_commands_of_the_help(almanac):
+    listed = re.findall(r"^  (\w+)  ", almanac("--help").out, re.M)
+    page = (CLONE / "docs/commands.md").read_text()
+    assert sorted(listed) == sorted(COMMANDS)
+    assert set(re.findall(r"^\| \[?`almanac (\w+)", page, re.M)) == set(listed)
 
 
 def test_the_formats_page_shows_what_is_written():

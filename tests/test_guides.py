@@ -5,12 +5,13 @@ The folder starts with a copy of config/. A guide's code blocks are taken in ord
 - A block after a paragraph that ends in "as `NAME`:" is saved as that file.
 - In a `console` block, each line that starts with "$ " is a command for bash, and may continue
   after a backslash. The lines below it are its output, with standard error mixed in. It must
-  succeed, unless it ends in a comment such as "# exits 1".
+  succeed, unless it ends in a comment such as "# exits 1". Each has a shell of its own,
+  but a plain "cd FOLDER" holds for the rest of the guide.
 - A `python` block is run as a script. A `text` block right after it is its output.
 - A block after the line `<!-- not run: REASON -->` is skipped. A `sh` block needs that line.
 
 Output that a guide doesn't show is not compared. In what it shows, "..." stands for any text, and
-run ids, blank lines and the amount of space between words are ignored.
+run ids, progress bars and the amount of space between words are ignored.
 """
 
 import doctest
@@ -39,6 +40,7 @@ GUIDES = [
 BLOCK = re.compile(r"^([^\n]*)\n+(?=```(\w+)\n(.*?)^```$(?:\n+```text\n(.*?)^```$)?)", re.M | re.S)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 RUN_ID = re.compile(r"\d{4}-\d\d-\d\d-[0-9a-f]{12}")
+PROGRESS_BAR = re.compile(r"^.*\[\d\d:\d\d[<,].*$", re.M)  # shown only if a step is slow
 
 
 @dataclass
@@ -72,7 +74,7 @@ def steps(guide):
 
 def matches(shown, actual):
     def normalize(text):
-        return RUN_ID.sub("RUN", text)
+        return PROGRESS_BAR.sub("", RUN_ID.sub("RUN", text))
 
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     return doctest.OutputChecker().check_output(normalize(shown), normalize(actual), flags)
@@ -86,6 +88,9 @@ def follow(guide, folder):
         if isinstance(step, File):
             (folder / step.name).parent.mkdir(parents=True, exist_ok=True)
             (folder / step.name).write_text(step.text, "utf-8")
+            continue
+        if change := re.fullmatch(r"cd (\S+)", step.arguments[-1]):
+            folder /= change[1]
             continue
         done = subprocess.run(
             step.arguments,

@@ -122,7 +122,7 @@ def test_the_lists_of_studies_agree():
 
 def test_the_guides_study_runs(tmp_path, tokenizer):
     clone = project.copy_clone(tmp_path / "clone")
-    guide = (CLONE / "docs/adding-a-study.md").read_text()
+    guide = (CLONE / "docs/architecture.md").read_text()
     blocks = re.findall(r"^`(workflow/\S+)`\n\n```(\w+)\n(.*?)```", guide, re.M | re.S)
     for name, language, code in blocks:
         if language == "diff":
