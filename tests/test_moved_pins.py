@@ -8,7 +8,7 @@ import yaml
 
 from support import project
 from support.server import serving
-from token_almanac import open_run
+from token_almanac import load_tokenizer, open_run
 
 RANKS = b"".join(base64.b64encode(bytes([n])) + b" %d\n" % n for n in range(256))
 
@@ -58,3 +58,18 @@ def test_a_hub_chat_template_that_moves_under_a_pinned_vocabulary(tmp_path):
             assert "nothing was published" in done.stderr and len(project.runs_in(tmp_path)) == 2
             done = project.run(tmp_path, env=env)
         assert published_tokens(done) == expected
+
+
+def test_a_model_and_its_tokenizer_have_one_pin(almanac, here, empty_cache):
+    with serving(lambda request: request.reply(RANKS)) as server:
+        settings = {
+            "tokenizers": {"bytes": {"url": f"{server.url}/a.tiktoken", "pattern": "cl100k_base"}},
+            "models": {"mine": {"tokenizer": "bytes", "prices": {"input": 1, "output": 2}}},
+        }
+        (here / "my.yaml").write_text(yaml.safe_dump(settings))
+        done = almanac(
+            "count", "-", "-t", "mine", "--total", "--configfile", "my.yaml", stdin=b"abc"
+        )
+        assert done.out == "3\n"
+        assert load_tokenizer("mine", configfile="my.yaml").count("abcd") == 4
+    assert list(yaml.safe_load((here / "almanac.lock").read_text())) == ["tokenizers.bytes"]

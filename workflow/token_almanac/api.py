@@ -8,7 +8,7 @@ from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError
 from token_almanac.core.parsers import data_file, json_text
 from token_almanac.tokenization.base import Tokenizer
-from token_almanac.tokenization.find import find_entry
+from token_almanac.tokenization.find import find_entry, share_pin
 from token_almanac.tokenization.load import load_cached
 
 if TYPE_CHECKING:
@@ -35,7 +35,8 @@ def load_tokenizer(
     Later calls reuse the loaded tokenizer, unless its files or the config have changed.
     """
     config = load_files([configfile] if configfile else [])
-    return load_cached(str(name), find_entry(str(name), config, pattern))
+    entry = find_entry(str(name), config, pattern)
+    return load_cached(str(name), share_pin(entry, config))
 
 
 def _as_tokenizer(tokenizer: str | Path | Tokenizer) -> Tokenizer:

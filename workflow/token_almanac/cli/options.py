@@ -68,7 +68,7 @@ def tokenizers(args: Namespace) -> list["Tokenizer"]:
     """Load the tokenizer for each -t, applying --pattern and --lowercase."""
     from token_almanac.api import DEFAULT_TOKENIZER
     from token_almanac.config.load import load_files
-    from token_almanac.tokenization.find import find_entry
+    from token_almanac.tokenization.find import find_entry, share_pin
     from token_almanac.tokenization.load import load_entry
 
     config = load_files(args.configfile)
@@ -87,7 +87,7 @@ def tokenizers(args: Namespace) -> list["Tokenizer"]:
             raise UserError("--lowercase is for a vocab.txt. Name one with -t, or drop it.")
         for name in files:
             entries[name] = entries[name].model_copy(update={"lowercase": lowercase})
-    return [load_entry(name, entry) for name, entry in entries.items()]
+    return [load_entry(name, share_pin(entry, config)) for name, entry in entries.items()]
 
 
 def label(file: str) -> str:

@@ -11,6 +11,9 @@ from token_almanac.config.known_models import ModelInfo, known_models
 from token_almanac.config.schema import Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note
+from token_almanac.download.fetch import is_local
+from token_almanac.download.pins import pin
+from token_almanac.tokenization.load import file_entry
 from token_almanac.tokenization.models import (
     ModelTokenizer,
     fallback_tokenizer_for,
@@ -39,6 +42,17 @@ def find_entry(name: str, config: Config, pattern: str | None = None) -> Tokeniz
         note(f"'{name}' is taken as a name. For the folder here, write ./{name}")
     if not entry:
         raise UserError(f"'{name}' is no tokenizer, model, file or folder. {_hint(name, config)}")
+    return entry
+
+
+def share_pin(entry: TokenizerEntry, config: Config) -> TokenizerEntry:
+    """Pin a configured download under its own name, even if it was found by a model's name.
+
+    Otherwise almanac.lock would get a second pin, and a command could use other files than a run.
+    """
+    for name, configured in config.tokenizers.items():
+        if configured is entry and file_entry(entry) is entry and not is_local(entry):
+            return pin(f"tokenizers.{name}", entry).entry
     return entry
 
 
