@@ -33,7 +33,7 @@ lint: .venv/requirements-dev.done
 faults installed latex mutations: .venv/requirements.done
 	PYTHONPATH=tests $(BIN)/python scripts/$@.py $(ARGS)
 
-# docs/extending.md on a real model. transformers needs an older tokenizers, and so its own place.
+# docs/training.md on a real model. transformers needs an older tokenizers, and so its own place.
 ADAPT ?= .venv/adapt
 adapt: .venv/requirements.done $(ADAPT)/ready
 	PYTHONPATH=tests $(BIN)/python scripts/adapt.py $(ADAPT)/bin/python

@@ -2,7 +2,7 @@
 
 A FILE is a log as `almanac request` reads it, one request and its bill to a line. A line's
 `project` says whose it is; without one, the file is the project. Where a line has a `host`, only
-the makers' own count. docs/request-accuracy.md has the method and the figures.
+the makers' own count. docs/requests.md has the method and the figures.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Follow docs/extending.md on SmolLM2, and check several bases' extensions with transformers.
+"""Extend SmolLM2 as docs/training.md says, and check several bases' extensions with transformers.
 
 The argument is a Python that has transformers and torch. adapt_checks.py runs in that one.
 """
@@ -25,9 +25,10 @@ CARD_CONFIG = {"defaults": False, "corpora": {"django": True}, "documents": {"cs
 
 
 def block(language):
-    """Return the first code block of docs/extending.md in this language."""
-    page = (CLONE / "docs/extending.md").read_text("utf-8")
-    return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
+    """Return the first code block about extending in docs/training.md, in this language."""
+    page = (CLONE / "docs/training.md").read_text("utf-8")
+    _, section = page.split("\n## Extending a tokenizer\n")
+    return re.search(rf"```{language}\n(.*?)```", section, re.DOTALL)[1]
 
 
 def write_texts(work):

@@ -89,7 +89,7 @@ def test_the_summary_states_the_error_of_each_kind_of_request(almanac):
     schema = {"type": "json_schema", "json_schema": {"name": "trip", "schema": r.SCHEMA}}
     log = r.write_log(HELLO | {"response_format": schema}, HELLO)
     lines = almanac("request", log, "--verbose").out.split("\n")
-    table = (Path(__file__).parents[1] / "docs/request-accuracy.md").read_text()
+    table = (Path(__file__).parents[1] / "docs/requests.md").read_text()
     for row, kind in (("text", "text alone"), ("schema", "an output schema")):
         stated = table.split(f"| OpenAI | {row} |")[1].split("|")[3].strip()
         (line,) = (line for line in lines if f"OpenAI with {kind}:" in line)

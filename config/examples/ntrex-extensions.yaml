@@ -1,5 +1,5 @@
 # What new tokens would do for eleven expensive languages, learned from 1,500 lines of news and
-# measured on the other 497. docs/extending.md explains the keys. Any corpus of yours works the same way.
+# measured on the other 497. docs/training.md explains the keys. Any corpus of yours works the same way.
 defaults: false
 studies: [extensions]
 tokenizers: {o200k_base: true, llama4: true}

@@ -43,7 +43,7 @@ _Limit = Annotated[
 
 
 class AskSettings(StrictModel):
-    """docs/reading.md explains each field, under the flag of the same name."""
+    """docs/formats.md explains each field, under the flag of the same name."""
 
     model: Annotated[str, Field(min_length=1)]
     base_url: Annotated[str, AfterValidator(_check_base_url)]

@@ -20,7 +20,7 @@ from token_almanac.core.parsers.json_text import MAX_DEPTH, loads
 MAX_RECORD_MB = 64
 STREAM_ABOVE = 4 << 20  # characters. Parsed JSON takes about ten times the memory of its text
 BY_POSITION = 0  # in place of a line number, where requests are numbered by their position
-SEE_DOCS = "docs/request-logs.md lists the logs that are read"
+SEE_DOCS = "docs/requests.md lists the logs that are read"
 REQUEST_KEYS = {"model", "usage", "messages", "request"}  # an object with one is not a container
 
 # The lists of records in an export, each with the lists inside its items.

@@ -1,7 +1,7 @@
 """The types that the readers of logs produce, and their helpers for loosely typed JSON.
 
 Each tool's reader turns its own records into *plain lines*: dicts in the format that
-docs/request-logs.md calls "a log of your own". entry.py turns a plain line into a `Logged`.
+docs/requests.md calls "your own log". entry.py turns a plain line into a `Logged`.
 """
 
 import datetime

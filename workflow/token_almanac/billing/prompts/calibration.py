@@ -1,6 +1,6 @@
 """Constants fitted to recorded bills, and the errors that remain.
 
-`benchmarks/request_accuracy.py FILE... --fit` prints these tables, and docs/request-accuracy.md
+`benchmarks/request_accuracy.py FILE... --fit` prints these tables, and docs/requests.md
 describes the recordings. Figures that providers publish are in each family's own module.
 """
 
@@ -69,7 +69,7 @@ ERRORS = {
     ("mistral", "images"): Error(0.000, 0.010, 65),
     ("mistral", "schema"): Error(0.000, 0.010, 18),
     ("mistral", "text"): Error(0.000, 0.010, 130),
-    ("mistral", "tools"): Error(0.000, 0.010, 80),
+    ("mistral", "tools"): Error(0.000, 0.010, 79),
     ("openai", "images"): Error(0.000, 0.010, 72),
     ("openai", "schema"): Error(0.006, 0.073, 152),
     ("openai", "text"): Error(0.000, 0.010, 697),

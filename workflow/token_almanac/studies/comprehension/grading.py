@@ -1,4 +1,4 @@
-"""Grade a reply by fixed rules, with no model as judge. docs/reading.md lists the rules.
+"""Grade a reply by fixed rules, with no model as judge. docs/formats.md lists the rules.
 
 Grading takes time in proportion to the reply's length. So a pattern that starts with `.*` is
 anchored, and the words before a mention are looked for only just before it.
