@@ -92,7 +92,7 @@ def _scope(view: View, corpus: str) -> str:
     if corpus != view.typical:
         return f" in {view.names.corpus(corpus)}"
     is_translated = set(view.pooled) <= set(translated_from_english(view))
-    return " in text translated from English" if is_translated else ""
+    return ", for translated English content" if is_translated else ""
 
 
 def _name(view: View, corpus: str, row: Row) -> str:
@@ -193,13 +193,14 @@ def _change(view: View, corpus: str, lead: str) -> Iterator[Finding]:
     def middle(changes: list[Row]) -> str:
         return marked(signed(median(row["change"] for row in changes)), *changes)
 
+    where_measured = "" if corpus == view.typical else _scope(view, corpus)
     sentence = f"Moving from {view.names.tokenizer(old)} to {view.names.tokenizer(new)} changes "
     if len(rows) == 1:
         sentence += f"the tokens for {_name(view, corpus, rows[0])} by {middle(rows)}."
     else:
         sentence += (
             f"the tokens by {middle(rows)} for the median of "
-            f"{_default_set(view, corpus, len(rows))}{_scope(view, corpus)}, "
+            f"{_default_set(view, corpus, len(rows))}{where_measured}, "
             f"{_ends(view, corpus, rows, 'change', signed)}."
         )
     if len(every := _changes(_valid_rows(view, corpus), old, new)) > len(rows):
