@@ -172,6 +172,8 @@ def _record_exclusions(languages: list[IndexedLanguage], exclusions: list[Row]) 
         if language is None:
             iso_codes = [subtag, codes.code_of(subtag)] if subtag else []
             name = name_of(subtag) or (parsed.name if parsed else label)
+            if name.isdigit():
+                name = f"Unidentified language no. {name}"
             language = IndexedLanguage(label, name, "", codes=iso_codes)
             languages.append(language)
         if row["corpus"] not in language.texts:

@@ -234,6 +234,9 @@ function missingLanguage(language, corpus) {
     title: isTypical(corpus)
       ? `${language.label} has no typical figure`
       : `There is no ${language.label} in ${corpusName(corpus)}`,
+    showing: isTypical(corpus)
+      ? "A typical figure needs a language's standard text, rather than a dialect or another spelling, in one of the corpora that are averaged."
+      : "",
     body: links.map((link) => element("p", { class: "answer" }, link)),
   };
 }
@@ -295,7 +298,7 @@ function answer(view) {
       element(
         "p",
         { class: "note" },
-        `Bars are tokens, and the model with the fewest comes first, whatever its price.${costs.some(({ row }) => row?.guess) ? " Guesses come last." : ""}${about}`,
+        `Models bill by the token, which is a word or a piece of one, and a tokenizer is what splits a text into them. Bars are tokens, and the model with the fewest comes first, whatever its price.${costs.some(({ row }) => row?.guess) ? " Guesses come last." : ""}${about}`,
       ),
       ...[...new Set(chosen.map(successorNote))]
         .filter(Boolean)

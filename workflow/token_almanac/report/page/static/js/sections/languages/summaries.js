@@ -39,7 +39,7 @@ const record = ({ counts, ...cell }) => ({
 function tableOf(corpus, cells) {
   const baseline = `${referenceOf(corpus).label} on ${tokenizerTitle(settings.baseline)}`;
   const columns = [
-    ["median_ratio_to_baseline", "Median tokens", `over ${baseline}`],
+    ["median_ratio_to_baseline", "Median tokens", `relative to ${baseline}`],
     ["median_premium", "Median premium"],
     ["weighted_premium", "Mean premium", "weighted by speakers"],
     ["p90_premium", "Premium that nine in ten stay under"],
