@@ -93,8 +93,8 @@ def test_the_median_language(default_run):
         f"The median of all {every['languages']} languages takes "
         f"{float(every['median_premium']):.2f}× the tokens of English. Nine in ten take at most "
         f"{float(every['p90_premium']):.2f}×, and the highest is {float(worst['premium']):.1f}×. "
-        f"But {few:.0%} of the figures, including that one, rest on only one or two corpora. For the "
-        f"{best['languages']} languages in three or more, the median is "
+        f"But {few:.0%} of the figures, including that one, rest on only one or two corpora. "
+        f"For the {best['languages']} languages in three or more, the median is "
         f"{float(best['median_premium']):.2f}× and the highest {float(best['worst_premium']):.2f}×"
     ) in README
 
