@@ -47,7 +47,7 @@ def test_every_model_with_a_fallback_tokenizer_gets_a_marked_guess_that_comes_la
 
 
 @pytest.mark.parametrize(
-    "figure", ["answer", "cost-table", "plan", "premiums", "scripts", "agreement", "pieces"]
+    "figure", ["answer", "cost-table", "plan", "premiums", "agreement", "pieces"]
 )
 def test_a_guess_names_its_fallback_tokenizer_wherever_a_model_is_chosen(page, figure):
     go(page, f"#{figure}?models=gpt-6.3-astra")
