@@ -112,8 +112,6 @@ def follow(guide, folder):
 
 @pytest.mark.parametrize("name", GUIDES)
 def test_a_guide_does_what_it_shows(name, tmp_path, default_run):
-    if not (CLONE / "docs" / name).exists():
-        pytest.skip("not written yet")
     guide = (CLONE / "docs" / name).read_text("utf-8")
     commands = [step.arguments[-1] for step in steps(guide) if isinstance(step, Command)]
     assert commands
