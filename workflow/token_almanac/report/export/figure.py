@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 PICTURE_FORMATS = ("svg", "pdf", "png")
 DEFAULT_WIDTH = 720
 _PNG_SCALE = 3  # about 300 dots per inch
+# With its default limit, Chromium leaves the end of a very long table's PNG blank.
+_RENDER_MEMORY = "--force-gpu-mem-available-mb=4096"
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _TIMEOUT_MS = 120_000
 
@@ -176,7 +178,7 @@ def open_page(run: Run) -> Iterator[BrowserPage]:
     program = os.environ.get("ALMANAC_CHROMIUM") or next(installed, None)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         try:
-            browser = playwright.chromium.launch(executable_path=program)
+            browser = playwright.chromium.launch(executable_path=program, args=[_RENDER_MEMORY])
         except Error:
             raise UserError(
                 f"figures are rendered in a browser, and {program or 'Chromium'} didn't start. Run "
