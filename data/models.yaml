@@ -1,6 +1,6 @@
 # Which tokenizer each model uses, and the evidence. `-t MODEL`, the prices and the page read this.
-# docs/models.md describes the keys. Without evidence, give no `tokenizer:`.
-# "Recorded bills" are API replies from projects' test recordings: see docs/request-accuracy.md.
+# docs/tokenizers.md describes the keys. Without evidence, give no `tokenizer:`.
+# "Recorded bills" are API replies from projects' test recordings: see docs/requests.md.
 
 # Each maker's newest known tokenizer. It is the fallback for a model whose own is unknown, and the
 # successor of any other. Update it whenever a maker's new tokenizer enters the catalogue.

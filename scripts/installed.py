@@ -8,6 +8,7 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from importlib.metadata import version
 from pathlib import Path
 
 from support import project
@@ -33,7 +34,9 @@ def pip(*arguments):
 def environment(folder, target):
     """Create an environment with only the package and its dependencies. Return its bin/."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
-    pip("--python", folder / "bin/python", "install", "--no-compile", target)
+    # A newer price list is allowed, and would rightly give another digest.
+    prices = f"genai-prices=={version('genai-prices')}"
+    pip("--python", folder / "bin/python", "install", "--no-compile", target, prices)
     return folder / "bin"
 
 
