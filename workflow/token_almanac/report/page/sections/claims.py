@@ -5,6 +5,12 @@ from collections import Counter
 from token_almanac.report.page.view import Figure, Finding, Section, View
 from token_almanac.report.page.words import plural
 
+# The terms that claims use without explaining them.
+_TERMS = {
+    "TOON": "TOON is a data format designed for prompts.",
+    "UDHR": "The UDHR is the Universal Declaration of Human Rights.",
+}
+
 
 def build(view: View) -> Section | None:
     rows = view.rows("claims")
@@ -44,4 +50,6 @@ def build(view: View) -> Section | None:
         "the article's mistake, since it may have used other text. The table gives the cause "
         "where we know it."
     )
+    text = " ".join(row["claim"] + row["method"] for row in rows)
+    intro = " ".join([intro, *(meaning for term, meaning in _TERMS.items() if term in text)])
     return Section("Claims", intro, [ledger], [finding] if figure_count else [])

@@ -173,7 +173,7 @@ def _size_figures() -> list[Figure]:
             "one for each merge. Its tokens are divided by one real tokenizer's on the same text. "
             "No token spans two of the pattern's words, so no size can go under the pre-tokenizer "
             "limit. A percentage is a share of the training bytes, after weights. A text is unseen "
-            "if it is from an input that the mix doesn't use, and at most "
+            "if it is from an input that the toy wasn't trained on, and at most "
             f"{MAX_OVERLAP:.0%} of its 20-word sequences occur there. A real tokenizer may have "
             "been trained on any of these texts. One that loses text, or whose size is not "
             "public, is in the table only.",

@@ -25,9 +25,9 @@ def _finding(view: View, corpus: str) -> Finding:
     )
     return Finding(
         f"{plain['max_premium']:.2f}× → {fair['max_premium']:.2f}×",
-        f"In a toy tokenizer of {fair['merges']:,} merges, training for fairness takes the most "
-        f"expensive of {fair['languages']:,} translations of {view.names.corpus(corpus)} from "
-        f"{plain['max_premium']:.2f}× the tokens of {fair['reference_name']} to "
+        f"In a toy tokenizer with {fair['merges']:,} learned tokens, training for fairness takes "
+        f"the most expensive of {fair['languages']:,} translations of {view.names.corpus(corpus)} "
+        f"from {plain['max_premium']:.2f}× the tokens of {fair['reference_name']} to "
         f"{fair['max_premium']:.2f}×. The tokens of {fair['reference_name']} change by "
         f"{signed(fair['reference_ratio'] - 1)}, and those of all the translations by "
         f"{signed(fair['tokens'] / plain['tokens'] - 1)}.",

@@ -5,12 +5,13 @@ from token_almanac.report.page.view import Figure, Section, View
 INTRO = (
     "A tokenizer splits text into tokens, and each shaded piece below is one token. Where a "
     "character or a letter with its accents takes several tokens, it is underlined, with the "
-    "number of tokens above it."
+    "number of tokens above it. Choose a passage from a corpus (a collection of translated "
+    "texts), or a sample of code, JSON or ids."
 )
 METHOD = (
-    "A passage is one sentence, message or paragraph from a corpus (a collection of translated "
-    "texts), beside the same passage in the language that it is compared with. Code, JSON and ids "
-    "are short excerpts, each counted alone. If a tokenizer changes the text, its version is shown."
+    "A passage is one sentence, message or paragraph, shown beside the same passage in the "
+    "language that it is compared with. Code, JSON and ids are short excerpts, each counted alone. "
+    "If a tokenizer changes the text, its version is shown."
 )
 
 

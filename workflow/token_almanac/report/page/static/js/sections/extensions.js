@@ -245,7 +245,7 @@ function lowerBounds(view) {
     MAX_LISTED,
   );
   if (!shown.length) return { title: `No limit could be measured on ${tokenizerTitle(tokenizer)}` };
-  const lowest = `no added tokens can take ${nameOf(shown[0])} below ${times(shown[0].floor_premium)}`;
+  const lowest = `no added tokens can take the premium of ${nameOf(shown[0])} below ${times(shown[0].floor_premium)}`;
   return {
     title: splitAtMarks.length
       ? `${tokenizerTitle(tokenizer)} splits ${plural(splitAtMarks.length, "text")} inside their words, at marks such as vowel signs: ${lowest}`

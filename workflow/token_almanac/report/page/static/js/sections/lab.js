@@ -77,7 +77,7 @@ function compareAlgorithms(view) {
   const absent = reached.filter(({ row }) => !row).map(({ trainer }) => nameOf(trainer));
   return {
     title: `For ${test.label}, with up to ${number(size)} entries, ${nameOf(cells[0].trainer)} is cheapest: ${marked(plural(cells[0].tokens, "token"), cells[0])}`,
-    showing: `Each algorithm learns a vocabulary from the same text. Neither WordPiece is BERT's trainer. ${describeMixes([mix])}`,
+    showing: `BPE, WordPiece and Unigram are three ways to train a tokenizer, and each learns from the same text here. Both versions of WordPiece are our own, since BERT's was never published. ${describeMixes([mix])}`,
     warnings: [
       absent.length &&
         `Not drawn, since the text's characters alone need more entries: ${listed(absent)}.`,

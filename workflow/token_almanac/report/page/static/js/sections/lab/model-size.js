@@ -131,7 +131,7 @@ export function modelSize(view) {
         .filter(({ isAtEnd }) => isAtEnd)
         .map(
           ({ mix, cheapest }) =>
-            `The minimum for “${mix}” lies at or beyond the ${number(cheapest.vocabulary)} entries that were trained. To find it, give the mix more merges, and more text if it runs out.`,
+            `The minimum for “${mix}” lies at or beyond the ${number(cheapest.vocabulary)} entries that were trained. To find it, give its entry under mixes in the config more merges, and more text if it runs out.`,
         ),
       ...overlapWarnings(mixes, [test]),
     ],
