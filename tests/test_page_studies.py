@@ -172,5 +172,5 @@ def test_print_breaks_no_number_and_fits_the_paper(page):
     assert broken == [] and "65000" in page.inner_text("#ledger")
     for figure in ("ledger", "premium-table", "format-table", "content-table", "prices"):
         go(page, f"#{figure}")
-        assert page.locator(f"#{figure} table").bounding_box()["width"] <= 688, figure
+        assert page.locator(f"#{figure} table").first.bounding_box()["width"] <= 688, figure
     page.emulate_media(media="screen")

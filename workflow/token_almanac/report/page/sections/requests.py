@@ -8,7 +8,7 @@ import statistics
 from collections.abc import Iterator
 
 from token_almanac.core.metrics import Row
-from token_almanac.report.page.sections.ranges import extreme_rows, format_extremes
+from token_almanac.report.page.sections.ranges import format_extremes
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 from token_almanac.report.page.words import marked, plural
 from token_almanac.runs.tables.rows.requests import AS_LOGGED
@@ -90,9 +90,9 @@ def _tool_findings(view: View, rows: list[Row]) -> Iterator[Finding]:
         return
     tools = min((row["tools"] for row in defined), key=lambda count: abs(count - _TYPICAL_TOOLS))
     counts = where(defined, tools=tools)
-    median = statistics.median(row["tokens"] for row in counts)
-    figure = marked(f"{median:,.0f} tokens", *counts)
-    ends = extreme_rows(counts, "tokens")
+    # Round a half up, as the figure's script does.
+    median = math.floor(statistics.median(row["tokens"] for row in counts) + 0.5)
+    figure = marked(f"{median:,} tokens", *counts)
     start = f"Defining {plural(tools, 'example tool')} (functions that a model may call) adds"
     if len(counts) == 1:
         sentence = f"{start} {figure} to each request on {labels[counts[0]['model']]}."
@@ -104,11 +104,7 @@ def _tool_findings(view: View, rows: list[Row]) -> Iterator[Finding]:
     if extrapolated := where(counts, extrapolated=True):
         which = "The count is" if len(counts) == 1 else f"For {len(extrapolated)} of them it is"
         sentence += f" {which} extrapolated, so its error is unknown."
-    # The figure shows both ends of the range, beside the models that the page opens with.
-    counted = {row["model"] for row in counts}
-    models = [model.id for model in view.default_models if model.id in counted]
-    models = list(dict.fromkeys([*models, *(row["model"] for row in ends)]))
-    choices = {"request": f"tools:{tools}", "models": ",".join(models)}
+    choices = {"request": f"tools:{tools}", "models": ",".join(row["model"] for row in counts)}
     yield Finding(figure, sentence, "request-parts", choices)
 
 

@@ -15,12 +15,12 @@ def _findings(view: View) -> Iterator[Finding]:
     """Report the Latin share of the lead's vocabulary, and its range over all the vocabularies."""
     latin = where(view.rows("vocabulary_scripts"), script="Latin")
     for row in where(latin, tokenizer=view.lead):
-        figure = f"{row['share']:.0%}"
+        figure = f"{row['share']:.1%}"
         name = view.names.tokenizer(view.lead)
         sentence = f"In the vocabulary of {name}, {figure} of the entries are in Latin letters."
         if len(latin) > 1:
             extremes = format_extremes(
-                latin, "share", "{:.0%}".format, lambda each: view.names.title(each["tokenizer"])
+                latin, "share", "{:.1%}".format, lambda each: view.names.title(each["tokenizer"])
             )
             sentence += f" Over {len(latin)} vocabularies, that share runs {extremes}."
         yield Finding(figure, sentence, "vocabulary-scripts", {"on": view.lead})

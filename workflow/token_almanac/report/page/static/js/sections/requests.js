@@ -3,6 +3,7 @@
 import { stackedBars } from "almanac/charts";
 import { distinct, groups, most, rows, settings, sorted } from "almanac/data";
 import { marked, marksOf } from "almanac/marks";
+import { formatMedian } from "almanac/sections/ranges";
 import {
   AS_LOGGED,
   BATCH,
@@ -131,7 +132,7 @@ function creditFor(request) {
   return request === "tools" ? `${chat}; ${toolSet}` : chat;
 }
 
-/** Give the range of the tokens that tool definitions add, or "" if no model counts them. */
+/** Give the median and range of the tokens that tool definitions add, or "" if no model counts them. */
 function toolsHeading(totals) {
   const defined = sorted(
     totals.flatMap(({ model, own }) =>
@@ -143,7 +144,12 @@ function toolsHeading(totals) {
   const ends = [...new Set([defined[0], defined.at(-1)])].map(
     ({ model, row }) => `${flagged(number(row.tokens), row)} tokens on ${model.label}`,
   );
-  return `Defining ${plural(defined[0].row.tools, "tool")} adds ${ends.length > 1 ? "from " : ""}${ends.join(" to ")}, in every request`;
+  const start = `Defining ${plural(defined[0].row.tools, "tool")} adds`;
+  if (defined.length < 3) return `${start} ${ends.join(" and ")}, in every request`;
+  const counts = defined.map(({ row }) => row);
+  const middle = formatMedian(counts, "tokens", number);
+  const atLeast = counts.some((row) => row.floor) ? "≥" : "";
+  return `${start} a median of ${atLeast}${middle} tokens to every request, from ${ends.join(" to ")}`;
 }
 
 /** Show how a request's tokens divide among its parts, on each model. */
@@ -224,16 +230,17 @@ function parts(view) {
         expectedError(total.own[0]),
       ]),
     },
-    data: totals
-      .flatMap((total) => total.own)
-      .map((row) => ({
+    data: totals.flatMap((total) =>
+      total.own.map((row) => ({
         request: keyOf(row),
         model: row.model,
         part: row.part,
         tokens: row.tokens,
         input_usd: row.input_usd,
+        request_tokens: total.tokens,
         marks: flags(row),
       })),
+    ),
   };
 }
 
