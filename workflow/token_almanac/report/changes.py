@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from token_almanac.core.metrics import Row
 from token_almanac.core.study_names import STUDIES
+from token_almanac.languages.identity import name_of
 from token_almanac.report.page import words
 from token_almanac.runs import diff
 from token_almanac.runs.diff import ValueChange
@@ -22,7 +23,7 @@ class _Measure(NamedTuple):
     table: str
     column: str
     topic: str
-    row: str  # a format string over the row's columns
+    row: str  # a format string over the row's columns and those of `_with_names`
     value: str = "{:,} tokens"
 
 
@@ -39,7 +40,7 @@ _MEASURES = (
         "typical_costs",
         "input_usd",
         "Typical input cost of a language",
-        "language {tag} on {model}",
+        "{name} on {model}",
         "${:,.2f} per million words",
     ),
     _Measure("prices", "input_price", "Input prices", "{model}", _PRICE),
@@ -62,17 +63,17 @@ _MEASURES = (
         "budgets",
         "tokens",
         "Toy tokenizers",
-        "{evaluation} on the {mix} mix ({trainer}, {vocabulary:,} entries)",
+        "{test_text} on the “{mix}” toy ({trainer}, {vocabulary:,} entries)",
     ),
     _Measure(
         "extensions",
         "tokens",
         "Extended tokenizers",
-        "{language} in {corpus} on {tokenizer} with {merges:,} added tokens",
+        "{name} in {corpus} on {tokenizer} with {merges:,} added tokens",
     ),
 )
 # The columns that describe or qualify a value. Not every table has each.
-_DETAILS = ("name", "valid", "estimate", "preserves_text", "bytes", "chars")
+_DETAILS = ("name", "tag", "valid", "estimate", "preserves_text", "bytes", "chars")
 # What to call a section of the config, if not by its own name.
 _KINDS = {"records": "data sets", "tools": "tool definitions", "requests": "request logs"}
 
@@ -156,6 +157,15 @@ def _largest_changes(old: Run, new: Run, renamed: dict[str, str]) -> Iterator[La
             yield _describe(measure, valid[0], len(valid))
 
 
+def _with_names(row: Row) -> Row:
+    """Give a row its language's `name`, and a `test_text` such as "Hindi in udhr" for a toy's."""
+    tag = row.get("tag") or ""
+    name = row.get("name") or name_of(tag) or row.get("language") or tag
+    evaluation = row.get("evaluation", "")
+    corpus, _, label = evaluation.partition(":")
+    return {**row, "name": name, "test_text": f"{name or label} in {corpus}" if label else corpus}
+
+
 def _describe(measure: _Measure, change: ValueChange, count: int) -> LargestChange:
     def value_in(row: Row) -> str:
         value = row[measure.column]
@@ -164,7 +174,7 @@ def _describe(measure: _Measure, change: ValueChange, count: int) -> LargestChan
     return LargestChange(
         topic=measure.topic,
         count=count,
-        row=measure.row.format_map(change.new_row),
+        row=measure.row.format_map(_with_names(change.new_row)),
         old=value_in(change.old_row),
         new=value_in(change.new_row),
         change=change.change,

@@ -146,13 +146,17 @@ function renderFigure(figure) {
     ...result.warnings.map((text) => element("p", { class: "warning" }, text)),
   );
   arrange(part("body"), [...body, ...(table && !plot ? [tableElement(table)] : []), ...after]);
+  // A mark that only the folded table has is explained inside the fold.
+  const key = keyOf(plot ? { ...result, table: undefined } : result);
+  const tableKey = keyOf(result).filter((line) => !key.includes(line));
+  const tableNotes = tableKey.length ? [element("p", { class: "note" }, tableKey.join(" "))] : [];
   arrange(part("detail"), [
-    ...(table && plot ? [folded("The numbers", tableElement(table))] : []),
+    ...(table && plot ? [folded("The numbers", ...tableNotes, tableElement(table))] : []),
     ...detail,
   ]);
   for (const [name, fold] of foldsOf(figure)) fold.open ||= openFolds().includes(name);
   part("source").textContent = `Source: ${sourceOf(root.id, result)}.`;
-  part("key").textContent = keyOf(result).join(" ");
+  part("key").textContent = key.join(" ");
   for (const button of root.querySelectorAll("[data-action=csv]"))
     button.hidden = !(result.data ?? table);
   for (const button of root.querySelectorAll("[data-action=svg]"))

@@ -97,7 +97,9 @@ const unitOf = (corpus) =>
 /** Say what amount of text the tokens and dollars are for. */
 function scaleText(corpus, tokenType) {
   const size = `one million ${referenceOf(corpus).label} ${unitOf(corpus)}s`;
-  const source = isTypical(corpus) ? "" : ` of ${corpusName(corpus)}`;
+  // A user's corpus has only its name in the config, which doesn't read as a kind of text.
+  const name = corpusName(corpus) === corpus ? `the corpus “${corpus}”` : corpusName(corpus);
+  const source = isTypical(corpus) ? "" : ` of ${name}`;
   const other = isTranslatedEnglish(corpus) ? "their translation" : "the same content";
   const amount = `${size}${source}, or ${other}`;
   return hasPrices()
