@@ -114,7 +114,7 @@ def own_project(tmp_path_factory):
 def test_a_users_tokenizer_leads_and_an_estimate_is_marked(visit, own_project):
     _, run = own_project
     page = visit(run.folder / "index.html")
-    assert "On mine," in title(page, "answer") and "on mine" in page.inner_text(".findings")
+    assert "On mine," in title(page, "answer") and "On mine," in page.inner_text(".findings")
     assert_whole(page)
     for figure in ("answer", "premiums", "plan"):
         go(page, f"#{figure}?lang=ja&models=tokenizer:claude3&measure=premium")
