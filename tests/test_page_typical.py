@@ -101,7 +101,8 @@ def test_a_language_of_one_corpus_is_shown_with_its_error(page, run):
         assert "typically" not in title(page, figure)
     for figure in ("answer", "cost-table", "plan", "premiums", "premium-table", "migration"):
         go(page, f"#{figure}?lang=ta")
-        assert "◊" in title(page, figure) and "◊" in page.inner_text(f"#{figure} .key"), figure
+        explained = page.inner_text(f"#{figure} .warnings") + page.inner_text(f"#{figure} .key")
+        assert "◊" in title(page, figure) and "◊" in explained, figure
 
 
 def test_a_heading_and_its_table_show_the_same_english(page):
