@@ -91,15 +91,16 @@ def test_identifiers(default_run):
 
 def test_nothing_held_out_was_trained_on(default_run):
     held_out = [row for row in default_run.rows("budget_texts") if row["evaluation"] != "training"]
-    assert len(held_out) == 3 * 18
+    assert len(held_out) == 4 * 31
     assert {row["overlap"] for row in held_out} == {0}
 
 
 def test_every_curve_starts_at_its_bytes_and_falls(default_run):
     curves = default_run.table("budgets").query("trainer == 'bpe'").groupby(["mix", "evaluation"])
-    for _, curve in curves:
+    for (mix, _), curve in curves:
         assert curve.tokens.iloc[0] == curve.bytes.iloc[0]
-        assert curve.tokens.is_monotonic_decreasing and curve.merges.iloc[-1] == 32_000
+        assert curve.tokens.is_monotonic_decreasing
+        assert curve.merges.iloc[-1] == (65_536 if mix == "blend" else 32_000)
 
 
 def test_every_claim_is_measured_and_every_difference_has_a_cause(default_run):

@@ -53,9 +53,9 @@ def test_an_extension_by_hand(base):
     )
     points, summary, _ = curves.curves(base, corpus, "xx", 10)
     assert list(map(astuple, points)) == [
-        ("bytes", "c", "xx", 0, 12, 3, 4.0),
-        ("bytes", "c", "xx", 1, 6, 2, 3.0),  # half the tokens, but the reference gained too
-        ("bytes", "c", "xx", 2, 3, 2, 1.5),
+        ("bytes", "c", "xx", 0, 12, 3, 4.0, ""),
+        ("bytes", "c", "xx", 1, 6, 2, 3.0, ""),  # half the tokens, but the reference gained too
+        ("bytes", "c", "xx", 2, 3, 2, 1.5, ""),
     ]
     assert asdict(summary) == {
         "tokenizer": "bytes",
@@ -71,6 +71,7 @@ def test_an_extension_by_hand(base):
         "premium_before": 4.0,
         "premium_after": 1.5,
         "merges_to_halve": 2,
+        "tag": "",  # xx is no language
     }
     short = curves.curves(base, corpus, "xx", 1)[1]
     assert (short.merges, short.ran_out, short.merges_to_halve) == (1, False, None)

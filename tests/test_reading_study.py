@@ -123,7 +123,11 @@ def test_the_committed_run_is_reproduced_from_its_replies(committed, tmp_path, m
     monkeypatch.setenv("ALMANAC_CACHE", str(tmp_path / "cache"))  # with the data, and no replies
     cache.store(files, config["records"]["airports"]["sha256"], "")
     done = project.run(tmp_path, config="given/config.yaml", cores=1)
-    assert project.digest(done, tmp_path) == committed.digest
+    again = open_run(project.published(done, tmp_path))
+    assert again.tables == committed.tables
+    for name in committed.tables:  # a later version may add columns, and so give another digest
+        columns = list(committed.stored_columns(name))
+        assert again.table(name)[columns].equals(committed.table(name)[columns]), name
     assert "nothing is sent" in done.stderr
 
 

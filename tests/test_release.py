@@ -77,11 +77,10 @@ def test_its_run_opens_and_its_columns_still_come_first():
 
 def test_its_runs_config_still_loads():
     config = load_files([RUN / "config.yaml"])
-    assert (len(config.tokenizers), len(config.studies), config.baseline_tokenizer) == (
-        12,
-        5,
-        "o200k_base",
-    )
+    assert (len(config.studies), config.baseline_tokenizer) == (5, "o200k_base")
+    measured = {row["tokenizer"] for row in open_run(RUN).rows("tokenizers")}
+    # Its models had no tokenizer then, and bring their own now.
+    assert config.tokenizers.keys() == measured | {"claude3", "claude4_7", "gemma4"}
 
 
 def test_a_corpus_is_at_its_documented_path(finished_project, tmp_path):

@@ -1,6 +1,7 @@
 """Reads the mixes and the evaluation texts. Trains toy tokenizers, and writes their curves and folders."""
 
-from token_almanac.pipeline.project import sources, toy_mixes
+from token_almanac.config.lab import sources
+from token_almanac.pipeline.project import toy_mixes
 from token_almanac.studies.budgets import settings as budgets
 
 

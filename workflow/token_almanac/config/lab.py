@@ -1,5 +1,6 @@
 """The config's keys for the training studies: mixes, evaluations, extensions and parity."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -36,6 +37,11 @@ class Slice(StrictModel):
         """The section and name of the entry that this is a part of."""
         named = {"corpora": self.corpus, "documents": self.documents, "records": self.records}
         return next(((section, name) for section, name in named.items() if name), None)
+
+
+def sources(parts: Iterable[Slice]) -> list[str]:
+    """Return the labels of the entries that the slices are taken from."""
+    return sorted({".".join(part.entry) for part in parts if part.entry})
 
 
 class TrainingSlice(Slice):

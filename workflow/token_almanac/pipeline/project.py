@@ -9,7 +9,7 @@ from typing import Any
 
 from token_almanac.config.base import Entry
 from token_almanac.config.catalogue import default_settings
-from token_almanac.config.lab import Slice
+from token_almanac.config.lab import sources
 from token_almanac.config.schema import INPUT_SECTIONS, Config
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note, suggest
@@ -36,11 +36,6 @@ class Study:
     reads: Callable[[Config], Iterable[str]] = lambda config: ()
     # Raises a UserError for a mistake in the config, before any job runs.
     check: Callable[[Config], object] = lambda config: None
-
-
-def sources(parts: Iterable[Slice]) -> list[str]:
-    """Return the labels of the entries that the slices are taken from."""
-    return sorted({".".join(part.entry) for part in parts if part.entry})
 
 
 def toy_mixes(config: Config) -> dict[str, str]:

@@ -9,12 +9,11 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from token_almanac.config.lab import Mix
+from token_almanac.config.lab import Mix, sources
 from token_almanac.config.texts import DocumentsEntry
 from token_almanac.core.metrics import ratio
 from token_almanac.pipeline.inputs import Input
 from token_almanac.pipeline.job import Job
-from token_almanac.pipeline.project import sources
 from token_almanac.pipeline.text_set import key_of
 from token_almanac.studies.budgets.mixes import Blocks, MixText
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from token_almanac.config.lab import Mix, Slice
+from token_almanac.config.lab import Mix, Slice, sources
 from token_almanac.pipeline.inputs import Input
-from token_almanac.pipeline.project import Project, Study, sources
+from token_almanac.pipeline.project import Project, Study
 
 # Training's memory follows the distinct words, which grow about as the square root of the text.
 _MEMORY_PER_SMALL_MB = 40
