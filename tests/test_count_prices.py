@@ -20,6 +20,15 @@ def test_a_model_has_a_price_and_a_tokenizer_has_none(almanac):
     assert "$" not in almanac("count", "-", stdin=text).out
 
 
+@pytest.mark.parametrize("prefix", ["vertex_ai/", "publishers/google/models/"])
+def test_gemini_on_vertex_has_vertexs_price_or_a_note(almanac, prefix):
+    """The Gemini API reroutes 2.5 Pro to a cheaper model, and Vertex AI doesn't."""
+    out = almanac("count", "-", "-t", f"{prefix}gemini-2.5-pro", stdin=b"Hello").out
+    assert "$1.25 a million" in out and "leaves out" not in out
+    out = almanac("count", "-", "-t", f"{prefix}gemini-2.0-flash", stdin=b"Hello").out
+    assert "leaves out any difference between the Gemini API's price and Vertex AI's" in out
+
+
 def test_nearest_gives_a_marked_guess(almanac, here):
     words, text = ("count", "-", "-t", "gpt-6.3-astra", "-t", "gpt-4o"), b" the" * 2000
     assert "--nearest" in almanac(*words, stdin=text).err

@@ -57,6 +57,7 @@ class ModelInfo:
     prices: OwnPrices | None = None  # the user's own, which replace the listed ones
     provider: str | None = None  # who bills for it, by its id in genai-prices
     priced_as: str | None = None  # its name there, if that differs
+    on_vertex: bool = False  # Google has two price lists under one provider id
     newest: bool = False  # of its maker's models
     window: int | None = None  # where genai-prices has none
     window_source: str = ""
@@ -157,7 +158,7 @@ def model_named(name: str) -> ModelInfo | None:
         model = model_named(served)
         if model and model.provider != _HOSTS[host]:
             return _served_by(model, _HOSTS[host], served)
-        return model
+        return replace(model, on_vertex=True) if model and host == "vertex_ai" else model
     bare = name.lower()
     while maker := _MAKER.match(bare):
         bare = bare[maker.end() :]

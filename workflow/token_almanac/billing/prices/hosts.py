@@ -137,7 +137,7 @@ def find_listing(
     is_host_named = host.provider or (entry and entry.provider) or _names_host(asked, listing)
     if host.address and not is_host_named:
         return _at_unknown_address(listing, host.address)
-    return _at_endpoint(listing, host.address, host.is_vertex or bool(_VERTEX_NAME.match(asked)))
+    return at_endpoint(listing, host.address, host.is_vertex or bool(_VERTEX_NAME.match(asked)))
 
 
 def tariff_of(
@@ -218,7 +218,7 @@ def _at_unknown_address(listing: PriceListing, address: str) -> PriceListing | N
     return replace(listing, unpriced=(reason,))
 
 
-def _at_endpoint(listing: PriceListing, address: str, is_vertex: bool) -> PriceListing:
+def at_endpoint(listing: PriceListing, address: str, is_vertex: bool) -> PriceListing:
     """Adjust a listing for Vertex AI and for regional endpoints."""
     model, unpriced = listing.model.id, []
     if is_vertex and listing.host.id == "google":

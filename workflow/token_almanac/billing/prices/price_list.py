@@ -7,6 +7,7 @@ looked up live.
 import datetime
 from dataclasses import dataclass, field
 
+from token_almanac.billing.prices.hosts import at_endpoint
 from token_almanac.billing.prices.tariff import Tariff, listing_for, noon
 from token_almanac.config.known_models import ModelInfo
 
@@ -64,6 +65,8 @@ def look_up(model: ModelInfo, date: datetime.date) -> Prices | None:
     found = listing_for(model)
     if not found:
         return None
+    if model.on_vertex:
+        found = at_endpoint(found, address="", is_vertex=True)
     import genai_prices
 
     tariff = found.at(noon(date))
@@ -74,6 +77,7 @@ def look_up(model: ModelInfo, date: datetime.date) -> Prices | None:
     # genai-prices keeps retired tiers, for old bills. No new request can reach them.
     reached = [tier for tier in tiers if not window or tier.above_tokens < (limit or window)]
     notes = [_time_of_day_note(tariff)]
+    notes += [f"This leaves out {what}." for what in found.unpriced]
     if found.lender:
         notes.append(f"It is {found.lender}'s list price. Some regions of this host cost more.")
     notes += [
