@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from token_almanac.billing.logs.files import read_values
-from token_almanac.billing.logs.read import Log, Source
+from token_almanac.billing.logs.read import Log, LogSource
 
 SYSTEM, QUESTION, ANSWER = "You sell train tickets.", "When is the next train to Hue?", "At 19:20."
 SCHEMA = {
@@ -97,7 +97,7 @@ def write_log(*lines, name="log.jsonl"):
 def read_log(data, name="log.jsonl", encoding="utf-8"):
     """Return the calls and the problems in a file with this content."""
     data = data.encode() if isinstance(data, str) else data
-    return list(Log([Source(name, lambda: read_values(io.BytesIO(data), name, encoding))]))
+    return list(Log([LogSource(name, lambda: read_values(io.BytesIO(data), name, encoding))]))
 
 
 def places(value):

@@ -14,7 +14,7 @@ from token_almanac.tokenization.load import load_cached
 if TYPE_CHECKING:
     from token_almanac.billing.counting import RequestCount
     from token_almanac.billing.summary import LogSummary
-    from token_almanac.formats.comparison import Comparison
+    from token_almanac.formats.comparison import FormatComparison
     from token_almanac.report.export.run import Run
     from token_almanac.tokenization.split import Part
     from token_almanac.training.bpe import Model
@@ -69,7 +69,7 @@ def _as_json(data: object) -> json_text.Json:
 
 def compare_formats(
     data: object, tokenizers: Sequence[str | Tokenizer] | str = DEFAULT_TOKENIZER
-) -> "Comparison":
+) -> "FormatComparison":
     """Count the tokens of a JSON value, or of the file at a `Path`, in every format."""
     from token_almanac.formats.comparison import compare
 

@@ -10,7 +10,7 @@ from token_almanac.cli.output import describe_loss, print_json, print_table
 from token_almanac.core.errors import UserError, note, printable
 from token_almanac.core.parsers import data_file, records
 from token_almanac.core.parsers.json_text import Json
-from token_almanac.formats.comparison import MAX_MB, Comparison, alias_identifiers, compare
+from token_almanac.formats.comparison import MAX_MB, FormatComparison, alias_identifiers, compare
 from token_almanac.formats.registry import BASELINE, FORMATS, emit
 from token_almanac.tokenization.base import Tokenizer
 
@@ -62,7 +62,9 @@ def _compared_with(tokens: int, given_tokens: int, what: str) -> str:
     return f"{tokens:,} tokens, {words} {what}"
 
 
-def _print_ranking(comparison: Comparison, tokenizer: Tokenizer, text: str, what: str) -> None:
+def _print_ranking(
+    comparison: FormatComparison, tokenizer: Tokenizer, text: str, what: str
+) -> None:
     """Print one tokenizer's table. Savings are measured against `text`, described by `what`."""
     costs = [cost for cost in comparison.costs if cost.tokenizer == tokenizer.name]
     baseline_tokens = next(cost.tokens for cost in costs if cost.format == BASELINE)

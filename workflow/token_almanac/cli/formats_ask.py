@@ -19,7 +19,7 @@ from token_almanac.core.errors import UserError, note, printable
 from token_almanac.core.parsers.json_text import Json
 from token_almanac.download.endpoints import OFFICIAL_URLS
 from token_almanac.formats.base import compact
-from token_almanac.formats.comparison import Comparison
+from token_almanac.formats.comparison import FormatComparison
 from token_almanac.formats.registry import BASELINE
 from token_almanac.studies.comprehension import scores, trial
 from token_almanac.studies.comprehension.client import OPENAI_MODEL
@@ -28,7 +28,7 @@ from token_almanac.studies.comprehension.questions import RecordSample, generate
 from token_almanac.studies.comprehension.replies import ReplyStore
 from token_almanac.studies.comprehension.scores import FormatScore
 from token_almanac.studies.comprehension.sending import SendResult
-from token_almanac.studies.comprehension.spending import Pricing, dollars
+from token_almanac.studies.comprehension.spending import ReplyPricing, dollars
 
 _FINDINGS = {"baseline": "", "as_good": "as good", "worse": "worse", "unclear": "can't tell"}
 
@@ -146,7 +146,7 @@ class AskOutcome:
         return [*sentences, scores.advice(self.scores, self.settings.margin)]
 
 
-def _candidates(comparison: Comparison) -> list[str]:
+def _candidates(comparison: FormatComparison) -> list[str]:
     """List the formats to try by default: the cheapest if they save tokens, then the usual."""
     baseline_tokens = next(cost.tokens for cost in comparison.costs if cost.format == BASELINE)
     cheapest = [comparison.cheapest("exact"), comparison.cheapest("untyped")]
@@ -172,7 +172,9 @@ def _write_replies(path: Path, answers: Sequence[trial.Answer]) -> None:
     outputs.write({path: "".join(compact(line) + "\n" for line in lines)}, named=[path])
 
 
-def ask(args: Namespace, settings: AskSettings, value: Json, comparison: Comparison) -> AskOutcome:
+def ask(
+    args: Namespace, settings: AskSettings, value: Json, comparison: FormatComparison
+) -> AskOutcome:
     """Ask the model about the data, score each format, and write --replies if it was given."""
     if args.questions:
         size = len(value) if isinstance(value, list) else 1
@@ -183,7 +185,7 @@ def ask(args: Namespace, settings: AskSettings, value: Json, comparison: Compari
         )
     formats = trial.choose_formats(samples, settings.formats, _candidates(comparison))
     config = load_files(args.configfile)
-    pricing = Pricing(settings.model, tariff_of(settings.model, config))
+    pricing = ReplyPricing(settings.model, tariff_of(settings.model, config))
     trials = [trial.Trial(samples, formats)]
     (answers,), sent = trial.run_trials(trials, settings, ReplyStore(), pricing)
     if args.replies:

@@ -38,7 +38,7 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Skipped:
+class SkippedFile:
     name: str
     reason: str  # a sentence that names the file
 
@@ -46,7 +46,7 @@ class Skipped:
 @dataclass(frozen=True)
 class Documents:
     texts: list[Document]
-    skipped: list[Skipped]
+    skipped: list[SkippedFile]
 
 
 def read_documents(label: str, files: Files, encoding: str, column: str | None = None) -> Documents:
@@ -67,13 +67,15 @@ def _sort_files(label: str, files: Files, encoding: str, column: str | None = No
         document = Document(name, path, encoding, column)
         first_name = first_names.setdefault(path.resolve(), name)
         if first_name != name:
-            skipped.append(Skipped(name, f"{name} and {first_name} are one file, through a link."))
+            skipped.append(
+                SkippedFile(name, f"{name} and {first_name} are one file, through a link.")
+            )
         elif column is not None and (len(files) == 1 or text_column.is_table(name)):
             texts.append(document)
         elif column is not None:
-            skipped.append(Skipped(name, f"{name} is not Parquet, JSON Lines, CSV or TSV."))
+            skipped.append(SkippedFile(name, f"{name} is not Parquet, JSON Lines, CSV or TSV."))
         elif reason := _why_not_text(document):
-            skipped.append(Skipped(name, reason))
+            skipped.append(SkippedFile(name, reason))
         else:
             texts.append(document)
     if skipped and not texts:

@@ -36,7 +36,7 @@ class FormatCost:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class FormatComparison:
     costs: list[FormatCost]  # by tokenizer, then cheapest first, with the unranked last
     unsupported: dict[str, str]  # the formats that can't hold the data, and why
 
@@ -47,7 +47,7 @@ class Comparison:
         return next((cost for cost in ranked if cost.fidelity == fidelity), None)
 
 
-def compare(value: Json, tokenizers: Sequence[Tokenizer]) -> Comparison:
+def compare(value: Json, tokenizers: Sequence[Tokenizer]) -> FormatComparison:
     """Render a value in every format, and count each rendering on each tokenizer."""
     costs, unsupported = [], {}
     with bar("formats", len(FORMATS), "") as progress:
@@ -77,7 +77,7 @@ def compare(value: Json, tokenizers: Sequence[Tokenizer]) -> Comparison:
         return order.index(cost.tokenizer), cost.tokens if cost.ranked else math.inf
 
     costs.sort(key=position)
-    return Comparison(costs, unsupported)
+    return FormatComparison(costs, unsupported)
 
 
 def alias_identifiers(text: str) -> tuple[str, int]:

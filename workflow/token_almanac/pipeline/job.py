@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from token_almanac.pipeline import paths, text_set
 from token_almanac.pipeline.count_results import Counted, Counts
-from token_almanac.pipeline.receipts import Part, content_hash
+from token_almanac.pipeline.receipts import FilePart, content_hash
 from token_almanac.pipeline.text_set import T
 from token_almanac.runs.tables import typed_csv
 from token_almanac.runs.tables.row import table_of
@@ -26,7 +26,7 @@ class Job:
     inputs: Sequence[Path]
     outputs: dict[Path, Path]  # each output, and the draft that stands for it until the job ends
     log: Callable[[str], None]
-    hashes_read: dict[Part, str] = field(default_factory=dict)
+    hashes_read: dict[FilePart, str] = field(default_factory=dict)
 
     def input(self, path: str) -> Path:
         """Return an input file or folder, to be read whole."""
@@ -39,7 +39,7 @@ class Job:
 
     def _record(self, path: Path, start: int = 0, stop: int | None = None) -> Path:
         """Hash something that the job is about to read, and return its path."""
-        part = Part(str(path), start, stop)
+        part = FilePart(str(path), start, stop)
         if part not in self.hashes_read:
             self.hashes_read[part] = content_hash(part)
         return path

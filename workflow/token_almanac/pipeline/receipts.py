@@ -29,7 +29,7 @@ _BLOCK_BYTES = 1 << 20
 _STEERING_PARAMS = {"missing", "root"}
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     """A file, a folder, or the bytes of a file from `start` up to `stop`."""
 
     path: str
@@ -52,7 +52,7 @@ class Receipt:
 
     params: str
     inputs: list[str]
-    read: list[tuple[Part, str]]
+    read: list[tuple[FilePart, str]]
     wrote: dict[str, str]
 
 
@@ -68,7 +68,7 @@ def plan(
     )
 
 
-def content_hash(part: Part) -> str:
+def content_hash(part: FilePart) -> str:
     """Hash a part's content. Return "" if it is missing.
 
     A folder's hash covers its files' names and contents. Hidden files are left out, because
@@ -77,7 +77,7 @@ def content_hash(part: Part) -> str:
     path, digest = Path(part.path), hashlib.sha256()
     if path.is_dir():
         for child in sorted(path.glob("[!.]*")):
-            digest.update(os.fsencode(f"{child.name} {content_hash(Part(str(child)))}\n"))
+            digest.update(os.fsencode(f"{child.name} {content_hash(FilePart(str(child)))}\n"))
     elif path.is_file():
         remaining = (path.stat().st_size if part.stop is None else part.stop) - part.start
         with path.open("rb") as file:
@@ -91,10 +91,10 @@ def content_hash(part: Part) -> str:
 
 
 def write(
-    root: Path, job: PlannedJob, read: Mapping[Part, str], drafts: Mapping[Path, Path]
+    root: Path, job: PlannedJob, read: Mapping[FilePart, str], drafts: Mapping[Path, Path]
 ) -> None:
     """Write a job's receipt. `drafts` says where each output is until the runner renames it."""
-    wrote = {output: content_hash(Part(str(drafts[Path(output)]))) for output in job.outputs}
+    wrote = {output: content_hash(FilePart(str(drafts[Path(output)]))) for output in job.outputs}
     receipt = {"params": job.params, "inputs": job.inputs, "read": [*read.items()], "wrote": wrote}
     write_text(_receipt_path(root, job), json.dumps(receipt))
 
@@ -135,7 +135,7 @@ def damaged(root: Path, outputs: Iterable[Path]) -> list[Path]:
     """Return those of the outputs whose content no receipt records."""
     receipts = filter(None, map(_load, (root / paths.RECEIPTS).rglob("*.json")))
     written = {(Path(path), sha256) for each in receipts for path, sha256 in each.wrote.items()}
-    return [path for path in outputs if (path, content_hash(Part(str(path)))) not in written]
+    return [path for path in outputs if (path, content_hash(FilePart(str(path)))) not in written]
 
 
 def refusal(problem: str) -> UserError:
@@ -146,7 +146,7 @@ def refusal(problem: str) -> UserError:
 
 
 def _problem_with(
-    job: PlannedJob, receipt: Receipt | None, current_hash: Callable[[Part], str]
+    job: PlannedJob, receipt: Receipt | None, current_hash: Callable[[FilePart], str]
 ) -> str | None:
     """Say why a job's outputs can't be trusted, or return None if they can."""
     if job.params is None:
@@ -157,7 +157,7 @@ def _problem_with(
     if (receipt.params, receipt.inputs) != (job.params, job.inputs):
         return f"{name} was made from other inputs, settings or code than the current ones"
     for output in job.outputs:
-        if current_hash(Part(output)) != receipt.wrote.get(output):
+        if current_hash(FilePart(output)) != receipt.wrote.get(output):
             return f"{output} has changed since it was made"
     for part, sha256 in receipt.read:
         if current_hash(part) != sha256:

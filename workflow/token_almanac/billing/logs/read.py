@@ -67,7 +67,7 @@ _OTHER_FORMATS = {
 }
 
 
-class Source(NamedTuple):
+class LogSource(NamedTuple):
     """A file or a list of requests, which can be read again and again."""
 
     name: str
@@ -80,7 +80,7 @@ def file_source(
     encoding: str,
     stack: ExitStack,
     on_progress: Callable[[int], object] = lambda bytes_read: None,
-) -> Source:
+) -> LogSource:
     """Make a source of a file, or of standard input if `path` is None.
 
     A pipe can be read only once, so it is copied to a temporary file that lasts as long as `stack`.
@@ -110,10 +110,10 @@ def file_source(
         except OSError as error:
             yield BY_POSITION, Problem(describe(error).removeprefix("almanac: "))
 
-    return Source(name, values)
+    return LogSource(name, values)
 
 
-def list_source(requests: Iterable[object], name: str) -> Source:
+def list_source(requests: Iterable[object], name: str) -> LogSource:
     """Make a source of requests that are Python values."""
     held = list(requests)
 
@@ -124,13 +124,13 @@ def list_source(requests: Iterable[object], name: str) -> Source:
             except UserError as error:
                 yield line, problem_at(name, line, error)
 
-    return Source(name, values)
+    return LogSource(name, values)
 
 
 class Log:
     """The calls in some sources, each once. It can be iterated over several times."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[LogSource]) -> None:
         self._sources = sources
         self._plan: Plan | None = None
         self._replies: dict[Place, bytes] = {}  # those that join a request in another record
@@ -204,7 +204,7 @@ class Log:
         return logged
 
 
-def _records(source: Source) -> Iterator[tuple[int, Record]]:
+def _records(source: LogSource) -> Iterator[tuple[int, Record]]:
     """Yield each record with its line. In a file of one line, that is BY_POSITION."""
     values = source.values()
     head = list(itertools.islice(values, 2))

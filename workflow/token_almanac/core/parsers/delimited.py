@@ -19,7 +19,7 @@ from token_almanac.core.parsers.header import (
     NUMBER,
     SAMPLE_ROWS,
     Line,
-    Table,
+    ParsedTable,
     note_skipped_title,
     to_table,
 )
@@ -41,7 +41,7 @@ def parse(
     default_delimiter: str = ",",
     quotes: bool | None = None,
     header: int | None = None,
-) -> Table:
+) -> ParsedTable:
     """Parse delimited text. `header` is the header's line number. None means "work it out"."""
     if delimiter in ("tab", "\\t"):
         delimiter = "\t"

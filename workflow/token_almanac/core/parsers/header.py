@@ -19,12 +19,12 @@ Line = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
-class Table:
+class ParsedTable:
     header: list[str]
     rows: list[Line]
 
 
-def to_table(lines: list[Line], name: str, header_line: int | None = None) -> Table:
+def to_table(lines: list[Line], name: str, header_line: int | None = None) -> ParsedTable:
     """Split non-empty rows into a header and data rows of the same width. Modifies `lines`."""
     if header_line:
         lines = [line for line in lines if line[0] >= header_line]
@@ -51,7 +51,7 @@ def to_table(lines: list[Line], name: str, header_line: int | None = None) -> Ta
     _check_column_names(header, f"{name}, line {header_number}")
     if rows and not header_line and _starts_with_second_header(rows):
         note(f"{name}: line {rows[0][0]} looks like a header too; if it is, {HEADER_HINT}")
-    return Table(header, rows)
+    return ParsedTable(header, rows)
 
 
 def note_skipped_title(name: str, header_line: int) -> None:

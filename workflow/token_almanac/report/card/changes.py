@@ -19,7 +19,7 @@ from token_almanac.runs.run import Run
 _MAX_LISTED = 5
 
 
-class TextChange(NamedTuple):
+class ChangedRow(NamedTuple):
     """One text's row on the base (`old`) and on the subject (`new`)."""
 
     label: str
@@ -53,21 +53,21 @@ def _label(table: str, row: Row) -> str:
     return f"{row['dataset']} as {display_name(row['format'])} ({row['records']:,})"
 
 
-def text_changes(run: Run, subject: str, base: str) -> list[TextChange]:
+def text_changes(run: Run, subject: str, base: str) -> list[ChangedRow]:
     """Compare the subject with its base on every text, the largest saving first."""
     changes = []
     for table in ("languages", "content", "formats"):
         for rows in group_by_columns(run.rows(table), *TEXT_TABLES[table][0]).values():
             by_tokenizer = {row["tokenizer"]: row for row in rows}
             changes.append(
-                TextChange(
+                ChangedRow(
                     _label(table, by_tokenizer[subject]), by_tokenizer[base], by_tokenizer[subject]
                 )
             )
     return sorted(changes, key=lambda change: (change.fraction, change.label))
 
 
-def check_no_text_lost(changes: Sequence[TextChange]) -> Check:
+def check_no_text_lost(changes: Sequence[ChangedRow]) -> Check:
     """Check that the subject keeps every text that its base does."""
     lost = [change.label for change in changes if change.is_lost]
     kept = sum(_keeps_text(change.old) for change in changes)
@@ -77,7 +77,7 @@ def check_no_text_lost(changes: Sequence[TextChange]) -> Check:
     return Check("Texts", not lost, detail)
 
 
-def _write_table(card: MarkdownCard, base: str, changes: Sequence[TextChange]) -> None:
+def _write_table(card: MarkdownCard, base: str, changes: Sequence[ChangedRow]) -> None:
     rows = [[m.label, f"{m.old['tokens']:,}", f"{m.new['tokens']:,}", m.percent] for m in changes]
     card.table(["Text", base, card.subject, "Change"], rows)
 

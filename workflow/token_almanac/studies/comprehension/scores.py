@@ -8,7 +8,7 @@ from typing import Literal
 
 from token_almanac.formats.registry import BASELINE
 from token_almanac.studies.comprehension.intervals import PairedDifference, paired_difference
-from token_almanac.studies.comprehension.spending import Pricing
+from token_almanac.studies.comprehension.spending import ReplyPricing
 from token_almanac.studies.comprehension.trial import Answer
 
 # Accuracies beyond these leave no room to tell the formats apart.
@@ -45,7 +45,7 @@ class FormatScore:
 def score_formats(
     answers: Sequence[Answer],
     formats: Sequence[str],
-    pricing: Pricing,
+    pricing: ReplyPricing,
     *,
     margin_points: float,
     clustered: bool,
@@ -68,7 +68,7 @@ def score_formats(
 
 
 def _score(
-    name: str, all_answers: Sequence[Answer], clustered: bool, margin: float, pricing: Pricing
+    name: str, all_answers: Sequence[Answer], clustered: bool, margin: float, pricing: ReplyPricing
 ) -> FormatScore:
     answers = [answer for answer in all_answers if answer.prompt.format == name]
 
@@ -129,7 +129,7 @@ def _score(
     )
 
 
-def _cost_ratio(pairs: Sequence[tuple[Answer, Answer]], pricing: Pricing) -> float | None:
+def _cost_ratio(pairs: Sequence[tuple[Answer, Answer]], pricing: ReplyPricing) -> float | None:
     """Divide a format's cost by the baseline's: in dollars, or else tokens, or else characters."""
     has_usage = all(answer.reply.input_tokens for pair in pairs for answer in pair)
 

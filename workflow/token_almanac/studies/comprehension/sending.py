@@ -13,7 +13,12 @@ from token_almanac.core.errors import UserError, note
 from token_almanac.core.progress import bar
 from token_almanac.studies.comprehension.client import ChatClient
 from token_almanac.studies.comprehension.replies import Reply, ReplyStore
-from token_almanac.studies.comprehension.spending import Budget, Pricing, dollars, spending_limit
+from token_almanac.studies.comprehension.spending import (
+    ReplyPricing,
+    SpendingLimit,
+    dollars,
+    spending_limit,
+)
 
 _MAX_FAILURES_IN_A_ROW = 8  # after this many, the server is taken to be down
 
@@ -32,7 +37,7 @@ def send(
     settings: AskSettings,
     client: ChatClient,
     store: ReplyStore,
-    pricing: Pricing,
+    pricing: ReplyPricing,
 ) -> SendResult:
     """Collect replies until every prompt has one, the limit is reached or the server is down."""
     stored = {prompt: store.get(client.request_hash(prompt)) for prompt in prompts}
@@ -43,7 +48,7 @@ def send(
         return result
 
     client.open()
-    budget = Budget(spending_limit(settings, pricing), pricing, client.max_tokens)
+    budget = SpendingLimit(spending_limit(settings, pricing), pricing, client.max_tokens)
     for prompt, reply in result.replies.items():  # a resumed run knows what this server bills
         budget.learn_from(prompt, reply)
     store.prepare()
@@ -59,7 +64,9 @@ def send(
     return result
 
 
-def _announce(settings: AskSettings, budget: Budget, unsent: Sequence[str], stored: int) -> None:
+def _announce(
+    settings: AskSettings, budget: SpendingLimit, unsent: Sequence[str], stored: int
+) -> None:
     """Say what is about to be sent, where to, and what it may cost."""
     upper_bound = sum(map(budget.upper_bound, unsent))
     if upper_bound:
@@ -81,7 +88,7 @@ class _Sender:
     """Runs each request on a thread of its own, and gathers the replies on the calling thread."""
 
     def __init__(
-        self, client: ChatClient, store: ReplyStore, budget: Budget, result: SendResult
+        self, client: ChatClient, store: ReplyStore, budget: SpendingLimit, result: SendResult
     ) -> None:
         self._client, self._store, self._budget, self._result = client, store, budget, result
         self._finished: queue.Queue[tuple[str, Reply | Exception]] = queue.Queue()

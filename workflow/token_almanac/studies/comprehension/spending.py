@@ -28,7 +28,7 @@ def dollars(usd: float) -> str:
 
 
 @dataclass(frozen=True)
-class Pricing:
+class ReplyPricing:
     """One model's prices. They are found by its name, whatever the server's address."""
 
     model: str
@@ -59,7 +59,7 @@ class Pricing:
         return bool(self.tariff and reply.input_tokens and reply.output_tokens)
 
 
-def spending_limit(settings: AskSettings, pricing: Pricing) -> float:
+def spending_limit(settings: AskSettings, pricing: ReplyPricing) -> float:
     """Return the limit in dollars. Raise UserError if it can't be enforced for lack of a price."""
     limit = DEFAULT_MAX_USD if settings.max_usd is None else settings.max_usd
     is_presumed_free = settings.max_usd is None and is_loopback(settings.base_url)
@@ -72,10 +72,10 @@ def spending_limit(settings: AskSettings, pricing: Pricing) -> float:
     return limit
 
 
-class Budget:
+class SpendingLimit:
     """The dollars spent and reserved so far. Any thread may call its methods."""
 
-    def __init__(self, limit: float, pricing: Pricing, max_tokens: int) -> None:
+    def __init__(self, limit: float, pricing: ReplyPricing, max_tokens: int) -> None:
         self.limit = limit
         self.spent = 0.0
         self.is_estimate = False  # whether `spent` includes a cost that no reply confirmed

@@ -24,7 +24,7 @@ from token_almanac.runs.tables.rows.reading import Advice, Answered, ReadingRow
 from token_almanac.studies.comprehension import scores
 from token_almanac.studies.comprehension.questions import generate
 from token_almanac.studies.comprehension.replies import Reply, ReplyStore
-from token_almanac.studies.comprehension.spending import Pricing
+from token_almanac.studies.comprehension.spending import ReplyPricing
 from token_almanac.studies.comprehension.trial import Answer, Trial, choose_formats, run_trials
 
 _ANSWERS_TABLE = f"tables/{table_of(Answered).name}.csv"
@@ -134,7 +134,7 @@ def _advice_row(
 
 
 def _ask(
-    name: str, entry: ReadingEntry, trials: list[Trial], store: ReplyStore, pricing: Pricing
+    name: str, entry: ReadingEntry, trials: list[Trial], store: ReplyStore, pricing: ReplyPricing
 ) -> tuple[list[list[Answer]], int]:
     """Return each trial's answers and the number of requests sent. Refuse a partial result."""
     results, sent = run_trials(trials, entry, store, pricing)
@@ -173,7 +173,7 @@ def write(
     score_rows, advice_rows, answer_rows = [], [], []
     for name, entry in entries.items():
         trials = dict(_trials(entry, data))
-        pricing = Pricing(entry.model, tariff_of(entry.model, priced))
+        pricing = ReplyPricing(entry.model, tariff_of(entry.model, priced))
         results, requests = _ask(name, entry, list(trials.values()), store, pricing)
         job.log(f"{name}: {requests:,} requests sent")
         for (dataset, trial), result in zip(trials.items(), results, strict=True):

@@ -12,7 +12,7 @@ from token_almanac.studies.comprehension.grading import Grader, Verdict
 from token_almanac.studies.comprehension.questions import Question, RecordSample
 from token_almanac.studies.comprehension.replies import Reply, ReplyStore
 from token_almanac.studies.comprehension.sending import SendResult, send
-from token_almanac.studies.comprehension.spending import Pricing
+from token_almanac.studies.comprehension.spending import ReplyPricing
 
 # By default, compact JSON is compared with the first three of these that lose no data.
 CANDIDATES = ("csv", "toon", "json_columnar", "yaml", "json_indented")
@@ -90,7 +90,7 @@ def choose_formats(
 
 
 def run_trials(
-    trials: Sequence[Trial], settings: AskSettings, store: ReplyStore, pricing: Pricing
+    trials: Sequence[Trial], settings: AskSettings, store: ReplyStore, pricing: ReplyPricing
 ) -> tuple[list[list[Answer]], SendResult]:
     """Return each trial's answers, in the order asked. Some are missing if sending stopped."""
     total_chars = sum(
