@@ -79,6 +79,13 @@ def test_the_typical_premium_is_a_geometric_mean_of_standard_valid_pooled_texts(
     has(found["am"], reference_tokens=1_000_000, baseline_tokens=1_000_000)
 
 
+def test_the_range_of_tokens_follows_the_ratio_to_the_baseline_and_not_the_premium():
+    # The baseline takes a token a word. German's premiums are 2 and 3, but its ratios 6 and 12.
+    rows = pooled(corpus("a", {"en": 30, "de": 60}), corpus("b", {"en": 40, "de": 120}))
+    (german,) = (row for row in typical.figures(rows) if row.tag == "de")
+    has(german, tokens_min=6_000_000, tokens_max=12_000_000)
+
+
 def test_tokens_are_on_one_scale_whatever_a_corpus_s_own_words():
     short, long = ({"en": 100, language: 200} for language in ("de", "fr"))
     rows = pooled(corpus("a", short, baseline=100, words=100), corpus("b", long, "t", 25, 100))
