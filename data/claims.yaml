@@ -23,9 +23,9 @@ claims:
       pref+i 3, prefi+x 3, prefix+</w> 3, cac+he 3, cache+d 3, cached+</w> 3, re+q 3, req+u 3,
       requ+e 3, reque+st 3
     measure: [merge_list, cache, 20]
-    method: Characters with an end marker; ties go to the pair first seen.
+    method: Training starts from characters, with a marker at the end of each word. A tie goes to the pair seen first.
   a02-pieces:
-    claim: The pieces of "{}" after 20 merges
+    claim: The tokens of "{}" after 20 merges
     measure: [word_pieces, cache, 20]
     each:
       the: the</w>
@@ -100,27 +100,27 @@ claims:
     measure: [incident_order, [json_compact, yaml], 50]
     each: {flat: json_compact < yaml, nested: json_compact < yaml}
   a16-toon-over-csv:
-    claim: Per cent more that TOON costs than CSV on flat data
+    claim: How much more TOON costs than CSV on flat data, in %
     published: 5 to 10
     measure: [record_overhead, [employment, airports, currencies, penguins], toon, csv]
-    method: Our four flat data sets of short cells together, each at its largest.
+    method: The total over our four flat data sets, each at its largest size.
     cause: The overhead is about a token a row, so its share falls as rows grow longer.
   a17-toon-uneven:
     claim: On records that are not uniform, compact JSON takes fewer tokens than TOON
     published: json_compact < toon
     measure: [record_order, [countries, earthquakes, webhooks, api_replies], [json_compact, toon]]
-    method: Our four data sets that are not uniform and flat, together, each at its largest.
+    method: The total over our four nested or irregular data sets, each at its largest size.
   a18-line-of-code:
     claim: Tokens in a line of code, as a rule of thumb
     published: "10"
     measure: [tokens_per_line, [python, javascript, css, html, java, c, cpp]]
-    method: No input is named, so this is all our code but the minified and the lock file, blank lines included.
+    method: The article names no input, so we used all our code, with its blank lines, except the minified JavaScript and the lock file.
     cause: The rate depends on the language and its style, and blank lines lower it.
   a19-json-200-kb:
     claim: Tokens in 200 KB of JSON, as a rule of thumb
     published: "65000"
     measure: [json_tokens_per_200_kb, [employment, airports, currencies, countries, penguins, earthquakes, webhooks, api_replies, paragraphs, source_files]]
-    method: No input is named, so this is the rate over our ten data sets as indented JSON, at their largest.
+    method: The article names no input, so we used our ten data sets as indented JSON, each at its largest size.
     cause: The rate depends on the data, and most of these bytes are the webhooks.
   a20-case:
     claim: The tokens of "The" and "the"
@@ -131,27 +131,27 @@ claims:
     claim: The four merges of login and logout, with their counts
     published: l+o 5, lo+g 5, log+i 3, logi+n 3
     measure: [merge_list, login, 4]
-    method: Characters with no end marker; ties go to the pair first seen.
+    method: Training starts from characters, with no marker at the end of a word. A tie goes to the pair seen first.
   b02-pieces:
-    claim: The pieces of "{}" after four merges
+    claim: The tokens of "{}" after four merges
     measure: [word_pieces, login, 4]
     each: {login: login, logout: log o u t}
   b03-vocabulary:
     claim: The size of GPT-2's vocabulary
     published: "50257"
     measure: [vocabulary_size, r50k_base]
-    method: &n_vocab tiktoken's n_vocab, which counts special tokens and gaps.
+    method: &n_vocab This is tiktoken's n_vocab, which includes special tokens and unused ids.
   b04-words-per-token:
     claim: English words in a token, as a rule of thumb
     published: "0.75"
     measure: [units_per_token, [speeches], word]
-    method: No input is named, so this is our English prose.
+    method: The article names no input, so we used our English speeches.
     cause: The rate depends on the text and the tokenizer, and these speeches use common words.
   b05-leading-space:
     claim: The tokens of "strawberry" with and without a space before it
     published: different
     measure: [same_tokens, strawberry, " strawberry"]
-    method: Sources a and e make the same point.
+    method: Two of the other articles make the same point.
   b06-cost:
     claim: Dollars for {} of 3,000 tokens in at $3 and 500 out at $15 a million
     kind: arithmetic
@@ -176,7 +176,7 @@ claims:
       ipv4: IPv4 address
       alias: alias such as t17
     method: One per line, so each includes its newline.
-    cause: Another random draw.
+    cause: The article's ids are a different random sample.
   c03-cl100k:
     claim: Characters per token in {} on cl100k_base
     measure: [chars_per_token, cl100k_base]
@@ -202,14 +202,14 @@ claims:
     method: *first_10_kb
     cause: *edition
   c05-saving:
-    claim: cl100k_base's tokens over o200k_base's in {}
+    claim: Tokens on cl100k_base divided by those on o200k_base, in {}
     measure: [saving_over_cl100k]
     each: {eng: "1.00", spa: "1.20", deu_1996: "1.28", rus: "1.76", arb: "2.17", kor: "1.68", cmn_hans: "1.42", hin: "3.23", jpn: "1.35", tam: "3.82"}
     names: *languages
     method: *first_10_kb
     cause: *edition
   c06-len4:
-    claim: Per cent by which len/4 is off on {}
+    claim: The error of characters ÷ 4 on {}, in %
     measure: [len4_error]
     each: {eng: "+30", json_indented: "-33", uuid4: "-61", jpn: "-70"}
     names: {eng: formal English, json_indented: indented JSON, uuid4: UUIDs, jpn: Japanese}
@@ -219,18 +219,18 @@ claims:
     claim: Characters per token in Python source
     published: "5.03"
     measure: [units_per_token, [python], char]
-    method: The article's source is not named, so this is our Python.
-    cause: Other source code.
+    method: The article names no input, so we used our Python code.
+    cause: The article used other source code.
   c08-vocabulary:
     claim: The size of {}
     measure: [vocabulary_size]
     each: {cl100k_base: "100277", o200k_base: "200019"}
     method: *n_vocab
   c09-japanese-content:
-    claim: Per cent of English users' content that Japanese users get at one token limit
+    claim: How much content fits a token limit in Japanese, in % of what fits in English
     published: 0 to 25
     measure: [share_of_content, jpn]
-    method: English tokens over Japanese tokens for the same UDHR articles.
+    method: English tokens divided by Japanese tokens, for the same UDHR articles.
     cause: The published figure compares characters, and a Japanese character says more than an English one.
     check: [share_of_characters, jpn]
   c10-toy:
@@ -238,21 +238,21 @@ claims:
     measure: [toy_bytes_per_token]
     each: {eng: "4.63", spa: "1.79", python: "1.51", uuid4: "1.02", tam: "1.01"}
     names: {eng: its own training text, spa: Spanish, python: Python, uuid4: UUIDs, tam: Tamil}
-    method: Bytes, no pre-split, and a minimum count of 2.
+    method: Training starts from bytes, doesn't split the text into words, and merges only pairs that occur at least twice.
     cause: The training text is another edition, with no preamble or headings.
-    causes: {python: "Other source code, and another edition of the training text."}
+    causes: {python: "The article used other source code, and another edition of the training text."}
 
   d01-merges:
     claim: The six merges of the rate and late example, with their counts
     published: a+t 16, at+e 12, ate+_ 8, r+ate_ 5, at+_ 4, e+at_ 4
     measure: [merge_list, rate, 6]
-    method: Characters with the end marker _; ties go to the pair that sorts first.
+    method: Training starts from characters, with _ at the end of each word. A tie goes to the pair that sorts first.
   d02-cost:
     claim: Tokens in its corpus after {} merges
     measure: [corpus_cost, rate]
     each: {0: "80", 6: "31"}
   d03-pieces:
-    claim: The pieces of the unseen word "rated"
+    claim: The tokens of the unseen word "rated"
     published: r ate d _
     measure: [word_pieces, rate, 6, rated]
   d04-number:
@@ -293,12 +293,12 @@ claims:
     claim: Merges until no pair occurs twice
     published: "8"
     measure: [merges_achieved, representation]
-    method: Characters with no end marker; ties go to the pair first seen.
+    method: Training starts from characters, with no marker at the end of a word. A tie goes to the pair seen first.
   e02-first-merge:
     claim: The first merge, with its count
     published: r+e 5
     measure: [merge_list, representation, 1]
   e03-pieces:
-    claim: The pieces of "{}" at the end
+    claim: The tokens of "{}" at the end
     measure: [word_pieces, representation, 8]
     each: {representation: repres ent a t ion, retention: re t ent ion, repression: repres s ion}

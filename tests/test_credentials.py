@@ -123,6 +123,8 @@ def test_the_hub_token_is_dropped_on_a_redirect_and_netrc_does_not_replace_it(he
         template = hub.url + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", hub.url)
         monkeypatch.setattr(huggingface_hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        # With telemetry on, the library makes a request of its own once a day.
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_TELEMETRY", True)
         fetch("x", TokenizerEntry(hub="o/r"))
     assert authorizations(hub) == ["Bearer secret-hub"] * 2  # the listing, and the file
     assert authorizations(storage) == [None] * 2

@@ -31,7 +31,7 @@ def test_a_reworded_label_is_no_change(tmp_path):
 def test_the_largest_change_is_the_one_that_diff_finds(tmp_path, almanac):
     new = edited_run(tmp_path / "new", german(tokens=322, estimate="true"))
     (number,) = summarise(OLD, Run(new)).numbers
-    assert (number.row, number.count) == ("German in tickets on cl100k_base", 1)
+    assert (number.row, number.count) == ("German in tickets on GPT-4 (cl100k_base)", 1)
     assert (number.old, number.new, number.change) == ("161 tokens", "≈322 tokens", 1)
     assert json.loads(almanac("diff", FORMAT_1, new, "--json").out)["values"][0]["change"] == 1
 

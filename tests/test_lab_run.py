@@ -101,7 +101,7 @@ def test_the_page_answers_from_the_tables(folder, visit):  # noqa: F811
     assert "too short" in title(page, "halving")
     assert "not tested on another corpus" in page.locator("#halving").inner_text()
     go(page, "#floor")
-    assert "take Tamil below 2.00×" in title(page, "floor")
+    assert "the premium of Tamil below 2.00×" in title(page, "floor")
     fair = run.rows("parity")[-1]
     for measure, text in {
         "premium": f"{fair['max_premium']:.2f}×",

@@ -72,4 +72,7 @@ def test_a_model_and_its_tokenizer_have_one_pin(almanac, here, empty_cache):
         )
         assert done.out == "3\n"
         assert load_tokenizer("mine", configfile="my.yaml").count("abcd") == 4
+        (here / "words.txt").write_text("abab abab abab")
+        extend = ("train", "words.txt", "--extend", "mine", "--merges", 1, "--out-dir", "more")
+        assert almanac(*extend, "--configfile", "my.yaml").status == 0
     assert list(yaml.safe_load((here / "almanac.lock").read_text())) == ["tokenizers.bytes"]

@@ -104,6 +104,8 @@ def test_a_coming_change_is_shown_with_the_price(almanac):
     change = "On 2027-01-01, input goes from $0.75 to $1.50"
     assert change in almanac("request", "-", stdin=reply(name)).out
     assert change in almanac("count", "-", "-t", name, stdin=b"Hello").out
+    assert change in almanac("request", "-", "--json", stdin=reply(name)).err
+    assert change in almanac("count", "-", "-t", name, "--json", stdin=b"Hello").err
 
 
 @pytest.mark.parametrize(

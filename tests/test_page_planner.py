@@ -60,6 +60,16 @@ def test_tools_are_counted_on_each_model_and_a_typed_price_stays_with_its_own(pa
     assert "guess" in guess["marks"] and int(guess["tokens_per_request"]) > 2872 + 1000
 
 
+def test_an_unticked_model_leaves_the_plan(page):
+    go(page, f"#plan?{THREE}&model=claude-opus-5")
+    page.click("#plan .models summary")
+    page.uncheck("#plan input[value=claude-opus-5]")
+    assert set(totals(page)) == {"gpt-5", "gpt-6.3-astra"}
+    assert "opus" not in page.inner_text("#plan .warnings").lower()
+    page.click("#plan .models button:text('Clear')")
+    assert title(page, "plan") == "Choose a model"
+
+
 def test_the_input_limit_holds_below_the_window(page):
     go(page, "#plan?lang=eng&models=gpt-5&input=300.000")
     assert "272,000 are usable, which is its input limit" in page.inner_text("#plan .warnings")

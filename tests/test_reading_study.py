@@ -76,6 +76,19 @@ def test_a_run_keeps_verdicts_and_only_the_replies_that_it_may(tmp_path):
     assert not any(KEY.encode() in p.read_bytes() for p in tmp_path.rglob("*") if p.is_file())
 
 
+def test_costs_at_the_users_own_prices_say_so(tmp_path):
+    prices = {"input": 1, "output": 1}
+    with model(lambda *_: "7") as server:
+        config = settings(tmp_path, server.url, records=["open"], max_usd="inf")
+        config["models"] = {"gpt-4o-mini": {"prices": prices, "add_tokenizer": False}}
+        (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
+        done = project.run(tmp_path, env={"ALMANAC_CACHE": str(tmp_path / "cache")}, cores=1)
+    run = open_run(project.published(done, tmp_path))
+    assert "The prices are your own" in run.rows("reading_advice")[0]["warning"]
+    for row in run.rows("reading"):
+        assert row["usd"] == pytest.approx((row["input_tokens"] + row["output_tokens"]) / 1e6)
+
+
 def test_a_job_that_gets_ctrl_c_stops_sending_by_itself(tmp_path):
     """A second Ctrl-C can reach Snakemake before it has ended its jobs."""
 

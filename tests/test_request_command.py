@@ -76,8 +76,8 @@ def test_the_summary_by_hand(almanac):
     long = r.plain("gpt-4.1", "Hello" + " train" * 992)  # 1,000 tokens at $2 a million
     held = {"model": "gpt-4o", "input": "Hello", "previous_response_id": "r"}
     done = almanac("request", r.write_log(HELLO | {"input_tokens": 10}, long, held), "--verbose")
-    assert cells(done, "user") == [["995", "97.9%", "$0.001992"]]
-    assert cells(done, "framing") == [["21", "2.1%", "$0.000053"]]
+    assert cells(done, "user messages") == [["995", "97.9%", "$0.001992"]]
+    assert cells(done, "message overhead") == [["21", "2.1%", "$0.000053"]]
     assert cells(done, "total")[0] == ["≥≈1,016", "≥≈$0.002045"]
     assert cells(done, "gpt-4o") == [["2", "≥≈16", "≥≈$0.000045", "1", "10", "8", "-20.0%"]]
     assert done.out.index("log.jsonl:2") < done.out.index("log.jsonl:1")

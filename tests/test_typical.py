@@ -183,8 +183,8 @@ def test_of_two_corpora_only_an_unusual_one_is_an_outlier():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (PLAIN.replace(" ", "፡"), "it parts words with U+1361 ETHIOPIC WORDSPACE"),
-        (PLAIN + "e\u0301", "100% of its units are not in normal form NFC"),
+        (PLAIN.replace(" ", "፡"), "it separates words with U+1361 ETHIOPIC WORDSPACE"),
+        (PLAIN + "e\u0301", "100% of its passages are not in Unicode's usual normal form, NFC"),
         (PLAIN + " web", "25% of its letters are in another script"),
         (" ".join(PLAIN), "it has over twice the others' spaces"),
     ],

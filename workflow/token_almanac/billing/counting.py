@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from token_almanac.billing.apis.conversation import PARTS, Conversation, Part
+from token_almanac.billing.apis.conversation import Conversation
 from token_almanac.billing.logs.logged import Logged
 from token_almanac.billing.model import RequestModel
 from token_almanac.billing.prices.tariff import STANDARD, Cost, Tariff
@@ -19,6 +19,7 @@ from token_almanac.billing.prices.usage import Usage
 from token_almanac.billing.prompts.base import Span
 from token_almanac.billing.prompts.calibration import ERRORS, FITTED, LARGEST, Error
 from token_almanac.core.errors import UserError
+from token_almanac.core.request_parts import PARTS, Part
 
 # A request with so many times the tools, messages or tokens of any recording is extrapolated.
 _WELL_BEYOND = 2

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from token_almanac.billing.apis.conversation import PARTS, Part
 from token_almanac.billing.counting import RequestCount
 from token_almanac.billing.prices.tariff import Cost
 from token_almanac.billing.prices.usage import TOTAL_IS_HIGHER, TOTAL_IS_LOWER
 from token_almanac.billing.prompts.calibration import Error
+from token_almanac.core.request_parts import PARTS, Part
 
 LARGEST = 5
 MAX_ROWS_NAMED = 100

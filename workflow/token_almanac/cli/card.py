@@ -16,7 +16,7 @@ from token_almanac.report.card import compatibility, folder
 from token_almanac.report.card import run as card_run
 from token_almanac.report.page.view import View
 from token_almanac.runs.verify import open_verified
-from token_almanac.tokenization.find import find_entry
+from token_almanac.tokenization.find import find_entry, share_pin
 from token_almanac.tokenization.load import load_entry
 
 _INTERRUPTED = 130  # the exit code after Ctrl-C
@@ -104,7 +104,7 @@ def _entry_of_subject(args: Namespace, config: Config) -> TokenizerEntry:
     update = {"samples": args.samples or entry.samples}
     if not is_named:
         update["lowercase"] = args.lowercase
-    return entry.model_copy(update=update)
+    return share_pin(entry, config).model_copy(update=update)
 
 
 def _check_tokenizer(config: Config, name: str, base: str | None) -> list[compatibility.Check]:

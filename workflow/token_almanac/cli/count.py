@@ -158,6 +158,8 @@ def run(args: Namespace) -> int:
         for row in rows:
             if row.loss:
                 note(f"{options.label(row.file)} on {row.tokenizer}: {row.loss}")
+        for name, caveat in pricing.caveats().items():
+            note(f"{name}: {caveat}.")
         print_json([row.as_json(usable) for row in rows])
     else:
         shown = list(with_subtotals(rows, tops, args.depth))

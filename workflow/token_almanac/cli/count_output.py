@@ -205,6 +205,15 @@ class Pricing:
             priced.append(row)
         return priced
 
+    def caveats(self) -> dict[str, str]:
+        """Say of each priced model whether its prices are the user's own, or about to change."""
+        priced = {name: self._prices[name] for name in self._largest}
+        return {
+            name: caveat
+            for name, prices in priced.items()
+            if prices.tariff and (caveat := prices.tariff.listing.caveat(prices.date))
+        }
+
     def footnotes(self) -> Iterator[str]:
         """Yield the lines under the table, which give each model's rates and their date."""
         if self._largest:
@@ -219,7 +228,7 @@ class Pricing:
             )
             line = f"{name}: {rates}"
             line += "." if prices.is_own else f", from {prices.provider}. Prices of {prices.date}."
-            if prices.tariff and (caveat := prices.tariff.listing.caveat(prices.date)):
+            if caveat := self.caveats().get(name):
                 line += f" {caveat}."
             if largest > (limit := prices.input_limit or prices.window or largest):
                 line += f" It takes at most {limit:,} tokens in one request."

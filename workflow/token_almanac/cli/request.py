@@ -15,7 +15,7 @@ from token_almanac.billing.requests import AS_LOGGED, count_log
 from token_almanac.billing.summary import LogSummary
 from token_almanac.cli import options
 from token_almanac.cli.output import json_text
-from token_almanac.cli.request_notes import differences
+from token_almanac.cli.request_notes import differences, price_caveats
 from token_almanac.cli.request_output import print_summaries
 from token_almanac.config.load import load_files
 from token_almanac.core.errors import UserError, describe, note
@@ -172,7 +172,8 @@ def run(args: Namespace) -> int:
     for line in log.notes():
         note(line)
     if args.json:  # the summary has these among its own notes
-        for line in differences(next(iter(summaries.values())), args.verbose):
+        first = next(iter(summaries.values()))
+        for line in (*price_caveats(summaries), *differences(first, args.verbose)):
             note(line)
     excess = _HeldErrors("are over the budget")
     for message in _over_budget(asked, args.budget):

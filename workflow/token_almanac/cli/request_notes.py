@@ -39,11 +39,11 @@ def warnings(summaries: dict[str, LogSummary], verbose: bool) -> Iterator[str]:
             f"{line} (on {', '.join(on)})." if on else f"{line}." for line, on in models.items()
         ]
     yield from lines
-    yield from _price_caveats(summaries)
+    yield from price_caveats(summaries)
     yield from differences(first, verbose)
 
 
-def _price_caveats(summaries: dict[str, LogSummary]) -> Iterator[str]:
+def price_caveats(summaries: dict[str, LogSummary]) -> Iterator[str]:
     """Name the models whose prices are the user's own, or are about to change."""
     models: dict[str, dict[str, None]] = defaultdict(dict)
     for summary in summaries.values():

@@ -8,6 +8,7 @@ from token_almanac.cli import request_notes as notes
 from token_almanac.cli import request_tables as tables
 from token_almanac.cli.request_tables import money, requests, share
 from token_almanac.core.errors import printable
+from token_almanac.core.request_parts import PART_NAMES
 
 MAX_SHARES = 3  # the parts or models that are named in a line of the short summary
 
@@ -79,7 +80,7 @@ def _where_it_goes(summary: LogSummary) -> Iterator[str]:
         and summary.by_part["unsplit"].tokens < total.tokens
         and total.paid.usd
     ):
-        by_part = {part.replace("_", " "): s.paid.usd for part, s in summary.by_part.items()}
+        by_part = {PART_NAMES[part]: s.paid.usd for part, s in summary.by_part.items()}
         by_part["billed, not counted"] = summary.beyond.paid.usd
         yield f"Input's cost by part: {_largest_shares(by_part, total.paid.usd)}"
     largest = summary.largest[0]

@@ -6,10 +6,10 @@ its own models, and any others are the same requests on the models of `-m`.
 
 from collections.abc import Sequence
 
-from token_almanac.billing.apis.conversation import PARTS, Part
 from token_almanac.billing.counting import RequestCount
 from token_almanac.billing.summary import Dollars, LogSummary, ModelSpend
 from token_almanac.cli.output import print_table
+from token_almanac.core.request_parts import PART_NAMES, PARTS, Part
 
 MAX_TOOLS = 15
 BRIEF_SAVINGS = 4
@@ -135,7 +135,8 @@ def print_savings(title: str, summary: LogSummary, verbose: bool) -> None:
 def print_parts(summaries: dict[str, LogSummary]) -> None:
     """Print the input by part of the prompt."""
     header, alone = ["part"], len(summaries) == 1
-    rows: dict[str, list[object]] = {name: [name.replace("_", " ")] for name in (*PARTS, "total")}
+    rows: dict[str, list[object]] = {part: [PART_NAMES[part]] for part in PARTS}
+    rows["total"] = ["total"]
     beyond: list[object] = ["billed, not counted"]
     for title, summary in summaries.items():
         header += [title, "share", "input"] if alone else [title, "input"]

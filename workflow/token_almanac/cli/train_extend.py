@@ -7,7 +7,7 @@ from pathlib import Path
 from token_almanac.config.load import load_files
 from token_almanac.config.tokenizers import TokenizerEntry
 from token_almanac.core.errors import UserError, note, printable
-from token_almanac.tokenization.find import find_entry
+from token_almanac.tokenization.find import find_entry, share_pin
 from token_almanac.tokenization.load import load_entry
 from token_almanac.tokenization.special_tokens import SpecialTokens, special_tokens_of
 from token_almanac.training import rank_files, to_tokenizer_json, transformers_folder
@@ -51,12 +51,13 @@ def prepare(
 
 
 def _find_base(args: Namespace) -> TokenizerEntry:
-    entry = find_entry(args.extend, load_files(args.configfile), args.split)
+    config = load_files(args.configfile)
+    entry = find_entry(args.extend, config, args.split)
     if entry.estimate:
         raise cannot_extend(args.extend, "an estimate")
     if args.split is not None and entry.pattern != args.split:
         raise UserError(f"{args.extend} is extended with its own pattern. Drop --pattern.")
-    return entry
+    return share_pin(entry, config)
 
 
 def note_limits(extension: Extension, words: Mapping[str, int]) -> None:

@@ -73,6 +73,7 @@ def _display_name(text: Row) -> str:
     """Tidy a corpus's name: "Chinese, Hakka" gives "Hakka Chinese", "Awadhi (Deva)" "Awadhi"."""
     script_suffix = f" ({text['language'][-4:]})"
     name = text["name"].removesuffix(script_suffix)
+    name = re.sub(r" \(\d\)$", " (another translation)", name)  # the UDHR has "Urdu (2)"
     return re.sub(r"^([^,(]+), ([^,(]+?)( \(.*\))?$", r"\2 \1\3", name)
 
 

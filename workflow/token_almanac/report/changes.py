@@ -3,14 +3,16 @@
 The comparison is that of `almanac diff`, narrowed to the numbers that people quote.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from token_almanac.core.metrics import Row
+from token_almanac.core.request_parts import PART_NAMES
 from token_almanac.core.study_names import STUDIES
 from token_almanac.languages.identity import name_of
 from token_almanac.report.page import words
+from token_almanac.report.page.names import Names, display_name
 from token_almanac.runs import diff
 from token_almanac.runs.diff import ValueChange
 from token_almanac.runs.run import Run
@@ -47,7 +49,10 @@ _MEASURES = (
     _Measure("prices", "output_price", "Output prices", "{model}", _PRICE),
     _Measure("languages", "tokens", "Texts by language", "{name} in {corpus} on {tokenizer}"),
     _Measure(
-        "formats", "tokens", "Data formats", "{dataset} ({records} rows) as {format} on {tokenizer}"
+        "formats",
+        "tokens",
+        "Data formats",
+        "{dataset} ({records} records) as {format} on {tokenizer}",
     ),
     _Measure(
         "format_languages",
@@ -56,9 +61,7 @@ _MEASURES = (
         "{name} {dataset} as {format} on {tokenizer}",
     ),
     _Measure("content", "tokens", "Code, prose and identifiers", "{name} on {tokenizer}"),
-    _Measure(
-        "requests", "tokens", "Whole requests", "{request} ({part}, {tools} tools) on {model}"
-    ),
+    _Measure("requests", "tokens", "Whole requests", "the {part} in {request} on {model}"),
     _Measure(
         "budgets",
         "tokens",
@@ -145,6 +148,7 @@ def _contents(run: Run, studies: Collection[str]) -> set[str]:
 
 
 def _largest_changes(old: Run, new: Run, renamed: dict[str, str]) -> Iterator[LargestChange]:
+    names = Names.of(new)
     for measure in _MEASURES:
         changes = diff.compare_column(old, new, measure.table, measure.column, _DETAILS, renamed)
         # A count of mostly unknown tokens is never quoted, so neither is a change in one.
@@ -154,19 +158,37 @@ def _largest_changes(old: Run, new: Run, renamed: dict[str, str]) -> Iterator[La
             if change.old_row.get("valid") is not False and change.new_row.get("valid") is not False
         ]
         if valid:
-            yield _describe(measure, valid[0], len(valid))
+            yield _describe(measure, valid[0], len(valid), names)
 
 
-def _with_names(row: Row) -> Row:
-    """Give a row its language's `name`, and a `test_text` such as "Hindi in udhr" for a toy's."""
+def _with_names(row: Row, names: Names) -> Row:
+    """Replace a row's ids with the names that the page shows, and add `name` and `test_text`."""
     tag = row.get("tag") or ""
     name = row.get("name") or name_of(tag) or row.get("language") or tag
-    evaluation = row.get("evaluation", "")
-    corpus, _, label = evaluation.partition(":")
-    return {**row, "name": name, "test_text": f"{name or label} in {corpus}" if label else corpus}
+    corpus, _, label = row.get("evaluation", "").partition(":")
+    test_text = f"{name or label} in {names.domain(corpus)}" if label else display_name(corpus)
+    renamers: dict[str, Callable[[str], str]] = {
+        "model": names.model,
+        "tokenizer": names.tokenizer,
+        "corpus": names.domain,
+        "format": display_name,
+        "trainer": display_name,
+        "part": lambda part: PART_NAMES[part],
+        "request": lambda request: _request_name(request, row["tools"]),
+    }
+    shown = {column: rename(row[column]) for column, rename in renamers.items() if column in row}
+    return {**row, **shown, "name": display_name(name), "test_text": test_text}
 
 
-def _describe(measure: _Measure, change: ValueChange, count: int) -> LargestChange:
+def _request_name(request: str, tools: int) -> str:
+    if request.startswith("log:"):
+        return f"the log “{request.removeprefix('log:')}”"
+    if request == "chat":
+        return "a chat"
+    return f"one message with {words.plural(tools, 'tool')}" if tools else "one message"
+
+
+def _describe(measure: _Measure, change: ValueChange, count: int, names: Names) -> LargestChange:
     def value_in(row: Row) -> str:
         value = row[measure.column]
         return "none" if value is None else words.marked(measure.value.format(value), row)
@@ -174,7 +196,7 @@ def _describe(measure: _Measure, change: ValueChange, count: int) -> LargestChan
     return LargestChange(
         topic=measure.topic,
         count=count,
-        row=measure.row.format_map(_with_names(change.new_row)),
+        row=measure.row.format_map(_with_names(change.new_row, names)),
         old=value_in(change.old_row),
         new=value_in(change.new_row),
         change=change.change,

@@ -12,6 +12,7 @@ from token_almanac.core.errors import UserError
 from token_almanac.core.files import read_text, sha256_json
 from token_almanac.report.changes import RunChanges, studies_of, summarise
 from token_almanac.report.page import templating
+from token_almanac.report.page.names import Names
 from token_almanac.report.page.notices import Notice, context_of, notices_for
 from token_almanac.report.page.related import related_runs
 from token_almanac.runs import about, citation, metadata, verify
@@ -107,7 +108,7 @@ def _index_entry(run: Run, previous: Run | None) -> _IndexEntry:
         notices=notices_for(run),
         studies=studies_of(run.tables),
         tokenizers=names_of("tokenizers"),
-        corpora=names_of("corpora"),
+        corpora=list(map(Names.of(run).corpus, names_of("corpora"))),
         citation=citation.plain(run.folder),
         bibtex=read_text(run.folder / citation.BIBTEX),
         changes=summarise(previous, run) if previous else None,

@@ -2,25 +2,14 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias
+
+from token_almanac.core.request_parts import Part
 
 Schema: TypeAlias = dict[str, Any]  # a JSON Schema, as its author wrote it
 Shape = Literal["openai-chat", "openai-responses", "anthropic", "converse", "gemini"]
 Choice = Literal["auto", "any", "named", "none"]  # whether a tool must be called, or mustn't
 Role = Literal["system", "user", "assistant", "tool"]
-Part = Literal[
-    "system",
-    "tool_definitions",
-    "output_schema",
-    "user",
-    "assistant",
-    "tool_calls",
-    "tool_results",
-    "framing",  # message overhead: roles, special tokens and what else the provider adds
-    "images",
-    "unsplit",  # a bill's input, where we have no count of our own
-]
-PARTS: tuple[Part, ...] = get_args(Part)
 PART_OF: dict[Role, Part] = {
     "system": "system",
     "user": "user",

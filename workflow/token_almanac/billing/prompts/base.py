@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from token_almanac.billing.apis.conversation import Conversation, Part, Schema, Tool, compact
+from token_almanac.billing.apis.conversation import Conversation, Schema, Tool, compact
 from token_almanac.core.errors import UserError
+from token_almanac.core.request_parts import Part
 
 MAX_REFERENCES, MAX_REFERENCES_MB, MAX_SCHEMA_DEPTH = 10_000, 16, 64
 _REMEMBERED_TOOLS, _LONGEST_REMEMBERED = 1000, 50_000

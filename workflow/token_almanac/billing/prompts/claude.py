@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from token_almanac.billing.apis.conversation import PART_OF, Conversation, Message, Part, spaced
+from token_almanac.billing.apis.conversation import PART_OF, Conversation, Message, spaced
 from token_almanac.billing.prompts import images
 from token_almanac.billing.prompts.base import Layout, Span
+from token_almanac.core.request_parts import Part
 
 
 class PublishedToolTokens(NamedTuple):

@@ -14,7 +14,6 @@ from token_almanac.billing.apis.conversation import (
     PART_OF,
     Conversation,
     Message,
-    Part,
     Schema,
     Tool,
     compact,
@@ -29,6 +28,7 @@ from token_almanac.billing.prompts.base import (
     cached_by_tool,
     listed,
 )
+from token_almanac.core.request_parts import Part
 
 _QUOTE = "\ufdd0"  # stands for the control token on each side of a string
 _AROUND = 2  # a control token opens each declaration, call and result, and another closes it

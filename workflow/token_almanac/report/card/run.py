@@ -24,7 +24,7 @@ from token_almanac.core.errors import UserError, note
 from token_almanac.core.files import remove, write_text
 from token_almanac.download import cache
 from token_almanac.download.pins import LOCK
-from token_almanac.tokenization.find import find_entry
+from token_almanac.tokenization.find import find_entry, share_pin
 from token_almanac.tokenization.models import find_model, tokenizer_of
 
 _STUDIES = ["languages", "formats", "content", "vocabulary"]
@@ -70,7 +70,7 @@ def tokenizers_to_compare(
         against = [other for other in _default_comparisons(config) if other != built_in_name(entry)]
     for given in against:
         other = find_entry(given, config)
-        other_name = name_for(given, other, config)
+        other_name, other = name_for(given, other, config), share_pin(other, config)
         if other in entries.values():
             raise UserError(f"{given} names a tokenizer that the card has. Name it once.")
         if other_name.casefold() in map(str.casefold, entries):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from token_almanac.core.metrics import Row
+from token_almanac.runs.run import Run
 
 # The domain of each built-in corpus.
 _CORPUS_DOMAINS = {
@@ -49,6 +50,10 @@ DISPLAY_NAMES = {
     "android_python": "Python",
     "django_code": "Django's code",
     "older_speeches": "older English speeches",
+    "api_replies": "API replies",
+    "bpe": "BPE",
+    "unigram": "Unigram",
+    "wordpiece": "WordPiece",
 }
 
 
@@ -85,6 +90,10 @@ class Names:
         self._tokenizers = {row["tokenizer"]: row for row in tokenizers}
         self._prices = {row["model"]: row for row in prices}
 
+    @classmethod
+    def of(cls, run: Run) -> "Names":
+        return cls(run.read_config(), run.rows("tokenizers"), run.rows("prices"))
+
     def is_own(self, tokenizer: str) -> bool:
         """Check whether a tokenizer is the user's own, and not a built-in one."""
         return bool(self._tokenizers.get(tokenizer, {}).get("own", True))
@@ -100,6 +109,10 @@ class Names:
     def tokenizer(self, name: str) -> str:
         """Return a tokenizer's full name, such as "GPT-5 (o200k_base)"."""
         return _with_id(self.title(name), name)
+
+    def model(self, name: str) -> str:
+        """Return a model's title, such as "Claude Sonnet 5"."""
+        return str(self._prices.get(name, {}).get("title") or name)
 
     def domain(self, corpus: str) -> str:
         """Describe a built-in corpus, as in "legal prose". A user's corpus keeps its name."""

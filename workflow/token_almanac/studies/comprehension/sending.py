@@ -70,7 +70,7 @@ def _announce(
     """Say what is about to be sent, where to, and what it may cost."""
     upper_bound = sum(map(budget.upper_bound, unsent))
     if upper_bound:
-        cost = f"At list prices they cost up to {dollars(upper_bound)}, with full-length replies"
+        cost = f"They cost up to {dollars(upper_bound)}, with full-length replies"
     else:
         cost = "The model has no known price, so only costs that the server states are counted"
     if math.isinf(budget.limit):

@@ -118,8 +118,12 @@ def _advice_row(
     trial: Trial,
     answers: list[Answer],
     format_scores: list[scores.FormatScore],
+    price_caveat: str,
 ) -> Advice:
     best = scores.recommended(format_scores)
+    warnings = scores.warnings(format_scores, answers)
+    if price_caveat:
+        warnings.append(f"{price_caveat}.")
     return Advice(
         model=model,
         dataset=dataset,
@@ -129,7 +133,7 @@ def _advice_row(
         margin=entry.margin,
         recommended=best.format if best else "",
         advice=scores.advice(format_scores, entry.margin),
-        warning=" ".join(scores.warnings(format_scores, answers)),
+        warning=" ".join(warnings),
     )
 
 
@@ -174,6 +178,7 @@ def write(
     for name, entry in entries.items():
         trials = dict(_trials(entry, data))
         pricing = ReplyPricing(entry.model, tariff_of(entry.model, priced))
+        caveat = pricing.tariff.listing.caveat(priced.prices_date) if pricing.tariff else ""
         results, requests = _ask(name, entry, list(trials.values()), store, pricing)
         job.log(f"{name}: {requests:,} requests sent")
         for (dataset, trial), result in zip(trials.items(), results, strict=True):
@@ -185,7 +190,9 @@ def write(
                 fidelity = _worst_fidelity(trial, score.format)
                 row = ReadingRow(model=name, dataset=dataset, fidelity=fidelity, **asdict(score))
                 score_rows.append(row)
-            advice_rows.append(_advice_row(name, dataset, entry, trial, answers, format_scores))
+            advice_rows.append(
+                _advice_row(name, dataset, entry, trial, answers, format_scores, caveat)
+            )
             answer_rows += [_answer_row(name, dataset, each, dataset in quoted) for each in answers]
     job.write(ReadingRow, score_rows)
     job.write(Advice, advice_rows)

@@ -63,9 +63,11 @@ def unusual(own: Writing, others: Sequence[Writing]) -> list[str]:
     """List the ways in which only this text departs from ordinary writing (spaces and NFC)."""
     causes = []
     if own.separator != " " and all(other.separator != own.separator for other in others):
-        causes.append(f"it parts words with {_separator_name(own.separator)}")
+        causes.append(f"it separates words with {_separator_name(own.separator)}")
     if own.not_nfc - max(other.not_nfc for other in others) > _MIN_NOT_NFC_GAP:
-        causes.append(f"{own.not_nfc:.0%} of its units are not in normal form NFC")
+        causes.append(
+            f"{own.not_nfc:.0%} of its passages are not in Unicode's usual normal form, NFC"
+        )
     return causes
 
 
@@ -79,11 +81,11 @@ def differences(own: Writing, others: Sequence[Writing]) -> list[str]:
     other_separators = {other.separator for other in others}
     if own.separator == " " and " " not in other_separators:
         causes.append(
-            "it parts words with spaces, and the others with "
+            "it separates words with spaces, and the others with "
             + _separator_name(min(other_separators))
         )
     if min(other.not_nfc for other in others) - own.not_nfc > _MIN_NOT_NFC_GAP:
-        causes.append("the others are not in normal form NFC")
+        causes.append("the others are not in Unicode's usual normal form, NFC")
     if min(other.in_script for other in others) - own.in_script > _MIN_SCRIPT_GAP:
         causes.append(f"{1 - own.in_script:.0%} of its letters are in another script")
     usual = median(other.separators for other in others)

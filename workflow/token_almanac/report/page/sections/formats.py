@@ -34,7 +34,7 @@ _PLACES = ("cheapest", "second cheapest")  # how many alternatives to JSON get a
 
 
 def _dataset_name(view: View, dataset: str) -> str:
-    return dataset if view.is_own("records", dataset) else dataset.replace("_", " ")
+    return dataset if view.is_own("records", dataset) else display_name(dataset).replace("_", " ")
 
 
 class _FormatCosts:
@@ -177,15 +177,19 @@ def _format_findings(costs: _FormatCosts) -> Iterator[Finding]:
             return
         format_name, figure = rows[0]["format"], format_median(rows, RATIO, times)
         name = "TOON, a format for prompts," if format_name == "toon" else display_name(format_name)
-        rule = f"the {place}, at the median, of {len(alternatives)} non-JSON formats that keep"
+        exact = f"all {len(rows)} data sets without loss"
+        rule = (
+            f"Besides JSON, {len(alternatives)} formats can hold {exact}. "
+            f"{name} is the {place} of them at the median."
+        )
         if len(alternatives) == 1:
-            rule = "the only non-JSON format that keeps"
+            rule = f"{name} is the only format besides JSON that can hold {exact}."
         cheaper = [row for row in rows if row[RATIO] < 1 - NEGLIGIBLE]
         sentences = [
-            f"{name} is {rule} all {len(rows)} data sets exact.",
+            rule,
             f"On {costs.view.names.tokenizer(lead)} it takes a median of {figure} the tokens of "
             f"compact JSON, {format_extremes(rows, RATIO, times, costs.name_of)}, and saves "
-            f"tokens on {len(cheaper) or 'none'} of them.",
+            f"tokens on {len(cheaper) or 'none'} of the data sets.",
             _columnar_sentence(costs, cheaper),
             costs.reversals(lead, format_name),
         ]

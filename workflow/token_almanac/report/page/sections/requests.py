@@ -8,6 +8,7 @@ import statistics
 from collections.abc import Iterator
 
 from token_almanac.core.metrics import Row
+from token_almanac.core.request_parts import PART_NAMES
 from token_almanac.report.page.sections.ranges import format_extremes
 from token_almanac.report.page.view import Figure, Finding, Section, View, where
 from token_almanac.report.page.words import marked, plural
@@ -35,14 +36,6 @@ BILL_METHOD = (
     "cache minimum allow, and that it uses as many reasoning tokens. Only running that model can "
     "confirm this. Prices are of equal text, not of equal quality."
 )
-# The parts whose plain name isn't their id with spaces. static/js/sections/requests.js reads this.
-PART_NAMES = {
-    "system": "system prompt",
-    "user": "user messages",
-    "assistant": "earlier replies",
-    "framing": "message overhead",
-    "unsplit": "not itemized",
-}
 _TYPICAL_TOOLS = 20  # the finding is about the measured number of tools nearest to this
 
 
@@ -76,7 +69,7 @@ def _log_findings(rows: list[Row]) -> Iterator[Finding]:
         largest = max(parts, key=lambda row: row["tokens"])["part"]
         sentence = (
             f"The requests in {request.removeprefix('log:')} take {figure} input tokens{caveat}. "
-            f"Their largest part is “{PART_NAMES.get(largest, largest.replace('_', ' '))}”."
+            f"Their largest part is “{PART_NAMES[largest]}”."
         )
         yield Finding(figure, sentence, "request-parts", {"request": request})
 

@@ -13,6 +13,7 @@
 //   body       elements before the table
 //   after      elements after the table
 //   detail     elements below the controls
+//   method     elements to add under “Method and sources”
 //   data       the rows of its CSV, if not the table's
 //   source     its credit, if that is narrower than the figure's
 //   corpora    the corpora to credit
@@ -136,7 +137,7 @@ function renderFigure(figure) {
     ? { ...canvasOf(root, PRINT.width), tallest: PRINT.height }
     : canvasOf(root, root.clientWidth);
   const result = compute(figure.draw, choicesFor(root.id, currentState().choices), canvas);
-  const { plot, table, body = [], after = [], detail = [] } = result;
+  const { plot, table, body = [], after = [], detail = [], method = [] } = result;
   figure.result = result;
   figure.showControls(result.controls);
   part("title").firstChild.textContent = result.title;
@@ -155,6 +156,7 @@ function renderFigure(figure) {
     ...detail,
   ]);
   for (const [name, fold] of foldsOf(figure)) fold.open ||= openFolds().includes(name);
+  part("method-notes").replaceChildren(...method);
   part("source").textContent = `Source: ${sourceOf(root.id, result)}.`;
   part("key").textContent = key.join(" ");
   for (const button of root.querySelectorAll("[data-action=csv]"))

@@ -226,7 +226,7 @@ export class View {
       label: "Models",
       value: found,
       said: found.map(({ label }) => label).join(", "),
-      also: { on: null, lead: null },
+      also: { on: null, lead: null, model: null }, // these choose among the models
     });
     return found;
   }

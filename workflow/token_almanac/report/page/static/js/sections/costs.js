@@ -305,8 +305,8 @@ function answer(view) {
       ...[...new Set(chosen.map(successorNote))]
         .filter(Boolean)
         .map((note) => element("p", { class: "note" }, note)),
-      ...accuracyNotes(models.map(tokenizerOf)),
     ],
+    method: accuracyNotes(models.map(tokenizerOf)),
     data: ordered.map((cost) => record(cost, tokenType)),
   };
 }

@@ -248,7 +248,7 @@ function lowerBounds(view) {
   const lowest = `no added tokens can take the premium of ${nameOf(shown[0])} below ${times(shown[0].floor_premium)}`;
   return {
     title: splitAtMarks.length
-      ? `${tokenizerTitle(tokenizer)} splits ${plural(splitAtMarks.length, "text")} inside their words, at marks such as vowel signs: ${lowest}`
+      ? `${tokenizerTitle(tokenizer)} splits the words of ${plural(splitAtMarks.length, "text")} at marks such as vowel signs, so ${lowest}`
       : `On ${tokenizerTitle(tokenizer)}, ${lowest}`,
     showing: `A tokenizer splits text into words first, and each word takes at least one token. These are the highest such limits among ${plural(all.length, "text")} on ${tokenizerName(tokenizer)}.${splitAtMarks.length ? " Texts that are split inside their words come first." : ""}`,
     table: {

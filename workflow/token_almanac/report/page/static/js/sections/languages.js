@@ -217,7 +217,8 @@ function premiums(view) {
       series,
       view.narrow ? "Ratio of tokens (log scale)" : `Tokens over ${measure.against} (log scale)`,
     ),
-    detail: [...widerNotes(plotted.map(first)), ...accuracyNotes(names)],
+    detail: widerNotes(plotted.map(first)),
+    method: accuracyNotes(names),
     ...gridOf(corpus, ordered, names, measure, true),
   };
 }

@@ -1,6 +1,5 @@
 // The section that compares parity-aware BPE, which trains for fairness, with plain BPE.
 
-import { seriesStyle } from "almanac/charts";
 import { rows, settings } from "almanac/data";
 import { fromZero, lines } from "almanac/line-charts";
 import { corpusName, creditOf } from "almanac/names";
@@ -69,7 +68,7 @@ function compareTrainers(view) {
   const series = columns.flatMap(({ column, format, name, tip = name, dash }) =>
     TRAINERS.map(([, label], index) => ({
       name: name ? `${name(plain)}, ${label}` : label,
-      colour: seriesStyle(index).colour,
+      colour: index ? view.accent : view.muted, // other colours stand for real tokenizers
       strong: !dash,
       dash,
       points: curves[index].map((row) => ({

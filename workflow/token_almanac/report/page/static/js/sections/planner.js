@@ -165,8 +165,8 @@ function showPlan(view) {
     detail: [
       ...details(plan, itemised),
       ...successors.map((note) => element("p", { class: "note" }, note)),
-      ...accuracyNotes(plan.models.map(tokenizerOf)),
     ],
+    method: accuracyNotes(plan.models.map(tokenizerOf)),
     data: counted.flatMap(records),
   };
 }

@@ -123,7 +123,7 @@ const PARTS = [
   "unsplit",
 ];
 
-const partName = (part) => settings.sections.requests.partNames[part] ?? part.replace("_", " ");
+const partName = (part) => settings.sections.requests.partNames[part];
 const keyOf = (row) => (row.request === "tools" ? `tools:${row.tools}` : row.request);
 
 function creditFor(request) {

@@ -157,7 +157,7 @@ function passage(view) {
 }
 
 const labelOf = ({ kind, name }) =>
-  kind === "records" ? `${name.replaceAll("_", " ")} as JSON` : spoken(name);
+  kind === "records" ? `${spoken(name).replaceAll("_", " ")} as JSON` : spoken(name);
 
 /** Show one sample of code, JSON or ids. */
 function excerpt(view, sample) {

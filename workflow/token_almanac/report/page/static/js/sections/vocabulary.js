@@ -218,9 +218,9 @@ function numbers(view) {
 }
 
 const MATCHES = {
-  order: { label: "Same order", column: "same_order", words: " in the same order" },
-  id: { label: "Same id", column: "same_id", words: " under the same id" },
-  spelling: { label: "Same text only", column: "shared_tokens", words: "" },
+  order: { label: "Same text and order", column: "same_order", words: " in the same order" },
+  id: { label: "Same text and id", column: "same_id", words: " under the same id" },
+  spelling: { label: "Same text", column: "shared_tokens", words: "" },
 };
 
 /** Return the share of one vocabulary that another matches, by order, id or spelling. */
@@ -266,7 +266,7 @@ function overlap(view) {
   );
   const match = view.menu(
     "vocabulary-match",
-    "Count tokens with the",
+    "A shared token has the",
     offered.map(([key, { label }]) => [key, label]),
   );
   const cell = (one) => (other) =>

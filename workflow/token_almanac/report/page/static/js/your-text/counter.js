@@ -90,7 +90,8 @@ export class Counter {
   async renderings(text) {
     const json = jsonIn(text);
     if (!json) return {};
-    if (!this.listing?.engine) return { why: "the page's engine is not beside this page" };
+    if (!this.listing?.engine)
+      return { why: "the script that counts tokens is missing from this copy of the report" };
     try {
       await this.#start();
       const { why, offset, ...written } = await this.#call("renderings", json);

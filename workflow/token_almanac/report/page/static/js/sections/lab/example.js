@@ -8,7 +8,7 @@ export function workedExample(view) {
   const example = view.menu(
     "example",
     "Example",
-    distinct(rows("example_merges"), "example"),
+    distinct(rows("example_merges"), "example").map((word) => [word, `A text with “${word}”`]),
     undefined,
     { also: { step: null } },
   );

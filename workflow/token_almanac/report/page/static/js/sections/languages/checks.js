@@ -37,8 +37,8 @@ export function heldOut(view) {
         "Corpus predicted",
         "Median error",
         "Error that nine in ten stay under",
-        "Measured, against predicted",
-        "Inside the others' range",
+        "Measured is above predicted by",
+        "Share within the other corpora's range",
         "Languages",
       ],
       rows: checks.map((row) => [
@@ -50,7 +50,7 @@ export function heldOut(view) {
         number(row.languages),
       ]),
     },
-    detail: accuracyNotes([tokenizer]),
+    method: accuracyNotes([tokenizer]),
     data: checks.map(record),
   };
 }
@@ -136,8 +136,8 @@ export function published(view) {
       ...(/^https?:/.test(url)
         ? [element("p", { class: "note" }, element("a", { href: url }, source))]
         : []),
-      ...accuracyNotes(names),
     ],
+    method: accuracyNotes(names),
     data: shown.flatMap((row) =>
       [publishedOn, ...names].map((tokenizer) => {
         const count = countOf(corpus, row.language, tokenizer);

@@ -60,7 +60,7 @@ export function direction(view) {
         ...pairs.map(cell),
       ]),
     },
-    detail: accuracyNotes(names),
+    method: accuracyNotes(names),
     data: grid.flat().map(({ text, tokenizer, rows, value }) => ({
       language: text.label,
       code: text.code,

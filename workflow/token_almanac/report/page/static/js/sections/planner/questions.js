@@ -99,7 +99,7 @@ export function askPlan(view) {
     output: count("output", `Reply, in ${unit}s`, 300),
   };
   const reasoning = count("reasoning", "Reasoning, in tokens", 500);
-  const reserve = count("reserve", "Least room for output, in tokens", 0);
+  const reserve = count("reserve", "Room to reserve for output, in tokens", 0);
 
   view.group("How they are sent");
   const requests = count("requests", "Number of requests", 10000);
