@@ -40,7 +40,7 @@ def test_the_examples_in_the_trainers_docstrings():
 
 @pytest.mark.parametrize("split", [*PATTERNS, "words", r"[\s\S]{1,3}"])
 def test_streamed_words_equal_the_pattern_on_the_whole_text(split, monkeypatch):
-    monkeypatch.setattr(word_counts, "_MAX_PENDING_CHARACTERS", 20)
+    monkeypatch.setattr(word_counts, "_MAX_PENDING_BYTES", 200)
     settings, draw = Settings(split=split), random.Random(0)
     for _ in range(400):
         letters = "sLl中\u0301   \t\n\r\xa0\x1c\x85'1٣./。"

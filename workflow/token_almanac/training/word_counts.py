@@ -5,8 +5,10 @@ whole, so memory depends on the number of distinct words and not on the size of 
 """
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import TypeAlias
 
 from token_almanac.core.errors import UserError
@@ -25,7 +27,7 @@ MAX_UNSPLIT_CHARACTERS = 200_000_000  # of text that has to be held whole
 # first be split there, into "phrases": "Hi there, you" gives "Hi", " there," and " you".
 _PHRASE = re.compile(r"(?s).[^ ]*+(?:(?<=\s) [^ ]*+)*+")
 _BETWEEN_WORDS = SafeSplit(rf"(?<=\S)(?= )|{AFTER_WORD.pattern}")
-_MAX_PENDING_CHARACTERS = 16_000_000
+_MAX_PENDING_BYTES = 300_000_000  # of memory, for the distinct phrases that are not yet split
 
 # Weighted counts are at least this many times the real ones, so rounding moves none by over 0.5%.
 _MIN_SCALE = 100
@@ -36,7 +38,8 @@ class WordCounter:
     """Counts words in order of first appearance. Call `add` with each text, and then `finish`.
 
     Running the pattern takes most of the time. So with a known pattern we count phrases, which is
-    several times faster, and run the pattern only once on each distinct phrase of a long stretch.
+    several times faster, and run the pattern only once on each distinct phrase. If those
+    outgrow their share of memory, we split them and start collecting again.
     """
 
     def __init__(self, settings: Settings) -> None:
@@ -44,7 +47,7 @@ class WordCounter:
         self._is_known_pattern = settings.pattern in PATTERNS.values()
         self._words: Counter[str] = Counter()
         self._pending: Counter[str] = Counter()  # phrases, or with another pattern words
-        self._pending_characters = 0
+        self._pending_bytes = 0
         self._text_bytes = 0
         self._symbols = 0  # no more than the trainer will need for the distinct words
 
@@ -54,9 +57,11 @@ class WordCounter:
         for chunk in self._chunks(blocks):
             self._text_bytes += len(chunk.encode())
             check_text_size(self._text_bytes)
+            known = len(self._pending)
             self._pending.update(split(chunk))
-            self._pending_characters += len(chunk)
-            if self._pending_characters > _MAX_PENDING_CHARACTERS:
+            new_phrases = islice(reversed(self._pending), len(self._pending) - known)
+            self._pending_bytes += sum(map(sys.getsizeof, new_phrases))
+            if self._pending_bytes > _MAX_PENDING_BYTES:
                 self._add_pending()
 
     def finish(self) -> Counter[str]:
@@ -98,7 +103,7 @@ class WordCounter:
                 if not seen:
                     self._symbols += len(word) + 1
         self._pending.clear()
-        self._pending_characters = 0
+        self._pending_bytes = 0
         check_size(self._symbols)
 
 
