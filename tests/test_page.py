@@ -209,6 +209,7 @@ def test_a_download_holds_what_is_on_screen(page):
         for name in ("o200k_base", "qwen")
         for row in table(RELEASED, "languages", corpus="django", script="Cyrillic", tokenizer=name)
     }
+    page.click("#premiums .method summary")
     assert download(page, "premiums", "table") == RELEASED.path("languages").read_text("utf-8")
 
     go(page, "#renderings?dataset=webhooks")

@@ -130,4 +130,5 @@ def test_a_figure_credits_only_its_corpus_and_a_lone_page_has_no_dead_link(page)
     go(page, "#answer?corpus=django")
     for source in (page.text_content("#answer .source"), download(page, "answer", "svg")):
         assert "Django" in source and "Nations" not in source
+    page.click("#answer .method summary")
     assert page.locator("a[href^='../']:visible, [data-table=model_costs]:visible").count() == 0

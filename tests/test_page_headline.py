@@ -36,7 +36,7 @@ def test_the_first_screen_says_what_it_measures_and_links_to_more(page, wide):
     )
     (row,) = table(wide, "typical", tag="am", tokenizer="o200k_base")
     assert [text for _, text in links] == [
-        "The wide run measures both directions",
+        "A second report, the wide run, compares the two",
         f"Amharic ({row['corpora']} corpora)",
     ]
     assert all(address.startswith(f"../wide/{wide.id}/index.html#") for address, _ in links)

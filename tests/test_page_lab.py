@@ -83,8 +83,10 @@ def test_the_cheapest_size_follows_the_model(old_page):
     best = min(tokens, key=lambda size: tokens[size] * (20_000_000 + size * 512))
     assert min(tokens) < best < max(tokens)
     go(old_page, "#model-size?mix=english&model-text=english&width=512&parameters=20000000")
-    expected = f"least compute with {best:,} entries: {best * 512 / 1e6:.1f} million embedding"
-    assert expected in title(old_page, "model-size")
+    assert f"least compute at a size of {best:,} entries" in title(old_page, "model-size")
+    assert f"{best * 512 / 1e6:.1f} million embedding" in old_page.inner_text(
+        "#model-size .showing"
+    )
     assert old_page.inner_text("#model-size .warnings") == ""
     assert "not model quality" in old_page.inner_text("#model-size .showing")
 

@@ -55,12 +55,19 @@ def test_a_finding_on_a_format_has_its_range_and_its_reversals(findings):
         assert finding.figure == f"{median(ratios):.2f}×"
         assert f"from {min(ratios):.2f}× (" in finding.sentence
         assert f"to {max(ratios):.2f}× (" in finding.sentence
-    assert "No current model's tokenizer reverses" in toon.sentence
+    assert "beats compact JSON is the same on every current model's tokenizer" in toon.sentence
     penguins = at_largest("yaml", "claude4_7")["penguins"]
     assert "reversed on Claude 4.7" in yaml.sentence
     assert f"penguins (≈{penguins:.2f}×)" in yaml.sentence
     # Claude 2 reverses it too, but no priced model has that tokenizer.
     assert at_largest("yaml", "claude_legacy")["penguins"] < 1 and "Claude 2" not in yaml.sentence
+
+
+def test_a_win_by_two_tokens_is_a_tie():
+    lines, compact = (at_largest(form, "llama3")["webhooks"] for form in ("jsonl", "json_compact"))
+    assert lines == pytest.approx(compact, abs=0.001)
+    said = sections_of(View(RUN))["formats"].data["otherWinners"]["o200k_base"]["webhooks"]
+    assert "or within 0.5% of it, on every" in said
 
 
 def test_characters_over_four_has_its_range_over_the_corpora(findings, page):
@@ -97,7 +104,7 @@ def test_a_finding_names_the_tokenizers_with_another_cheapest_format(tmp_path):
     view = View(open_run(edited_run(tmp_path / "run", cheap_xml)))
     said = sections_of(view)["formats"].data["otherWinners"]["cl100k_base"]
     assert list(said.values()) == [
-        f"For {name}, the cheapest is instead XML on GPT-3." for name in said
+        f"For {name}, the cheapest exact format is instead XML on GPT-3." for name in said
     ]
     assert len(said) == 1
 

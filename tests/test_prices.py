@@ -125,7 +125,7 @@ def test_a_tokenizer_s_row():
     columns = "title own has_pieces asks_provider untried"
     claude = describe("c", TokenizerEntry(ctok="4.8"), estimate)
     assert values(claude, columns) == ("Claude 4.7 to 5", False, False, False, False)
-    assert "Sander Land" in claude.credit and "501 of 501" in claude.accuracy
+    assert "Sander Land" in claude.credit and "all 501 translations" in claude.accuracy
     mine = describe("llama3", RUN["llama3"], real)
     assert values(mine, f"{columns} credit accuracy") == (
         "llama3",

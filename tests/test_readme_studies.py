@@ -46,7 +46,7 @@ def test_toon(default_run):
         f"nested ones, and {toon['countries']:.2f}× on a flat one with optional keys"
     ) in README
     assert max(abs(toon[name] - columnar[name]) for name in (*FLAT, *LONG_TEXT)) < 0.03
-    assert "is within 0.03× of it on the first six" in README
+    assert "is within 0.03× of it on the four flat ones, the prose and the source files" in README
 
 
 def test_yaml(default_run):

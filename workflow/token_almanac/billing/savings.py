@@ -24,7 +24,7 @@ TITLES = {
     "formats": "tool results in the cheapest exact format",
     "unescaped": "JSON without ASCII escaping",
     "unused_tools": "dropping tools that were never called",
-    "together": "formats, escaping and tools together",
+    "together": "all savings on JSON and unused tools",
     "caching": "caching shared prefixes",
     "snapshot": "each model's current snapshot",
     "batch": "the batch tier",

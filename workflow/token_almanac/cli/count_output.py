@@ -152,7 +152,7 @@ def print_counts(rows: Sequence[CountRow], usable: int | None) -> None:
         ]
         for row in rows
     ]
-    numbers = ["tokens", "chars", "bytes", "len/4 is off by"]
+    numbers = ["tokens", "chars", "bytes", "chars/4 error"]
     numbers += [f"of {usable:,} usable"] if usable else []
     numbers += ["as input"] if priced else []
     output.print_table(["file", "tokenizer", *numbers, ""], lines, "<<" + ">" * len(numbers) + "<")

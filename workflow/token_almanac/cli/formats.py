@@ -92,11 +92,11 @@ def _print_ranking(
     if distinct and any(cost.ranked for cost in costs):
         tokens = tokenizer.count(shortened)
         print(
-            f"Aliasing its {distinct:,} distinct UUIDs and hashes (t1, t2, ...): "
+            f"With short ids (t1, t2, ...) for its {distinct:,} distinct UUIDs and hashes: "
             + _compared_with(tokens, given_tokens, what)
         )
     elif not distinct:
-        print("Aliasing would save nothing: the file has no UUIDs or hashes")
+        print("Shorter ids would save nothing: the file has no UUIDs or hashes")
 
 
 def _load_data(args: Namespace, name: str) -> data_file.Data:

@@ -33,10 +33,11 @@ def _links_to(other: Run, site: str, run: Run) -> Iterator[RelatedRun]:
         question = "Does a model read the cheaper formats as well?"
         yield RelatedRun("formats", question, f"The “{site}” run tests that", f"{page}#reading")
 
-    has_more = any(_names(other, kind) - _names(run, kind) for kind in ("tokenizers", "corpora"))
-    if "languages" in other.tables and has_more:
-        question = "Is your tokenizer or language missing here?"
-        yield RelatedRun("languages", question, f"The “{site}” run has others", f"{page}#languages")
+    more = [kind for kind in ("tokenizers", "corpora") if _names(other, kind) - _names(run, kind)]
+    if "languages" in other.tables and more:
+        question = f"Is your {'tokenizer' if more == ['tokenizers'] else 'language'} missing here?"
+        link_text = f"The “{site}” run has more {' and '.join(more)}"
+        yield RelatedRun("languages", question, link_text, f"{page}#languages")
 
 
 def _names(run: Run, kind: str) -> set[str]:

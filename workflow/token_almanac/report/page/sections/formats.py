@@ -92,29 +92,41 @@ class _FormatCosts:
             ]
             if datasets:
                 clauses.append(f"{self.view.names.title(name)} for {listed(datasets)}")
+        whether = f"Whether {display_name(format_name)} beats compact JSON"
         if clauses:
-            return f"Which of the two is cheaper is reversed on {'; on '.join(clauses)}."
-        return f"No {current_noun(self.view)} reverses which is cheaper." if others else ""
+            return f"{whether} is reversed on {'; on '.join(clauses)}."
+        return f"{whether} is the same on every {current_noun(self.view)}." if others else ""
 
     def other_winners(self, tokenizer: str, dataset: str) -> str:
-        """Write a sentence on the current tokenizers on which another exact format is cheapest."""
+        """Write a sentence on the current tokenizers on which another exact format is cheapest.
+
+        A format that wins by a negligible margin is only tied.
+        """
         winner = self.winners[tokenizer, dataset]["format"]
         others = [
             row
             for (name, each), row in self.winners.items()
             if each == dataset and name != tokenizer and name in self.current
         ]
+
+        def is_tied(best: Row) -> bool:
+            rows = where(self.rows_for(best["tokenizer"], winner), dataset=dataset)
+            return any(best["tokens"] >= row["tokens"] * (1 - NEGLIGIBLE) for row in rows)
+
+        beaten_by = [row for row in others if not is_tied(row)]
         title = self.view.names.title
         clauses = [
             f"{display_name(format_name)} on "
             + listed(marked(title(row["tokenizer"]), row) for row in rows)
-            for format_name, rows in group(others, lambda row: row["format"]).items()
-            if format_name != winner
+            for format_name, rows in group(beaten_by, lambda row: row["format"]).items()
         ]
         scope = f"For {_dataset_name(self.view, dataset)}"
         if clauses:
-            return f"{scope}, the cheapest is instead {', and '.join(clauses)}."
-        everywhere = f"{display_name(winner)} is the cheapest on every {current_noun(self.view)}"
+            return f"{scope}, the cheapest exact format is instead {', and '.join(clauses)}."
+        place = "the cheapest exact format"
+        if any(row["format"] != winner for row in others):
+            place += f", or within {NEGLIGIBLE:.1%} of it,"
+        everywhere = f"{display_name(winner)} is {place} on every {current_noun(self.view)}"
         return f"{scope}, {everywhere}." if others else ""
 
     def sentences(self) -> dict[str, dict[str, dict[str, str]]]:

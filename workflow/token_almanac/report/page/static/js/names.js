@@ -50,10 +50,10 @@ export function missingNote(model) {
 /** Say that a model's maker has a newer tokenizer than the model's, or return "". */
 export function successorNote({ label, maker, successor }) {
   if (!successor) return "";
-  const note = `${label} has an older tokenizer than the newest from ${maker}, ${tokenizerName(successor)}, whose counts may be very different.`;
+  const note = `The counts for ${label} don't hold for the newest models from ${maker}, which use another tokenizer, ${tokenizerName(successor)}.`;
   return lookUp("tokenizers", successor)
     ? note
-    : `${note} This line of config adds it to a run: ${configLine(successor)}`;
+    : `${note} To measure that in a run of your own, add this to its config: ${configLine(successor)}`;
 }
 
 /** Return the display name of a format or a kind of content: `jsonl` gives "JSON Lines". */

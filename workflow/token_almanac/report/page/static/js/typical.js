@@ -153,7 +153,7 @@ export function corpusBreakdown(anchor, row, modelLabel, { price, languages = []
       ]),
       ".",
       showsPrices &&
-        " These prices share one scale. A corpus's own view counts its own words, so its price differs.",
+        " These prices are all for the same amount of content. Each link opens the price of a million words of that corpus alone, which differs.",
       gapNote(row),
     ),
     ...outliers.map((count) => element("p", { class: "note" }, outlierNote(count))),
@@ -194,12 +194,16 @@ export function isTranslatedEnglish(corpus) {
 export function translationNote(row) {
   if (!row || !isTranslatedEnglish(row.corpus)) return "";
   if (row.language === referenceOf(row.corpus).code) return "";
-  const words = "measures both directions";
-  let where = `The wide run (config/wide.yaml) ${words}`;
+  const words = "compares the two";
+  let where = `A second report, the wide run (config/wide.yaml), ${words}`;
   if (settings.sections.languages.direction.length)
     where = linkTo("direction", {}, `This run ${words}`);
   else if (wideRun()?.hasDirection)
-    where = element("a", { href: `${wideRun().page}#direction` }, `The wide run ${words}`);
+    where = element(
+      "a",
+      { href: `${wideRun().page}#direction` },
+      `A second report, the wide run, ${words}`,
+    );
   return element(
     "p",
     { class: "note" },

@@ -58,7 +58,10 @@ const tableOf = (claims) => ({
     row.source,
     row.published,
     row.measured,
-    `${SIGNS[row.verdict]}\u00A0${row.verdict}`,
+    {
+      text: `${SIGNS[row.verdict]}\u00A0${row.verdict}`,
+      note: row.verdict === "differs" && row.published.includes(" to ") && "outside the range",
+    },
     { text: row.cause, note: row.method },
   ]),
 });

@@ -216,6 +216,15 @@ function sampleSizeNote(costs, reference) {
   ];
 }
 
+/** Name the host whose price is used for each model that is not priced at its own maker. */
+function hostsNote(models) {
+  const hosted = models.flatMap(({ id, label, maker, own_price: isOwn }) => {
+    const host = rows("prices", { model: id })[0]?.provider;
+    return host && !isOwn && !maker.startsWith(host) ? [`${host} for ${label}`] : [];
+  });
+  return hosted.length ? `The prices are those of ${listed(hosted)}.` : "";
+}
+
 /** List every priced model, and every tokenizer that no priced model uses. */
 function everyModel() {
   const priced = settings.models.filter((model) => model.priced);
@@ -300,9 +309,9 @@ function answer(view) {
       element(
         "p",
         { class: "note" },
-        `Models bill by the token, which is a word or a piece of one, and a tokenizer is what splits a text into them. Bars are tokens, and the model with the fewest comes first, whatever its price.${costs.some(({ row }) => row?.guess) ? " Guesses come last." : ""}${about}`,
+        `Models bill by the token, which is a word or a piece of one, and a tokenizer is what splits a text into them. Bars are tokens, and the model with the fewest comes first, whatever its price.${costs.some(({ row }) => row?.guess) ? " Guesses come last." : ""}${isReference ? "" : ` ${reference.label} is measured on the same passages as your language, so it varies slightly by language.`}${about}`,
       ),
-      ...[...new Set(chosen.map(successorNote))]
+      ...[hostsNote(models), ...new Set(chosen.map(successorNote))]
         .filter(Boolean)
         .map((note) => element("p", { class: "note" }, note)),
     ],

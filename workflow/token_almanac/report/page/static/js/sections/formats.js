@@ -76,7 +76,12 @@ function everyFormat(view) {
     const ends = new Set(endsOf(cells, RATIO).map((row) => times(row[RATIO])));
     return {
       text: times(median(cells.map((row) => row[RATIO]))),
-      note: ends.size > 1 && [...ends].join("\u00A0to\u00A0"),
+      note: [
+        ends.size > 1 && [...ends].join("\u00A0to\u00A0"),
+        cells.length < columns.length && `on ${cells.length} of ${columns.length} data sets`,
+      ]
+        .filter(Boolean)
+        .join(", "),
       row: cells,
     };
   }

@@ -1,9 +1,15 @@
 // The tables of the Methods section: the tokenizers, and what was left out of the corpora.
 
 import { everyTokenizer, tokenizerHeader } from "almanac/counts";
-import { groups, rows } from "almanac/data";
+import { groups, rows, settings } from "almanac/data";
 import { corpusName } from "almanac/names";
-import { number, plural } from "almanac/text";
+import { listed, number, plural } from "almanac/text";
+
+/** Name the run's priced models that use a tokenizer, or return "". */
+function pricedModels(tokenizer) {
+  const models = settings.models.filter((model) => model.priced && model.tokenizer === tokenizer);
+  return models.length ? `Priced here for ${listed(models.map(({ label }) => label))}.` : "";
+}
 
 function tokenizers() {
   const all = everyTokenizer().flatMap((tokenizer) => rows("tokenizers", { tokenizer }));
@@ -27,7 +33,9 @@ function tokenizers() {
         number(row.size),
         number(row.special_tokens),
         row.licence || "not stated",
-        [row.models && `${row.models}.`, row.note, row.accuracy].filter(Boolean).join(" "),
+        [row.models && `${row.models}.`, pricedModels(row.tokenizer), row.note, row.accuracy]
+          .filter(Boolean)
+          .join(" "),
       ]),
     },
     data: all,

@@ -80,7 +80,7 @@ function compareTrainers(view) {
   );
   return {
     title: `At ${plural(budget, "merge")}, ${title(plain, fair)}`,
-    showing: `Trained on ${plural(plain.training_units, "passage")} of ${corpusName(corpus)} in ${plural(plain.languages, "translation")}, and tested on ${number(plain.held_out_units)} more. ${note(plain)}`,
+    showing: `Trained on ${plural(plain.training_units, "passage")} of ${corpusName(corpus)} in ${plural(plain.languages, "translation")}, and tested on ${plural(plain.held_out_units, "other passage")}. ${note(plain)}`,
     source: `Toy tokenizers trained in this run. Text: ${creditOf("corpora", corpus)}`,
     warnings: [
       curves[0].at(-1).ran_out &&

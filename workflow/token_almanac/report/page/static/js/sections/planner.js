@@ -50,6 +50,7 @@ function showingOf(plan, bills) {
     `Token counts are from ${corpusName(plan.corpus)}.`,
     bills.some(({ range }) => range?.length) &&
       "A range runs from the corpus (collection of translated texts) that takes the fewest tokens to the one that takes the most.",
+    `${plan.reference.label} is measured on the passages that each language has, so its cost varies slightly with the languages.`,
     hasListed && `List prices are from ${priceList}.`,
   ]
     .filter(Boolean)
@@ -117,11 +118,18 @@ function fitSentence({ reference, unit }, { model, longest: { text, row, usable 
 /** Render one model's bill by language and by part of the request. */
 function details(plan, bill) {
   if (bill.uncounted) return [];
-  const { above_tokens: above } = bill.longest.terms;
+  const { above_tokens: above, cache_step: step } = bill.longest.terms;
   return [
     element("h5", {}, `The bill on ${bill.model.label}`),
     bill.parts.length > 1 && tableElement(byLanguage(plan, bill)),
     tableElement(byPart(bill)),
+    step > 1 &&
+      bill.longest.cache.tokens > 0 &&
+      element(
+        "p",
+        { class: "note" },
+        `This model caches whole blocks of ${number(step)} tokens, so what is left over is not cached.`,
+      ),
     above > 0 &&
       element(
         "p",

@@ -137,7 +137,9 @@ function scripts(view) {
       (highest && highest !== cells[0]
         ? `, and ${highest.tokens ? number(highest.tokens) : "none"} to ${highest.script}, the script with the highest premium (${marked(times(highest.median_premium), highest.counts)})`
         : ""),
-    legend: withPremium.length ? "The number in brackets is the script's entries." : "",
+    legend: withPremium.length
+      ? "Each bar is the median premium of a script's languages, and the number in brackets is the script's entries."
+      : "",
     showing:
       `${tokenizerName(tokenizer)} has ${number(vocabularyOf(tokenizer).size)} entries.` +
       (withPremium.length ? ` Premiums are measured on ${corpusName(corpus)}.` : "") +

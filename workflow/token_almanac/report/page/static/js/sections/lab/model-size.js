@@ -117,15 +117,16 @@ export function modelSize(view) {
   const share = ({ embedding }) => percent(embedding / (embedding + otherParameters));
   const size = `${number(best.cheapest.vocabulary)} entries`;
   const embedding = `${parameters(best.cheapest.embedding)} embedding parameters, ${share(best.cheapest)} of the model`;
+  const forModel = `For a model of ${parameters(otherParameters)} parameters plus embeddings`;
   const listedPoints = toys.flatMap(({ drawn, cheapest }) =>
     drawn.filter((point) => isRound(point) || point === cheapest || point === drawn.at(-1)),
   );
   const tokensNote = id === MEDIAN && `per million of ${tokenizerTitle(settings.baseline)}'s`;
   return {
     title: best.isAtEnd
-      ? `The “${best.mix}” toy's compute is still falling at ${size}, the largest size trained: ${embedding}`
-      : `The “${best.mix}” toy needs the least compute with ${size}: ${embedding}`,
-    showing: `Compute for ${test.label} is tokens × (${parameters(otherParameters)} parameters + entries × a width of ${number(width)}). This measures cost, not model quality. ${describeMixes(mixes)}`,
+      ? `${forModel}, compute is still falling at ${size}, the largest size of the “${best.mix}” toy`
+      : `${forModel}, the “${best.mix}” toy needs the least compute at a size of ${size}`,
+    showing: `That size takes ${embedding}. Compute for ${test.label} is tokens × (${parameters(otherParameters)} parameters + entries × a width of ${number(width)}). This measures cost, not model quality. ${describeMixes(mixes)}`,
     warnings: [
       ...toys
         .filter(({ isAtEnd }) => isAtEnd)

@@ -37,7 +37,7 @@ export function heldOut(view) {
         "Corpus predicted",
         "Median error",
         "Error that nine in ten stay under",
-        "Measured is above predicted by",
+        { text: "Bias", note: "plus: measured is above predicted" },
         "Share within the other corpora's range",
         "Languages",
       ],

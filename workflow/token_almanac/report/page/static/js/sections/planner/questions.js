@@ -43,7 +43,7 @@ function askTools(view) {
  * The languages whose share the reader hasn't typed divide what is left equally.
  */
 function askShares(view, languages, reference) {
-  view.group(`Share of the requests, in % (any rest is in ${reference.label})`);
+  view.group(`Share of the requests, in % (the remainder is ${reference.label})`);
   const key = ({ id }) => `share.${id}`;
   const isTyped = (language) => view.get(key(language)) !== undefined;
   const typed = languages.filter(isTyped);
@@ -92,7 +92,7 @@ export function askPlan(view) {
   const unit = isTypical(corpus) ? "word" : sizeOf(rows("languages", { corpus })[0]).unit;
   const count = (key, label, preset) => view.amount(key, label, preset, { whole: true });
 
-  view.group(`Each request, as long as it would be in ${reference.label}`);
+  view.group(`The length of each request, measured in ${reference.label}`);
   const words = {
     system: count("system", `System prompt, in ${unit}s`, 2000),
     input: count("input", `User's message, in ${unit}s`, 1000),

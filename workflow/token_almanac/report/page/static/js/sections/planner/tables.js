@@ -13,9 +13,9 @@ export const amountOf = ({ usd, all }) =>
 /** Format a share as "30%", or as "0.4%" if it is small. */
 export const shareText = (share) => percent(share, share < 0.1 && (share * 100) % 1 ? 1 : 0);
 
-function fitCell({ tooLong, mayNotFit, longest }) {
-  const { terms, sent } = tooLong ?? longest;
-  const note = `${number(sent)} input tokens`;
+function fitCell({ tooLong, mayNotFit, longest, parts }) {
+  const { terms, sent, text } = tooLong ?? longest;
+  const note = `${number(sent)} input tokens${parts.length > 1 ? ` in ${text.label}` : ""}`;
   if (tooLong) return { text: "no", note, strong: true };
   if (mayNotFit) return { text: "not always", note, strong: true };
   const isUnknown = Number.isNaN(terms.window) && Number.isNaN(terms.input_limit);
@@ -31,7 +31,7 @@ function cacheCell({ parts }) {
   }
   const [{ cache, terms }] = parts;
   const notes = {
-    "too short": `under its minimum of ${number(terms.cache_minimum)} tokens`,
+    "too short": `system prompt and tools are under ${number(terms.cache_minimum)} tokens`,
     "no price": "no cache price",
     "no rules": "its rules are unknown",
   };
